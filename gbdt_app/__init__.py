@@ -1,0 +1,1 @@
+"""The GBDT Lab app. Nothing here is public but the `gbdt-lab` command."""

@@ -1,0 +1,10 @@
+"""How much the app accepts. docs/input.md gives the same figures to the reader."""
+
+MAX_FILE_BYTES = 30 * 2**20
+MAX_UNPACKED_BYTES = 150 * 2**20
+MAX_ROWS = 50_000
+MAX_COLUMNS = 200
+MAX_CELLS = 2_000_000
+MAX_CLASSES = 20
+MAX_TREES = 1_000
+MAX_LEAVES = 64

@@ -1,0 +1,1 @@
+"""Bytes → a typed table, with notes on what was assumed."""

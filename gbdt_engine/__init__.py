@@ -1,0 +1,3 @@
+from gbdt_engine._errors import InputError
+
+__all__ = ["InputError"]
