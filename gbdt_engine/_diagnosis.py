@@ -1,0 +1,130 @@
+"""What a learner should be told about a fit: surprises, and their causes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gbdt_engine._dataset import label_text
+from gbdt_engine._errors import Note
+from gbdt_engine._forced import ForcedSplit
+from gbdt_engine._model import Trace
+from gbdt_engine._replay import TreeReplay
+
+
+def diagnose(trace: Trace) -> list[Note]:
+    return [
+        *_unused_input(trace),
+        *(note for split in trace.forced if (note := forced_split_problem(trace, split))),
+        *_first_rise(trace),
+        *_rounding_trouble(trace),
+        *_start_still_decides(trace),
+        *_ties(trace),
+    ]
+
+
+def _unused_input(trace: Trace) -> Iterator[Note]:
+    data, settings = trace.data, trace.settings
+    if blank := data.table_rows - len(data.observed):
+        yield Note("blank_target", count=blank, column=data.target)
+    if settings.positive_class is not None and data.task != "binary":
+        yield Note("positive_class_unused")
+    if settings.method == "classic" and (settings.reg_lambda or settings.gamma or settings.min_child_weight):
+        yield Note("xgboost_settings_unused")
+
+
+def forced_split_problem(trace: Trace, forced: ForcedSplit) -> Note | None:
+    output, code = forced.output_in(trace.data), None
+    if forced.question_in(trace.data) is None:
+        code = "forced_no_column"
+    elif output is None or forced.round > len(trace.rounds):
+        code = "forced_no_tree"
+    else:
+        tree = trace.rounds[forced.round - 1][output]
+        node = next((node for node in tree.nodes if node.path == forced.path), None)
+        if node is None:
+            code = "forced_no_node"
+        elif node.split_number is None or not tree.splits[node.split_number].forced:
+            code = "forced_cannot_split"
+    return Note(code, warning=True, round=forced.round, column=forced.column) if code else None
+
+
+def loss_rise(trace: Trace, round_number: int) -> Note | None:
+    """Why the training loss went up in this round, if it did."""
+    if not _rose(*trace.training_losses[round_number - 1 : round_number + 1]):
+        return None
+    has_no_other_cause = trace.settings.decimals is None and trace.settings.subsample == 1
+    if has_no_other_cause or _overshoots(trace, round_number):
+        code = "step_too_long" if trace.data.task == "regression" else "overshoot"
+        return Note(code, warning=True, round=round_number)
+    return Note(
+        "rise_by_subsample" if trace.settings.subsample < 1 else "rise_by_rounding", round=round_number
+    )
+
+
+def _rose(before: float, after: float) -> bool:
+    # Less than this is float noise around a loss that has settled.
+    return bool(after > before * (1 + 1e-9) + 1e-15)
+
+
+def _overshoots(trace: Trace, round_number: int) -> bool:
+    """Would the same trees, with nothing rounded, raise the loss of the rows they were grown on?"""
+    loss, observed, scores = trace.loss, trace.data.observed, trace.scores[round_number - 1]
+    predictions, moved = loss.link(scores), scores.copy()
+    cap = trace.settings.max_delta_step or np.inf
+    for output in range(scores.shape[1]):
+        replay = TreeReplay(trace, round_number, output)
+        residuals, curvatures = (
+            np.bincount(replay.leaf_of_row, amounts[:, output] * replay.drawn).astype(np.float64)
+            for amounts in (observed - predictions, loss.curvatures(predictions))
+        )
+        steps = loss.newton_step(residuals, curvatures).clip(-cap, cap)
+        moved[:, output] += trace.settings.learning_rate * steps[replay.leaf_of_row]
+    before, after = (loss.row_losses(observed, each)[replay.drawn].mean() for each in (scores, moved))
+    return _rose(before, after)
+
+
+def _first_rise(trace: Trace) -> Iterator[Note]:
+    rises = [note for number in range(1, len(trace.rounds) + 1) if (note := loss_rise(trace, number))]
+    if rises:
+        yield max(rises, key=lambda note: note.warning)
+
+
+def rounding_stall(trace: Trace, round_number: int) -> Note | None:
+    """Whether rounding kept this round from learning."""
+    if trace.settings.decimals is None:
+        return None
+    before = trace.scores[round_number - 1]
+    is_perfect = np.array_equal(trace.loss.link(before), trace.data.observed)
+    if np.array_equal(before, trace.scores[round_number]) and not is_perfect:
+        return Note("rounding_stalled", warning=True, round=round_number)
+    if trace.data.task != "regression" and np.isin(trace.predictions(round_number - 1), (0, 1)).any():
+        return Note("rounding_certain", warning=True, round=round_number)
+    return None
+
+
+def _rounding_trouble(trace: Trace) -> Iterator[Note]:
+    first_of_each: dict[str, Note] = {}
+    for number in range(1, len(trace.rounds) + 1):
+        if note := rounding_stall(trace, number):
+            first_of_each.setdefault(note.code, note)
+    yield from first_of_each.values()
+
+
+def _start_still_decides(trace: Trace) -> Iterator[Note]:
+    if trace.data.task == "regression":
+        return
+    first, last = trace.classify(trace.scores[0]), trace.classify(trace.scores[-1])
+    if np.array_equal(first, last):
+        yield Note("start_outweighs", label=label_text(trace.data.classes[first[0]]), count=len(trace.rounds))
+
+
+def _ties(trace: Trace) -> Iterator[Note]:
+    rounds = [
+        number
+        for number, trees in enumerate(trace.rounds, 1)
+        for tree in trees
+        for split in tree.splits
+        if split.tie
+    ]
+    if rounds:
+        yield Note("ties", count=len(rounds), round=rounds[0])

@@ -1,0 +1,39 @@
+"""Which rows are held out, and which are drawn for a round.
+
+RandomState is used because numpy has frozen its sequence: a saved project must always draw the same rows.
+"""
+
+import numpy as np
+
+from gbdt_engine._arrays import Mask
+from gbdt_engine._dataset import Dataset
+from gbdt_engine._errors import InputError
+from gbdt_engine._settings import Settings
+
+
+def held_out_rows(dataset: Dataset, settings: Settings) -> Mask:
+    """The same share of each class, always leaving one of its rows to train on."""
+    held_out = np.zeros(len(dataset.observed), dtype=np.bool_)
+    if settings.validation_fraction == 0:
+        return held_out
+    random = np.random.RandomState([settings.random_state, 0])
+    strata = dataset.class_of_row
+    sizes = np.bincount(strata)
+    counts = np.minimum(np.floor(sizes * settings.validation_fraction + 0.5), sizes - 1).astype(np.intp)
+    if not counts.any():
+        if sizes.max() == 1:
+            raise InputError("too_few_to_hold_out", rows=len(strata))
+        counts[sizes.argmax()] = 1
+    for stratum, count in enumerate(counts):
+        held_out[random.permutation(np.flatnonzero(strata == stratum))[:count]] = True
+    return held_out
+
+
+def drawn_rows(training: Mask, settings: Settings, round_number: int) -> Mask:
+    """The training rows that one round's trees learn from."""
+    if settings.subsample == 1:
+        return training
+    rows = np.random.RandomState([settings.random_state, round_number]).permutation(np.flatnonzero(training))
+    drawn = np.zeros_like(training)
+    drawn[rows[: max(1, int(len(rows) * settings.subsample + 0.5))]] = True
+    return drawn

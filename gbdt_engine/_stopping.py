@@ -1,0 +1,45 @@
+"""The rules that end training before the number of trees is reached."""
+
+from typing import Literal
+
+import numpy as np
+
+from gbdt_engine._arrays import Floats, Mask
+from gbdt_engine._losses import Loss
+from gbdt_engine._rounding import round_by_hand
+
+StopCause = Literal["n_estimators", "residual_tol", "n_iter_no_change", "diverged"]
+
+# Past this, one more regression round could overflow float64. Log-odds stay far from overflow on their own.
+_RUNAWAY_RESIDUAL = 1e130
+
+
+class StopRules:
+    def __init__(self, loss: Loss, observed: Floats, held_out: Mask, start_scores: Floats) -> None:
+        self._loss = loss
+        self._observed = observed
+        self._held_out = held_out
+        self._held_out_losses = [self._held_out_loss(start_scores)] if held_out.any() else []
+
+    def after_round(self, scores: Floats, old_residuals: Floats, new_residuals: Floats) -> StopCause | None:
+        settings = self._loss.settings
+        if np.abs(new_residuals).max() > _RUNAWAY_RESIDUAL:
+            return "diverged"
+        if settings.residual_tol is not None:
+            moves = largest_move(old_residuals, new_residuals, ~self._held_out, settings.decimals)
+            if moves <= settings.residual_tol:
+                return "residual_tol"
+        if settings.n_iter_no_change is not None:
+            self._held_out_losses.append(self._held_out_loss(scores))
+            rounds_since_best = len(self._held_out_losses) - 1 - np.argmin(self._held_out_losses)
+            if rounds_since_best >= settings.n_iter_no_change:
+                return "n_iter_no_change"
+        return None
+
+    def _held_out_loss(self, scores: Floats) -> float:
+        return float(self._loss.row_losses(self._observed, scores)[self._held_out].mean())
+
+
+def largest_move(old_residuals: Floats, new_residuals: Floats, rows: Mask, decimals: int | None) -> float:
+    # By hand, 0.4 − 0.3 must count as 0.1 and not as 0.10000000000000003.
+    return float(round_by_hand(np.abs(new_residuals - old_residuals)[rows], decimals).max())

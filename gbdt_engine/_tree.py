@@ -1,0 +1,115 @@
+"""A tree, and how a row finds its leaf."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from gbdt_engine._arrays import Floats, Indices, Mask
+
+Test = Literal["at_most", "equals", "is_blank"]
+
+
+class Question(NamedTuple):
+    """`value` is a threshold or a category's code. `blank_is_yes` routes a blank past a threshold."""
+
+    column: int
+    test: Test
+    value: float = 0.0
+    blank_is_yes: bool = False
+
+    def answers(self, values: Floats) -> Mask:
+        """True for yes, for each row of `values` (columns × rows, NaN for a blank number)."""
+        cells: Floats = values[self.column]
+        if self.test == "equals":
+            return np.equal(cells, self.value)
+        if self.test == "is_blank":
+            return np.isnan(cells)
+        return ~(cells > self.value) if self.blank_is_yes else cells <= self.value
+
+
+class Split(NamedTuple):
+    """Node 0 is the root. A tree's split number k makes nodes 2k + 1 (yes) and 2k + 2 (no)."""
+
+    node: int
+    question: Question
+    gain: float
+    tie: Literal["question", "leaf"] | None = None
+    forced: bool = False
+    pruned: bool = False
+
+
+class Node(NamedTuple):
+    parent: int | None
+    path: str  # the answers that lead here from the root, such as "ny"
+    split_number: int | None  # of the split that divided it as the tree grew
+
+
+def children_of(split_number: int) -> tuple[int, int]:
+    return 2 * split_number + 1, 2 * split_number + 2
+
+
+def route(splits: tuple[Split, ...], values: Floats) -> Indices:
+    """The leaf that each row ends in."""
+    leaves = np.zeros(values.shape[1], dtype=np.intp)
+    for number, split in enumerate(splits):
+        if not split.pruned:
+            _, no = children_of(number)
+            np.subtract(no, split.question.answers(values), out=leaves, where=leaves == split.node)
+    return leaves
+
+
+def leaf_sums(splits: tuple[Split, ...], leaf_of_row: Indices, amounts: Floats) -> Floats:
+    """The rows' amounts added up by node number."""
+    return np.asarray(np.bincount(leaf_of_row, amounts, 2 * len(splits) + 1), dtype=np.float64)
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    splits: tuple[Split, ...]  # in the order they were made
+    outputs: Floats  # γ by node number, before the learning rate; 0 for a node that is no leaf
+
+    @cached_property
+    def nodes(self) -> tuple[Node, ...]:
+        nodes = [Node(None, "", None)]
+        for number, split in enumerate(self.splits):
+            parent = nodes[split.node] = nodes[split.node]._replace(split_number=number)
+            nodes += [Node(split.node, parent.path + answer, None) for answer in "yn"]
+        return tuple(nodes)
+
+    def children(self, node: int, grown: int | None = None) -> tuple[int, ...]:
+        """Yes and no, or nothing for a leaf. With `grown`, as the tree stood after that many splits."""
+        number = self.nodes[node].split_number
+        if number is None or (self.splits[number].pruned if grown is None else number >= grown):
+            return ()
+        return children_of(number)
+
+    def leaves(self, node: int = 0, grown: int | None = None) -> list[int]:
+        """The leaves under a node, from left (yes) to right (no)."""
+        found, waiting = [], [node]
+        while waiting:
+            node = waiting.pop()
+            if children := self.children(node, grown):
+                waiting += reversed(children)
+            else:
+                found.append(node)
+        return found
+
+    def lineage(self, node: int) -> list[int]:
+        """The nodes from the root down to this one."""
+        line = [node]
+        while (parent := self.nodes[line[-1]].parent) is not None:
+            line.append(parent)
+        return line[::-1]
+
+    def rule(self, node: int) -> list[tuple[Split, bool]]:
+        """Each split above a node, with the answer that leads to it."""
+        return [(self.splits[(below - 1) // 2], below % 2 == 1) for below in self.lineage(node)[1:]]
+
+    def reaches(self, node: int, values: Floats) -> Mask:
+        """Which rows pass through a node."""
+        reached = np.ones(values.shape[1], dtype=np.bool_)
+        for split, answer in self.rule(node):
+            reached &= split.question.answers(values) == answer
+        return reached
