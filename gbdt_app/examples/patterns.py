@@ -1,0 +1,55 @@
+"""Seeded tables with a shape that the eye can check."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from gbdt_app.tables.table import Table
+from gbdt_engine._arrays import Floats, Indices
+
+Random = np.random.RandomState  # its sequence is frozen, so a seed always gives the same table
+
+
+def _moons(random: Random, side: Indices) -> tuple[Floats, Floats]:
+    angle = random.uniform(0, np.pi, len(side))
+    return np.where(side, 1 - np.cos(angle), np.cos(angle)), np.where(
+        side, 0.5 - np.sin(angle), np.sin(angle)
+    )
+
+
+def _circles(random: Random, side: Indices) -> tuple[Floats, Floats]:
+    angle, radius = random.uniform(0, 2 * np.pi, len(side)), np.where(side, 0.6, 1.3)
+    return radius * np.cos(angle), radius * np.sin(angle)
+
+
+def _xor(random: Random, side: Indices) -> tuple[Floats, Floats]:
+    across = random.uniform(0.1, 1.5, len(side)) * random.choice([-1, 1], len(side))
+    return across, random.uniform(0.1, 1.5, len(side)) * np.sign(across) * np.where(side, -1, 1)
+
+
+def _spiral(random: Random, side: Indices) -> tuple[Floats, Floats]:
+    radius = 2 * np.sqrt(random.uniform(0.02, 1, len(side)))
+    angle = 1.5 * np.pi * radius + np.pi * side
+    return radius * np.cos(angle), radius * np.sin(angle)
+
+
+_TWO_CLASS_SHAPES: dict[str, Callable[[Random, Indices], tuple[Floats, Floats]]] = {
+    "moons": _moons,
+    "circles": _circles,
+    "xor": _xor,
+    "spiral": _spiral,
+}
+PATTERNS = (*_TWO_CLASS_SHAPES, "sine")
+
+
+def pattern_table(name: str, size: int, noise: float, seed: int) -> Table:
+    """The target is the last column, `y`. Two decimals keep the cells easy to read and to type."""
+    random = Random(seed)
+    if name == "sine":
+        x = np.sort(random.uniform(0, 2 * np.pi, size))
+        return Table.of({"x": x.round(2), "y": (np.sin(x) + random.normal(0, noise, size)).round(2) + 0.0})
+    side = np.arange(size) % 2
+    x1, x2 = (np.array(_TWO_CLASS_SHAPES[name](random, side)) + random.normal(0, noise, (2, size))).round(
+        2
+    ) + 0.0
+    return Table.of({"x1": x1, "x2": x2, "y": side})
