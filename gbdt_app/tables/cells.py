@@ -1,0 +1,46 @@
+"""A cell as it was typed: cleaning, comparing and quoting it."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+# Only a workbook or the editor knows that a cell is a number. An empty cell is "".
+Cell = str | float
+
+NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width ASCII
+_INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\ufeff\ufffe\uffff\ud800-\udfff]"
+)
+_ODD_SPACE = re.compile(r"[\x0b\x0c\xa0\u2007\u2009\u202f\u3000]")
+_LONGEST_QUOTE = 40
+
+
+def clean(text: str) -> str:
+    """Text that looks the same becomes the same."""
+    return unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text)))
+
+
+def fold(text: str) -> str:
+    """The key that spellings of one name or category share."""
+    return (text if text.isascii() else text.translate(NARROW)).strip().casefold()
+
+
+def as_text(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else repr(cell + 0.0).removesuffix(".0")
+
+
+def excerpt(*cells: Cell) -> str:
+    """Cells as a message quotes them: short, and on one line."""
+    text = " ".join(" ".join(map(as_text, cells)).split())
+    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
+
+
+def blank_spellings(words: Iterable[str]) -> frozenset[Cell]:
+    """The words in their usual cases, except that Na is sodium and Nan is a name."""
+    typed = {word.strip() for word in words}
+    return frozenset(
+        {"", *typed}
+        | {spell(word) for word in typed for spell in (str.lower, str.upper)}
+        | {word.capitalize() for word in typed if fold(word) not in ("na", "nan")}
+        | ({"？"} if "?" in typed else set())
+    )

@@ -1,0 +1,208 @@
+"""Text → rows of cells: finds the separator and the quote, and reads Markdown tables."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from gbdt_app import limits
+from gbdt_app.tables.cells import Cell, clean, excerpt, fold
+from gbdt_app.tables.decoding import decode
+from gbdt_app.tables.grid import Grid, Row, collect_rows
+from gbdt_app.tables.numbers import parse_number
+from gbdt_app.tables.options import ReadOptions
+from gbdt_app.tables.size import SHEET_COLUMNS, SHEET_ROWS
+from gbdt_engine._errors import InputError, Note
+
+# Ties go to the earlier one: a tab or a semicolon is seldom there by accident.
+# Two spaces stand for aligned columns, whose cells may hold single spaces.
+_NAMES = {
+    "\t": "tab",
+    ";": "semicolon",
+    "|": "pipe",
+    ",": "comma",
+    "，": "comma",
+    " ": "spaces",
+    "  ": "spaces",
+}
+_SAMPLE_LINES = 60
+_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
+_FENCE = re.compile(r"\s*```\w*\s*")
+_MARKDOWN_RULE = re.compile(r"\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)+\|?|\|\s*:?-+:?\s*\|")
+_OTHER_FORMAT = re.compile(
+    r'\s*(<(!doctype|html|\?xml|table)\b|%PDF-|\{\\rtf|(\[\s*)?\{\s*"[^"\n]*"\s*:)', re.I
+)
+_BADLY_SPLIT = re.compile(r"""[,，;\t|]|^["']|"$|^[-\d.?]+( +[-\d.?]+)+$""")
+
+Records = Iterator[tuple[int, list[Cell]]]
+
+
+class _Dialect(NamedTuple):
+    delimiter: str
+    quote: str = '"'
+
+
+_ONE_COLUMN = _Dialect("\x01")  # never in cleaned text
+
+
+def read_text(data: bytes, options: ReadOptions, only_column: str | None = None) -> Grid:
+    """`only_column` names a column that may be the whole file, so that 1,5 under it stays one cell."""
+    text, encoding, notes = decode(data, options.encoding)
+    if _OTHER_FORMAT.match(text):
+        raise InputError("not_a_table")
+    lines = _lines(text)
+    declared = _SEP_LINE.fullmatch(lines[0])
+    if declared:
+        lines[0] = ""
+    skipped = options.skip_rows or 0
+    lines[:skipped] = [""] * len(lines[:skipped])
+    rule = _markdown_rule(lines) if options.separator in (None, "pipe") else None
+    if rule is not None:
+        lines[rule] = ""
+        return Grid(collect_rows(_markdown(lines)), tuple(notes), encoding, "pipe", header_line=rule)
+
+    sample = list(islice((line for line in lines if line.strip(" \t,;|")), _SAMPLE_LINES))
+    if options.separator:
+        delimiters = [delimiter for delimiter, name in _NAMES.items() if name == options.separator]
+        dialect = _best_dialect(sample, delimiters) or _Dialect(delimiters[0])
+    elif declared:
+        dialect = _best_dialect(sample, [declared[1]]) or _Dialect(declared[1] if declared[1] != '"' else ",")
+    elif only_column and sample and fold(sample[0].strip('" ')) == fold(only_column):
+        dialect = _ONE_COLUMN
+    else:
+        dialect = _best_dialect(sample, [*_NAMES]) or _ONE_COLUMN
+    rows = collect_rows(_records(lines, dialect))
+    separator = _NAMES.get(dialect.delimiter)
+    if separator not in (None, "comma", options.separator):
+        notes.append(Note(f"separator_{separator}"))
+    if len(rows) < sum(map(bool, lines)):
+        notes += _swallowed_rows(rows, dialect)
+    return Grid(rows, tuple(notes), encoding, separator)
+
+
+def _lines(text: str) -> list[str]:
+    text = re.sub(r"\r\r?\n|[\r\x85\u2028\u2029]", "\n", text) if "\r" in text else text
+    if text.count("\n") > SHEET_ROWS:
+        raise InputError("too_many_rows", limit=limits.MAX_ROWS)
+    lines = clean(text).split("\n")
+    if "```" in text:
+        return ["" if _FENCE.fullmatch(line) else line for line in lines]
+    return lines
+
+
+def _check_width(line: str, delimiter: str) -> None:
+    if len(line) > SHEET_COLUMNS and line.count(delimiter) > SHEET_COLUMNS:
+        raise InputError("too_many_columns", limit=limits.MAX_COLUMNS)
+
+
+def _markdown_rule(lines: Sequence[str]) -> int | None:
+    """The index of the |---|---| line, which is also the line number of the header above it."""
+    for index, line in enumerate(lines[1:_SAMPLE_LINES], 1):
+        _check_width(line, "|")
+        if "--" in line or ":-" in line or line.startswith("|"):
+            above = lines[index - 1]
+            if "|" in above and _MARKDOWN_RULE.fullmatch(line.strip()):
+                return index
+    return None
+
+
+def _markdown(lines: Sequence[str]) -> Records:
+    for number, line in enumerate(lines, 1):
+        _check_width(line, "|")
+        parts = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
+        if not parts[-1]:
+            parts.pop()
+        yield (
+            number,
+            [re.sub(r"^\*\*([^*]+)\*\*$", r"\1", part.strip()).replace("\\|", "|") for part in parts],
+        )
+
+
+def _records(lines: Sequence[str], dialect: _Dialect) -> Records:
+    prepare: Callable[[str], str] = str
+    delimiter = dialect.delimiter
+    if delimiter == " ":
+        prepare = lambda line: line.replace("\t", " ").strip()  # noqa: E731
+    elif delimiter == "  ":
+        prepare, delimiter = lambda line: re.sub(r"\s{2,}|\t", "\t", line.strip()), "\t"
+
+    def feed() -> Iterator[str]:
+        for line in lines:
+            _check_width(line, dialect.delimiter)
+            yield prepare(line) + "\n"
+
+    # The extra last line is a record of its own, unless a quote was left open.
+    reader = csv.reader(
+        chain(feed(), ["end"]), delimiter=delimiter, quotechar=dialect.quote, skipinitialspace=True
+    )
+    line = 1
+    try:
+        for record in reader:
+            if reader.line_num > len(lines):
+                if line <= len(lines):
+                    raise InputError("unclosed_quote", line=line)
+                return
+            yield line, [*map(str.strip, record)]
+            line = reader.line_num + 1
+    except csv.Error:
+        raise InputError("unclosed_quote" if reader.line_num > line else "cell_too_long", line=line) from None
+
+
+def _best_dialect(sample: Sequence[str], delimiters: Sequence[str]) -> _Dialect | None:
+    text = "\n".join(sample)
+    quotes = "\"'" if re.search(r"(^|[\s,;|])'[^'\n]*'($|[\s,;|])", text) else '"'
+    candidates = [
+        _Dialect(delimiter, quote)
+        for delimiter in delimiters
+        for quote in quotes
+        if delimiter in text and delimiter != quote
+    ]
+    if len(delimiters) > 1 and len(candidates) > 1:
+        # A line may be too wide for a separator that is not the file's, such as the spaces in a long text.
+        candidates = [
+            dialect
+            for dialect in candidates
+            if dialect.delimiter.strip(" ") or max(line.count(" ") for line in sample) <= SHEET_COLUMNS
+        ]
+    scores = {dialect: _score(sample, dialect) for dialect in candidates}
+    best = max(scores, key=scores.__getitem__, default=None)
+    return best if best and scores[best] > 0 else None
+
+
+def _score(sample: Sequence[str], dialect: _Dialect) -> float:
+    """High when rows have one width and no cell looks as if it should have been split further."""
+    records: list[list[Cell]] = []
+    try:
+        for _, cells in _records(sample, dialect):
+            records.append(cells)
+    except InputError as error:
+        # The sample may end inside a quoted cell.
+        if error.code != "unclosed_quote":
+            raise
+    widths = [len(cells) for cells in records]
+    counts = Counter(width for width in widths if width > 1)
+    if not counts:
+        return 0
+    usual = max(counts, key=lambda width: (counts[width], width))
+    titles = widths.index(usual)
+    below = widths[titles:]
+    spaces = dialect.delimiter.startswith(" ")
+    share = counts[usual] / (len(below) + titles / 2)
+    if (share < 0.6) if spaces else (below.count(1) > len(below) / 2 or share < 0.1):
+        return 0
+    texts = [str(cell) for cells in records[titles:] for cell in cells[: limits.MAX_COLUMNS]]
+    doubtful = sum(bool(_BADLY_SPLIT.search(text)) and parse_number(text) is None for text in texts)
+    return share * (1 - 0.8 * doubtful / len(texts))
+
+
+def _swallowed_rows(rows: Sequence[Row], dialect: _Dialect) -> list[Note]:
+    """Two stray quotes make one cell of all the rows between them."""
+    usual = Counter(row.width for row in rows).most_common(1)[0][0] if rows else 1
+    for row, following in zip(rows, [*rows[1:], None], strict=False):
+        if following is None or following.line > row.line + 1:
+            for cell in map(str, row.cells):
+                if "\n" in cell and cell.count(dialect.delimiter) >= max(1, usual - 1):
+                    return [Note("cell_spans_lines", warning=True, line=row.line, text=excerpt(cell))]
+    return []

@@ -1,0 +1,51 @@
+"""A file's rows before anything is known about their meaning."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gbdt_app.tables.cells import Cell
+from gbdt_app.tables.size import check_so_far
+from gbdt_engine._errors import Note
+
+
+class Row(NamedTuple):
+    line: int  # from 1, as an editor or a spreadsheet shows it
+    cells: list[Cell]  # without the empty ones at the end
+    width: int  # with them
+
+    @property
+    def filled(self) -> int:
+        return len(self.cells) - self.cells.count("")
+
+    def cell(self, position: int) -> Cell:
+        return self.cells[position] if position < len(self.cells) else ""
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Holds no empty row. `header_line` is set where the format itself marks the header."""
+
+    rows: list[Row]
+    notes: tuple[Note, ...] = ()
+    encoding: str | None = None
+    separator: str | None = None
+    header_line: int | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+
+
+def collect_rows(records: Iterable[tuple[int, list[Cell]]]) -> list[Row]:
+    """The rows that hold something. Stops reading as soon as a limit is passed."""
+    rows: list[Row] = []
+    total = 0
+    for line, cells in records:
+        width = len(cells)
+        if cells.count("") == width:
+            continue
+        while cells[-1] == "":
+            cells.pop()
+        rows.append(Row(line, cells, width))
+        total += len(cells)
+        check_so_far(len(rows), total)
+    return rows

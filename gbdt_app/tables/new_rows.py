@@ -1,0 +1,134 @@
+"""A file of rows to predict, read to match the table that the model learnt from."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from gbdt_app.tables.cells import Cell, as_text, blank_spellings, excerpt, fold
+from gbdt_app.tables.export import unguard
+from gbdt_app.tables.grid import Grid, Row
+from gbdt_app.tables.header import is_value
+from gbdt_app.tables.layout import default_name, lay_out
+from gbdt_app.tables.numbers import parse_number
+from gbdt_app.tables.options import GUESS, Reading, ReadOptions
+from gbdt_app.tables.reader import blank_words, read_grid, reading_of, type_as_told
+from gbdt_app.tables.roles import is_headerless
+from gbdt_app.tables.table import DTYPES, Table
+from gbdt_engine._errors import InputError, Note
+
+_MOST_TITLE_ROWS = 30
+
+
+def read_new_rows(
+    data: bytes, filename: str, like: Table, features: Sequence[str], options: ReadOptions = GUESS
+) -> Reading:
+    """The features get `like`'s names, kinds and spellings. Other columns stay as they were typed."""
+    grid = read_grid(data, filename, options, features[0] if len(features) == 1 else None)
+    known = {
+        name: like.frame[name].dropna().unique().tolist()
+        for name in features
+        if like.kind(name) == "category"
+    }
+    categories = {text for texts in known.values() for text in texts}
+    blanks = blank_spellings(blank_words(options))
+    start, named = _find_names(grid, features, options)
+    by_position = options.header is False or (is_headerless(like) and not named)
+    header = options.header
+    if header is None:
+        header = not by_position or (
+            len(grid.rows) > 1 and _is_all_new_words(grid.rows[0], categories, blanks)
+        )
+    layout = lay_out(grid, start, header, blanks, keep_gaps=by_position)
+    notes = list(layout.notes)
+
+    found = list(layout.columns)
+    names = _by_position(found, like, features, notes) if by_position else _by_name(found, features)
+    if missing := tuple(name for name in features if name not in names):
+        raise InputError("new_rows_lack_columns", columns=missing, found=tuple(map(excerpt, found[:10])))
+    columns = dict(zip(names, layout.columns.values(), strict=True))
+    valued = {name: columns[name] for name in features if name not in known}
+    typed = type_as_told(valued, {name: like.kind(name) for name in valued}, blanks, grid, options)
+    matched = {name: _match_categories(name, columns[name], known[name], blanks, notes) for name in known}
+    read = typed.columns | matched
+    frame = pd.DataFrame({name: read[name] if name in read else _as_typed(columns[name]) for name in names})
+    return reading_of(Table(frame), grid, layout, typed, options, notes)
+
+
+def _key(name: Cell) -> str:
+    return fold(unguard(" ".join(as_text(name).split())))
+
+
+def _find_names(grid: Grid, features: Sequence[str], options: ReadOptions) -> tuple[int, bool]:
+    """The index of the row that names the most features, and whether it names any."""
+    if options.header is False:
+        return 0, False
+    wanted = set(map(_key, features))
+    top = grid.rows[: _MOST_TITLE_ROWS if options.skip_rows is None else 1]
+    matches = [len(wanted.intersection(map(_key, row.cells))) for row in top]
+    return matches.index(max(matches)), max(matches) > 0
+
+
+def _is_all_new_words(row: Row, categories: set[str], blanks: frozenset[Cell]) -> bool:
+    keys = set(map(fold, categories))
+    cells = [cell for cell in row.cells if cell not in blanks]
+    return bool(cells) and not any(is_value(cell) or fold(as_text(cell)) in keys for cell in cells)
+
+
+def _by_name(found: Sequence[str], features: Sequence[str]) -> list[str]:
+    names = list(found)
+    for feature in features:
+        if feature not in names:
+            alike = [
+                at for at, name in enumerate(names) if name not in features and _key(name) == _key(feature)
+            ]
+            if alike:
+                names[alike[0]] = feature
+    return names
+
+
+def _by_position(found: Sequence[str], like: Table, features: Sequence[str], notes: list[Note]) -> list[str]:
+    """The file has the table's columns, or the features alone, or the table's first few."""
+    if len(found) == len(like.names):
+        return list(like.names)
+    if len(found) == len(features):
+        names = [name for name in like.names if name in features]
+    else:
+        spare = (default_name(at) for at in range(len(like.names), len(found) + 2 * len(like.names)))
+        names = [*like.names, *(name for name in spare if name not in like.names)][: len(found)]
+    notes.append(Note("matched_by_position", warning=len(found) != len(features), columns=tuple(names)))
+    return names
+
+
+def _match_categories(
+    name: str, cells: Sequence[Cell], known: Sequence[str], blanks: frozenset[Cell], notes: list[Note]
+) -> "pd.Series[Any]":
+    spellings = {fold(text): text for text in known}
+    # A spreadsheet turns the category 01 into 1, and pandas turns 1 into 1.0.
+    by_number = {number: text for text in reversed(known) if (number := parse_number(text)) is not None}
+    values: dict[Cell, str] = {}
+    unseen: dict[str, str] = {}
+    for cell in dict.fromkeys(cells):
+        text = unguard(as_text(cell))
+        if cell in blanks and text not in known:
+            continue
+        number = parse_number(text)
+        match = spellings.get(fold(text)) or (None if number is None else by_number.get(number))
+        values[cell] = match or unseen.setdefault(fold(text), text)
+    column = pd.Series([*map(values.get, cells)], dtype=DTYPES["category"])
+    if unseen:
+        rows = column.index[column.isin(unseen.values())]
+        where = {"column": name, "row": int(rows[0]) + 1, "text": excerpt(column[rows[0]])}
+        notes.append(Note("new_categories", warning=True, count=len(rows), **where))
+    return column
+
+
+def _as_typed(cells: Sequence[Cell]) -> "pd.Series[Any]":
+    """Numbers only where nothing is lost by it: an ID such as 007 must come back as it went in."""
+    texts = {cell: unguard(as_text(cell)) for cell in set(cells) - {""}}
+    numbers = {cell: parse_number(text) for cell, text in texts.items()}
+    if texts and all(
+        number is not None and as_text(number) == texts[cell] for cell, number in numbers.items()
+    ):
+        return pd.Series([*map(numbers.get, cells)], dtype=DTYPES["number"])
+    return pd.Series([*map(texts.get, cells)], dtype=DTYPES["category"])

@@ -1,0 +1,54 @@
+"""What a reader can be told, and what it tells back."""
+
+from dataclasses import dataclass
+
+from gbdt_app.tables.table import KINDS, Kind, Table
+from gbdt_engine._errors import InputError, Note
+
+ENCODINGS = ("utf-8", "utf-16", "big5", "gb18030", "windows-1252")
+SEPARATORS = ("comma", "semicolon", "tab", "pipe", "spaces")
+DECIMAL_MARKS = ("point", "comma")
+DATE_ORDERS = ("dmy", "mdy")
+BLANKS = ("NA", "N/A", "NaN", "?", "#N/A", "NULL")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """None means guess. `skip_rows` counts every row above the header, empty ones too."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    header: bool | None = None
+    skip_rows: int | None = None
+    sheet: str | None = None
+    decimal: str | None = None
+    date_order: str | None = None
+    blanks: tuple[str, ...] | None = None
+    kinds: tuple[tuple[str, Kind], ...] = ()
+
+
+GUESS = ReadOptions()
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`assumed` holds the options really used, with None for those that did not apply."""
+
+    table: Table
+    assumed: ReadOptions
+    sheets: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
+
+
+def check_options(options: ReadOptions) -> None:
+    chosen: list[tuple[str | None, tuple[str, ...]]] = [
+        (options.separator, SEPARATORS),
+        (options.decimal, DECIMAL_MARKS),
+        (options.date_order, DATE_ORDERS),
+        *((kind, KINDS) for _, kind in options.kinds),
+    ]
+    for value, choices in chosen:
+        if value is not None and value not in choices:
+            raise InputError("unknown_read_option", value=value, choices=choices)
+    if (options.skip_rows or 0) < 0:
+        raise InputError("negative_skip")
