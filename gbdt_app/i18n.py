@@ -3,7 +3,7 @@
 import os
 import string
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -35,6 +35,9 @@ class Translator:
     def explain(self, told: Note | InputError) -> str:
         section = "note" if isinstance(told, Note) else "error"
         return self(f"{section}.{told.code}", **told.details)
+
+    def sentences(self, sentences: Iterable[str]) -> str:
+        return self("sentence_separator").join(sentences)
 
     def _word(self, value: Any) -> Any:
         if isinstance(value, Phrase):

@@ -1,7 +1,9 @@
 """The one value that the pages edit, the cache keys on, an example is, a file saves and a link carries."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import Any
 
 import pandas as pd
@@ -75,9 +77,19 @@ class Project:
         return retargeted.with_settings(task=None, positive_class=None, base_prediction=None)
 
 
+def read_moment(text: str) -> datetime | None:
+    """A date as ISO writes it, to the second and without a time zone, as tables hold them."""
+    if not re.fullmatch(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d)?)?", text):
+        return None
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        return None
+
+
 def _suits(cell: Cell, kind: Kind) -> bool:
     if cell is None:
         return True
     if kind == "date":
-        return isinstance(cell, str) and pd.notna(pd.to_datetime(cell, errors="coerce", format="ISO8601"))
+        return isinstance(cell, str) and read_moment(cell) is not None
     return isinstance(cell, str) == (kind == "category")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -13,7 +14,7 @@ from gbdt_engine import Settings
 
 
 def _article() -> Project:
-    table = {
+    table: dict[str, list[Any]] = {
         "Likes popcorn": ["Yes", "Yes", "No", "Yes", "No", "No"],
         "Age": [12, 87, 44, 19, 32, 14],
         "Favorite color": ["Blue", "Green", "Blue", "Red", "Green", "Blue"],
@@ -25,7 +26,7 @@ def _article() -> Project:
 
 
 def _weight() -> Project:
-    table = {
+    table: dict[str, list[Any]] = {
         "Height": [1.6, 1.6, 1.5, 1.8, 1.5, 1.4],
         "Favorite color": ["Blue", "Green", "Blue", "Red", "Green", "Blue"],
         "Gender": ["Male", "Female", "Female", "Male", "Male", "Female"],
@@ -35,9 +36,9 @@ def _weight() -> Project:
 
 
 def _li_hang() -> Project:
-    table = {"x": range(1, 11), "y": [5.56, 5.70, 5.91, 6.40, 6.80, 7.05, 8.90, 8.70, 9.00, 9.05]}
+    table = Table.of({"x": range(1, 11), "y": [5.56, 5.70, 5.91, 6.40, 6.80, 7.05, 8.90, 8.70, 9.00, 9.05]})
     settings = Settings(learning_rate=1, max_leaf_nodes=2, n_estimators=6, base_prediction=0, decimals=2)
-    return Project(Table.of(table), "y", settings)
+    return Project(table, "y", settings)
 
 
 def _dosage(dosages: list[int], target: str, outcomes: list[int]) -> Project:

@@ -32,7 +32,7 @@ _LINE_WIDTH = 100
 def python_script(project: Project, trace: Trace, t: Translator) -> str:
     """Raises InputError for a table that the library could not take."""
     data, is_xgboost = trace.data, trace.settings.method == "xgboost"
-    _check_table(trace)
+    check_table(trace)
     new_cells = project.new_cells()
     values = np.hstack([data.values, data.encode(project.frame_of(new_cells))])
     library = "xgboost" if is_xgboost else "scikit-learn"
@@ -60,7 +60,7 @@ def python_script(project: Project, trace: Trace, t: Translator) -> str:
     )
 
 
-def _check_table(trace: Trace) -> None:
+def check_table(trace: Trace) -> None:
     data = trace.data
     if (
         len(data.observed) * sum(len(feature.categories) or 1 for feature in data.features)

@@ -1,0 +1,134 @@
+"""The `gbdt-lab` command. docs/command-line.md is its manual."""
+
+import io
+import json
+import os
+import socket
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from gbdt_app import report, storage
+from gbdt_app.cli.arguments import changed_settings, parse, read_options
+from gbdt_app.i18n import Translator, system_language
+from gbdt_app.opening import column_named, column_notes, project_from
+from gbdt_app.project import Project
+from gbdt_app.render.plain import one_line
+from gbdt_app.tables import ReadOptions, read_new_rows, read_table
+from gbdt_engine import InputError, Settings
+from gbdt_engine._errors import Note
+
+REFUSED = 2
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a Windows pipe would otherwise choke on γ and on Chinese
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    t = Translator(system_language())
+    try:
+        arguments = parse(argv, t)
+        t = Translator(getattr(arguments, "lang", None) or t.language)
+        {None: _serve, "fit": _fit, "export": _export}[arguments.command](arguments, t)
+        sys.stdout.flush()
+    except InputError as error:
+        print(one_line(f"gbdt-lab: {t.explain(error)}"), file=sys.stderr)
+        return REFUSED
+    except BrokenPipeError:  # as under `| head`; this stops Python from complaining again at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def _serve(arguments: Namespace, t: Translator) -> None:
+    from streamlit.web import cli
+
+    host, port = arguments.host, arguments.port
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        socket.create_server((host, port or 0), family=family).close()
+    except (OSError, OverflowError) as error:
+        raise InputError("cannot_listen", host=host, port=port or 8501, reason=str(error)) from None
+    package = Path(__file__).resolve().parents[1]
+    installed = package / "site" / "streamlit_app.py"
+    script = installed if installed.exists() else package.parent / "streamlit_app.py"
+    options = [f"--server.address={host}", *([f"--server.port={port}"] if port else [])]
+    if host in ("0.0.0.0", "::"):  # without a name to print, Streamlit asks the internet for this machine's
+        options.append(
+            "--browser.serverAddress=" + os.environ.get("STREAMLIT_BROWSER_SERVER_ADDRESS", "localhost")
+        )
+    sys.argv = ["streamlit", "run", str(script), *options]
+    cli.main()
+
+
+def _fit(arguments: Namespace, t: Translator) -> None:
+    project, notes = _open(arguments)
+    trace, new_rows = project.train(), None
+    if arguments.predict:
+        # The new rows are another file: only what settles the spelling of values carries over.
+        chosen = read_options(arguments)
+        options = ReadOptions(decimal=chosen.decimal, date_order=chosen.date_order, blanks=chosen.blanks)
+        reading = read_new_rows(
+            _bytes(arguments.predict), arguments.predict, project.table, project.features, options
+        )
+        new_rows, notes = reading.table.frame, [*notes, *reading.notes]
+    if arguments.json:
+        print(
+            json.dumps(
+                report.as_json(project, trace, t, notes, new_rows), ensure_ascii=False, allow_nan=False
+            )
+        )
+    else:
+        print(report.as_text(trace, t, notes, new_rows))
+
+
+def _export(arguments: Namespace, t: Translator) -> None:
+    from gbdt_app.exports import ExportOptions, export  # Plotly is slow to import, and `fit` does without
+
+    project, notes = _open(arguments)
+    output = Path(arguments.output)
+    if output.exists() and output.samefile(arguments.file):
+        raise InputError("would_overwrite_input", path=arguments.output)
+    options = ExportOptions(arguments.rounds, arguments.hide_results, arguments.worksheet, arguments.seed)
+    content = export(arguments.format, project, None, t, options)
+    try:
+        output.write_bytes(content)
+    except OSError as error:
+        raise InputError("cannot_write", path=arguments.output, reason=error.strerror) from None
+    for note in notes:
+        print(one_line(t.explain(note)), file=sys.stderr)
+
+
+def _open(arguments: Namespace) -> tuple[Project, list[Note]]:
+    content, notes = _bytes(arguments.file), []
+    if storage.looks_like_project(content):
+        project = storage.from_file(content)
+        if arguments.target and (target := column_named(project.table, arguments.target)) != project.target:
+            project = project.with_target(target)
+    else:
+        reading = read_table(content, arguments.file, read_options(arguments))
+        project, notes = project_from(reading.table, Settings(), arguments.target), list(reading.notes)
+        if arguments.target is None:
+            notes.append(Note("target_guessed", column=project.target))
+    used, unused = (
+        [column_named(project.table, name) for name in names]
+        for names in (arguments.use, arguments.leave_out)
+    )
+    left_out = tuple(
+        name
+        for name in project.table.names
+        if name in (*project.left_out, *unused) and name not in (*used, project.target)
+    )
+    project = replace(project, left_out=left_out).with_settings(**changed_settings(arguments))
+    return project, notes + column_notes(project)
+
+
+def _bytes(path: str) -> bytes:
+    try:
+        with Path(path).open("rb") as file:
+            return file.read(
+                storage.MAX_PROJECT_BYTES + 1
+            )  # enough for each reader to see that it is too much
+    except OSError as error:
+        raise InputError("cannot_read", path=path, reason=error.strerror) from None

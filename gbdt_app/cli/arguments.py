@@ -1,0 +1,114 @@
+"""The command line's flags."""
+
+from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Sequence
+from dataclasses import fields
+from typing import Any, NoReturn
+
+from gbdt_app.i18n import LANGUAGES, Translator, language_for
+from gbdt_app.tables import KINDS, SEPARATORS, Kind, ReadOptions
+from gbdt_app.tables.options import DATE_ORDERS, DECIMAL_MARKS
+from gbdt_engine import InputError, Settings
+from gbdt_engine._settings import CHOICES, RANGES
+
+_FORMATS = ("slides", "handout", "xlsx", "python", "project")
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError("usage", detail=message, command=self.prog)
+
+
+def parse(argv: Sequence[str] | None, t: Translator) -> Namespace:
+    def add(parser: Any, *flags: str, **details: Any) -> None:
+        parser.add_argument(*flags, help=t("cli." + flags[-1].lstrip("-").replace("-", "_")), **details)
+
+    # No abbreviations: one that works today would break when a later flag shares its start.
+    main = _Parser(prog="gbdt-lab", description=t("cli.about"), allow_abbrev=False, add_help=False)
+    add(main, "-h", "--help", action="help")
+    add(main, "--port", type=int, metavar="N")
+    add(main, "--host", default="127.0.0.1", metavar="ADDRESS")
+    commands = main.add_subparsers(dest="command")
+    fit, export = (
+        commands.add_parser(name, help=t(f"cli.{name}"), allow_abbrev=False, add_help=False)
+        for name in ("fit", "export")
+    )
+    add(fit, "--predict", metavar="TABLE")
+    add(fit, "--json", action="store_true")
+    add(export, "--format", choices=_FORMATS, required=True)
+    add(export, "-o", "--output", required=True, metavar="OUT")
+    add(export, "--lang", type=_language, choices=list(LANGUAGES))
+    add(export, "--rounds", default="", metavar="1-3,10")
+    add(export, "--hide-results", action="store_true")
+    add(export, "--worksheet", action="store_true")
+    add(export, "--seed", type=int, default=1, metavar="N")
+
+    for command in (fit, export):
+        add(command, "-h", "--help", action="help")
+        add(command, "file", metavar="FILE")
+        add(command, "--target", metavar="NAME")
+        add(command, "--use", action="append", default=[], metavar="NAME")
+        add(command, "--leave-out", action="append", default=[], metavar="NAME")
+        reading = command.add_argument_group(t("cli.reading"))
+        add(reading, "--encoding", metavar="NAME")
+        add(reading, "--separator", choices=SEPARATORS)
+        add(reading, "--header", action=BooleanOptionalAction)
+        add(reading, "--skip-rows", type=int, metavar="N")
+        add(reading, "--sheet", metavar="NAME")
+        add(reading, "--decimal-mark", choices=DECIMAL_MARKS)
+        add(reading, "--date-order", choices=DATE_ORDERS)
+        add(reading, "--blank", action="append", metavar="WORD")
+        add(reading, "--kind", action="append", default=[], metavar="NAME=KIND")
+        settings = command.add_argument_group(t("sidebar.settings"))
+        for name in (field.name for field in fields(Settings)):
+            shape = (
+                "{" + ",".join(CHOICES[name]) + "}" if name in CHOICES else "N" if name in RANGES else "VALUE"
+            )
+            told = t(f"setting_help.{name}").replace("%", "%%")
+            settings.add_argument("--" + name.replace("_", "-"), default=SUPPRESS, metavar=shape, help=told)
+    return main.parse_args(argv)
+
+
+def _language(written: str) -> str:
+    return language_for(written) if written.lower().startswith(("zh", "en")) else written
+
+
+def read_options(arguments: Namespace) -> ReadOptions:
+    return ReadOptions(
+        encoding=arguments.encoding,
+        separator=arguments.separator,
+        header=arguments.header,
+        skip_rows=arguments.skip_rows,
+        sheet=arguments.sheet,
+        decimal=arguments.decimal_mark,
+        date_order=arguments.date_order,
+        blanks=None if arguments.blank is None else tuple(arguments.blank),
+        kinds=tuple(map(_column_kind, arguments.kind)),
+    )
+
+
+def _column_kind(written: str) -> tuple[str, Kind]:
+    name, _, wanted = written.rpartition("=")
+    for kind in KINDS:
+        if name and kind == wanted:
+            return name, kind
+    raise InputError("bad_kind_flag", value=written, choices=KINDS)
+
+
+def changed_settings(arguments: Namespace) -> dict[str, Any]:
+    given = vars(arguments)
+    return {
+        field.name: _setting(field.name, given[field.name])
+        for field in fields(Settings)
+        if field.name in given
+    }
+
+
+def _setting(name: str, written: str) -> Any:
+    """Text that is no number is passed on as it is, for Settings to refuse by name."""
+    if name != "positive_class" and written.lower() == "none":
+        return None
+    try:
+        return RANGES[name].number_type(written) if name in RANGES else written
+    except ValueError:
+        return written

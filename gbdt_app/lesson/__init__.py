@@ -1,0 +1,1 @@
+"""Model → steps, built lazily from blocks. `steps.build_step` is the way in."""

@@ -1,0 +1,188 @@
+"""What a lesson is made of. Every string here is plain text: each renderer escapes it for its own format."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from gbdt_engine._arrays import Floats
+
+
+class Result(str):
+    """Text that gives an answer away, which slides can hide until the room has guessed."""
+
+
+# A class's place in the palette, or a role.
+Colour = int | Literal["accent", "muted", "followed"]
+
+
+class Fraction(NamedTuple):
+    top: tuple["Part", ...]
+    bottom: tuple["Part", ...]
+
+
+class Exp(NamedTuple):
+    """e to a power."""
+
+    power: str
+
+
+Part = str | Fraction | Exp
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    tone: Literal["plain", "heading", "caption", "note", "warning", "verdict"] = "plain"
+
+
+@dataclass(frozen=True)
+class Formula:
+    label: str
+    parts: tuple[Part, ...]
+
+
+class Tagged(NamedTuple):
+    """Text with a colour swatch."""
+
+    text: str
+    colour: Colour
+
+
+class GridRow(NamedTuple):
+    cells: Sequence[str | Tagged]
+    state: Literal["plain", "followed", "unused", "chosen"] = "plain"
+    flagged: bool = False
+
+
+@dataclass(frozen=True)
+class Grid:
+    headers: Sequence[str]
+    rows: Sequence[GridRow]
+    caption: str = ""
+    text_columns: tuple[int, ...] = ()  # the others hold figures
+
+
+@dataclass(frozen=True)
+class Shares:
+    """One bar, divided by class."""
+
+    parts: Sequence[tuple[Tagged, int]]
+
+
+class Chip(NamedTuple):
+    """One row in a leaf."""
+
+    row: str
+    residual: str
+    colour: Colour
+    followed: bool
+
+
+@dataclass(frozen=True)
+class Box:
+    """A node of a drawn tree."""
+
+    kind: Literal["question", "leaf", "folded"]
+    title: str = ""
+    chips: Sequence[Chip] = ()
+    shares: Sequence[tuple[Colour, int]] = ()
+    lines: Sequence[str] = ()
+    result: str = ""
+    children: Sequence[tuple[str, "Box"]] = ()  # each with the answer that leads to it
+    is_new: bool = False
+    is_lit: bool = False
+    is_pruned: bool = False
+    is_forced: bool = False
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """Trees side by side, with any text that stands between them."""
+
+    items: Sequence[Box | str]
+    description: str
+    full_size: bool = False  # scroll instead of shrinking
+
+
+Values = Sequence[Any] | Floats
+
+
+@dataclass(frozen=True)
+class Series:
+    """`low` is the other edge of a band, a gap, a bar or a move."""
+
+    kind: Literal["line", "dashes", "dots", "ring", "ticks", "band", "gaps", "bars", "moves"]
+    x: Values
+    y: Values
+    colour: Colour = "accent"
+    name: str = ""
+    low: Values = ()
+    start_x: Values = ()  # where each move begins
+    labels: Sequence[str] = ()
+    faint: bool = False
+
+
+class Mark(NamedTuple):
+    """A labelled line across a chart."""
+
+    axis: Literal["x", "y"]
+    at: float
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Chart:
+    series: Sequence[Series]
+    x_title: str
+    y_title: str
+    x_kind: Literal["number", "whole", "category", "date"] = "number"
+    y_range: tuple[float, float] | None = None
+    marks: Sequence[Mark] = ()
+    height: int = 330
+    sideways: bool = False  # x runs down the side
+
+
+class Axis(NamedTuple):
+    title: str
+    points: Floats
+    ticks: Sequence[tuple[float, str]] = ()  # for categories and dates
+
+
+@dataclass(frozen=True)
+class Surface:
+    """The model over one or two columns, round by round. Arrays have a first axis for the round."""
+
+    axes: Sequence[Axis]
+    rounds: Sequence[int]
+    predictions: Floats  # rounds × grid points × (classes, or 1 in regression)
+    additions: Floats  # rounds × grid points: what that round's tree adds
+    row_places: Floats  # axes × rows
+    row_observed: Floats
+    row_colours: Sequence[Colour]
+    row_residuals: Floats  # rounds × rows
+    classes: Sequence[Tagged]
+    output: int  # whose tree is shown
+    words: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Beside:
+    """Two stacks of blocks, side by side where there is room."""
+
+    left: Sequence["Block"]
+    right: Sequence["Block"]
+    left_share: float = 0.5
+
+
+Block = Text | Formula | Grid | Shares | Diagram | Chart | Surface | Beside
+
+
+@dataclass(frozen=True)
+class Step:
+    """One screen. The appendix is for paper and the terminal, which have room for it."""
+
+    kicker: str
+    title: str
+    sentences: Sequence[str]
+    blocks: Sequence[Block]
+    appendix: Callable[[], Sequence[Block]] = tuple

@@ -1,0 +1,1 @@
+"""Blocks → DOT, Plotly, HTML, plain text, xlsx and Python. Users' text is escaped here."""

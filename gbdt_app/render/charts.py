@@ -1,0 +1,187 @@
+"""Charts as Plotly figures, in plain dictionaries: Plotly's validation costs more than a whole step."""
+
+import html
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+import plotly.io
+
+from gbdt_app.lesson.blocks import Chart, Mark, Series, Values
+from gbdt_app.render.palette import ROLES, colour_of, translucent
+
+Spec = dict[str, Any]
+CONFIG = {"displayModeBar": False, "responsive": True}
+GRID_COLOUR = "rgba(136,145,163,0.2)"
+_FEW_POINTS = 25
+
+
+def literal(text: str) -> str:
+    """Plotly reads tags and entities in every label."""
+    return html.escape(text, quote=False)
+
+
+def as_figure(spec: Spec) -> go.Figure:
+    return go.Figure(spec, _validate=False)
+
+
+def as_json(spec: Spec) -> str:
+    return str(plotly.io.to_json(spec, validate=False))
+
+
+def axis_spec(title: str, font_size: int) -> Spec:
+    return {
+        "title": {"text": literal(title), "font": {"size": font_size}, "standoff": 8},
+        "tickfont": {"size": font_size},
+        "gridcolor": GRID_COLOUR,
+        "zeroline": False,
+        "automargin": True,
+        "fixedrange": True,
+    }
+
+
+def chart_spec(chart: Chart, font_size: int = 14) -> Spec:
+    x_axis, y_axis = axis_spec(chart.x_title, font_size), axis_spec(chart.y_title, font_size)
+    x_axis["showgrid"] = False
+    places = [_plain(series.x) for series in chart.series]
+    if chart.x_kind == "category":
+        # Numbered, so that Plotly neither merges nor reorders names that look like numbers.
+        names = [name for series in places for name in series]
+        numbers = iter(range(len(names)))
+        places = [[next(numbers) for _ in series] for series in places]
+        x_axis |= {"tickvals": list(range(len(names))), "ticktext": [literal(name) for name in names]}
+    elif chart.x_kind == "whole" and np.ptp(np.concatenate(places)) <= 12:
+        x_axis["dtick"] = 1
+    if chart.y_range:
+        y_axis["range"] = list(chart.y_range)
+    if chart.sideways:
+        x_axis, y_axis = y_axis, x_axis | {"autorange": "reversed"}
+
+    traces = [trace for series, x in zip(chart.series, places, strict=True) for trace in _traces(series, x)]
+    layout = {
+        "height": chart.height,
+        "margin": {"l": 8, "r": 16, "t": 22, "b": 8},
+        "font": {"size": font_size},
+        "xaxis": x_axis,
+        "yaxis": y_axis,
+        "barmode": "overlay",
+        "hovermode": "closest",
+        "showlegend": any(series.name for series in chart.series),
+        "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "font": {"size": font_size}},
+        "shapes": [_mark(mark, font_size) for mark in chart.marks],
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+    }
+    return {"data": [_turned(trace) for trace in traces] if chart.sideways else traces, "layout": layout}
+
+
+def _plain(values: Values) -> list[Any]:
+    return list(values.tolist() if isinstance(values, np.ndarray) else values)
+
+
+def _segments(starts: Sequence[Any], ends: Sequence[Any]) -> list[Any]:
+    return [point for start, end in zip(starts, ends, strict=True) for point in (start, end, None)]
+
+
+def _traces(series: Series, x: list[Any]) -> list[Spec]:
+    y, low, colour, is_few = (
+        _plain(series.y),
+        _plain(series.low),
+        colour_of(series.colour),
+        len(x) <= _FEW_POINTS,
+    )
+    labels = [literal(label) for label in series.labels]
+    base: Spec = {
+        "type": "scatter",
+        "x": x,
+        "y": y,
+        "name": literal(series.name),
+        "showlegend": bool(series.name),
+    }
+    base |= {"text": labels, "hoverinfo": "text+x+y"} if labels else {"hoverinfo": "x+y"}
+    quiet: Spec = {"type": "scatter", "showlegend": False, "hoverinfo": "skip", "mode": "lines"}
+    dots = {"mode": "markers", "marker": {"color": colour, "size": 14 if is_few else 8}, "cliponaxis": False}
+    match series.kind:
+        case "line":
+            line = {
+                "color": colour,
+                "width": 4.5 if series.colour == "followed" else 2 if series.faint else 3,
+            }
+            mode = "lines+markers" if is_few else "lines"
+            return [
+                base
+                | {"mode": mode, "line": line, "marker": {"size": 7}, "opacity": 0.8 if series.faint else 1}
+            ]
+        case "dashes":
+            return [base | {"mode": "lines", "line": {"color": colour, "width": 2.5, "dash": "dash"}}]
+        case "dots":
+            return [base | dots]
+        case "ticks":
+            marker = {"symbol": "line-ew", "size": 22 if is_few else 7, "line": {"color": colour, "width": 3}}
+            return [base | {"mode": "markers", "marker": marker}]
+        case "ring":
+            ring = {"symbol": "circle-open", "size": 24, "color": colour, "line": {"width": 3.5}}
+            return [base | dots | {"marker": ring}]
+        case "gaps":
+            line = {"color": translucent(series.colour, 0.6), "width": 5 if is_few else 2}
+            return [base | {"x": _segments(x, x), "y": _segments(low, y), "mode": "lines", "line": line}]
+        case "band":
+            fill = {"fill": "toself", "fillcolor": translucent(series.colour, 0.2), "line": {"width": 0}}
+            return [quiet | fill | {"x": x + x[::-1], "y": y + low[::-1]}]
+        case "moves":
+            starts = _plain(series.start_x)
+            hollow = {
+                "symbol": "circle-open",
+                "color": colour,
+                "size": 12 if is_few else 7,
+                "line": {"width": 2},
+            }
+            return [
+                quiet
+                | {
+                    "x": _segments(starts, x),
+                    "y": _segments(low, y),
+                    "line": {"color": colour, "dash": "dot"},
+                },
+                base | {"x": starts, "y": low, "mode": "markers", "marker": hollow, "showlegend": False},
+                base | dots,
+            ]
+        case "bars":
+            bottoms = low or [0] * len(y)
+            lengths = [top - bottom for top, bottom in zip(y, bottoms, strict=True)]
+            bars = {
+                "type": "bar",
+                "y": lengths,
+                "base": bottoms,
+                "marker": {"color": colour},
+                "hoverinfo": "skip",
+            }
+            return [base | bars | {"textposition": "outside", "cliponaxis": False, "constraintext": "none"}]
+
+
+def _turned(trace: Spec) -> Spec:
+    return trace | {"x": trace["y"], "y": trace["x"], "orientation": "h"}
+
+
+def _mark(mark: Mark, font_size: int) -> Spec:
+    along = "y" if mark.axis == "x" else "x"
+    is_upright = mark.axis == "x"
+    return {
+        "type": "line",
+        "layer": "below",
+        f"{along}ref": "paper",
+        f"{along}0": 0,
+        f"{along}1": 1,
+        f"{mark.axis}0": mark.at,
+        f"{mark.axis}1": mark.at,
+        "line": {"color": ROLES["muted"], "width": 1.2, "dash": "dot"},
+        "label": {
+            "text": literal(mark.label),
+            "font": {"size": font_size},
+            "textposition": "end" if is_upright else "start",
+            "textangle": 0,
+            "xanchor": "left",
+            "yanchor": "top" if is_upright or mark.at > 0 else "bottom",
+        },
+    }

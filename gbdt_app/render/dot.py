@@ -1,0 +1,155 @@
+"""Diagrams as Graphviz DOT.
+
+Boxes are light cards with dark text, so they read on any page. Text is left-aligned in cells whose width
+is set here, because Graphviz measures Chinese too narrow when it has no font for it.
+"""
+
+import html
+import itertools
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from gbdt_app.lesson.blocks import Box, Chip, Diagram, Result
+from gbdt_app.render.palette import ROLES, colour_of
+
+FONT_SIZE = 15
+INK = "#1c2130"
+RESULT_INK = "#4527b0"  # marks what slides can hide
+PAGE_INK = "#4a5266"  # text outside the cards, which a dark page recolours
+_SOFT_INK = "#555d70"
+_LIT_FILL = "#fff3c4"
+_FILLS = {"question": "#ece7ff", "leaf": "#f7f8fb", "folded": "#e6e9f0"}
+_WIDEST_LINE = 17  # em
+_LONGEST_TEXT = 160
+_NOT_IN_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def to_dot(diagram: Diagram) -> str:
+    writer = _Writer()
+    tops = [writer.box(item) if isinstance(item, Box) else writer.sign(item) for item in diagram.items]
+    rows = [writer.bottom_row] + ([tops] if len(tops) > 1 else [])
+    return "\n".join(
+        [
+            "digraph tree {",
+            'graph [bgcolor="transparent" ranksep=0.14 nodesep=0.14 ordering=out pad=0.04 tooltip=" "]',
+            f'node [shape=box style="rounded,filled" margin="0.09,0.05" width=0.1 height=0.1'
+            f' fontname=Helvetica fontsize={FONT_SIZE} fontcolor="{INK}" tooltip=" "]',
+            f'edge [color="{ROLES["muted"]}" fontcolor="{PAGE_INK}" fontname=Helvetica fontsize={FONT_SIZE}'
+            ' arrowhead=none penwidth=1.4 tooltip=" "]',
+            *writer.statements,
+            *("{rank=same " + " -> ".join(row) + " [style=invis]}" for row in rows if len(row) > 1),
+            "}",
+        ]
+    )
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self.statements: list[str] = []
+        self.bottom_row: list[str] = []
+        self._names = (f"n{number}" for number in itertools.count())
+
+    def sign(self, text: str) -> str:
+        name = next(self._names)
+        self.statements.append(
+            f'{name} [shape=plain style="" label={_label([_line(text, PAGE_INK, bold=True)])}]'
+        )
+        return name
+
+    def box(self, box: Box, depth: int = 0, is_hidden: bool = False) -> str:
+        name = next(self._names)
+        is_hidden = is_hidden or box.is_new
+        outline = (
+            ROLES["followed"] if box.is_lit else ROLES["accent"] if box.is_new or box.is_forced else "#b9c0cf"
+        )
+        style = "rounded,filled" + (",dashed" if box.is_pruned or box.kind == "folded" else "")
+        thickness = 2.6 if box.is_lit or box.is_new else 1
+        fill = "#fbe3dc" if box.is_pruned else _LIT_FILL if box.is_lit else _FILLS[box.kind]
+        self.statements.append(
+            f'{name} [label={_label(_rows(box))} style="{style}" fillcolor="{fill}" color="{outline}"'
+            f' penwidth={thickness} class="{"result" if is_hidden else box.kind}"]'
+        )
+        if depth and not box.children:
+            self.bottom_row.append(name)
+        for answer, child in box.children:
+            look = f' color="{ROLES["followed"]}" penwidth=3.2' if child.is_lit else ""
+            look += " style=dashed" if child.is_pruned and box.is_pruned else ""
+            look += ' class="result"' if is_hidden else ""
+            label = _label([_line(answer, PAGE_INK)]) if answer else '""'
+            self.statements.append(f"{name} -> {self.box(child, depth + 1, is_hidden)} [label={label}{look}]")
+        return name
+
+
+def _rows(box: Box) -> list[str]:
+    is_question = box.kind == "question"
+    rows = [_line(box.title, INK if is_question else _SOFT_INK, bold=is_question)] if box.title else []
+    if box.shares:
+        total = sum(count for _, count in box.shares)
+        cells = "".join(
+            f'<TD BGCOLOR="{colour_of(colour)}" WIDTH="{max(2, round(84 * count / total))}" HEIGHT="6"></TD>'
+            for colour, count in box.shares
+        )
+        bar = _table([f"<TR>{cells}</TR>"])
+        rows.append(f'<TR><TD CELLPADDING="2">{bar}</TD></TR>')
+    if box.chips:
+        rows.append(f"<TR><TD>{_chips(box.chips)}</TD></TR>")
+    rows += [_line(line, RESULT_INK if isinstance(line, Result) else _SOFT_INK) for line in box.lines]
+    if box.result:
+        rows.append(_line(box.result, RESULT_INK if isinstance(box.result, Result) else INK, bold=True))
+    return rows
+
+
+def _chips(chips: Sequence[Chip]) -> str:
+    """Each row as a stripe in its class's colour, its number and its residual."""
+
+    def cells(chip: Chip) -> str:
+        fill = ' BGCOLOR="#ffdd66"' if chip.followed else ""
+        stripe = f'<TD BGCOLOR="{colour_of(chip.colour)}" WIDTH="4"></TD>'
+        return stripe + _cell(chip.row, _SOFT_INK, more=fill) + _cell(chip.residual, INK, more=fill)
+
+    across = -(-len(chips) // 2) if len(chips) > 2 else len(chips)
+    lines = [chips[at : at + across] for at in range(0, len(chips), across)]
+    return _table([f"<TR>{''.join(map(cells, line))}</TR>" for line in lines], spacing=2)
+
+
+def _table(rows: list[str], spacing: int = 0) -> str:
+    return f'<TABLE BORDER="0" CELLSPACING="{spacing}" CELLPADDING="0">{"".join(rows)}</TABLE>'
+
+
+def _label(rows: list[str]) -> str:
+    return f"<{_table(rows)}>"
+
+
+def _line(text: str, ink: str, bold: bool = False) -> str:
+    return "".join(f"<TR>{_cell(piece, ink, bold)}</TR>" for piece in _wrapped(text))
+
+
+def _cell(text: str, ink: str, bold: bool = False, more: str = "") -> str:
+    escaped = html.escape(text).replace("\\", "\\\\").replace("]", "&#93;")
+    width = round(FONT_SIZE * _em_width(text) * (1.05 if bold else 1)) + 3
+    body = f"<B>{escaped}</B>" if bold else escaped
+    return f'<TD ALIGN="LEFT" WIDTH="{width}" HEIGHT="19"{more}><FONT COLOR="{ink}">{body}</FONT></TD>'
+
+
+def _em_width(text: str) -> float:
+    def width(character: str) -> float:
+        if unicodedata.east_asian_width(character) in "WF" or character in "…@—MW%":
+            return 1.0
+        if character in " .,:;!|'ijltfr()[]·-":
+            return 0.31
+        return 0.72 if character.isupper() or character in "mw&" else 0.57
+
+    return sum(map(width, text))
+
+
+def _wrapped(text: str) -> list[str]:
+    text = _NOT_IN_XML.sub(" ", text)
+    if len(text) > _LONGEST_TEXT:
+        text = f"{text[: _LONGEST_TEXT // 2]}…{text[-_LONGEST_TEXT // 2 :]}"
+    lines = [""]
+    for word in re.findall(r"[!-~]{1,24}\s*|.", text):
+        if lines[-1] and _em_width(lines[-1] + word) > _WIDEST_LINE:
+            lines.append("")
+        lines[-1] += word
+    return [line.rstrip() or " " for line in lines]

@@ -1,0 +1,97 @@
+"""Blocks as HTML. The app and the exported documents share these elements and `assets/blocks.css`."""
+
+from collections.abc import Iterable
+from functools import cache
+from html import escape
+from pathlib import Path
+
+from gbdt_app.lesson.blocks import (
+    Exp,
+    Formula,
+    Fraction,
+    Grid,
+    GridRow,
+    Part,
+    Result,
+    Shares,
+    Step,
+    Tagged,
+    Text,
+)
+from gbdt_app.render.palette import colour_of
+
+StaticBlock = Text | Formula | Grid | Shares
+
+
+@cache
+def asset(name: str) -> str:
+    return (Path(__file__).with_name("assets") / name).read_text("utf-8")
+
+
+def text_html(text: str | Tagged) -> str:
+    if isinstance(text, Tagged):
+        return f'<i class="swatch" style="background:{colour_of(text.colour)}"></i>{escape(text.text)}'
+    return f'<span class="result">{escape(text)}</span>' if isinstance(text, Result) else escape(text)
+
+
+def heading_html(kicker: str, title: str, sentences: Iterable[str] = (), separator: str = " ") -> str:
+    lead = separator.join(map(text_html, sentences))
+    names = f'<h2>{escape(title)}</h2><span class="kicker">{escape(kicker)}</span>'
+    return f'<header class="lab-heading">{names}</header>' + (
+        f'<p class="lab-lead">{lead}</p>' if lead else ""
+    )
+
+
+def step_heading_html(step: Step, separator: str) -> str:
+    return heading_html(step.kicker, step.title, step.sentences, separator)
+
+
+def block_html(block: StaticBlock) -> str:
+    match block:
+        case Text():
+            return f'<p class="lab-text {block.tone}">{text_html(block.text)}</p>'
+        case Formula():
+            label = f'<span class="label">{escape(block.label)}</span>'
+            return (
+                f'<div class="lab-formula">{label}<span class="math">{_parts_html(block.parts)}</span></div>'
+            )
+        case Grid():
+            return _grid_html(block)
+        case Shares():
+            bars = "".join(
+                f'<i style="flex:{count};background:{colour_of(tag.colour)}"></i>'
+                for tag, count in block.parts
+            )
+            names = "".join(f"<span>{text_html(tag)} <b>{count}</b></span>" for tag, count in block.parts)
+            return (
+                f'<div class="lab-shares"><div class="bar">{bars}</div><div class="names">{names}</div></div>'
+            )
+
+
+def _parts_html(parts: Iterable[Part]) -> str:
+    return " ".join(map(_part_html, parts))
+
+
+def _part_html(part: Part) -> str:
+    if isinstance(part, Fraction):
+        top, bottom = map(_parts_html, part)
+        return f'<span class="fraction"><span>{top}</span><span>{bottom}</span></span>'
+    return f"e<sup>{escape(part.power)}</sup>" if isinstance(part, Exp) else text_html(part)
+
+
+def _grid_html(grid: Grid) -> str:
+    def cells(tag: str, contents: Iterable[str | Tagged]) -> str:
+        return "".join(
+            f'<{tag} class="words">{text_html(cell)}</{tag}>'
+            if column in grid.text_columns
+            else f"<{tag}>{text_html(cell)}</{tag}>"
+            for column, cell in enumerate(contents)
+        )
+
+    def row_html(row: GridRow) -> str:
+        return f'<tr class="{row.state}{" flagged" * row.flagged}">{cells("td", row.cells)}</tr>'
+
+    head, body = cells("th", grid.headers), "".join(map(row_html, grid.rows))
+    table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+    caption = block_html(Text(grid.caption, "caption")) if grid.caption else ""
+    return f'<div class="lab-grid">{table}</div>{caption}'

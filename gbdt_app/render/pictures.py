@@ -1,0 +1,67 @@
+"""Diagrams as SVG and PNG, drawn by the Graphviz inside pygraphviz's wheel."""
+
+import re
+import threading
+from functools import cache
+
+from gbdt_app.lesson.blocks import Diagram
+from gbdt_app.render.dot import FONT_SIZE, RESULT_INK, to_dot
+
+# Graphviz keeps global state, and each visitor has a thread.
+_GRAPHVIZ = threading.Lock()
+_SVG_FONTS = "Helvetica, Arial, 'PingFang TC', 'Microsoft JhengHei', 'Noto Sans CJK TC', sans-serif"
+
+# What the root element can say once, and what nothing reads. Users' text is escaped, so it never matches.
+_REPEATED = re.compile(
+    r' (?:font-family|font-size|text-anchor|xml:space|id)="[^"]*"|<!--.*?-->|<title>.*?</title>|\n'
+)
+
+
+def _draw(dot: str, file_format: str, options: str = "") -> bytes:
+    import pygraphviz  # large, and only exports need it
+
+    with _GRAPHVIZ:
+        graph = pygraphviz.AGraph(string=dot)
+        try:
+            return bytes(graph.draw(format=file_format, prog="dot", args=options))
+        finally:
+            graph.close()
+
+
+def _on_paper(dot: str) -> str:
+    return dot.replace('bgcolor="transparent"', 'bgcolor="white"', 1)
+
+
+def dot_file(diagram: Diagram) -> bytes:
+    return _on_paper(to_dot(diagram)).encode()
+
+
+def svg(diagram: Diagram) -> str:
+    """An `<svg>` element that stands alone or inside HTML. The viewer's own fonts draw its text."""
+    drawn = _draw(_on_paper(to_dot(diagram)), "svg").decode()
+    drawn = _REPEATED.sub("", drawn[drawn.index("<svg") :])
+    drawn = drawn.replace(f'fill="{RESULT_INK}"', f'fill="{RESULT_INK}" class="result"')
+    return drawn.replace(
+        "<svg", f'<svg font-family="{_SVG_FONTS}" font-size="{FONT_SIZE}" xml:space="preserve"', 1
+    )
+
+
+def svg_file(diagram: Diagram) -> bytes:
+    return svg(diagram).encode()
+
+
+def png(diagram: Diagram) -> bytes:
+    return _draw(_on_paper(to_dot(diagram)), "png", "-Gdpi=192")
+
+
+def lacks_chinese_font(diagram: Diagram) -> bool:
+    """Whether a PNG of this diagram would show boxes in place of Chinese."""
+    return re.search("[\u3000-\u9fff]", to_dot(diagram)) is not None and not _has_chinese_font()
+
+
+@cache
+def _has_chinese_font() -> bool:
+    # A real Chinese glyph is one em wide; the box that stands in for a missing one is not.
+    probe = 'graph {a [shape=plain fontname=Helvetica fontsize=72 label="樹葉树叶樹葉树叶樹葉"]}'
+    inches = float(_draw(probe, "plain").split()[2])
+    return abs(inches - 10) < 0.2

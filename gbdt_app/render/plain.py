@@ -1,0 +1,92 @@
+"""Steps as plain text, for the terminal."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+from gbdt_app.lesson.blocks import (
+    Beside,
+    Block,
+    Box,
+    Diagram,
+    Exp,
+    Formula,
+    Fraction,
+    Grid,
+    Part,
+    Step,
+    Tagged,
+    Text,
+)
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+
+
+def one_line(text: str) -> str:
+    """Without the control characters by which a cell could break a line or steer the terminal."""
+    return _CONTROLS.sub(" ", text)
+
+
+def step_text(step: Step) -> str:
+    lines = [
+        f"== {step.kicker}: {step.title} ==",
+        *step.sentences,
+        *block_lines([*step.blocks, *step.appendix()]),
+    ]
+    return "\n".join(map(one_line, lines))
+
+
+def block_lines(blocks: Iterable[Block]) -> Iterator[str]:
+    """Charts have no text form: their numbers are in the tables beside them."""
+    for block in blocks:
+        match block:
+            case Text():
+                yield block.text
+            case Formula():
+                yield f"  {block.label}: {_parts_text(block.parts)}"
+            case Grid():
+                yield from ["", *_grid_lines(block), *filter(None, [block.caption]), ""]
+            case Diagram():
+                for item in block.items:
+                    yield from _box_lines(item, "  ", "  ") if isinstance(item, Box) else [f"  {item}"]
+            case Beside():
+                yield from block_lines([*block.left, *block.right])
+
+
+def _parts_text(parts: Iterable[Part]) -> str:
+    def part_text(part: Part) -> str:
+        if isinstance(part, Fraction):
+            top, bottom = (f"({text})" if " " in text else text for text in map(_parts_text, part))
+            return f"[{top} / {bottom}]"
+        return f"e^({part.power})" if isinstance(part, Exp) else part
+
+    return " ".join(map(part_text, parts))
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+
+
+def _grid_lines(grid: Grid) -> Iterator[str]:
+    rows = [
+        grid.headers,
+        *([cell.text if isinstance(cell, Tagged) else cell for cell in row.cells] for row in grid.rows),
+    ]
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield (
+            "  "
+            + "  ".join(
+                cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
+            ).rstrip()
+        )
+
+
+def _box_lines(box: Box, first: str, indent: str) -> Iterator[str]:
+    chips = ", ".join(f"{chip.row} {chip.residual}" for chip in box.chips)
+    yield first + " | ".join(filter(None, [box.title, chips, *box.lines, box.result, "✂" * box.is_pruned]))
+    for place, (answer, child) in enumerate(box.children, 1):
+        is_last = place == len(box.children)
+        yield from _box_lines(
+            child, f"{indent}{'└' if is_last else '├'}─ {answer}: ", indent + ("   " if is_last else "│  ")
+        )

@@ -1,0 +1,1 @@
+"""Blocks → Streamlit: the shell, the pages, and the one owner of state."""

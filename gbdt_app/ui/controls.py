@@ -1,0 +1,155 @@
+"""Widgets that show a value from the visitor's state and hand changes back to it."""
+
+import re
+import time
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, TypeVar, cast
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.project import Project
+from gbdt_app.render.plain import one_line
+from gbdt_app.ui.state import visitor
+from gbdt_engine import InputError
+from gbdt_engine._model import Trace
+
+Option = TypeVar("Option")
+PROGRESS_AFTER_SECONDS = 0.5
+
+
+def as_typed(text: str) -> str:
+    """Users' text inside a Markdown label. A code span is the only place where nothing is parsed."""
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{fence} {one_line(text)} {fence}"
+
+
+def guarded(action: Callable[..., object], *arguments: Any) -> Callable[[], None]:
+    """A callback whose refusal becomes a message and leaves the work as it was."""
+
+    def run() -> None:
+        try:
+            action(*arguments)
+        except InputError as error:
+            visitor().messages.append(error)
+
+    return run
+
+
+def bound(
+    widget: Callable[..., Any],
+    name: str,
+    label: str,
+    current: Any,
+    change: Callable[[Any], object],
+    **details: Any,
+) -> None:
+    # A key for each language, because Streamlit remembers a choice by its label.
+    key = f"{name}-{visitor().t.language}"
+    shown = details.get("format_func", str)
+    look = hash(
+        (label, details.get("min_value"), details.get("max_value"), *map(shown, details.get("options", ())))
+    )
+    # Setting the value on every run would snatch back a slider that is still being dragged.
+    if (
+        key not in st.session_state
+        or st.session_state[key] != current
+        or st.session_state.get(f"{key}-look") != look
+    ):
+        st.session_state[key], st.session_state[f"{key}-look"] = current, look
+    widget(label, key=key, on_change=guarded(lambda: change(st.session_state[key])), **details)
+
+
+def chosen(widget: Callable[..., Any], name: str, label: str, default: Option, **details: Any) -> Option:
+    """A view option, which lives on across pages and languages."""
+    choices = visitor().choices
+    current = choices.get(name, default)
+    if "options" in details and current not in details["options"]:
+        current = default
+    if "max_value" in details and current is not None:
+        current = min(current, details["max_value"])
+    bound(widget, name, label, current, lambda value: choices.update({name: value}), **details)
+    return cast(Option, current)
+
+
+def pick(
+    name: str, label: str, options: Sequence[Option], shown: Callable[[Option], str] = str, **details: Any
+) -> Option:
+    return chosen(
+        st.selectbox,
+        name,
+        label,
+        details.pop("default", options[0]),
+        options=options,
+        format_func=shown,
+        **details,
+    )
+
+
+def tabs(name: str, options: Sequence[str], section: str) -> str:
+    """A row of views, of which only the chosen one is computed."""
+    t = visitor().t
+    return chosen(
+        st.segmented_control,
+        f"view-{name}",
+        t("word.view"),
+        options[0],
+        options=options,
+        format_func=lambda option: t(f"{section}.{option}"),
+        required=True,
+        label_visibility="collapsed",
+    )
+
+
+def class_picker(lesson: Lesson, name: str, default: int = 0) -> int:
+    """The output to show: there is a choice only in multiclass."""
+    if lesson.task != "multiclass":
+        return 0
+    return pick(
+        name,
+        lesson.t("word.class"),
+        range(len(lesson.classes)),
+        lesson.output_class,
+        default=default,
+        width=190,
+    )
+
+
+def panel(name: str, label: str, body: Callable[[], None], icon: str | None = None) -> None:
+    """Closed by default, and free while it is closed."""
+    choices, key = visitor().choices, f"panel-{name}-{visitor().t.language}"
+    if key not in st.session_state:
+        st.session_state[key] = choices.get(f"panel-{name}", False)
+    holder = st.expander(label, key=key, on_change="rerun", icon=icon and f":material/{icon}:")
+    choices[f"panel-{name}"] = holder.open
+    if holder.open:
+        with holder:
+            body()
+
+
+def row(key: str | None = None, vertical_alignment: Literal["bottom", "center"] = "bottom") -> DeltaGenerator:
+    return st.container(horizontal=True, key=key, vertical_alignment=vertical_alignment)
+
+
+def page_of(name: str, count: int, size: int) -> range:
+    """A slice of a long list, with a pager when one is needed."""
+    pages = -(-count // size)
+    page = st.pagination(pages, key=f"{name}-{pages}") if pages > 1 else 1
+    return range((page - 1) * size, min(page * size, count))
+
+
+def train(project: Project) -> Trace:
+    """A project's model, with a progress bar if fitting it takes a while."""
+    current, holder = visitor(), st.empty()
+    due, total = time.monotonic() + PROGRESS_AFTER_SECONDS, project.settings.n_estimators
+
+    def on_round(done: int) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            holder.progress(done / total, current.t("fitting", round=done, count=total))
+            due = time.monotonic() + 0.1
+
+    trace = current.model(project, on_round)
+    holder.empty()
+    return trace

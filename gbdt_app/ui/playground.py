@@ -1,0 +1,179 @@
+"""The Playground page: the model as a picture, patterns to try it on, and runs to compare."""
+
+from functools import partial
+
+import streamlit as st
+
+from gbdt_app.examples.patterns import PATTERNS, pattern_table
+from gbdt_app.lesson.blocks import Text
+from gbdt_app.lesson.experiments import EXPERIMENTS, MOST_RUNS, Run, comparison, run_experiment
+from gbdt_app.lesson.figures import given
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.surface import surface
+from gbdt_app.project import Cell, Project
+from gbdt_app.ui import display
+from gbdt_app.ui.controls import bound, chosen, class_picker, guarded, panel, pick, row, tabs, train
+from gbdt_app.ui.predict import cell_controls
+from gbdt_app.ui.state import Visitor, visitor
+from gbdt_engine import InputError, Settings
+
+_NO_COLUMN = -1
+_PATTERN_DEFAULTS = {"name": PATTERNS[0], "size": 200, "noise": 0.15, "seed": 1}
+
+
+def page() -> None:
+    current = visitor()
+    with row(vertical_alignment="center"):
+        view = tabs("playground", ["surface", "compare"], "playground.view")
+        _patterns(current)
+    if (lesson := display.current_lesson()) is not None:
+        (_surface if view == "surface" else _compare)(current, lesson)
+
+
+def _patterns(current: Visitor) -> None:
+    t, recipe = current.t, current.choices.setdefault("recipe", dict(_PATTERN_DEFAULTS))
+
+    is_open = current.project.table == pattern_table(**recipe)
+
+    def change(name: str, value: object) -> None:
+        if value is None:
+            return
+        recipe[name] = value
+        # The textbook's two small trees would hardly show a pattern.
+        settings = (
+            current.project.settings
+            if is_open
+            else Settings(learning_rate=0.3, max_leaf_nodes=6, n_estimators=40)
+        )
+        current.open(Project(pattern_table(**recipe), "y", settings).with_target("y"))
+
+    st.space("stretch")
+    bound(
+        st.pills,
+        "pattern",
+        t("playground.pattern"),
+        recipe["name"] if is_open else None,
+        partial(change, "name"),
+        options=PATTERNS,
+        format_func=lambda name: t(f"pattern.{name}"),
+        label_visibility="collapsed",
+    )
+    with st.popover(t("playground.tune"), icon=":material/tune:", disabled=not is_open):
+        bound(
+            st.slider,
+            "size",
+            t("playground.size"),
+            recipe["size"],
+            partial(change, "size"),
+            min_value=20,
+            max_value=1000,
+            step=20,
+        )
+        bound(
+            st.slider,
+            "noise",
+            t("playground.noise"),
+            recipe["noise"],
+            partial(change, "noise"),
+            min_value=0.0,
+            max_value=0.6,
+            step=0.05,
+        )
+        bound(
+            st.number_input,
+            "seed",
+            t("word.seed"),
+            recipe["seed"],
+            partial(change, "seed"),
+            min_value=0,
+            max_value=10**6,
+        )
+
+
+def _surface(current: Visitor, lesson: Lesson) -> None:
+    t, project = lesson.t, current.project
+    gains, features = lesson.trace.importances(), lesson.data.features
+    # Numbers make better axes than categories, and the columns that the model leans on show the most.
+    ranked = sorted(
+        range(len(features)), key=lambda column: (features[column].kind == "category", -gains[column])
+    )
+    first, second = sorted(ranked[:2]) if len(ranked) > 1 else (0, _NO_COLUMN)
+
+    def name(column: int) -> str:
+        return t("word.none") if column == _NO_COLUMN else lesson.column_name(column)
+
+    with row():
+        across = pick("across", t("playground.across"), range(len(features)), name, default=first, width=190)
+        others = [_NO_COLUMN, *(column for column in range(len(features)) if column != across)]
+        up = pick(
+            "up", t("playground.up"), others, name, default=second if second in others else first, width=190
+        )
+        output = class_picker(lesson, "surface-class")
+        st.space("stretch")
+        count = lesson.outline.round_count
+        number = chosen(
+            st.number_input, "open-round", t("word.round"), 1, min_value=1, max_value=count, width=90
+        )
+        if st.button(
+            t("playground.open_round"), "open-round", icon=":material/arrow_forward:", icon_position="right"
+        ):
+            current.place = Place("residuals", number, output)
+            st.switch_page("pages/walkthrough.py")
+    columns, cells = [across] if up == _NO_COLUMN else [across, up], project.new_cells()
+    values = lesson.data.encode(project.frame_of(cells))
+    inputs = (project, t, tuple(columns), output)
+    display.show([current.remember("surface", inputs, lambda: surface(lesson, columns, values, output))])
+    held = {name: cell for name, cell in cells.items() if name not in map(lesson.column_name, columns)}
+    stated = [
+        f"{name} = {t('blank') if cell is None else cell if isinstance(cell, str) else given(cell)}"
+        for name, cell in held.items()
+    ]
+    display.caption(
+        t.sentences([t("playground.legend"), *([t("playground.held", values=stated)] if held else [])])
+    )
+    if held:
+        panel("held", t("panel.held"), partial(_held_controls, current, held), "tune")
+
+
+def _held_controls(current: Visitor, held: dict[str, Cell]) -> None:
+    with row():
+        cell_controls(current, held)
+
+
+def _compare(current: Visitor, lesson: Lesson) -> None:
+    t, pins = lesson.t, current.pins
+    display.heading(t("compare.title"), t("compare.intro"))
+    with row():
+        asked = [
+            name
+            for name in EXPERIMENTS
+            if st.button(
+                t(f"experiment.{name}"), f"experiment-{name}", icon=":material/science:", size="small"
+            )
+        ]
+    with st.container():
+        try:
+            pins[:] = run_experiment(asked[0], current.project, train) if asked else pins
+        except InputError as error:
+            display.show(display.told([error]))
+    with row():
+        pin = guarded(_pin, current, Run.of(lesson.trace))
+        st.button(
+            t("compare.pin"),
+            "pin",
+            icon=":material/push_pin:",
+            on_click=pin,
+            disabled=len(pins) >= MOST_RUNS,
+            size="small",
+        )
+        st.button(t("compare.clear"), "clear-pins", on_click=pins.clear, disabled=not pins, size="small")
+    display.show(
+        comparison(pins, t) if pins else [Text(t("compare.empty", count=MOST_RUNS), "caption")], "runs"
+    )
+
+
+def _pin(current: Visitor, run: Run) -> None:
+    if any(pinned.task != run.task for pinned in current.pins):
+        current.pins.clear()  # another task has another loss
+    current.pins.append(run)

@@ -1,0 +1,157 @@
+"""The Practice page: one problem at a time, with a hint first and then the worked answer."""
+
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from gbdt_app.lesson.blocks import Block, Text
+from gbdt_app.lesson.exercise import exercise
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.marking import Problem
+from gbdt_app.lesson.practice import problems
+from gbdt_app.ui import display
+from gbdt_app.ui.controls import as_typed, guarded, row
+from gbdt_app.ui.state import Visitor, visitor
+
+
+@dataclass
+class _Attempt:
+    verdict: str = ""
+    misses: int = 0
+    has_hint: bool = False
+    is_closed: bool = False
+
+    def answer(self, problem: Problem, typed: str) -> None:
+        self.verdict = problem.judge(typed)
+        if self.verdict not in ("right", "unreadable"):
+            self.misses += 1
+            self.is_closed, self.has_hint = self.has_hint, True
+        self.is_closed |= self.verdict == "right"
+
+
+@dataclass
+class _Sitting:
+    seed: int = 1
+    index: int = 0
+    attempts: dict[int, _Attempt] = field(default_factory=dict)
+
+
+def page() -> None:
+    current = visitor()
+    if (lesson := display.current_lesson()) is None:
+        return
+    t = lesson.t
+    sitting = current.remember("sitting", lesson.trace, _Sitting)
+    asked = current.remember(
+        "problems", (lesson.trace, t, sitting.seed), lambda: problems(Lesson(lesson.trace, t), sitting.seed)
+    )
+    problem, attempt = asked[sitting.index], sitting.attempts.setdefault(sitting.index, _Attempt())
+    _toolbar(current, lesson, sitting, len(asked))
+    title = t(
+        "practice.title", number=sitting.index + 1, count=len(asked), kind=t(f"practice.kind.{problem.kind}")
+    )
+    display.heading(title, problem.prompt, kicker=problem.where)
+    display.show(problem.facts, "facts")
+    if not attempt.is_closed:
+        _answer_form(lesson, problem, attempt, f"answer-{sitting.seed}-{sitting.index}")
+    display.show(_feedback(lesson, problem, attempt), "feedback")
+
+
+def _toolbar(current: Visitor, lesson: Lesson, sitting: _Sitting, count: int) -> None:
+    t = lesson.t
+
+    def turn(direction: int) -> None:
+        sitting.index = min(max(sitting.index + direction, 0), count - 1)
+
+    def ask_again() -> None:
+        sitting.seed, sitting.index, sitting.attempts = sitting.seed + 1, 0, {}
+
+    def new_exercise() -> None:
+        seed = current.choices["count-exercise"] = current.choices.get("count-exercise", 0) + 1
+        current.open(exercise(seed, lesson.task, lesson.settings.method, t))
+
+    closed = [attempt for attempt in sitting.attempts.values() if attempt.is_closed]
+    right = [attempt for attempt in closed if attempt.verdict == "right"]
+    with row("toolbar", vertical_alignment="center"):
+        st.button(
+            t("nav.back"),
+            "back",
+            on_click=turn,
+            args=(-1,),
+            icon=":material/arrow_back:",
+            disabled=sitting.index == 0,
+            size="small",
+        )
+        is_last = sitting.index + 1 == count
+        st.button(
+            t("nav.next"),
+            "next",
+            on_click=turn,
+            args=(1,),
+            icon=":material/arrow_forward:",
+            icon_position="right",
+            disabled=is_last,
+            size="small",
+        )
+        display.show(
+            [
+                Text(
+                    t(
+                        "practice.score",
+                        right=len(right),
+                        count=len(closed),
+                        first=sum(not each.misses for each in right),
+                    )
+                )
+            ]
+        )
+        st.button(t("practice.again"), "again", on_click=ask_again, size="small")
+        st.button(
+            t("practice.new"),
+            "new-exercise",
+            t("practice.new_help"),
+            guarded(new_exercise),
+            icon=":material/casino:",
+            size="small",
+        )
+
+
+def _answer_form(lesson: Lesson, problem: Problem, attempt: _Attempt, key: str) -> None:
+    t, key = lesson.t, f"{key}-{lesson.t.language}"
+    with st.form("answer", border=False):
+        if problem.choices:
+            options = range(len(problem.choices))
+            st.radio(
+                t("practice.answer"),
+                options,
+                None,
+                lambda place: as_typed(problem.choices[place]),
+                key,
+                horizontal=True,
+            )
+        with row():
+            if not problem.choices:
+                st.text_input(t("practice.answer"), key=key, width=220, autocomplete="off")
+            st.form_submit_button(
+                t("practice.check"),
+                type="primary",
+                on_click=lambda: attempt.answer(problem, str(st.session_state[key])),
+            )
+            field_name, label = (
+                ("is_closed", "practice.reveal") if attempt.has_hint else ("has_hint", "practice.ask_hint")
+            )
+            st.form_submit_button(t(label), on_click=lambda: setattr(attempt, field_name, True))
+
+
+def _feedback(lesson: Lesson, problem: Problem, attempt: _Attempt) -> list[Block]:
+    t, blocks = lesson.t, list[Block]()
+    if attempt.verdict:
+        verdict = "pick_one" if problem.choices and attempt.verdict == "unreadable" else attempt.verdict
+        blocks.append(Text(t(f"verdict.{verdict}"), "verdict" if verdict == "right" else "warning"))
+    if attempt.is_closed:
+        return [
+            *blocks,
+            Text(t("practice.answer_is", answer=problem.answer_text), "heading"),
+            *problem.worked,
+        ]
+    return [*blocks, Text(problem.hint, "note")] if attempt.has_hint else blocks

@@ -1,0 +1,120 @@
+"""The Predict page: one new row, traced through the model, or a file of them."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from gbdt_app.lesson.blocks import Beside
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.prediction import Prediction, predicted_table
+from gbdt_app.project import Cell, read_moment
+from gbdt_app.tables import ReadOptions, read_new_rows, to_csv
+from gbdt_app.ui import display
+from gbdt_app.ui.controls import as_typed, bound, chosen, class_picker, page_of, panel, row
+from gbdt_app.ui.downloads import file_button
+from gbdt_app.ui.reading import option_controls, uploader
+from gbdt_app.ui.state import Visitor, visitor
+from gbdt_engine import InputError
+
+_TREES_A_PAGE = 2
+_PREVIEW_ROWS = 200
+
+
+def page() -> None:
+    current = visitor()
+    if (lesson := display.current_lesson()) is None:
+        return
+    t, project = lesson.t, current.project
+    display.heading(t("predict.title"))
+    cells = project.new_cells()
+    lesson.new_row = lesson.data.encode(project.frame_of(cells))
+    prediction, threshold = Prediction(lesson, lesson.new_row), 0.5
+    with row():
+        cell_controls(current, cells)
+        if lesson.task == "binary":
+            label = t("predict.threshold")
+            threshold = chosen(
+                st.slider, "threshold", label, 0.5, min_value=0.01, max_value=0.99, step=0.01, width=180
+            )
+        winner = prediction.predicted_class() if lesson.task == "multiclass" else 0
+        output = class_picker(lesson, "predict-class", winner)
+    worked = [*prediction.verdict(threshold), *prediction.arithmetic(output)]
+    display.show([*prediction.remarks(), Beside(worked, [prediction.waterfall(output)], 0.56)], "sum")
+    shown = page_of("trees", prediction.count, _TREES_A_PAGE)
+    display.show([prediction.trees([index + 1 for index in shown], output)], "paths")
+    panel("totals", t("panel.totals"), lambda: display.show([prediction.running_totals(output)]), "table")
+    panel("new_rows", t("panel.new_rows"), partial(_from_file, current, lesson, threshold), "upload")
+
+
+def cell_controls(current: Visitor, cells: dict[str, Cell]) -> None:
+    """An input for each of these cells of the project's new row."""
+    t, table = current.t, current.project.table
+    for name, cell in cells.items():
+        key, label, change = (
+            f"cell-{table.names.index(name)}",
+            as_typed(name),
+            partial(_set_cell, current, name),
+        )
+        if table.kind(name) == "number":
+            details = {"value": None, "format": "%g", "step": 1.0, "placeholder": t("blank")}
+            bound(st.number_input, f"{key}-number", label, cell, change, width=160, **details)
+        elif table.kind(name) == "date":
+            shown = str(cell or "").removesuffix("T00:00:00")
+            bound(st.text_input, f"{key}-date", label, shown, change, placeholder=t("blank"), width=160)
+        else:
+            known = table.frame[name].dropna().unique().tolist()
+            bound(
+                st.selectbox,
+                key,
+                label,
+                cell or "",
+                change,
+                options=list(dict.fromkeys([*known, cell or "", ""])),
+                format_func=lambda option: option or t("blank"),
+                accept_new_options=True,
+                width=160,
+            )
+
+
+def _set_cell(current: Visitor, name: str, cell: Cell) -> None:
+    project = current.project
+    if isinstance(cell, str):
+        cell = cell.strip() or None
+    if isinstance(cell, str) and project.table.kind(name) == "date":
+        if (moment := read_moment(cell)) is None:
+            raise InputError("typed_date", value=cell)
+        cell = moment.isoformat()
+    elif isinstance(cell, str):
+        spellings = {known.casefold(): known for known in project.table.frame[name].dropna().unique()}
+        cell = spellings.get(cell.casefold(), cell)
+    current.project = replace(project, new_row=tuple((dict(project.new_row) | {name: cell}).items()))
+
+
+def _from_file(current: Visitor, lesson: Lesson, threshold: float) -> None:
+    t, project, choices = lesson.t, current.project, current.choices
+    uploader(
+        "new-rows",
+        t("predict.upload"),
+        lambda name, content: choices.update(new_rows=(name, content, ReadOptions())),
+    )
+    if "new_rows" not in choices:
+        return
+    name, content, options = choices["new_rows"]
+    reading = None
+    try:
+        inputs = (content, options, project.table, project.features)
+        reading = current.remember(
+            "new_rows", inputs, lambda: read_new_rows(content, name, project.table, project.features, options)
+        )
+        answers = predicted_table(lesson, reading.table.frame, threshold)
+    except InputError as error:
+        display.show(display.told([error]))
+    else:
+        display.show(display.told(reading.notes))
+        st.dataframe(answers.head(_PREVIEW_ROWS), hide_index=True, placeholder="")
+        label = t("predict.download", count=len(answers))
+        file_button("predictions", label, lambda: to_csv(answers), "predictions.csv", "text/csv")
+    option_controls(
+        "new-rows", options, reading, lambda changed: choices.update(new_rows=(name, content, changed))
+    )

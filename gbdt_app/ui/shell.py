@@ -1,0 +1,77 @@
+"""What surrounds every page: navigation, styles, the sidebar and messages."""
+
+import json
+from collections.abc import Callable
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from gbdt_app.i18n import Translator
+from gbdt_app.render.markup import asset
+from gbdt_app.ui import address, display, sidebar, walkthrough
+from gbdt_app.ui.state import has_visitor, visitor
+
+_ASSETS = Path(__file__).with_name("assets")
+_FOR_TEACHING = ("present", "practice", "share")
+_is_inside_shell = ContextVar("is_inside_shell", default=False)
+
+
+def show(page: Callable[[], None]) -> None:
+    """On a fresh server Streamlit runs a page without `streamlit_app.py`, so each page calls this."""
+    if _is_inside_shell.get():
+        page()
+    else:
+        start()
+
+
+def start() -> None:
+    is_new = not has_visitor()
+    current = visitor()
+    if is_new:
+        address.open_link(current)
+    t = current.t
+    st.set_page_config(t("app_name"), str(_ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=264)
+    page = _navigation(t)
+    if page.url_path not in ("", address.PAGES[0]):
+        current.next_play_time = None
+    with st.sidebar:
+        st.html(_styles_and_script(t), unsafe_allow_javascript=True)
+        sidebar.show(current)
+    with st.container(key="messages"):
+        display.show(display.told(current.messages))
+    token = _is_inside_shell.set(True)
+    try:
+        page.run()
+    finally:
+        _is_inside_shell.reset(token)
+    current.messages.clear()
+    address.update_address(current)
+
+
+def _navigation(t: Translator) -> st.Page:
+    def page(name: str) -> st.Page:
+        return st.Page(f"pages/{name}.py", title=t(f"page.{name}"))
+
+    home, *others = address.PAGES
+    # The default page answers only at "/", so a hidden twin answers at its name.
+    default = st.Page(f"pages/{home}.py", title=t(f"page.{home}"), url_path="home", default=True)
+    twin = st.Page(walkthrough.page, title=t(f"page.{home}"), url_path=home, visibility="hidden")
+    groups = {
+        "": [default, twin, *(page(name) for name in others if name not in _FOR_TEACHING)],
+        t("page.teach"): [page(name) for name in _FOR_TEACHING],
+    }
+    return st.navigation(groups, position="top")
+
+
+@cache
+def _styles_and_script(t: Translator) -> str:
+    # Streamlit's uploader speaks only English, so the styles put our words in its place.
+    words = "".join(
+        f"--{name}:{json.dumps(t(f'uploader.{name}'), ensure_ascii=False)};" for name in ("browse", "drop")
+    )
+    styles = f":root{{{words}}}{asset('blocks.css')}{(_ASSETS / 'app.css').read_text('utf-8')}"
+    script = f"document.documentElement.lang = '{t.language}';{(_ASSETS / 'app.js').read_text('utf-8')}"
+    brand = f'<div class="lab-brand"><b>{t("app_name")}</b><span>{t("tagline")}</span></div>'
+    return f"{brand}<style>{styles}</style><script>{script}</script>"

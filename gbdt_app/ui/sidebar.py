@@ -1,0 +1,158 @@
+"""The settings, on every page."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from gbdt_app import limits
+from gbdt_app.examples import EXAMPLES, example
+from gbdt_app.i18n import LANGUAGES, Translator
+from gbdt_app.lesson.blocks import Text
+from gbdt_app.ui import address, display
+from gbdt_app.ui.controls import bound, guarded, panel
+from gbdt_app.ui.downloads import download
+from gbdt_app.ui.state import Visitor
+from gbdt_engine import Settings
+from gbdt_engine._settings import CHOICES, RANGES
+
+# Small values matter most, so the stops thin out as they grow.
+_STOPS: dict[str, list[Any]] = {
+    "learning_rate": [0.01, 0.02, 0.03, *(step / 20 for step in range(1, 21))],
+    "max_leaf_nodes": [*range(2, 13), 16, 20, 24, 32, 48, limits.MAX_LEAVES],
+    "n_estimators": [*range(1, 11), 15, 20, 30, 40, 50, 60, 80, 100, 150, 200, 300, 500, limits.MAX_TREES],
+}
+_XGBOOST_ONLY = ("reg_lambda", "gamma", "min_child_weight")
+_UNDER_MORE = (
+    *(
+        "max_depth",
+        "min_samples_leaf",
+        "base_prediction",
+        "max_delta_step",
+        "subsample",
+        "validation_fraction",
+    ),
+    *("n_iter_no_change", "residual_tol", "random_state", "decimals"),
+)
+_DEFAULTS = Settings()
+
+
+def show(current: Visitor) -> None:
+    t, settings = current.t, current.project.settings
+    _table_picker(current)
+    for name, stops in _STOPS.items():
+        value = getattr(settings, name)
+        options = sorted({*stops, value})
+        change = partial(_change, current, name)
+        bound(
+            st.select_slider,
+            name,
+            t(f"setting.{name}"),
+            value,
+            change,
+            options=options,
+            help=t(f"setting_help.{name}"),
+        )
+    _arithmetic(current)
+    panel("more", t("sidebar.more"), partial(_more, current))
+    bound(
+        st.selectbox,
+        "language",
+        t("sidebar.language"),
+        t.language,
+        lambda language: setattr(current, "t", Translator(language)),
+        options=list(LANGUAGES),
+        format_func=LANGUAGES.get,
+        label_visibility="collapsed",
+        icon=":material/language:",
+    )
+    if current.project.forced:
+        label = t("force.remove_all", count=len(current.project.forced))
+        st.button(label, key="unforce-all", icon=":material/undo:", on_click=guarded(current.force, ()))
+    if address.project_query(current) is None:
+        display.show([Text(t("sidebar.unsaved"), "warning")])
+        download("project", "sidebar", t("share.save"))
+
+
+def _table_picker(current: Visitor) -> None:
+    t, name = current.t, current.example_name
+    own = current.upload.name if current.upload and current.upload.name else t("sidebar.own_table")
+    bound(
+        st.selectbox,
+        "example",
+        t("sidebar.table"),
+        name or "",
+        lambda chosen: current.open(example(chosen)) if chosen else None,
+        options=[*([] if name else [""]), *EXAMPLES],
+        format_func=lambda option: t(f"example.{option}.name") if option else own,
+    )
+    if name and current.project.settings == example(name).settings:
+        display.caption(t(f"example.{name}.notice"))
+
+
+def _arithmetic(current: Visitor) -> None:
+    t, decimals = current.t, current.project.settings.decimals
+    if decimals is not None:
+        current.choices["last_decimals"] = decimals
+    by_hand = current.choices.get("last_decimals", 2)
+    bound(
+        st.segmented_control,
+        "arithmetic",
+        t("sidebar.arithmetic"),
+        "exact" if decimals is None else "by_hand",
+        lambda way: current.change_settings(decimals=by_hand if way == "by_hand" else None),
+        options=["by_hand", "exact"],
+        format_func=lambda way: t(f"sidebar.{way}", count=by_hand),
+        required=True,
+        size="small",
+        width="stretch",
+        help=t("setting_help.decimals"),
+    )
+
+
+def _more(current: Visitor) -> None:
+    t, settings = current.t, current.project.settings
+    bound(
+        st.selectbox,
+        "method",
+        t("setting.method"),
+        settings.method,
+        partial(_change, current, "method"),
+        options=CHOICES["method"],
+        format_func=lambda method: t(f"choice.{method}"),
+    )
+    display.caption(t("setting_help.method"))
+    for name in (*(_XGBOOST_ONLY if settings.method == "xgboost" else ()), *_UNDER_MORE):
+        _number(current, name)
+        display.caption(t(f"setting_help.{name}"))
+    display.show([Text(t("sidebar.type_values"), "heading")])
+    for name in _STOPS:
+        _number(current, name)
+
+
+def _number(current: Visitor, name: str) -> None:
+    t, is_whole = current.t, RANGES[name].number_type is int
+    bound(
+        st.number_input,
+        f"typed-{name}",
+        t(f"setting.{name}"),
+        getattr(current.project.settings, name),
+        lambda value: _change(current, name, getattr(_DEFAULTS, name) if value is None else value),
+        value=None,
+        step=1 if is_whole else 0.1,
+        format="%d" if is_whole else "%g",
+        placeholder=t("sidebar.not_set"),
+    )
+
+
+def _change(current: Visitor, name: str, value: Any) -> None:
+    changes, settings = (
+        {name: float(f"{value:.14g}") if isinstance(value, float) else value},
+        current.project.settings,
+    )
+    # Early stopping and held-out rows only work together, so one brings the other along.
+    if name == "n_iter_no_change" and value is not None and settings.validation_fraction == 0:
+        changes["validation_fraction"] = 0.2
+    if name == "validation_fraction" and value == 0:
+        changes["n_iter_no_change"] = None
+    current.change_settings(**changes)

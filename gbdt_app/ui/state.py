@@ -1,0 +1,137 @@
+"""Everything that one visitor has. Widgets only show this state and report changes to it."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, TypeVar
+
+import streamlit as st
+
+from gbdt_app.examples import EXAMPLES, example
+from gbdt_app.i18n import Translator
+from gbdt_app.lesson.experiments import Run
+from gbdt_app.lesson.outline import Place
+from gbdt_app.project import Project
+from gbdt_app.tables import Reading, ReadOptions
+from gbdt_engine import InputError
+from gbdt_engine._errors import Note
+from gbdt_engine._forced import ForcedSplit
+from gbdt_engine._model import Trace
+
+MOST_UNDOS = 30
+MOST_UNDO_CELLS = 4_000_000
+MOST_MODELS = 4
+MOST_MODEL_BYTES = 32 * 2**20
+
+_LASTING_CHOICES = ("panel-", "view-", "count-", "recipe", "sheet")
+
+Value = TypeVar("Value")
+
+
+class Upload(NamedTuple):
+    """The file behind the table, kept so that it can be read again another way."""
+
+    name: str
+    content: bytes
+    options: ReadOptions
+    reading: Reading | None  # None when it could not be read
+
+
+@dataclass(eq=False)
+class Visitor:
+    t: Translator = field(default_factory=Translator)
+    project: Project = field(default_factory=lambda: example("article"))
+    upload: Upload | None = None
+    failed_upload: Upload | None = None
+    place: Place = field(default_factory=Place)  # as asked for; the model may have only a nearby step
+    followed: int | None = None  # a row's number in the table
+    picked_leaf: int | None = None
+    next_play_time: float | None = None  # None when paused
+    pins: list[Run] = field(default_factory=list)
+    messages: list[Note | InputError] = field(default_factory=list)  # shown once
+    choices: dict[str, Any] = field(default_factory=dict)  # small view options, by control name
+    _history: list[tuple[Project, Upload | None]] = field(default_factory=list)
+    _models: dict[Project, Trace] = field(default_factory=dict)  # oldest first
+    _remembered: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
+
+    @property
+    def example_name(self) -> str | None:
+        """The gallery entry whose table is open, whatever the settings."""
+        return next((name for name in EXAMPLES if example(name).table == self.project.table), None)
+
+    def change_settings(self, **changes: Any) -> None:
+        self.project = self.project.with_settings(**changes)
+
+    def force(self, forced: tuple[ForcedSplit, ...]) -> None:
+        self.edit(replace(self.project, forced=forced))
+
+    def edit(self, project: Project) -> None:
+        """A change to the table or to the columns' roles, which can be undone."""
+        if project == self.project:
+            return
+        self._history.append((self.project, self.upload))
+        while len(self._history) > 1 and (
+            len(self._history) > MOST_UNDOS or self._history_cells() > MOST_UNDO_CELLS
+        ):
+            del self._history[0]
+        self._switch_to(project)
+
+    def open(self, project: Project, upload: Upload | None = None) -> None:
+        """Another table altogether."""
+        self.edit(project)
+        self.upload, self.failed_upload = upload, None
+        # Choices that point into the old table mean nothing in the new one.
+        self.choices = {
+            name: value for name, value in self.choices.items() if name.startswith(_LASTING_CHOICES)
+        }
+        self.place, self.followed, self.picked_leaf, self.next_play_time = Place(), None, None, None
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._history)
+
+    def undo(self) -> None:
+        if self._history:
+            project, self.upload = self._history.pop()
+            self._switch_to(project)
+
+    def _switch_to(self, project: Project) -> None:
+        if (project.table, project.target) != (self.project.table, self.project.target):
+            self.pins.clear()  # losses on different data cannot be compared
+        self.project = project
+
+    def _history_cells(self) -> int:
+        return sum(table.frame.size for table in {project.table for project, _ in self._history})
+
+    def model(self, project: Project, on_round: Callable[[int], None] = lambda _: None) -> Trace:
+        """Each visitor has their own few models, so nothing of one visitor's can reach another."""
+        key = replace(project, new_row=())
+        self._models[key] = trace = self._models.pop(key, None) or project.train(on_round)
+        protected = (key, replace(self.project, new_row=()))
+        for old in [old for old in self._models if old not in protected]:
+            if len(self._models) > MOST_MODELS or sum(map(_size, self._models.values())) > MOST_MODEL_BYTES:
+                del self._models[old]
+        return trace
+
+    def remember(self, name: str, inputs: Hashable, compute: Callable[[], Value]) -> Value:
+        """Keeps one result for each name, until its inputs change."""
+        if name not in self._remembered or self._remembered[name][0] != inputs:
+            self._remembered[name] = (inputs, compute())
+        value: Value = self._remembered[name][1]
+        return value
+
+
+def _size(trace: Trace) -> int:
+    """Roughly: the scores, the table with its sorted copies, and the trees."""
+    trees = len(trace.rounds) * len(trace.start) * trace.settings.max_leaf_nodes * 300
+    return len(trace.scores) * trace.scores[0].nbytes + 5 * trace.data.values.nbytes + trees
+
+
+def has_visitor() -> bool:
+    return "visitor" in st.session_state
+
+
+def visitor() -> Visitor:
+    if not has_visitor():
+        st.session_state["visitor"] = Visitor()
+    current: Visitor = st.session_state["visitor"]
+    return current

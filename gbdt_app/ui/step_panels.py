@@ -1,0 +1,104 @@
+"""The closed panels under a step: the "why?" views, and what did not fit on the screen."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from gbdt_app.lesson import grids, whys
+from gbdt_app.lesson.blocks import Grid
+from gbdt_app.lesson.diagrams import MOST_BOXES_ACROSS
+from gbdt_app.lesson.lesson import ROWS_ON_SCREEN, Lesson
+from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.tree_steps import tree_diagram
+from gbdt_app.ui import display, own_split
+from gbdt_app.ui.controls import class_picker, page_of, panel, pick
+from gbdt_app.ui.pickers import leaf_picker
+from gbdt_app.ui.state import Visitor
+from gbdt_engine._arrays import Indices
+
+_ROWS_A_PAGE = 20
+
+
+def show(current: Visitor, lesson: Lesson, place: Place) -> None:
+    t, stage = lesson.t, place.stage
+
+    def offer(
+        name: str, body: Callable[[Visitor, Lesson, Place], None], icon: str = "help", label: str = ""
+    ) -> None:
+        panel(name, t(f"panel.{label or name}"), partial(body, current, lesson, place), icon)
+
+    if stage == "residuals":
+        offer("why_gradient", _why_gradient)
+    if stage == "split" and lesson.replay(place).tree.splits:
+        offer("why_split", _why_split)
+        offer("own_split", own_split.show, "edit")
+    if stage == "outputs":
+        offer("why_divide", _why_divide, label="why_mean" if lesson.task == "regression" else "")
+    if stage == ("softmax" if lesson.task == "multiclass" else "update"):
+        offer("why_log_odds", _why_log_odds, label="why_score" if lesson.task == "regression" else "")
+    if stage in ("split", "prune", "outputs"):
+        tree = lesson.replay(place).tree
+        if stage != "split" or place.split + 1 >= len(tree.splits):
+            offer("leaves", _leaves)
+        offer("leaf_rows", _leaf_rows, "table")
+        if len(tree.leaves(grown=_grown(place, len(tree.splits)))) > MOST_BOXES_ACROSS:
+            offer("whole_tree", _whole_tree, "account_tree")
+    has_more_columns = stage == "start" and len(lesson.data.features) > grids.FEATURES_ON_SCREEN
+    if stage in grids.ROW_GRIDS and (lesson.row_count > ROWS_ON_SCREEN or has_more_columns):
+        offer("all_rows", _all_rows, "table")
+
+
+def _grown(place: Place, split_count: int) -> int | None:
+    return {"split": place.split + 1, "prune": split_count}.get(place.stage)
+
+
+def _why_gradient(_: Visitor, lesson: Lesson, place: Place) -> None:
+    display.show(whys.why_gradient(lesson, place), "gradient")
+
+
+def _why_split(_: Visitor, lesson: Lesson, place: Place) -> None:
+    asked = lesson.replay(place).tree.splits[place.split].question.column
+    columns = [asked, *(column for column in range(len(lesson.data.features)) if column != asked)]
+    # Chosen by rank, so that the chart starts on the winning column at every split.
+    label = lesson.t("why_split.column")
+    rank = pick(
+        "gain-column", label, range(len(columns)), lambda rank: lesson.column_name(columns[rank]), width=280
+    )
+    display.show(whys.why_this_split(lesson, place, columns[rank]), "candidates")
+
+
+def _why_divide(current: Visitor, lesson: Lesson, place: Place) -> None:
+    leaf_picker(current, lesson, place, "newton-leaf")
+    display.show(whys.why_divide(lesson, place), "newton")
+
+
+def _why_log_odds(_: Visitor, lesson: Lesson, place: Place) -> None:
+    place = place._replace(output=class_picker(lesson, "sigmoid-class"))
+    display.show(whys.why_log_odds(lesson, place), "sigmoid")
+
+
+def _leaves(_: Visitor, lesson: Lesson, place: Place) -> None:
+    display.show([grids.leaves_grid(lesson, lesson.replay(place))])
+
+
+def _leaf_rows(_: Visitor, lesson: Lesson, place: Place) -> None:
+    t, replay = lesson.t, lesson.replay(place)
+    leaves = replay.tree.leaves(grown=_grown(place, len(replay.tree.splits)))
+    rules = [lesson.rule_text(replay.tree, leaf) for leaf in leaves]
+    picked = pick("listed-leaf", t("word.leaf"), range(len(leaves)), rules.__getitem__)
+    _paged("leaf-rows", replay.rows(leaves[picked]), partial(grids.residual_grid, lesson, place))
+
+
+def _whole_tree(_: Visitor, lesson: Lesson, place: Place) -> None:
+    display.show([tree_diagram(lesson, place, whole=True)], "whole")
+
+
+def _all_rows(_: Visitor, lesson: Lesson, place: Place) -> None:
+    _paged("all-rows", np.arange(lesson.row_count), partial(grids.ROW_GRIDS[place.stage], lesson, place))
+
+
+def _paged(name: str, rows: Indices, grid: Callable[[Indices], Grid]) -> None:
+    shown = page_of(name, len(rows), _ROWS_A_PAGE)
+    display.show([replace(grid(rows[shown.start : shown.stop]), caption="")])

@@ -1,0 +1,3 @@
+from gbdt_app.ui import convergence, shell
+
+shell.show(convergence.page)

@@ -1,0 +1,3 @@
+from gbdt_app.ui import playground, shell
+
+shell.show(playground.page)

@@ -1,0 +1,3 @@
+from gbdt_app.ui import practice, shell
+
+shell.show(practice.page)

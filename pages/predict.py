@@ -1,0 +1,3 @@
+from gbdt_app.ui import predict, shell
+
+shell.show(predict.page)

@@ -1,0 +1,3 @@
+from gbdt_app.ui import present, shell
+
+shell.show(present.page)

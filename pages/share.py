@@ -1,0 +1,3 @@
+from gbdt_app.ui import share, shell
+
+shell.show(share.page)

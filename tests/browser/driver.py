@@ -1,0 +1,162 @@
+"""A real server on loopback and a real Chromium, for the browser tests and the benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+ROOT = Path(__file__).parents[2]
+HOW_TO_GET_CHROMIUM = "needs Chromium: install it, or run `.venv/bin/playwright install chromium`"
+QUIET_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+]
+NO_PROXY = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+expect.set_options(timeout=30_000)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def wait_until_up(url, process):
+    for _ in range(600):
+        assert process.poll() is None, "the server exited"
+        try:
+            return NO_PROXY.open(url, timeout=5).close()
+        except OSError:
+            time.sleep(0.1)
+    raise TimeoutError(url)
+
+
+@contextmanager
+def server(command=None, *, base_path="", folder=ROOT, environment=None):
+    """Yields the process, with its `url`. Fails if the app logged a traceback."""
+    port = free_port()
+    settings = {"SERVER_PORT": str(port), "SERVER_ADDRESS": "127.0.0.1", "SERVER_HEADLESS": "true"}
+    settings["SERVER_BASE_URL_PATH"] = base_path
+    variables = (
+        os.environ | {f"STREAMLIT_{name}": value for name, value in settings.items()} | (environment or {})
+    )
+    command = command or [sys.executable, "-m", "streamlit", "run", "streamlit_app.py"]
+    with tempfile.TemporaryFile() as log:
+        process = subprocess.Popen(command, cwd=folder, env=variables, stdout=log, stderr=log)
+        process.port, process.url = port, f"http://127.0.0.1:{port}{base_path}"
+        try:
+            wait_until_up(f"{process.url}/_stcore/health", process)
+            yield process
+        finally:
+            process.kill()
+            process.wait()
+            log.seek(0)
+            output = log.read().decode(errors="replace")
+            assert "Traceback" not in output, output[-5000:]
+
+
+@contextmanager
+def chromium():
+    """Yields the browser, or None when there is none."""
+    with sync_playwright() as playwright:
+        names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+        path = next(filter(None, map(shutil.which, (*names, playwright.chromium.executable_path))), None)
+        yield path and playwright.chromium.launch(executable_path=path, args=QUIET_FLAGS)
+
+
+class App:
+    """One visitor's tab."""
+
+    def __init__(self, browser, url, *, locale="en-US", size=(1280, 720), scheme="light"):
+        viewport = {"width": size[0], "height": size[1]}
+        self.context = browser.new_context(viewport=viewport, locale=locale, color_scheme=scheme)
+        self.page = self.context.new_page()
+        self.requests = []
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.goto(url)
+        self.page.locator(".stMain .stElementContainer:visible").first.wait_for()
+        self.main = self.page.locator(".stMain")
+        self.title = self.main.locator(".lab-heading h2").first
+        self.settle()
+
+    def settle(self):
+        """Waits until the script has been idle for a few polls running."""
+        self.page.evaluate("window.idlePolls = 0")
+        self.page.wait_for_function(
+            """() => {
+                const isIdle = document.querySelector('.stApp').dataset.testScriptState === 'notRunning'
+                    && !document.querySelector('[data-testid=stSkeleton]');
+                window.idlePolls = isIdle ? window.idlePolls + 1 : 0;
+                return window.idlePolls > 4;
+            }""",
+            polling=60,
+            timeout=90_000,
+        )
+        expect(self.page.locator(".stException")).to_have_count(0)
+
+    def control(self, key):
+        """By its key, with or without the language that follows it."""
+        endings = ("", "-en", "-zh-Hant", "-zh-Hans")
+        return self.page.locator(",".join(f".st-key-{key}{ending}" for ending in endings))
+
+    def click(self, key):
+        self.control(key).locator("button:visible").first.click()
+        self.settle()
+
+    def press(self, key, times=1):
+        for _ in range(times):
+            self.page.keyboard.press(key)
+            self.settle()
+
+    def segment(self, key, text):
+        self.control(key).get_by_text(text, exact=True).click()
+        self.settle()
+
+    def select(self, key, text):
+        field = self.control(key).locator("input")
+        field.click()
+        field.fill(text)
+        self.page.get_by_role("option", name=text, exact=True).first.click()
+        self.settle()
+
+    def type(self, key, text):
+        field = self.control(key).locator("input")
+        field.fill(text)
+        field.press("Enter")
+        self.settle()
+
+    def open_panel(self, name):
+        self.control(f"panel-{name}").locator("summary").first.click()
+        self.settle()
+
+    def go(self, name):
+        link = (
+            self.page.locator("header a, [data-testid=stTopNavPopover] a")
+            .filter(has_text=name)
+            .locator("visible=true")
+        )
+        if not link.count():
+            self.page.locator("[data-testid=stTopNavSection]:visible").last.click()
+        link.first.click()
+        self.settle()
+
+    def upload(self, name, content, key="upload"):
+        field = self.page.locator(f"[class*=st-key-{key}-] input[type=file]")
+        before = field.element_handle()
+        field.set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
+        self.page.wait_for_function("field => !field.isConnected", arg=before, timeout=90_000)
+        self.settle()
+
+    def download(self, key):
+        with self.page.expect_download() as started:
+            self.control(f"download-{key}").locator("button:visible").click()
+        return Path(started.value.path()).read_bytes()
