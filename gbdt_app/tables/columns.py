@@ -24,6 +24,7 @@ _PLACEHOLDER = re.compile(
     r"|#(div/0!|value!|ref!|num!|name\?|null!|n/a)"
 )
 _WITH_UNIT = re.compile(r"[+-]?\d[\d.,]* ?([^\d\s.,][^\d]{0,7}[23]?)")
+_DATE_NAME = re.compile(r"date|日期")
 _TYPO_SHARE = 0.05
 _SAMPLE = 200
 _MOST_CELL_NOTES = 3
@@ -68,7 +69,9 @@ def type_columns(
         elif column.leaning == "date":
             series = column.as_dates(orders.of(column.name), orders.doubt(column.name), date_order is None)
         typed[column.name] = column.as_categories() if series is None else series
-        notes += column.notes
+        # One setting answers a doubt for the whole file, so it is raised once.
+        asked = {note.code for note in notes} & {"ambiguous_number", "ambiguous_date"}
+        notes += [note for note in column.notes if note.code not in asked]
     if decimal is None and marks.overall == "comma":
         notes.append(Note("decimal_comma"))
     notes += _blank_notes(column.blank_words for column in raw)
@@ -155,6 +158,8 @@ class _RawColumn:
         if doubt:
             self._warn("ambiguous_number", doubt, value=as_text(values[doubt] or 0.0))
         self._note_units(values)
+        if not self._told and _DATE_NAME.search(fold(self.name)) and all(map(date_from_number, values)):
+            self.notes.append(Note("dates_as_numbers", column=self.name))
         return pd.Series(np.array([*map(values.get, self._cells)], dtype=DTYPES["number"]))
 
     def as_dates(self, order: str, doubt: str | None, guessed: bool) -> "pd.Series[Any] | None":

@@ -15,6 +15,7 @@ _EVERYDAY = {
     "gb18030": re.compile(rb"[\xa1\xa3\xb0-\xd7][\xa1-\xfe]"),
     "big5": re.compile(rb"[\xa1\xa2\xa4-\xc5].|\xc6[\x40-\x7e]", re.DOTALL),
 }
+_WESTERN = re.compile(r"[^¤¦¨¬¯¶¸]|[ß-öø-ÿ]{2}")
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -47,8 +48,8 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str, list[Note]]:
     if len(_CONTROL.findall(start)) > max(1, len(start) // 100):
         raise InputError("not_a_table")
     if not sure:
-        example = re.search(r"\w*[^\x00-\x7f]\w*", text[: _SAMPLE * 10], re.ASCII)
-        shown = text[example.start() :][:12].splitlines()[0] if example else ""
+        example = re.search(r"\w{0,10}[^\x00-\x7f]\w{0,10}", text)
+        shown = example[0] if example else ""
         notes.append(Note("encoding_unsure", warning=True, encoding=encoding, text=shown))
     elif encoding != "utf-8":
         notes.append(Note("encoding_guessed", encoding=encoding))
@@ -137,5 +138,5 @@ def _everyday_share(text: str, encoding: str) -> float:
     else:
         # Western text has an accent or a sign here and there, and rarely two together.
         runs = re.findall(r"[^\x00-\x7f]+", text)
-        usual = sum(len(run) for run in runs if len(run) == 1 or re.fullmatch(r"[ß-öø-ÿ]{2}", run))
+        usual = sum(len(run) for run in runs if _WESTERN.fullmatch(run))
     return usual / max(1, len(letters))

@@ -64,12 +64,14 @@ def read_text(data: bytes, options: ReadOptions, only_column: str | None = None)
         return Grid(collect_rows(_markdown(lines)), tuple(notes), encoding, "pipe", header_line=rule)
 
     sample = list(islice((line for line in lines if line.strip(" \t,;|")), _SAMPLE_LINES))
+    if not sample:
+        return Grid([])
     if options.separator:
         delimiters = [delimiter for delimiter, name in _NAMES.items() if name == options.separator]
         dialect = _best_dialect(sample, delimiters) or _Dialect(delimiters[0])
     elif declared:
         dialect = _best_dialect(sample, [declared[1]]) or _Dialect(declared[1] if declared[1] != '"' else ",")
-    elif only_column and sample and fold(sample[0].strip('" ')) == fold(only_column):
+    elif only_column and fold(sample[0].strip('" ')) == fold(only_column):
         dialect = _ONE_COLUMN
     else:
         dialect = _best_dialect(sample, [*_NAMES]) or _ONE_COLUMN
@@ -147,7 +149,9 @@ def _records(lines: Sequence[str], dialect: _Dialect) -> Records:
             yield line, [*map(str.strip, record)]
             line = reader.line_num + 1
     except csv.Error:
-        raise InputError("unclosed_quote" if reader.line_num > line else "cell_too_long", line=line) from None
+        if reader.line_num > line:
+            raise InputError("unclosed_quote", line=line) from None
+        raise InputError("cell_too_long", line=line) from None
 
 
 def _best_dialect(sample: Sequence[str], delimiters: Sequence[str]) -> _Dialect | None:

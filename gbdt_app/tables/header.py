@@ -93,7 +93,16 @@ class Profile:
                     start = index
             elif fits_better and above[-1].filled < row.filled - 1 and not self.recurring(row)[0]:
                 start = index
+        # A lone number is a title, such as a year, only over a header.
+        if start and not self.is_header(self._rows[start])[0]:
+            while start and self._is_sparse_data(top[start - 1], self._rows[start]):
+                start -= 1
         return start
+
+    def _is_sparse_data(self, row: Row, below: Row) -> bool:
+        words, values = self.over_values(row)
+        fits = row.width == self.width and row.line + 1 == below.line
+        return fits and not words and bool(values or self.recurring(row)[0])
 
     def _fit(self, row: Row) -> tuple[int, int]:
         return -abs(row.width - self.width), row.filled
@@ -103,7 +112,9 @@ class Profile:
         words, values = self.over_values(row)
         recurring, texts = self.recurring(row)
         if values and not recurring and _are_numbered_names(values, row):
-            return True, False
+            below = next((other for other in self._rows if other.line > row.line), row)
+            if below is row or not _are_numbered_names(self.over_values(below)[1], below):
+                return True, False
         if not words and values:
             return False, True
         if not words:
@@ -114,10 +125,13 @@ class Profile:
             return False, False
         return True, not values
 
-    def is_units(self, row: Row) -> bool:
+    def is_units(self, row: Row, sparse: bool) -> bool:
         words, values = self.over_values(row)
         bracketed = all(as_text(word)[0] in "([（" for word in words)
-        enough = len(words) > 1 or (len(words) == 1 and (bracketed or row.filled == 1))
+        dashes = sum(row.cell(position) in ("-", "–", "—") for position in self.typed)
+        enough = len(words) + dashes > 1 or (
+            len(words) == 1 and (bracketed or (row.filled == 1 and not sparse))
+        )
         has_digits = any(as_text(word)[0].isdigit() for word in words)
         return enough and not values and not has_digits and not self.recurring(row)[0]
 

@@ -46,9 +46,18 @@ def unique_names(typed: Sequence[str]) -> tuple[list[str], list[Note]]:
 
 
 def lay_out(
-    grid: Grid, start: int, header: bool, blanks: frozenset[Cell], *, keep_gaps: bool = False
+    grid: Grid,
+    start: int,
+    header: bool,
+    blanks: frozenset[Cell],
+    *,
+    keep_gaps: bool = False,
+    sparse: bool = False,
 ) -> Layout:
-    """`start` is the table's first row. `keep_gaps` keeps empty columns, where position gives the name."""
+    """`start` is the table's first row.
+
+    `keep_gaps` keeps empty columns, where position gives the name. `sparse` expects rows of one value.
+    """
     top, body = grid.rows[start], grid.rows[start + header :]
     if not body:
         raise InputError("header_only", text=excerpt(*top.cells))
@@ -56,10 +65,10 @@ def lay_out(
     if header:
         body = _without_repeated_header(top, body, notes)
     profile = Profile(body, blanks)
-    if header and len(body) > 2 and profile.is_units(body[0]):
+    if header and len(body) > 2 and profile.is_units(body[0], sparse):
         notes.append(Note("units_row", warning=True, line=body[0].line, text=excerpt(*body[0].cells)))
         body = body[1:]
-    body = _without_footer(body, profile, notes)
+    body = _without_footer(body, profile, sparse, notes)
     if header and _lacks_index_name(top, body):
         top = Row(top.line, ["", *top.cells], top.width + 1)
     width = top.width if header else max(profile.width, top.width)
@@ -106,20 +115,22 @@ def _without_repeated_header(top: Row, body: list[Row], notes: list[Note]) -> li
     return kept
 
 
-def _without_footer(body: list[Row], profile: Profile, notes: list[Note]) -> list[Row]:
+def _without_footer(body: list[Row], profile: Profile, sparse: bool, notes: list[Note]) -> list[Row]:
     end = len(body)
-    while end > max(2, len(body) - _MOST_FOOTER_ROWS) and _is_footer(body[end - 1], body[: end - 1], profile):
+    shortest = max(2, len(body) - _MOST_FOOTER_ROWS)
+    while end > shortest and _is_footer(body[end - 1], body[: end - 1], profile, sparse):
         end -= 1
     notes += [Note("footer_row", warning=True, line=row.line, text=excerpt(*row.cells)) for row in body[end:]]
     return body[:end]
 
 
-def _is_footer(row: Row, above: Sequence[Row], profile: Profile) -> bool:
+def _is_footer(row: Row, above: Sequence[Row], profile: Profile, sparse: bool) -> bool:
     """A total, or a lone remark such as the source of the figures."""
     position = _filled_positions(row)[0]
     label = fold(as_text(row.cells[position]))
     is_total = bool(_TOTAL.fullmatch(label) and profile.over_values(row)[1])
-    stands_out = row.line > above[-1].line + 1 or ":" in label or label.count(" ") > 2
+    set_apart = row.line > above[-1].line + 1 and not sparse
+    stands_out = set_apart or ":" in label or label.count(" ") > 2
     is_remark = row.filled == 1 < above[0].filled and stands_out and not is_value(label)
     return (is_total or is_remark) and all(fold(as_text(other.cell(position))) != label for other in above)
 

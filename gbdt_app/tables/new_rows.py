@@ -39,7 +39,7 @@ def read_new_rows(
         header = not by_position or (
             len(grid.rows) > 1 and _is_all_new_words(grid.rows[0], categories, blanks)
         )
-    layout = lay_out(grid, start, header, blanks, keep_gaps=by_position)
+    layout = lay_out(grid, start, header, blanks, keep_gaps=by_position, sparse=True)
     notes = list(layout.notes)
 
     found = list(layout.columns)

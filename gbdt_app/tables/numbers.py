@@ -16,7 +16,7 @@ _DECORATED = re.compile(
     re.ASCII,
 )
 _PLAIN = {
-    mark: re.compile(rf"[+-]?\d+(?:{point}\d+)?", re.ASCII).fullmatch
+    mark: re.compile(rf"[+-]?\d+(?:{point}\d+)?(?:[eE][+-]?\d\d?)?", re.ASCII).fullmatch
     for mark, point in (("point", r"\."), ("comma", ","))
 }
 # Groups of two are India's lakhs and crores.
@@ -27,6 +27,7 @@ _GROUPED = {
     "comma": re.compile(r"(\d*|[1-9]\d{0,2}([.' ])\d{3}(?:\2\d{3})*)(?:,(?P<tail>\d+))?"),
 }
 _LONGEST = 400  # the largest float, written out
+_LONGEST_PLAIN = 200  # too short to overflow, even with an exponent
 _ENOUGH_VOTES = 25
 
 
@@ -41,7 +42,7 @@ def read_number(cell: Cell, mark: str) -> float | None:
     """A finite number, or None. `mark` is the decimal mark; 12% is 0.12, as in a spreadsheet."""
     if not isinstance(cell, str):
         return cell
-    if len(cell) < 300 and _PLAIN[mark](cell):
+    if len(cell) < _LONGEST_PLAIN and _PLAIN[mark](cell):
         return float(cell.replace(",", ".")) + 0.0
     parts, bracketed = _split(cell)
     digits = parts and _GROUPED[mark].fullmatch(parts["digits"])

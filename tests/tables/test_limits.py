@@ -1,0 +1,34 @@
+import pytest
+
+from gbdt_app import limits
+from gbdt_app.tables import check_size, read_table
+from gbdt_engine._errors import InputError
+
+
+def table_of(rows, columns):
+    header = ",".join(f"c{number}" for number in range(columns))
+    return f"{header}\n".encode() + (b"1," * (columns - 1) + b"1\n") * rows
+
+
+def test_the_largest_tables_are_read():
+    assert len(read_table(table_of(limits.MAX_ROWS, 2)).table) == limits.MAX_ROWS
+    assert len(read_table(table_of(2, limits.MAX_COLUMNS)).table.names) == limits.MAX_COLUMNS
+    check_size(20_000, 50)
+
+
+@pytest.mark.parametrize(
+    ("make", "code"),
+    [
+        (lambda: bytes(limits.MAX_FILE_BYTES + 1), "file_too_large"),
+        (lambda: table_of(limits.MAX_ROWS + 1, 2), "too_many_rows"),
+        (lambda: b"\n" * 2_000_000, "too_many_rows"),
+        (lambda: table_of(2, limits.MAX_COLUMNS + 1), "too_many_columns"),
+        (lambda: b"1," * 1_000_000, "too_many_columns"),
+        (lambda: table_of(limits.MAX_CELLS // 100 + 1000, 100), "too_many_cells"),
+        (lambda: b"a,b\n1," + b"x" * 200_000, "cell_too_long"),
+    ],
+)
+def test_past_a_limit(make, code):
+    with pytest.raises(InputError) as refusal:
+        read_table(make())
+    assert refusal.value.code == code

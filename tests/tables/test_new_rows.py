@@ -1,0 +1,65 @@
+from datetime import datetime
+
+import pytest
+
+from gbdt_app.tables import ReadOptions, Table, read_new_rows
+from gbdt_engine._errors import InputError
+
+LIKE = Table.of(
+    {"Age": [12, 87], "Fav color": ["Light blue", "Red"], "Zone": ["01", "NA"], "y": ["No", "Yes"]}
+)
+HEADERLESS = Table.of({"column 1": ["a", "b"], "column 2": [1, 2], "column 3": ["x", "y"]})
+
+
+def read(text, features=("Age", "Fav color"), like=LIKE, **options):
+    return read_new_rows(text.encode(), "new.csv", like, features, ReadOptions(**options))
+
+
+def test_columns_match_by_name_and_others_stay_as_typed():
+    reading = read("New viewers\nticket; FAV COLOR ;age;seat\n007;red;25,5;4\n")
+    assert reading.table == Table.of({"ticket": ["007"], "Fav color": ["Red"], "Age": [25.5], "seat": [4]})
+
+
+def test_a_column_is_read_as_the_table_has_it():
+    assert read("Zone\n1\nNA\n", ["Zone"]).table == Table.of({"Zone": ["01", "NA"]})
+    dated = Table.of({"day": [datetime(2024, 1, 1)], "y": [1]})
+    assert read("day\n20240131\n", ["day"], dated).table == Table.of({"day": [datetime(2024, 1, 31)]})
+
+
+def test_a_blank_feature_keeps_its_column_and_kind():
+    table = read("Age,Fav color\n,Red\n").table
+    assert (table.kind("Age"), table.frame["Age"].isna().tolist()) == ("number", [True])
+
+
+def test_one_column_is_not_split():
+    assert read("Age\n1,5\n2,5\n", ["Age"]).table == Table.of({"Age": [1.5, 2.5]})
+    assert read("Fav color\nlight blue\n", ["Fav color"]).table == Table.of({"Fav color": ["Light blue"]})
+
+
+def test_typos_and_new_categories_are_warnings():
+    notes = read("Age,Fav color\n1,Red\nold,Pink\n").notes
+    assert {(note.code, note.details["row"]) for note in notes if note.warning} == {
+        ("unreadable_number", 2),
+        ("new_categories", 2),
+    }
+
+
+def test_no_row_is_taken_for_units_or_a_remark():
+    table = read("Age,Fav color\nold,\n1,Red\n2,Red\n\n,Light blue\n").table
+    assert len(table) == 4
+
+
+def test_missing_columns_are_named():
+    with pytest.raises(InputError) as refusal:
+        read("Years,Fav color\n1,Red\n")
+    assert (refusal.value.code, refusal.value.details["columns"]) == ("new_rows_lack_columns", ("Age",))
+
+
+@pytest.mark.parametrize("text", ["5,Y\n", "a,5,Y\n", "column 3,column 2\nY,5\n", "size,shape\n5,Y\n"])
+def test_a_headerless_table_matches_by_position(text):
+    frame = read(text, ["column 2", "column 3"], HEADERLESS).table.frame
+    assert frame[["column 2", "column 3"]].to_numpy().tolist() == [[5, "y"]]
+
+
+def test_a_named_table_matches_by_position_on_request():
+    assert read("25,red\n", header=False).table == Table.of({"Age": [25], "Fav color": ["Red"]})

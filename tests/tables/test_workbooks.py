@@ -1,0 +1,113 @@
+import io
+import zipfile
+from datetime import date, datetime
+
+import pytest
+import xlsxwriter
+
+from gbdt_app import limits
+from gbdt_app.tables import ReadOptions, Table, read_table
+from gbdt_engine._errors import InputError
+
+ROWS = [
+    ["Age", "顏色", "Joined", "Likes"],
+    [12, "藍", date(2024, 1, 2), True],
+    [1.234, "紅", datetime(2024, 3, 4, 5, 6), False],
+]
+TABLE = Table.of(
+    {
+        "Age": [12, 1.234],
+        "顏色": ["藍", "紅"],
+        "Joined": [datetime(2024, 1, 2), datetime(2024, 3, 4, 5, 6)],
+        "Likes": ["TRUE", "FALSE"],
+    }
+)
+
+
+def workbook(sheets, corner=(0, 0), finish=None):
+    output = io.BytesIO()
+    with xlsxwriter.Workbook(output, {"in_memory": True, "default_date_format": "dd/mm/yy"}) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for number, row in enumerate(rows):
+                sheet.write_row(corner[0] + number, corner[1], row)
+        if finish:
+            finish(book, sheet)
+    return output.getvalue()
+
+
+def edited(data, part, old, new):
+    output = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(data)) as source,
+        zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as copy,
+    ):
+        assert old in source.read(part)
+        for name in source.namelist():
+            copy.writestr(name, source.read(name).replace(old, new) if name == part else source.read(name))
+    return output.getvalue()
+
+
+def refusal(data, **options):
+    with pytest.raises(InputError) as caught:
+        read_table(data, "book.xlsx", ReadOptions(**options))
+    return caught.value.code
+
+
+def test_cells_keep_their_types_whatever_the_decimal_mark():
+    reading = read_table(workbook({"Data": ROWS}), "book.xlsx", ReadOptions(decimal="comma"))
+    assert (reading.table, reading.notes) == (TABLE, ())
+    assert (reading.assumed.sheet, reading.assumed.encoding, reading.assumed.separator) == (
+        "Data",
+        None,
+        None,
+    )
+
+
+def test_a_table_under_a_title_and_away_from_the_corner():
+    data = workbook({"Data": [["Survey"], [], *ROWS]}, corner=(2, 3))
+    reading = read_table(data)
+    assert (reading.table, reading.assumed.skip_rows) == (TABLE, 4)
+    assert read_table(data, options=reading.assumed).table == TABLE
+
+
+def test_the_first_sheet_with_a_table_is_read_and_another_can_be_chosen():
+    data = workbook({"Cover": [["Survey"]], "Data": ROWS, "More": [["x", "y"], [1, 2]]})
+    reading = read_table(data)
+    assert (reading.table, reading.sheets) == (TABLE, ("Cover", "Data", "More"))
+    assert read_table(data, options=ReadOptions(sheet="More")).table.names == ("x", "y")
+    assert refusal(data, sheet="Other") == "unknown_sheet"
+
+
+def test_a_far_value_is_refused_but_far_formatting_is_not():
+    assert (
+        refusal(workbook({"Data": ROWS}, finish=lambda _, sheet: sheet.write("XFD1048576", 1))) == "far_cell"
+    )
+
+    def shade(book, sheet):
+        sheet.write_blank("XFD1048576", None, book.add_format({"bold": True}))
+
+    assert read_table(workbook({"Data": ROWS}, finish=shade)).table == TABLE
+
+
+def test_a_workbook_that_unpacks_hugely_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 100_000)
+    padded = edited(workbook({"Data": ROWS}), "xl/styles.xml", b"<fonts", b" " * 100_000 + b"<fonts")
+    assert refusal(padded) == "workbook_too_large"
+    assert (
+        refusal(workbook({"Data": [["x" * 30_000, number] for number in range(5)]})) == "workbook_too_large"
+    )
+
+
+def test_damaged_and_old_workbooks():
+    data = workbook({"Data": ROWS})
+    assert refusal(data[: len(data) // 2]) == "damaged_workbook"
+    assert (
+        refusal(edited(data, "xl/sharedStrings.xml", b'uniqueCount="', b'uniqueCount="9999999999'))
+        == "damaged_workbook"
+    )
+    assert (
+        refusal(edited(data, "xl/sharedStrings.xml", b"<sst", b"<!DOCTYPE sst []><sst")) == "damaged_workbook"
+    )
+    assert refusal(b"\xd0\xcf\x11\xe0" + bytes(500)) == "old_workbook"
+    assert refusal(workbook({"Data": []})) == "empty_file"
