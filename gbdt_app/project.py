@@ -59,9 +59,9 @@ class Project:
         )
 
     def _typical(self, name: str) -> Cell:
-        """The commonest category, or the middle number or date."""
+        """The commonest category, or the middle number or date. Blank if most cells are."""
         column = self.table.frame[name].dropna()
-        if column.empty:
+        if 2 * len(column) < len(self.table) or column.empty:
             return None
         if self.table.kind(name) == "category":
             return str(column.value_counts(sort=False).idxmax())

@@ -84,6 +84,7 @@ class Box:
 
     kind: Literal["question", "leaf", "folded"]
     title: str = ""
+    caption: str = ""  # above the title
     chips: Sequence[Chip] = ()
     shares: Sequence[tuple[Colour, int]] = ()
     lines: Sequence[str] = ()
@@ -93,6 +94,10 @@ class Box:
     is_lit: bool = False
     is_pruned: bool = False
     is_forced: bool = False
+
+    @property
+    def depth(self) -> int:
+        return max((1 + child.depth for _, child in self.children), default=0)
 
 
 @dataclass(frozen=True)

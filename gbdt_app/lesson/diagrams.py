@@ -7,7 +7,7 @@ import numpy as np
 
 from gbdt_app.lesson.arithmetic import curvature_name, gain_figure, leaf_totals, node_sums
 from gbdt_app.lesson.blocks import Box, Chip, Diagram, Result
-from gbdt_app.lesson.figures import figure, relation
+from gbdt_app.lesson.figures import Figure, figure, relation
 from gbdt_app.lesson.lesson import Lesson, leaf_letters
 from gbdt_engine._arrays import Floats, Indices
 from gbdt_engine._replay import TreeReplay
@@ -16,6 +16,8 @@ from gbdt_engine._tree import Tree, route
 MOST_BOXES_ACROSS = 8
 _CHARACTERS_ACROSS = 100  # of residuals, over all the leaves of a drawing
 _MOST_CHIPS = 10
+_MOST_WIDE_LEAVES = 5
+_NARROW_LINE = 14  # characters
 
 
 @dataclass
@@ -34,6 +36,7 @@ class TreeDrawing:
         self.tree = self.replay.tree
         self._letters = leaf_letters(self.tree)
         self._top, self._open = _window(self.tree, self.grown, self.focus, self.most_across)
+        self._is_crowded = len(self._open) + 1 > _MOST_WIDE_LEAVES
 
     def diagram(self) -> Diagram:
         description = self.lesson.t("tree.description", round=self.replay.round_number)
@@ -92,24 +95,24 @@ class TreeDrawing:
         if self.detail == "brief":
             return Box("leaf", result=output.about)
         rows = self.replay.rows(node)
-        box = self._with_residuals(rows)
+        box = self._with_residuals(rows, with_range=self.detail != "outputs" and not lesson.is_xgboost)
         if self.detail == "outputs":
             top, bottom = leaf_totals(lesson, self.replay, node)
-            sums = [f"Σr {relation(top)} {top}", f"{curvature_name(lesson)} {relation(bottom)} {bottom}"]
-            name = t("leaf_name", letter=self._letters[node])
-            title = f"{name} · {box.title}" if box.title else name
-            result = Result(f"γ {relation(output)} {output}")
-            return replace(box, title=title, lines=[*box.lines[:1], *sums], result=result)
+            sums = [f"Σr {relation(top)} {top}", *self._fact(curvature_name(lesson), bottom)]
+            name, result = t("leaf_name", letter=self._letters[node]), f"γ {relation(output)} {output}"
+            return replace(box, caption=name, lines=[*box.lines, *sums], result=Result(result))
         if lesson.is_xgboost:
             _, cover, similarity = node_sums(lesson, self.replay, rows)
-            scores = [
-                f"{t(key)} {relation(f)} {f}"
-                for key, f in (("word.similarity", similarity), ("word.cover", cover))
-            ]
-            return replace(box, lines=[*box.lines[:1], *scores])
+            scores = [*self._fact(t("word.similarity"), similarity), *self._fact(t("word.cover"), cover)]
+            return replace(box, lines=[*box.lines, *scores])
         return box
 
-    def _with_residuals(self, rows: Indices) -> Box:
+    def _fact(self, name: str, value: Figure) -> list[str]:
+        """On two lines where leaves are many, because a wide tree shrinks all its text."""
+        lines = [name, f"{relation(value)} {value}"]
+        return lines if self._is_crowded and len(" ".join(lines)) > _NARROW_LINE else [" ".join(lines)]
+
+    def _with_residuals(self, rows: Indices, with_range: bool) -> Box:
         lesson, residuals = self.lesson, self.replay.residuals[rows]
         if len(rows) <= _MOST_CHIPS:
             shown = [lesson.residual(residual).about for residual in residuals]
@@ -122,8 +125,9 @@ class TreeDrawing:
                 return Box("leaf", chips=chips)
         mean = figure(float(residuals.mean()), noise=1e-13 * float(np.abs(residuals).max()))
         low, high = (lesson.residual(residuals.min()), lesson.residual(residuals.max()))
-        lines = [f"{lesson.t('tree.mean_residual')} {relation(mean)} {mean}"]
-        lines += [f"{low.about} … {high.about}"] if low != high else []
+        lines = self._fact(lesson.t("tree.mean_residual"), mean)
+        if with_range and low != high:
+            lines += self._fact(lesson.t("tree.least"), low) + self._fact(lesson.t("tree.most"), high)
         shares = [(tag.colour, len(members)) for tag, members in lesson.groups(rows) if len(members)]
         title = lesson.t("row_count", count=len(rows))
         return Box("leaf", title, shares=shares if lesson.classes else (), lines=lines)
@@ -156,7 +160,7 @@ def model_diagram(
             lesson, replay, "brief", focus=focus, most_across=4, lit_row=row if lit else None
         ).root()
         items.append(f"{'+ … ' if number > previous + 1 else ''}+ {lesson.rate} ×")
-        items.append(replace(root, lines=[lesson.t("tree_number", round=number), *root.lines]))
+        items.append(replace(root, caption=lesson.t("tree_number", round=number)))
     if lit and rounds[-1] < len(lesson.trace.rounds):
         items.append("+ …")
     return Diagram(items, lesson.t("model.title"))

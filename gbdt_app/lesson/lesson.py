@@ -168,7 +168,7 @@ class Lesson:
         return int(replay.leaf_of_row[self.example_row])
 
     def row_list(self, rows: Sequence[int] | Indices, most: int = 8) -> list[str]:
-        return [self.row_name(row) for row in rows[:most]] + ["…"] * (len(rows) > most)
+        return [f"#{self.row_name(row)}" for row in rows[:most]] + ["…"] * (len(rows) > most)
 
 
 def leaf_letters(tree: Tree) -> dict[int, str]:

@@ -1,6 +1,7 @@
 """One new row's way through the model."""
 
 import math
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -18,7 +19,8 @@ from gbdt_engine._rounding import round_by_hand
 from gbdt_engine._tree import route
 
 TERMS_WRITTEN_OUT = 6
-_MOST_BARS = 12
+_MOST_BARS = 6
+_MOST_UPRIGHT_BARS = 3
 
 
 class Prediction:
@@ -70,6 +72,14 @@ class Prediction:
         return model_diagram(self.lesson, rounds, output, self.values, lit)
 
     def arithmetic(self, output: int) -> list[Block]:
+        lesson = self.lesson
+        blocks = self.score_arithmetic(output, lesson.t("word.score"))
+        if lesson.classes:
+            label = f"p({lesson.output_class(output)})"
+            blocks.append(arithmetic.probability_formula(lesson, self.scores[-1], output, label))
+        return blocks
+
+    def score_arithmetic(self, output: int, subject: str) -> list[Block]:
         """The sum written out, or running totals where rounding makes one long sum come out differently."""
         lesson, t, kept = self.lesson, self.lesson.t, self.lesson.figures.kept
         scores, outputs = self.scores[:, output], self.outputs[:, output]
@@ -77,7 +87,7 @@ class Prediction:
         decimals = lesson.settings.decimals
         blocks: list[Block]
         if decimals is not None and round_by_hand(np.array(long_sum), decimals) != scores[-1]:
-            blocks = [Text(t("predict.running_totals"), "caption")]
+            blocks = [Text(t("predict.running_totals", subject=subject), "caption")]
             for number in range(max(1, self.count - TERMS_WRITTEN_OUT + 1), self.count + 1):
                 label = t("tree_number", round=number)
                 blocks.append(
@@ -91,17 +101,17 @@ class Prediction:
             if self.count > TERMS_WRITTEN_OUT:
                 terms[4:-1] = ["…"]
             ending = lesson.figures.outcome(long_sum, kept(scores[-1]), *figures)
-            blocks = [Formula(t("word.score"), (f"F {relation(*figures)} {' + '.join(terms)}", *ending))]
-        if lesson.classes:
-            label = f"p({lesson.output_class(output)})"
-            blocks.append(arithmetic.probability_formula(lesson, self.scores[-1], output, label))
+            blocks = [Formula(subject, (f"F {relation(*figures)} {' + '.join(terms)}", *ending))]
         return blocks
 
     def waterfall(self, output: int) -> Chart:
         """From the start score to the final one. Many trees are added up in runs."""
         t, kept, scores = self.lesson.t, self.lesson.figures.kept, self.scores[:, output]
         edges = np.unique(np.linspace(0, self.count, min(self.count, _MOST_BARS) + 1).round().astype(int))
-        names = [t("tree_number", round=b) if b == a + 1 else f"{a + 1}–{b}" for a, b in pairwise(edges)]
+        names = [
+            t("tree_number", round=b) if b == a + 1 else t("predict.trees", first=a + 1, last=b)
+            for a, b in pairwise(edges)
+        ]
         lows, highs = scores[edges[:-1]], scores[edges[1:]]
         moves = [
             ("+" if move > 0 else "") + kept(move) if kept(move).exact else kept(move).about
@@ -113,7 +123,11 @@ class Prediction:
             Series("bars", names, highs, "followed", low=lows, labels=moves),
             Series("bars", [last], scores[-1:], "accent", labels=[kept(scores[-1]).about]),
         ]
-        return Chart(series, "", t("axis.score"), "category", height=230)
+        if self.count <= _MOST_UPRIGHT_BARS:
+            return Chart(series, "", t("axis.score"), "category", height=230)
+        # Many figures would collide on the bars, so they go beside the names.
+        named = [replace(s, x=list(map("{}: {}".format, s.x, s.labels)), labels=()) for s in series]
+        return Chart(named, "", t("axis.score"), "category", height=270, sideways=True)
 
     def running_totals(self, output: int) -> Grid:
         lesson, t, kept = self.lesson, self.lesson.t, self.lesson.figures.kept

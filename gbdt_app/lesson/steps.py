@@ -24,6 +24,7 @@ from gbdt_app.lesson.diagrams import model_diagram
 from gbdt_app.lesson.figures import figure, given
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place, Stage
+from gbdt_app.lesson.prediction import Prediction
 from gbdt_app.lesson.tree_steps import outputs_step, prune_step, split_step
 from gbdt_engine import Settings
 from gbdt_engine._dataset import label_text
@@ -261,9 +262,12 @@ def _model(lesson: Lesson, place: Place) -> Step:
         ),
         t("model.loss", loss=t(f"loss.{lesson.task}"), before=first, after=last),
     ]
+    row = lesson.example_row
+    row_label = t("row_number", row=lesson.row_name(row))
     blocks: list[Block] = [
         model_diagram(lesson, sorted({1, count}), place.output, lesson.followed_values),
         _model_formula(lesson),
+        *Prediction(lesson, lesson.data.values[:, [row]]).score_arithmetic(place.output, row_label),
     ]
     return Step(
         t("stage.model"), t("model.title"), sentences, [*blocks, *map(lesson.note, notes_at(lesson, place))]

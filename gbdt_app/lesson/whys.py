@@ -222,8 +222,9 @@ def why_gradient(lesson: Lesson, place: Place) -> list[Block]:
         ),
         Text(t("why_gradient.conclusion")),
     ]
-    if lesson.settings.decimals is not None:
-        told.append(Text(t("why_gradient.rounded", residual=lesson.residual(replay.residuals[row])), "note"))
+    in_table = lesson.residual(replay.residuals[row])
+    if lesson.settings.decimals is not None and in_table.number != -slope.number:
+        told.append(Text(t("why_gradient.rounded", residual=in_table), "note"))
     return [Beside([Chart(series, t("axis.score"), t("why_divide.loss"), height=320)], told)]
 
 

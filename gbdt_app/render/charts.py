@@ -32,7 +32,7 @@ def as_json(spec: Spec) -> str:
 
 def axis_spec(title: str, font_size: int) -> Spec:
     return {
-        "title": {"text": literal(title), "font": {"size": font_size}, "standoff": 8},
+        "title": {"text": literal(title), "font": {"size": font_size}, "standoff": 14},
         "tickfont": {"size": font_size},
         "gridcolor": GRID_COLOUR,
         "zeroline": False,
@@ -58,7 +58,10 @@ def chart_spec(chart: Chart, font_size: int = 14) -> Spec:
     if chart.sideways:
         x_axis, y_axis = y_axis, x_axis | {"autorange": "reversed"}
 
-    traces = [trace for series, x in zip(chart.series, places, strict=True) for trace in _traces(series, x)]
+    is_few = max(map(len, places)) <= _FEW_POINTS
+    traces = [
+        trace for series, x in zip(chart.series, places, strict=True) for trace in _traces(series, x, is_few)
+    ]
     layout = {
         "height": chart.height,
         "margin": {"l": 8, "r": 16, "t": 22, "b": 8},
@@ -84,13 +87,8 @@ def _segments(starts: Sequence[Any], ends: Sequence[Any]) -> list[Any]:
     return [point for start, end in zip(starts, ends, strict=True) for point in (start, end, None)]
 
 
-def _traces(series: Series, x: list[Any]) -> list[Spec]:
-    y, low, colour, is_few = (
-        _plain(series.y),
-        _plain(series.low),
-        colour_of(series.colour),
-        len(x) <= _FEW_POINTS,
-    )
+def _traces(series: Series, x: list[Any], is_few: bool) -> list[Spec]:
+    y, low, colour = _plain(series.y), _plain(series.low), colour_of(series.colour)
     labels = [literal(label) for label in series.labels]
     base: Spec = {
         "type": "scatter",
@@ -101,7 +99,11 @@ def _traces(series: Series, x: list[Any]) -> list[Spec]:
     }
     base |= {"text": labels, "hoverinfo": "text+x+y"} if labels else {"hoverinfo": "x+y"}
     quiet: Spec = {"type": "scatter", "showlegend": False, "hoverinfo": "skip", "mode": "lines"}
-    dots = {"mode": "markers", "marker": {"color": colour, "size": 14 if is_few else 8}, "cliponaxis": False}
+    dots = {
+        "mode": "markers",
+        "marker": {"color": colour, "size": 14 if is_few or len(x) == 1 else 9},
+        "cliponaxis": False,
+    }
     match series.kind:
         case "line":
             line = {
@@ -134,7 +136,7 @@ def _traces(series: Series, x: list[Any]) -> list[Spec]:
             hollow = {
                 "symbol": "circle-open",
                 "color": colour,
-                "size": 12 if is_few else 7,
+                "size": 18 if is_few else 13,
                 "line": {"width": 2},
             }
             return [

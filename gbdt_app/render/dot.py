@@ -1,7 +1,7 @@
 """Diagrams as Graphviz DOT.
 
-Boxes are light cards with dark text, so they read on any page. Text is left-aligned in cells whose width
-is set here, because Graphviz measures Chinese too narrow when it has no font for it.
+Boxes are light cards with dark text, so they read on any page. Chinese is left-aligned in cells whose
+width is set here, because Graphviz measures it too narrow when it has no font for it.
 """
 
 import html
@@ -20,6 +20,7 @@ PAGE_INK = "#4a5266"  # text outside the cards, which a dark page recolours
 _SOFT_INK = "#555d70"
 _LIT_FILL = "#fff3c4"
 _FILLS = {"question": "#ece7ff", "leaf": "#f7f8fb", "folded": "#e6e9f0"}
+_LEFT = ' ALIGN="LEFT"'
 _WIDEST_LINE = 17  # em
 _LONGEST_TEXT = 160
 _NOT_IN_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -76,14 +77,17 @@ class _Writer:
             look = f' color="{ROLES["followed"]}" penwidth=3.2' if child.is_lit else ""
             look += " style=dashed" if child.is_pruned and box.is_pruned else ""
             look += ' class="result"' if is_hidden else ""
-            label = _label([_line(answer, PAGE_INK)]) if answer else '""'
+            label = _label([_line(f"\u00a0{answer}", PAGE_INK)]) if answer else '""'
             self.statements.append(f"{name} -> {self.box(child, depth + 1, is_hidden)} [label={label}{look}]")
         return name
 
 
 def _rows(box: Box) -> list[str]:
     is_question = box.kind == "question"
-    rows = [_line(box.title, INK if is_question else _SOFT_INK, bold=is_question)] if box.title else []
+    ink = INK if is_question else _SOFT_INK
+    rows = [_line(box.caption, _SOFT_INK, centred=True)] if box.caption else []
+    if box.title:
+        rows.append(_line(box.title, ink, bold=is_question, centred=is_question))
     if box.shares:
         total = sum(count for _, count in box.shares)
         cells = "".join(
@@ -96,7 +100,8 @@ def _rows(box: Box) -> list[str]:
         rows.append(f"<TR><TD>{_chips(box.chips)}</TD></TR>")
     rows += [_line(line, RESULT_INK if isinstance(line, Result) else _SOFT_INK) for line in box.lines]
     if box.result:
-        rows.append(_line(box.result, RESULT_INK if isinstance(box.result, Result) else INK, bold=True))
+        ink = RESULT_INK if isinstance(box.result, Result) else INK
+        rows.append(_line(box.result, ink, bold=True, centred=not box.lines))
     return rows
 
 
@@ -104,11 +109,11 @@ def _chips(chips: Sequence[Chip]) -> str:
     """Each row as a stripe in its class's colour, its number and its residual."""
 
     def cells(chip: Chip) -> str:
-        fill = ' BGCOLOR="#ffdd66"' if chip.followed else ""
-        stripe = f'<TD BGCOLOR="{colour_of(chip.colour)}" WIDTH="4"></TD>'
+        fill = _LEFT + (' BGCOLOR="#ffdd66"' if chip.followed else "")
+        stripe = f'<TD BGCOLOR="{colour_of(chip.colour)}" WIDTH="4" HEIGHT="19" FIXEDSIZE="TRUE"></TD>'
         return stripe + _cell(chip.row, _SOFT_INK, more=fill) + _cell(chip.residual, INK, more=fill)
 
-    across = -(-len(chips) // 2) if len(chips) > 2 else len(chips)
+    across = -(-len(chips) // 2)
     lines = [chips[at : at + across] for at in range(0, len(chips), across)]
     return _table([f"<TR>{''.join(map(cells, line))}</TR>" for line in lines], spacing=2)
 
@@ -121,15 +126,17 @@ def _label(rows: list[str]) -> str:
     return f"<{_table(rows)}>"
 
 
-def _line(text: str, ink: str, bold: bool = False) -> str:
-    return "".join(f"<TR>{_cell(piece, ink, bold)}</TR>" for piece in _wrapped(text))
+def _line(text: str, ink: str, bold: bool = False, centred: bool = False) -> str:
+    is_latin = all(unicodedata.east_asian_width(character) not in "WF" for character in text)
+    more = "" if centred and is_latin else _LEFT
+    return "".join(f"<TR>{_cell(piece, ink, bold, more)}</TR>" for piece in _wrapped(text))
 
 
 def _cell(text: str, ink: str, bold: bool = False, more: str = "") -> str:
     escaped = html.escape(text).replace("\\", "\\\\").replace("]", "&#93;")
     width = round(FONT_SIZE * _em_width(text) * (1.05 if bold else 1)) + 3
     body = f"<B>{escaped}</B>" if bold else escaped
-    return f'<TD ALIGN="LEFT" WIDTH="{width}" HEIGHT="19"{more}><FONT COLOR="{ink}">{body}</FONT></TD>'
+    return f'<TD WIDTH="{width}" HEIGHT="19"{more}><FONT COLOR="{ink}">{body}</FONT></TD>'
 
 
 def _em_width(text: str) -> float:

@@ -62,7 +62,7 @@ def block_html(block: StaticBlock) -> str:
                 f'<i style="flex:{count};background:{colour_of(tag.colour)}"></i>'
                 for tag, count in block.parts
             )
-            names = "".join(f"<span>{text_html(tag)} <b>{count}</b></span>" for tag, count in block.parts)
+            names = "".join(f"<span>{text_html(tag)}: <b>{count}</b></span>" for tag, count in block.parts)
             return (
                 f'<div class="lab-shares"><div class="bar">{bars}</div><div class="names">{names}</div></div>'
             )

@@ -84,7 +84,9 @@ def _grid_lines(grid: Grid) -> Iterator[str]:
 
 def _box_lines(box: Box, first: str, indent: str) -> Iterator[str]:
     chips = ", ".join(f"{chip.row} {chip.residual}" for chip in box.chips)
-    yield first + " | ".join(filter(None, [box.title, chips, *box.lines, box.result, "✂" * box.is_pruned]))
+    yield first + " | ".join(
+        filter(None, [box.caption, box.title, chips, *box.lines, box.result, "✂" * box.is_pruned])
+    )
     for place, (answer, child) in enumerate(box.children, 1):
         is_last = place == len(box.children)
         yield from _box_lines(

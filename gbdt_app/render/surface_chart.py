@@ -31,19 +31,19 @@ def surface_spec(surface: Surface, first_round: int) -> Spec:
     ]
     below = {"y": 0, "yanchor": "top", "xanchor": "left"}
     layout = _axes(surface) | {
-        "height": 500,
+        "height": 480,
         "margin": {"l": 8, "r": 8, "t": 56, "b": 8},
         "legend": {"orientation": "h", "x": 0, "y": 1.08, "yanchor": "bottom", "font": {"size": _FONT_SIZE}},
         "annotations": [_title(words["model"], 0), _title(words["tree"], 0.53)],
         "sliders": [
             below
-            | {"x": 0.17, "len": 0.83, "pad": {"t": 44}, "steps": steps, "active": active}
+            | {"x": 0.17, "len": 0.83, "pad": {"t": 50}, "steps": steps, "active": active}
             | {"currentvalue": {"prefix": literal(words["round"]) + " ", "font": {"size": 16}}}
             | {"bgcolor": ROLES["accent"], "activebgcolor": ROLES["accent"], "tickcolor": ROLES["muted"]}
         ],
         "updatemenus": [
             below
-            | {"x": 0, "type": "buttons", "direction": "left", "pad": {"t": 68}, "buttons": buttons}
+            | {"x": 0, "type": "buttons", "direction": "left", "pad": {"t": 74}, "buttons": buttons}
             | {"showactive": False, "bgcolor": "#ece7ff", "font": {"color": "#1c2130", "size": _FONT_SIZE}}
         ],
     }
@@ -164,7 +164,7 @@ def _model_scale(surface: Surface) -> Spec:
 
 def _changing_parts(surface: Surface, index: int) -> list[Spec]:
     largest = np.abs(surface.row_residuals).max(initial=0) or 1
-    sizes = 5 + 13 * np.abs(surface.row_residuals[index]) / largest
+    sizes = 7 + 13 * np.abs(surface.row_residuals[index]) / largest
     rows = {"type": "scatter", "marker": {"size": sizes.round(1).tolist()}}
     model, added = _shown_values(surface)[index], surface.additions[index]
     if len(surface.axes) == 1:
@@ -172,7 +172,9 @@ def _changing_parts(surface: Surface, index: int) -> list[Spec]:
     if len(surface.classes) > 2:
         predictions, even = surface.predictions[index], 1 / len(surface.classes)
         model = predictions.argmax(axis=1) + ((predictions.max(axis=1) - even) / (1 - even)).clip(0.01, 0.99)
-    shape, reach = (len(surface.axes[1].points), -1), float(np.abs(added).max()) or 1
+    # The floor keeps a late, tiny correction from looking as strong as the first tree.
+    reach = float(max(np.abs(added).max(), np.abs(surface.additions).max() / 4)) or 1
+    shape = (len(surface.axes[1].points), -1)
     return [
         {"type": "heatmap", "z": _short(model.reshape(shape))},
         {"type": "heatmap", "z": _short(added.reshape(shape)), "zmin": -reach, "zmax": reach},

@@ -76,15 +76,8 @@ def chosen(widget: Callable[..., Any], name: str, label: str, default: Option, *
 def pick(
     name: str, label: str, options: Sequence[Option], shown: Callable[[Option], str] = str, **details: Any
 ) -> Option:
-    return chosen(
-        st.selectbox,
-        name,
-        label,
-        details.pop("default", options[0]),
-        options=options,
-        format_func=shown,
-        **details,
-    )
+    default: Option = details.pop("default", options[0])
+    return chosen(st.selectbox, name, label, default, options=options, format_func=shown, **details)
 
 
 def tabs(name: str, options: Sequence[str], section: str) -> str:
@@ -119,8 +112,10 @@ def class_picker(lesson: Lesson, name: str, default: int = 0) -> int:
 def panel(name: str, label: str, body: Callable[[], None], icon: str | None = None) -> None:
     """Closed by default, and free while it is closed."""
     choices, key = visitor().choices, f"panel-{name}-{visitor().t.language}"
-    if key not in st.session_state:
+    if key not in st.session_state or choices.get(f"panel-{name}-label") != label:
+        # Streamlit takes a new label for a new panel.
         st.session_state[key] = choices.get(f"panel-{name}", False)
+    choices[f"panel-{name}-label"] = label
     holder = st.expander(label, key=key, on_change="rerun", icon=icon and f":material/{icon}:")
     choices[f"panel-{name}"] = holder.open
     if holder.open:

@@ -11,11 +11,11 @@ from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.steps import settings_in_words
 from gbdt_app.opening import column_notes
 from gbdt_app.project import Project
-from gbdt_app.tables import to_csv
+from gbdt_app.tables import guess_target, to_csv
 from gbdt_app.ui import display, editor
 from gbdt_app.ui.controls import bound, guarded, panel, row
 from gbdt_app.ui.downloads import file_button
-from gbdt_app.ui.reading import fresh_settings, open_file, option_controls, uploader
+from gbdt_app.ui.reading import assumptions, fresh_settings, open_file, option_controls, uploader
 from gbdt_app.ui.state import Upload, Visitor, visitor
 from gbdt_engine import InputError
 from gbdt_engine._dataset import Dataset, label_text
@@ -38,9 +38,10 @@ def page() -> None:
     _roles(current, dataset if isinstance(dataset, Dataset) else None)
     with st.container():
         _status(current, dataset)
+        if (upload := current.upload) and upload.reading:
+            label = t("panel.reading", facts=assumptions(upload.reading))
+            panel("reading", label, partial(_how_it_was_read, current, upload), "description")
     editor.cells(current)
-    if upload := current.upload:
-        panel("reading", t("panel.reading"), partial(_how_it_was_read, current, upload), "description")
     panel("columns", t("panel.columns"), partial(editor.columns, current), "view_column")
     panel("gallery", t("panel.gallery"), partial(_gallery, current), "collections_bookmark")
     file_button("table", t("data.download"), lambda: to_csv(project.table.frame), "table.csv", "text/csv")
@@ -133,8 +134,12 @@ def _status(current: Visitor, dataset: Dataset | InputError) -> None:
         sentences = [t("data.ready", task=t(f"choice.{dataset.task}"), **facts)]
         if blank := dataset.table_rows - len(dataset.observed):
             sentences.append(t("note.blank_target", count=blank, column=project.target))
-        with row(vertical_alignment="center"):
+        if current.upload and project.target == guess_target(project.table):
+            sentences.append(t("data.guessed"))
+        words, link = st.columns([0.82, 0.18], vertical_alignment="center")
+        with words:
             display.show([Text(t.sentences(sentences))])
+        with link:
             st.page_link(
                 "pages/walkthrough.py",
                 label=t("data.watch"),
@@ -163,6 +168,9 @@ def _options(current: Visitor, upload: Upload, name: str) -> None:
 
 def _how_it_was_read(current: Visitor, upload: Upload) -> None:
     _options(current, upload, "read")
+    editor.kinds_in_words(current)
+    with row():
+        editor.kind_control(current, editor.column_picker(current, "read-column"), "read-kind")
     if upload.reading and upload.reading.table != current.project.table:
         display.caption(current.t("data.reread_drops_edits"))
 

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import streamlit as st
 
-from gbdt_app.lesson.blocks import Beside, Block, Chart, Diagram, Formula, Surface, Text
+from gbdt_app.lesson.blocks import Beside, Block, Box, Chart, Diagram, Formula, Surface, Text
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.render import charts
 from gbdt_app.render.dot import to_dot
@@ -46,17 +46,20 @@ def show(blocks: Sequence[Block], name: str = "") -> None:
             _show_picture(block, f"{name}-{place}-{offset}", shares_the_screen)
 
 
+def _size(diagram: Diagram, shares_the_screen: bool) -> str:
+    """A class in app.css. A deep tree makes the page scroll, because shrinking it would hide its text."""
+    depth = max(item.depth for item in diagram.items if isinstance(item, Box))
+    if diagram.full_size:
+        return "full"
+    if depth > 3:
+        return "deep"
+    return "short" if depth < 3 and (shares_the_screen or len(diagram.items) > 1) else "tall"
+
+
 def _show_picture(block: Block, key: str, shares_the_screen: bool) -> None:
     match block:
         case Diagram():
-            size = (
-                "full"
-                if block.full_size
-                else "short"
-                if shares_the_screen or len(block.items) > 1
-                else "tall"
-            )
-            st.container(key=f"diagram-{size}{key}").graphviz_chart(
+            st.container(key=f"diagram-{_size(block, shares_the_screen)}{key}").graphviz_chart(
                 to_dot(block), width="stretch", alt=block.description
             )
         case Chart():

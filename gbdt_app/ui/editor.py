@@ -42,6 +42,7 @@ def cells(current: Visitor) -> None:
         frame.set_axis(pd.RangeIndex(1, len(frame) + 1)),
         key=sheet.key,
         num_rows="dynamic",
+        hide_index=False,
         column_config={"_index": st.column_config.NumberColumn("", disabled=True, width=50)}
         | {f"c{place}": _column(current, name) for place, name in enumerate(table.names)},
         on_change=guarded(_apply_edits, current, sheet),
@@ -96,40 +97,47 @@ def _apply_edits(current: Visitor, sheet: _Sheet) -> None:
     sheet.shows = None if edits["deleted_rows"] else current.project.table
 
 
-def columns(current: Visitor) -> None:
+def kinds_in_words(current: Visitor) -> None:
     t, table = current.t, current.project.table
+    blanks = table.frame.isna().sum()
     kinds = [
-        t(
-            "data.column_kind",
-            column=name,
-            kind=t(f"kind.{table.kind(name)}"),
-            count=int(table.frame[name].isna().sum()),
-        )
+        t("data.column_kind", column=name, kind=t(f"kind.{table.kind(name)}"), count=int(blanks[name]))
         for name in table.names
     ]
     display.caption(" · ".join(kinds))
+
+
+def column_picker(current: Visitor, key: str) -> str:
+    """By place, so that a renamed column stays picked."""
+    names = current.project.table.names
+    return names[pick(key, current.t("word.column"), range(len(names)), names.__getitem__, width=220)]
+
+
+def kind_control(current: Visitor, name: str, key: str) -> None:
+    bound(
+        st.selectbox,
+        key,
+        current.t("data.kind"),
+        current.project.table.kind(name),
+        partial(_change_kind, current, name),
+        options=KINDS,
+        format_func=lambda kind: current.t(f"kind.{kind}"),
+        width=150,
+    )
+
+
+def columns(current: Visitor) -> None:
+    t = current.t
+    kinds_in_words(current)
     with row():
-        place = pick(
-            "edited-column", t("word.column"), range(len(table.names)), table.names.__getitem__, width=220
-        )
-        name = table.names[place]
+        name = column_picker(current, "edited-column")
 
         def rename(new: str) -> None:
             if new.strip() != name:
                 current.edit(editing.rename_column(current.project, name, new))
 
         bound(st.text_input, "column-name", t("data.rename"), name, rename, width=220)
-        change_kind = partial(_change_kind, current, name)
-        bound(
-            st.selectbox,
-            "column-kind",
-            t("data.kind"),
-            table.kind(name),
-            change_kind,
-            options=KINDS,
-            format_func=lambda kind: t(f"kind.{kind}"),
-            width=150,
-        )
+        kind_control(current, name, "column-kind")
         remove = guarded(lambda: current.edit(editing.remove_column(current.project, name)))
         st.button(t("data.remove_column"), "remove-column", icon=":material/delete:", on_click=remove)
     with st.form("add-column", clear_on_submit=True, border=False), row():

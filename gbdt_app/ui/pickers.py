@@ -58,11 +58,10 @@ def leaf_picker(current: Visitor, lesson: Lesson, place: Place, name: str) -> No
     bound(
         st.selectbox,
         name,
-        lesson.t("word.leaf"),
+        lesson.t("nav.leaf"),
         list(letters).index(lesson.focus_leaf(replay)),
         lambda picked: setattr(current, "picked_leaf", picked),
         options=range(len(names)),
         format_func=names.__getitem__,
-        label_visibility="collapsed",
-        width=120,
+        width=200,
     )

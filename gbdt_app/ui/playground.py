@@ -49,6 +49,7 @@ def _patterns(current: Visitor) -> None:
         current.open(Project(pattern_table(**recipe), "y", settings).with_target("y"))
 
     st.space("stretch")
+    st.caption(t("playground.pattern"), width="content")
     bound(
         st.pills,
         "pattern",
@@ -94,10 +95,12 @@ def _patterns(current: Visitor) -> None:
 def _surface(current: Visitor, lesson: Lesson) -> None:
     t, project = lesson.t, current.project
     gains, features = lesson.trace.importances(), lesson.data.features
-    # Numbers make better axes than categories, and the columns that the model leans on show the most.
-    ranked = sorted(
-        range(len(features)), key=lambda column: (features[column].kind == "category", -gains[column])
-    )
+
+    def is_coarse(column: int) -> bool:
+        return features[column].kind == "category" or len(set(lesson.data.values[column, :200])) < 4
+
+    # Finely spread numbers make the best axes, and the columns that the model leans on show the most.
+    ranked = sorted(range(len(features)), key=lambda column: (is_coarse(column), -gains[column]))
     first, second = sorted(ranked[:2]) if len(ranked) > 1 else (0, _NO_COLUMN)
 
     def name(column: int) -> str:
@@ -113,10 +116,19 @@ def _surface(current: Visitor, lesson: Lesson) -> None:
         st.space("stretch")
         count = lesson.outline.round_count
         number = chosen(
-            st.number_input, "open-round", t("word.round"), 1, min_value=1, max_value=count, width=90
+            st.number_input,
+            "open-round",
+            t("playground.round_to_open"),
+            1,
+            min_value=1,
+            max_value=count,
+            width=110,
         )
         if st.button(
-            t("playground.open_round"), "open-round", icon=":material/arrow_forward:", icon_position="right"
+            t("playground.open_round"),
+            "walk-through-round",
+            icon=":material/arrow_forward:",
+            icon_position="right",
         ):
             current.place = Place("residuals", number, output)
             st.switch_page("pages/walkthrough.py")

@@ -11,7 +11,7 @@ from gbdt_app.editing import with_table
 from gbdt_app.opening import project_from
 from gbdt_app.tables import BLANKS, ENCODINGS, SEPARATORS, Reading, ReadOptions, read_table
 from gbdt_app.tables.options import DATE_ORDERS, DECIMAL_MARKS
-from gbdt_app.ui.controls import bound, guarded, row
+from gbdt_app.ui.controls import as_typed, bound, guarded, row
 from gbdt_app.ui.state import Upload, Visitor, visitor
 from gbdt_engine import InputError, Settings
 
@@ -58,6 +58,15 @@ def fresh_settings(old: Settings) -> Settings:
     return Settings(
         learning_rate=old.learning_rate, max_leaf_nodes=old.max_leaf_nodes, n_estimators=old.n_estimators
     )
+
+
+def assumptions(reading: Reading) -> list[str]:
+    """The main guesses, in a few words."""
+    t, assumed = visitor().t, reading.assumed
+    header = t("reading.with_header" if assumed.header else "reading.without_header")
+    if assumed.encoding is None or assumed.separator is None:
+        return [as_typed(assumed.sheet), header] if assumed.sheet else [header]
+    return [assumed.encoding.upper(), t(f"reading.separator_{assumed.separator}"), header]
 
 
 def option_controls(

@@ -22,7 +22,7 @@ MOST_UNDO_CELLS = 4_000_000
 MOST_MODELS = 4
 MOST_MODEL_BYTES = 32 * 2**20
 
-_LASTING_CHOICES = ("panel-", "view-", "count-", "recipe", "sheet")
+_LASTING_CHOICES = ("panel-", "view-", "count-", "recipe", "sheet", "read-column", "edited-column")
 
 Value = TypeVar("Value")
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from gbdt_app.lesson.lesson import Lesson, leaf_letters
+from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.steps import build_step, notes_at
 from gbdt_app.lesson.tree_steps import LEAVES_WRITTEN_OUT
@@ -30,6 +30,8 @@ def page() -> None:
         display.heading(step.title, *step.sentences, kicker=step.kicker)
         display.show(step.blocks, "step")
     with st.container(key="panels"):
+        if place.stage == "outputs" and len(lesson.replay(place).tree.leaves()) > LEAVES_WRITTEN_OUT:
+            leaf_picker(current, lesson, place, "leaf")
         _remedies(current, lesson, place)
         own_split.broken_splits(current, lesson)
         step_panels.show(current, lesson, place)
@@ -134,8 +136,6 @@ def _toolbar(current: Visitor, lesson: Lesson, place: Place) -> None:
                 label_visibility="collapsed",
                 width=200,
             )
-        if place.stage == "outputs" and len(leaf_letters(lesson.replay(place).tree)) > LEAVES_WRITTEN_OUT:
-            leaf_picker(current, lesson, place, "leaf")
 
 
 def _remedies(current: Visitor, lesson: Lesson, place: Place) -> None:
