@@ -9,7 +9,7 @@ Cell = str | float
 
 NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width ASCII
 _INVISIBLE = re.compile(
-    r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\ufeff\ufffe\uffff\ud800-\udfff]"
+    r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\ufeff\ufffe\uffff\ud800-\udfff]+"
 )
 _ODD_SPACE = re.compile(r"[\x0b\x0c\xa0\u2007\u2009\u202f\u3000]")
 _LONGEST_QUOTE = 40

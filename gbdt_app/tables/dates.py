@@ -21,6 +21,7 @@ _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ")
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _NAME = r"(?P<month>[a-z]{3,9})\.?"
 _YEAR = r"(?P<year>[12]\d{3}|\d\d)"
+_SHORT_MONTH = r"(?P<month>[a-z]{3})-(?P<year>\d\d)"  # how Excel writes January 2024
 _EITHER_ORDER = re.compile(rf"(?P<first>\d\d?)(?P<mark>[/.-]) ?(?P<second>\d\d?)(?P=mark) ?{_YEAR}")
 _ONE_ORDER = [
     re.compile(pattern)
@@ -33,6 +34,7 @@ _ONE_ORDER = [
         rf"{_DAY}\.?[ /-]?{_NAME},?[ /-]?{_YEAR}",
         rf"{_NAME}[ /-]{_DAY}(?:, ?|[ /-]){_YEAR}",
         rf"{_NAME},?[ /-](?P<year>[12]\d{{3}})",
+        _SHORT_MONTH,
     )
 ]
 _LONGEST = 60
@@ -88,8 +90,8 @@ def order_evidence(cells: Iterable[Cell]) -> tuple[Counter[str], str | None]:
 
 
 def has_short_year(cell: Cell) -> bool:
-    """24/01/15 could also be year first."""
-    parts = _either_order(as_text(cell))
+    """24/01/15 could also be year first, and Jan-24 a day."""
+    parts = _either_order(as_text(cell)) or re.fullmatch(_SHORT_MONTH, fold(as_text(cell)))
     return parts is not None and len(parts["year"]) == 2
 
 

@@ -15,6 +15,11 @@ _EVERYDAY = {
     "gb18030": re.compile(rb"[\xa1\xa3\xb0-\xd7][\xa1-\xfe]"),
     "big5": re.compile(rb"[\xa1\xa2\xa4-\xc5].|\xc6[\x40-\x7e]", re.DOTALL),
 }
+# Characters that tables are full of, in both scripts. They settle Big5 against GBK in a tiny file.
+_FAMILIAR = frozenset(
+    "年月日人名性男女是否高低大小中好重量度率值分成果目特征期天地市品格收入金工用平均面房序等水色型身心生有"
+    "数學学數類类別别標标籤签號号價价額额齡龄歲岁時时間间體体長长結结級级層层區区氣气溫温風风壞坏無无費费"
+)
 _WESTERN = re.compile(r"[^¤¦¨¬¯¶¸]|[ß-öø-ÿ]{2}")
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
@@ -25,9 +30,11 @@ _BYTE_ORDER_MARKS = (
 )
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
-# Where a short GBK word lands when it happens to be valid UTF-8: phonetic and historic letters.
-_UNLIKELY_LETTER = re.compile(r"[\u0180-\u02ff\u0460-\u058f\u0700-\u07ff]")
+# Where a short GBK word lands when it happens to be valid UTF-8: phonetic and historic letters,
+# or an accented one on its own.
+_UNLIKELY_LETTER = re.compile(r"[\u0180-\u02ff\u0460-\u05cf\u0700-\u07ff]|\b[\u0100-\u017f]\b")
 _SAMPLE = 20_000
+_FEW_WORDS = 30  # bytes
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[str, str, list[Note]]:
@@ -110,22 +117,29 @@ def _foreign_sample(data: bytes) -> bytes:
 def _guess_legacy(data: bytes, sample: bytes) -> tuple[str, bool]:
     """A few words are too little for chardet alone, so readings made of rare characters go first."""
     possible = [name for name in _CHARDET_NAMES if _decode_as(data, name) is not None] or [*_CHARDET_NAMES]
-    shares = {
-        name: _everyday_share(sample.decode(_codecs(data, name)[0], "replace"), name) for name in possible
-    }
+    readings = {name: sample.decode(_codecs(data, name)[0], "replace") for name in possible}
+    shares = {name: _everyday_share(text, name) for name, text in readings.items()}
     best = max(shares.values())
-    likely = [name for name in possible if shares[name] >= best - 0.25]
+    likely = sorted(
+        (name for name in possible if shares[name] >= best - 0.25), key=lambda name: -shares[name]
+    )
     if len(likely) == 1:
         return likely[0], best > 0.75
+    chosen = _ask_chardet(sample, likely)
+    familiar = [name for name in likely if not _FAMILIAR.isdisjoint(readings[name])]
+    level = all(shares[name] == best for name in likely) and "windows-1252" not in likely
+    if level and len(familiar) == 1 and chosen not in familiar and len(sample) < _FEW_WORDS:
+        return familiar[0], False
+    enough_to_judge = len({byte for byte in sample if byte > 0x7F}) > 6
+    return chosen, enough_to_judge and shares[chosen] == best > 0.75
+
+
+def _ask_chardet(sample: bytes, likely: list[str]) -> str:
+    """Falls back on the first of `likely`."""
     import chardet
 
     found = chardet.detect(sample, include_encodings=[_CHARDET_NAMES[name] for name in likely])["encoding"]
-    chosen = next(
-        (name for name in likely if name == (found or "").lower()), max(likely, key=shares.__getitem__)
-    )
-    return chosen, shares[chosen] == best > 0.75 and len(
-        set(_NOT_ASCII.findall(sample.decode("latin-1")))
-    ) > 6
+    return next((name for name in likely if name == (found or "").lower()), likely[0])
 
 
 def _everyday_share(text: str, encoding: str) -> float:
@@ -135,6 +149,8 @@ def _everyday_share(text: str, encoding: str) -> float:
         usual = sum(
             bool(_EVERYDAY[encoding].fullmatch(letter.encode(codec, "replace"))) for letter in letters
         )
+        # A private-use character is far less likely than a rare one.
+        usual -= 2 * sum("\ue000" <= letter <= "\uf8ff" for letter in letters)
     else:
         # Western text has an accent or a sign here and there, and rarely two together.
         runs = re.findall(r"[^\x00-\x7f]+", text)

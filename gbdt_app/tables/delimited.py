@@ -21,6 +21,7 @@ from gbdt_engine._errors import InputError, Note
 _NAMES = {
     "\t": "tab",
     ";": "semicolon",
+    "；": "semicolon",
     "|": "pipe",
     ",": "comma",
     "，": "comma",
@@ -28,13 +29,16 @@ _NAMES = {
     "  ": "spaces",
 }
 _SAMPLE_LINES = 60
+_SAMPLE_CHARACTERS = 10_000
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
-_FENCE = re.compile(r"\s*```\w*\s*")
+# A code fence, or a line ruled across a printed table.
+_DECORATION = re.compile(r"\s*```\w*\s*| *\+?[-=]{3}[-=+ ]*")
 _MARKDOWN_RULE = re.compile(r"\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)+\|?|\|\s*:?-+:?\s*\|")
 _OTHER_FORMAT = re.compile(
-    r'\s*(<(!doctype|html|\?xml|table)\b|%PDF-|\{\\rtf|(\[\s*)?\{\s*"[^"\n]*"\s*:)', re.I
+    r'\s*(<(!doctype|html|\?xml|table)\b|%PDF-|\{\\rtf|(\[\s*)?\{\s*"[^"\n]*"\s*:|(%.*\n\s*)*@relation )',
+    re.I,
 )
-_BADLY_SPLIT = re.compile(r"""[,，;\t|]|^["']|"$|^[-\d.?]+( +[-\d.?]+)+$""")
+_BADLY_SPLIT = re.compile(r"""[,，;；\t|]|^["']|"$|^[-\d.?]+( +[-\d.?]+)+$""")
 
 Records = Iterator[tuple[int, list[Cell]]]
 
@@ -50,7 +54,7 @@ _ONE_COLUMN = _Dialect("\x01")  # never in cleaned text
 def read_text(data: bytes, options: ReadOptions, only_column: str | None = None) -> Grid:
     """`only_column` names a column that may be the whole file, so that 1,5 under it stays one cell."""
     text, encoding, notes = decode(data, options.encoding)
-    if _OTHER_FORMAT.match(text):
+    if _OTHER_FORMAT.match(text[:_SAMPLE_CHARACTERS]):
         raise InputError("not_a_table")
     lines = _lines(text)
     declared = _SEP_LINE.fullmatch(lines[0])
@@ -60,8 +64,8 @@ def read_text(data: bytes, options: ReadOptions, only_column: str | None = None)
     lines[:skipped] = [""] * len(lines[:skipped])
     rule = _markdown_rule(lines) if options.separator in (None, "pipe") else None
     if rule is not None:
-        lines[rule] = ""
-        return Grid(collect_rows(_markdown(lines)), tuple(notes), encoding, "pipe", header_line=rule)
+        rows = collect_rows(record for record in _markdown(lines) if record[0] != rule + 1)
+        return Grid(rows, tuple(notes), encoding, "pipe", header_line=rule)
 
     sample = list(islice((line for line in lines if line.strip(" \t,;|")), _SAMPLE_LINES))
     if not sample:
@@ -85,12 +89,14 @@ def read_text(data: bytes, options: ReadOptions, only_column: str | None = None)
 
 
 def _lines(text: str) -> list[str]:
-    text = re.sub(r"\r\r?\n|[\r\x85\u2028\u2029]", "\n", text) if "\r" in text else text
+    if "\r" in text:
+        for end in ("\r\r\n", "\r\n", "\r", "\x85", "\u2028", "\u2029"):
+            text = text.replace(end, "\n")
     if text.count("\n") > SHEET_ROWS:
         raise InputError("too_many_rows", limit=limits.MAX_ROWS)
     lines = clean(text).split("\n")
-    if "```" in text:
-        return ["" if _FENCE.fullmatch(line) else line for line in lines]
+    if any(mark in text for mark in ("```", "---", "===")):
+        return ["" if _DECORATION.fullmatch(line) else line for line in lines]
     return lines
 
 

@@ -13,6 +13,7 @@ class Row(NamedTuple):
     line: int  # from 1, as an editor or a spreadsheet shows it
     cells: list[Cell]  # without the empty ones at the end
     width: int  # with them
+    empty_above: int = 0  # rows, since the last one that held something
 
     @property
     def filled(self) -> int:
@@ -38,14 +39,16 @@ class Grid:
 def collect_rows(records: Iterable[tuple[int, list[Cell]]]) -> list[Row]:
     """The rows that hold something. Stops reading as soon as a limit is passed."""
     rows: list[Row] = []
-    total = 0
+    total = empty = 0
     for line, cells in records:
         width = len(cells)
         if cells.count("") == width:
+            empty += 1
             continue
         while cells[-1] == "":
             cells.pop()
-        rows.append(Row(line, cells, width))
+        rows.append(Row(line, cells, width, empty))
+        empty = 0
         total += len(cells)
         check_so_far(len(rows), total)
     return rows

@@ -81,6 +81,13 @@ class Profile:
     def first_row(self) -> int:
         """The index of the header, or of the first data row if there is none."""
         top = self._rows[: min(_MOST_TITLE_ROWS, len(self._rows) - 1)]
+        comments = next((index for index, row in enumerate(top) if not _is_comment(row)), 0)
+        if (
+            comments
+            and self._is_all_words(names := top[comments])
+            and not (self._is_title(names) or self.recurring(names)[0])
+        ):
+            return comments
         start = next((index for index, row in enumerate(top) if not self._is_title(row)), 0)
         for index, row in enumerate(top[start + 1 :], start + 1):
             above = top[start:index]
@@ -132,8 +139,14 @@ class Profile:
         enough = len(words) + dashes > 1 or (
             len(words) == 1 and (bracketed or (row.filled == 1 and not sparse))
         )
+        enough = enough or (dashes == row.filled and not sparse)
         has_digits = any(as_text(word)[0].isdigit() for word in words)
         return enough and not values and not has_digits and not self.recurring(row)[0]
+
+
+def _is_comment(row: Row) -> bool:
+    first = as_text(row.cells[0])
+    return first.startswith("#") and first != "#"  # alone, it heads a column of row numbers
 
 
 def _are_numbered_names(values: Sequence[Cell], row: Row) -> bool:

@@ -1,18 +1,15 @@
 """Rows → named columns of cells, without the titles, units and totals around them."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gbdt_app.tables.cells import Cell, as_text, excerpt, fold
+from gbdt_app.tables.cells import Cell, as_text, excerpt
 from gbdt_app.tables.export import unguard
+from gbdt_app.tables.footer import footer_start
 from gbdt_app.tables.grid import Grid, Row
 from gbdt_app.tables.header import Profile, is_value
 from gbdt_app.tables.size import check_size
 from gbdt_engine._errors import InputError, Note
-
-_TOTAL = re.compile(r"((grand |sub)?totals?|sum|[合总總小][计計]|[总總]和) ?:?")
-_MOST_FOOTER_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -68,7 +65,9 @@ def lay_out(
     if header and len(body) > 2 and profile.is_units(body[0], sparse):
         notes.append(Note("units_row", warning=True, line=body[0].line, text=excerpt(*body[0].cells)))
         body = body[1:]
-    body = _without_footer(body, profile, sparse, notes)
+    end = footer_start(body, profile, sparse)
+    notes += [Note("footer_row", warning=True, line=row.line, text=excerpt(*row.cells)) for row in body[end:]]
+    body = body[:end]
     if header and _lacks_index_name(top, body):
         top = Row(top.line, ["", *top.cells], top.width + 1)
     width = top.width if header else max(profile.width, top.width)
@@ -77,6 +76,10 @@ def lay_out(
     used = {position for row in (top, *body) for position in _filled_positions(row)}
     positions = range(width) if keep_gaps else sorted(used)
     check_size(len(body), len(positions))
+    if gaps := [row for row in body if row.empty_above and row is not top]:
+        count, line = sum(row.empty_above for row in gaps), gaps[0].line - gaps[0].empty_above
+        # With one column, an empty row may be a blank value that was meant to get a prediction.
+        notes.append(Note("empty_rows", warning=sparse and len(positions) == 1, count=count, line=line))
     if header:
         typed = [unguard(" ".join(as_text(top.cell(position)).splitlines())) for position in positions]
         names, renamed = unique_names(typed)
@@ -113,26 +116,6 @@ def _without_repeated_header(top: Row, body: list[Row], notes: list[Note]) -> li
     line = next(row.line for row in body if row.cells == top.cells)
     notes.append(Note("repeated_header", warning=True, count=len(body) - len(kept), line=line))
     return kept
-
-
-def _without_footer(body: list[Row], profile: Profile, sparse: bool, notes: list[Note]) -> list[Row]:
-    end = len(body)
-    shortest = max(2, len(body) - _MOST_FOOTER_ROWS)
-    while end > shortest and _is_footer(body[end - 1], body[: end - 1], profile, sparse):
-        end -= 1
-    notes += [Note("footer_row", warning=True, line=row.line, text=excerpt(*row.cells)) for row in body[end:]]
-    return body[:end]
-
-
-def _is_footer(row: Row, above: Sequence[Row], profile: Profile, sparse: bool) -> bool:
-    """A total, or a lone remark such as the source of the figures."""
-    position = _filled_positions(row)[0]
-    label = fold(as_text(row.cells[position]))
-    is_total = bool(_TOTAL.fullmatch(label) and profile.over_values(row)[1])
-    set_apart = row.line > above[-1].line + 1 and not sparse
-    stands_out = set_apart or ":" in label or label.count(" ") > 2
-    is_remark = row.filled == 1 < above[0].filled and stands_out and not is_value(label)
-    return (is_total or is_remark) and all(fold(as_text(other.cell(position))) != label for other in above)
 
 
 def _lacks_index_name(top: Row, body: Sequence[Row]) -> bool:

@@ -8,13 +8,16 @@ import datetime as dt
 import io
 import math
 import posixpath
+import re
 import zipfile
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from xml.parsers import expat
 
 from gbdt_app import limits
-from gbdt_app.tables.cells import Cell, clean
+from gbdt_app.tables.cells import Cell, as_text, clean
 from gbdt_app.tables.grid import Grid, Row, collect_rows
 from gbdt_app.tables.options import ReadOptions
 from gbdt_app.tables.size import SHEET_ROWS, check_so_far, check_unpacked
@@ -23,6 +26,8 @@ from gbdt_engine._errors import InputError, Note
 _Start = Callable[[str, dict[str, str]], None]
 _LARGEST_RECTANGLE = 2 * limits.MAX_CELLS
 _MOST_SHARED_TEXTS = 10 * limits.MAX_CELLS
+_MOST_SHEETS_TRIED = 10
+_DOWN_A_COLUMN = re.compile(r"([A-Z]{1,3})(\d+):\1(\d+)")
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> Grid:
@@ -30,9 +35,8 @@ def read_workbook(data: bytes, options: ReadOptions) -> Grid:
         return _read(data, options)
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
-    except (
-        BaseException
-    ) as error:  # zip, zlib, XML and calamine fail in many ways; a Rust panic is no Exception
+    except BaseException as error:
+        # Zip, zlib, XML and calamine fail in many ways, and a Rust panic is no Exception.
         raise InputError("damaged_workbook") from error
 
 
@@ -53,28 +57,57 @@ def _read(data: bytes, options: ReadOptions) -> Grid:
     if options.sheet is not None and options.sheet not in names:
         raise InputError("unknown_sheet", sheet=options.sheet, sheets=names)
 
-    def rows_of(name: str) -> list[Row]:
-        _measure_sheet(archive, parts[name], name, text_lengths)
+    def grid_of(name: str) -> Grid:
+        errors, merged = _measure_sheet(archive, parts[name], name, text_lengths)
         values = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
         skipped = options.skip_rows or 0
-        return collect_rows(
+        rows = collect_rows(
             (line, [*map(_cell, row)]) for line, row in enumerate(values[skipped:], skipped + 1)
         )
+        notes = (
+            [Note("error_cells", warning=True, count=len(errors), row=errors[0][0], column=errors[0][1])]
+            if errors
+            else []
+        )
+        return Grid(rows, (*notes, *_fill_merged(rows, merged)), sheet=name, sheets=names)
 
     if options.sheet is not None:
-        return Grid(rows_of(options.sheet), sheet=options.sheet, sheets=names)
+        return grid_of(options.sheet)
     visible = [sheet.name for sheet in worksheets if sheet.visible == SheetVisibleEnum.Visible] or names
-    chosen, rows = visible[0], list[Row]()
-    for name in visible:
-        candidate = rows_of(name)
+    chosen = Grid([], sheet=visible[0], sheets=names)
+    for name in visible[:_MOST_SHEETS_TRIED]:
+        candidate = grid_of(name)
         # A cover sheet or a page of remarks often comes first.
-        is_table = sum(row.filled > 1 for row in candidate) > 2
-        if is_table or len(candidate) > len(rows):
-            chosen, rows = name, candidate
+        is_table = sum(row.filled > 1 for row in candidate.rows) > 2
+        if is_table or len(candidate.rows) > len(chosen.rows):
+            chosen = candidate
         if is_table:
             break
-    notes = (Note("sheet_chosen", sheet=chosen, count=len(names)),) if len(names) > 1 else ()
-    return Grid(rows, notes, sheet=chosen, sheets=names)
+    notes = (Note("sheet_chosen", sheet=chosen.sheet, count=len(names)),) if len(names) > 1 else ()
+    return replace(chosen, notes=(*notes, *chosen.notes))
+
+
+def _fill_merged(rows: list[Row], merged: list[str]) -> list[Note]:
+    """A cell merged down a column holds its value in the top row alone, but means it for each."""
+    lines = [row.line for row in rows]
+    filled: list[str] = []
+    cells = characters = 0
+    for area in merged:
+        if not (found := _DOWN_A_COLUMN.fullmatch(area)):
+            continue
+        position, first = _column_number(found[1]) - 1, int(found[2])
+        covered = rows[bisect_left(lines, first) : bisect_right(lines, int(found[3]))]
+        cells += len(covered)
+        check_so_far(0, cells)
+        if len(covered) < 2 or covered[0].line != first or (value := covered[0].cell(position)) == "":
+            continue
+        characters += len(covered) * len(as_text(value))
+        check_unpacked(characters)
+        filled.append(area)
+        for row in covered[1:]:
+            row.cells.extend([""] * (position + 1 - len(row.cells)))
+            row.cells[position] = value
+    return [Note("merged_cells", area=filled[0])] if filled else []
 
 
 def _cell(value: object) -> Cell:
@@ -151,8 +184,15 @@ def _shared_text_lengths(archive: zipfile.ZipFile) -> list[int]:
     return lengths[1:]
 
 
-def _measure_sheet(archive: zipfile.ZipFile, part: str, sheet: str, text_lengths: list[int]) -> None:
-    """Only cells with a value count: formatting often runs to the edge of a sheet."""
+def _measure_sheet(
+    archive: zipfile.ZipFile, part: str, sheet: str, text_lengths: list[int]
+) -> tuple[list[tuple[int, int]], list[str]]:
+    """Refuses a sheet past the limits. Gives its error cells, which calamine blanks, and merged areas.
+
+    Only cells with a value count: formatting often runs to the edge of a sheet.
+    """
+    errors: list[tuple[int, int]] = []
+    merged: list[str] = []
     row = column = last_row = last_column = rows = values = characters = 0
     shared = reading_index = False
 
@@ -161,12 +201,16 @@ def _measure_sheet(archive: zipfile.ZipFile, part: str, sheet: str, text_lengths
         if ":" in tag:
             tag = tag.rpartition(":")[2]
         if tag == "c":
-            shared = attributes.get("t") == "s"
+            kind = attributes.get("t")
+            shared = kind == "s"
             if address := attributes.get("r"):
                 letters = address.rstrip("0123456789")
                 row, column = int(address[len(letters) :]), _column_number(letters[:4])
             else:
                 column += 1
+            if kind == "e":
+                errors.append((row, column))
+                check_so_far(0, len(errors))
         elif tag == "v" or tag == "is":
             reading_index = shared
             values += 1
@@ -178,6 +222,9 @@ def _measure_sheet(archive: zipfile.ZipFile, part: str, sheet: str, text_lengths
                     raise InputError("far_cell", sheet=sheet, row=last_row, column=last_column)
         elif tag == "row":
             row, column = int(attributes.get("r", row + 1)), 0
+        elif tag == "mergeCell":
+            merged.append(attributes.get("ref", ""))
+            check_so_far(0, len(merged))
 
     def text(piece: str) -> None:
         nonlocal characters, reading_index
@@ -190,3 +237,4 @@ def _measure_sheet(archive: zipfile.ZipFile, part: str, sheet: str, text_lengths
     may_overflow = max(text_lengths, default=0) * limits.MAX_CELLS > limits.MAX_UNPACKED_BYTES
     _scan(archive, part, start, text if may_overflow else None)
     check_so_far(rows, values)
+    return errors, merged

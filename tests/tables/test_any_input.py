@@ -3,6 +3,7 @@
 import re
 import tomllib
 from pathlib import Path
+from string import Formatter
 
 import numpy as np
 import pytest
@@ -107,3 +108,16 @@ def test_every_code_has_a_message(language):
     messages = tomllib.loads((LOCALES / language / "tables.toml").read_text("utf-8"))
     assert set(re.findall(r'InputError\(\s*"(\w+)"', source)) == set(messages["error"])
     assert set(re.findall(r'(?:Note|_warn)\(\s*"(\w+)"', source)) <= set(messages["note"])
+
+
+@pytest.mark.parametrize("language", ["zh-Hant", "zh-Hans"])
+def test_translations_have_the_english_keys_and_placeholders(language):
+    def placeholders(language):
+        messages = tomllib.loads((LOCALES / language / "tables.toml").read_text("utf-8"))
+        return {
+            (section, code): {name for _, name, _, _ in Formatter().parse(text) if name}
+            for section, texts in messages.items()
+            for code, text in texts.items()
+        }
+
+    assert placeholders(language) == placeholders("en")

@@ -12,6 +12,9 @@ TRADITIONAL = [
     "特徵四,類別",
     "價格,面積",
     "x,年",
+    "x,標籤",
+    "標籤,類別",
+    "票價,y",
 ]
 SIMPLIFIED = [
     "年龄,喜欢",
@@ -22,8 +25,11 @@ SIMPLIFIED = [
     "特征四,类别",
     "价格,面积",
     "x,年",
+    "楼层,y",
+    "x,值",
+    "女,y",
 ]
-WESTERN = ["Größe,Preis", "café,y", "âge,préféré", "temp °C,y", "año,niño", "£,€", "ação,Müller"]
+WESTERN = ["Größe,Preis", "café,y", "âge,préféré", "temp °C,y", "año,niño", "£,€", "µL,y", "ação,Müller"]
 
 
 @pytest.mark.parametrize(

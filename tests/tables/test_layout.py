@@ -25,6 +25,10 @@ def warnings(reading):
         ("0,1,2\n5.5,3,1\n4.5,2,0\n", ("0", "1", "2"), 2),
         ("Sky,Play\nSun,No\nRain,Yes\nSun,Yes\n", ("Sky", "Play"), 3),
         ("x,y\n1,a\n", ("x", "y"), 1),
+        ("#,x,y\n1,5,a\n2,7,b\n3,4,a\n", ("#", "x", "y"), 3),
+        ("# of rooms,y\n1,a\n2,b\n3,a\n", ("# of rooms", "y"), 3),
+        ("# of rooms,y\ntwo,a\n2,b\n3,a\n4,b\n", ("# of rooms", "y"), 4),
+        ("2024,,\na,b,y\n1,5,2\n3,4,9\n", ("a", "b", "y"), 2),
         ("x;y\n1,5;2,5\n3,5;4,5\n", ("x", "y"), 2),
         ("x y\n1,5 2,5\n3,5 4,5\n", ("x", "y"), 2),
         ("x,tags\n1,a;b\n2,c;d\n3,a;d\n", ("x", "tags"), 3),
@@ -75,6 +79,21 @@ def test_stray_quotes_that_swallow_rows_are_a_warning():
     assert warnings(read('x,y\n1,a\n2,"b\n3,c\n4,d"\n5,e\n'))["cell_spans_lines"]["line"] == 3
 
 
+@pytest.mark.parametrize(
+    ("last", "rows"),
+    [("平均,5,6.3", 3), ("Average,5,6", 3), (",15,19", 3), ("Average,9,6", 4), (",15,20", 4), ("s,15,19", 4)],
+)
+def test_a_summary_row_is_left_out_only_if_its_figures_agree(last, rows):
+    reading = read(f"grade,a,b\np,2,3\nq,5,6\nr,8,10\n{last}\n")
+    assert (len(reading.table), "footer_row" in warnings(reading)) == (rows, rows == 3)
+
+
+def test_empty_rows_inside_the_table_are_counted():
+    (note,) = read("\nx,y\n1,a\n\n,\n2,b\n\n3,a\n\n").notes
+    assert (note.code, note.warning, note.details) == ("empty_rows", False, {"count": 3, "line": 4})
+    assert read("| x | y |\n|---|---|\n| 1 | a |\n").notes == ()
+
+
 def test_a_category_called_total_is_no_footer():
     assert len(read("loss,x\nTotal,1\nPartial,2\nPartial,4\nTotal,3\n").table) == 4
 
@@ -88,6 +107,7 @@ def test_a_category_called_total_is_no_footer():
         ('a,b\n1,2\n3,"4\n5,6\n', "unclosed_quote", 3),
         ("a,b\n1,2\n3,4,5\n6,7\n", "too_many_values", 3),
         ("x,y\n1,5,a\n2,5,b\n2,7,a\n", "too_many_values", 2),
+        ("% weather\n@relation w\n@attribute y {p,q}\n@data\np\n", "not_a_table", None),
         ('[{"a": 1, "b": 2}]', "not_a_table", None),
         ("<!DOCTYPE html>\n<p>Sign in</p>", "not_a_table", None),
     ],

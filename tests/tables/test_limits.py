@@ -1,3 +1,5 @@
+import tracemalloc
+
 import pytest
 
 from gbdt_app import limits
@@ -32,3 +34,16 @@ def test_past_a_limit(make, code):
     with pytest.raises(InputError) as refusal:
         read_table(make())
     assert refusal.value.code == code
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r", b"\r\n"])
+def test_millions_of_rows_are_refused_before_they_are_split(line_end):
+    data = (b"1,2" + line_end) * 2_000_000
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match="too many rows"):
+            read_table(data)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 4 * len(data)  # a string for each line would take over ten times the file

@@ -49,6 +49,13 @@ def test_no_row_is_taken_for_units_or_a_remark():
     assert len(table) == 4
 
 
+def test_a_blank_in_a_lone_column_is_not_dropped_unnoticed():
+    reading = read('Age\n1\n""\n3\n', ["Age"])
+    assert [(note.code, note.details["line"]) for note in reading.notes if note.warning] == [
+        ("empty_rows", 3)
+    ]
+
+
 def test_missing_columns_are_named():
     with pytest.raises(InputError) as refusal:
         read("Years,Fav color\n1,Red\n")

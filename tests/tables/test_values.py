@@ -141,6 +141,11 @@ def test_an_unsettled_date_order_is_a_warning_with_an_override():
     assert read(["01/02/2024", "13/02/2024"]) == ([datetime(2024, 2, 1), datetime(2024, 2, 13)], {})
 
 
+def test_months_as_excel_writes_them():
+    values, warnings = read(["Dec-23", "Jan-24"])
+    assert (values, set(warnings)) == ([datetime(2023, 12, 1), datetime(2024, 1, 1)], {"short_year"})
+
+
 def test_an_impossible_date_is_reported():
     values, warnings = read(["2024-02-28", "2024-02-30", "2024-03-01"])
     assert (values[1], warnings["unreadable_date"]["row"]) == (None, 2)

@@ -80,14 +80,34 @@ def test_the_first_sheet_with_a_table_is_read_and_another_can_be_chosen():
 
 
 def test_a_far_value_is_refused_but_far_formatting_is_not():
-    assert (
-        refusal(workbook({"Data": ROWS}, finish=lambda _, sheet: sheet.write("XFD1048576", 1))) == "far_cell"
+    def with_last_cell(content):
+        row = b'<row r="1048576"><c r="XFD1048576" s="1">%s</c></row></sheetData>' % content
+        return edited(workbook({"Data": ROWS}), "xl/worksheets/sheet1.xml", b"</sheetData>", row)
+
+    assert refusal(with_last_cell(b"<v>1</v>")) == "far_cell"
+    assert read_table(with_last_cell(b"")).table == TABLE
+
+
+def test_an_error_cell_is_blank_and_reported():
+    data = workbook(
+        {"Data": ROWS}, finish=lambda _, sheet: sheet.write_formula("A3", "=1/0", None, "#DIV/0!")
     )
+    reading = read_table(data)
+    assert reading.table.frame["Age"].isna().tolist() == [False, True]
+    assert [(note.code, note.details) for note in reading.notes if note.warning] == [
+        ("error_cells", {"count": 1, "row": 3, "column": 1})
+    ]
 
-    def shade(book, sheet):
-        sheet.write_blank("XFD1048576", None, book.add_format({"bold": True}))
 
-    assert read_table(workbook({"Data": ROWS}, finish=shade)).table == TABLE
+def test_a_cell_merged_down_a_column_fills_its_rows():
+    def merge(_, sheet):
+        sheet.merge_range("A1:C1", "Marks")
+        sheet.merge_range("C3:C5", "一班")
+
+    rows = [[], ["x", "mark", "class"], [1, 70], [2, 85], [3, 60], [4, 90, "二班"], [5, 75]]
+    reading = read_table(workbook({"Data": rows}, finish=merge))
+    assert reading.table.frame["class"].fillna("").tolist() == ["一班", "一班", "一班", "二班", ""]
+    assert [note.details for note in reading.notes if note.code == "merged_cells"] == [{"area": "C3:C5"}]
 
 
 def test_a_workbook_that_unpacks_hugely_is_refused(monkeypatch):
