@@ -27,7 +27,10 @@ class Feature:
     def encode(self, column: "pd.Series[Any]") -> Floats:
         if self.kind == "category":
             codes = {category: float(code) for code, category in enumerate(self.categories)}
-            return np.array([codes.get(cell, UNSEEN) for cell in _cells(column)], dtype=np.float64)
+            try:
+                return np.array([codes.get(cell, UNSEEN) for cell in _cells(column)], dtype=np.float64)
+            except TypeError:
+                raise InputError("not_plain_values", column=self.name) from None
         return _as_seconds(column) if self.kind == "date" else _as_numbers(column)
 
 

@@ -50,7 +50,7 @@ def forced_split_problem(trace: Trace, forced: ForcedSplit) -> Note | None:
 
 def loss_rise(trace: Trace, round_number: int) -> Note | None:
     """Why the training loss went up in this round, if it did."""
-    if not _rose(*trace.training_losses[round_number - 1 : round_number + 1]):
+    if not _rose(trace, *trace.training_losses[round_number - 1 : round_number + 1]):
         return None
     has_no_other_cause = trace.settings.decimals is None and trace.settings.subsample == 1
     if has_no_other_cause or _overshoots(trace, round_number):
@@ -61,9 +61,12 @@ def loss_rise(trace: Trace, round_number: int) -> Note | None:
     )
 
 
-def _rose(before: float, after: float) -> bool:
-    # Less than this is float noise around a loss that has settled.
-    return bool(after > before * (1 + 1e-9) + 1e-15)
+def _rose(trace: Trace, before: float, after: float) -> bool:
+    """By more than the float noise around a loss that has settled."""
+    noise = 1e-15
+    if trace.data.task == "regression":  # as roots, the losses have the target's unit, and so has the noise
+        before, after, noise = before**0.5, after**0.5, noise * np.abs(trace.data.observed).max()
+    return bool(after > before * (1 + 1e-9) + noise)
 
 
 def _overshoots(trace: Trace, round_number: int) -> bool:
@@ -80,7 +83,7 @@ def _overshoots(trace: Trace, round_number: int) -> bool:
         steps = loss.newton_step(residuals, curvatures).clip(-cap, cap)
         moved[:, output] += trace.settings.learning_rate * steps[replay.leaf_of_row]
     before, after = (loss.row_losses(observed, each)[replay.drawn].mean() for each in (scores, moved))
-    return _rose(before, after)
+    return _rose(trace, before, after)
 
 
 def _first_rise(trace: Trace) -> Iterator[Note]:

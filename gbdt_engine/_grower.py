@@ -44,6 +44,9 @@ class Grower:
         self.curvatures = np.ascontiguousarray(curvatures)
         used = self.residuals[rows]
         self.tolerance = TIE_TOLERANCE * float(np.add.reduce(used * used))
+        if settings.method == "xgboost":  # its gains, and their float noise, grow as the cover shrinks
+            mean_cover = (self.curvatures[rows].sum() + settings.reg_lambda) / len(used)
+            self.tolerance /= min(1.0, max(float(mean_cover), 1e-150))
 
     def grow(self, forced: Mapping[str, Question]) -> tuple[Split, ...]:
         """`forced` maps a node's path to the question that it must ask."""

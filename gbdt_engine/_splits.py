@@ -165,10 +165,11 @@ class Splitter:
         categories = (scan.category_gains >= floor).nonzero()[0][:3].tolist() if self._categories else []
         tied = self._category_candidates(scan, categories) if categories else []
         is_tie = len(tied) + len(cuts) > 1
-        if len(cuts) > 1:  # only the leftmost column's first cut in each line can win
+        if len(cuts) > 1:  # only the leftmost column's first cuts can win; "is blank?" may precede one
             lines, firsts = np.unique(cuts // scan.lines.shape[1], return_index=True)
             columns = np.array([self._lines[line].column for line in lines.tolist()])
-            cuts = cuts[firsts[columns == columns.min()]]
+            firsts = firsts[columns == columns.min()]
+            cuts = cuts.take(np.append(firsts, firsts + 1), mode="clip")
         tied += [self._cut_candidate(scan, cut) for cut in cuts.tolist()]
         return (min(tied, key=tie_order) if is_tie else tied[0]), is_tie
 
