@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def each_search():
+    pass

@@ -1,0 +1,127 @@
+"""What must hold for any table."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gbdt_engine import Settings
+from gbdt_engine._diagnosis import diagnose
+from gbdt_engine._losses import loss_for
+from gbdt_engine._replay import TreeReplay
+from tests.engine.naive import NaiveGrower
+from tests.engine.strategies import problems, seeded
+from tests.engine.support import train
+
+
+def replays(trace):
+    for number, trees in enumerate(trace.rounds, 1):
+        for output in range(len(trees)):
+            yield TreeReplay(trace, number, output)
+
+
+@pytest.mark.usefixtures("each_search")
+@seeded(150)
+@given(problems())
+def test_the_fast_search_grows_the_naive_tree(problem):
+    frame, settings = problem
+    for replay in replays(train(frame, **settings)):
+        fast, naive = replay.tree.splits, NaiveGrower(replay).grow()
+        assert [(s.node, s.question, s.tie) for s in fast] == [(s.node, s.question, s.tie) for s in naive]
+        assert [s.gain for s in fast] == pytest.approx([float(s.gain) for s in naive], abs=1e-12, rel=1e-12)
+
+
+@seeded(60)
+@given(problems())
+def test_the_replay_lists_the_naive_candidates(problem):
+    frame, settings = problem
+    replay = TreeReplay(train(frame, **settings), settings["n_estimators"])
+    naive = NaiveGrower(replay)
+    for node in range(len(replay.tree.nodes)):
+        expected = {question: float(gain) for question, gain, _ in naive.candidates(list(replay.rows(node)))}
+        listed = [
+            each for column in range(frame.shape[1] - 1) for each in replay.column_candidates(node, column)
+        ]
+        assert [question for question, _ in listed] == list(expected)
+        assert dict(listed) == pytest.approx(expected, abs=1e-12, rel=1e-12)
+        assert dict(replay.ranked_candidates(node, 1000)) == dict(listed)
+
+
+@seeded(120)
+@given(problems(), st.integers(1, 5))
+def test_the_replays_winner_is_the_split_that_training_took(problem, most):
+    frame, settings = problem
+    for replay in replays(train(frame, **settings)):
+        for split in replay.tree.splits:
+            ranked = replay.ranked_candidates(split.node, most)
+            assert ranked[0].question == split.question
+            assert ranked[0].gain == pytest.approx(split.gain, abs=replay.grower.tolerance, rel=0)
+            everything = replay.ranked_candidates(split.node, 1000)
+            assert ranked == everything[:most]
+
+
+@seeded(80)
+@given(problems())
+def test_the_start_and_the_trees_terms_add_up_to_the_prediction(problem):
+    frame, settings = problem
+    trace = train(frame, **settings | {"decimals": None})
+    # The table's own rows, then new ones made by sliding each column along.
+    slid = np.array([np.roll(cells, shift) for shift, cells in enumerate(trace.data.values)])
+    values = np.hstack([trace.data.values, slid])
+    total = np.tile(trace.start, (values.shape[1], 1))
+    for trees in trace.rounds:
+        for output, tree in enumerate(trees):
+            for leaf in tree.leaves():
+                total[tree.reaches(leaf, values), output] += settings["learning_rate"] * tree.outputs[leaf]
+    assert np.array_equal(total, trace.final_scores(values))
+
+
+@seeded(60)
+@given(problems())
+def test_predicting_the_table_repeats_trainings_scores(problem):
+    frame, settings = problem
+    trace = train(frame, **settings)
+    assert np.array_equal(list(trace.staged_scores(trace.data.encode(frame))), trace.scores)
+
+
+@pytest.mark.parametrize(("task", "outputs"), [("binary", 1), ("multiclass", 3), ("regression", 1)])
+@seeded(40)
+@given(st.lists(st.floats(-8, 8), min_size=3, max_size=3), st.integers(0, 2))
+def test_residual_and_curvature_are_the_derivatives_of_the_loss(task, outputs, drawn_scores, label):
+    loss, step = loss_for(task, outputs, Settings()), 1e-3
+    scores, observed = np.array([drawn_scores[:outputs]]), np.eye(3)[[label], :outputs]
+    half = 0.5 if task == "regression" else 1  # the squared error shown leaves out the ½
+    predictions = loss.predictions(scores)
+    for output, nudge in enumerate(step * np.eye(outputs)):
+        below, at, above = (half * loss.row_losses(observed, scores + way * nudge)[0] for way in (-1, 0, 1))
+        slope, bend = (above - below) / (2 * step), (above - 2 * at + below) / step**2
+        assert loss.residuals(observed, predictions)[0, output] == pytest.approx(-slope, abs=1e-7)
+        assert loss.curvatures(predictions)[0, output] == pytest.approx(bend, abs=1e-7)
+
+
+@pytest.mark.usefixtures("each_search")
+@seeded(80)
+@given(problems(wild=True))
+def test_no_input_gives_inf_or_nan(problem):
+    frame, settings = problem
+    trace = train(frame, **settings)
+    trees = [tree for trees in trace.rounds for tree in trees]
+    figures = [
+        trace.scores,
+        trace.training_losses,
+        trace.importances(),
+        trace.probabilities(trace.final_scores(trace.data.values[:, ::-1])),
+        *(tree.outputs for tree in trees),
+        [(split.gain, split.question.value) for tree in trees for split in tree.splits],
+    ]
+    assert all(np.isfinite(figure).all() for figure in figures)
+    assert all(note.details.get("round", 1) <= len(trace.rounds) for note in diagnose(trace))
+
+
+@seeded(40)
+@given(problems())
+def test_the_same_input_gives_the_same_model(problem):
+    frame, settings = problem
+    first, second = train(frame, **settings), train(frame.copy(), **settings)
+    assert [each.tree.splits for each in replays(first)] == [each.tree.splits for each in replays(second)]
+    assert np.array_equal(first.scores, second.scores)
