@@ -1,7 +1,17 @@
 """A table that has been read → a project. The app and the command line make the same guesses."""
 
+from dataclasses import replace
+
 from gbdt_app.project import Project
-from gbdt_app.tables import Table, giveaway_notes, guess_target, identifier_columns
+from gbdt_app.tables import (
+    Reading,
+    ReadOptions,
+    Table,
+    giveaway_notes,
+    guess_target,
+    identifier_columns,
+    read_new_rows,
+)
 from gbdt_engine import InputError, Settings
 from gbdt_engine._errors import Note
 
@@ -10,6 +20,21 @@ def project_from(table: Table, settings: Settings, target: str | None = None) ->
     target = guess_target(table) if target is None else column_named(table, target)
     left_out = tuple(note.details["column"] for note in identifier_columns(table, target))
     return Project(table, target, settings, left_out)
+
+
+def new_rows_from(
+    content: bytes, name: str, project: Project, options: ReadOptions, table_options: ReadOptions | None
+) -> Reading:
+    """Where the new file alone leaves a spelling open, the way that the table was read settles it."""
+    reading = read_new_rows(content, name, project.table, project.features, options)
+    codes, like_table = {note.code for note in reading.notes}, options
+    if table_options and "ambiguous_date" in codes:
+        like_table = replace(like_table, date_order=table_options.date_order)
+    if table_options and "ambiguous_number" in codes:
+        like_table = replace(like_table, decimal=table_options.decimal)
+    if like_table == options:
+        return reading
+    return read_new_rows(content, name, project.table, project.features, like_table)
 
 
 def column_named(table: Table, name: str) -> str:

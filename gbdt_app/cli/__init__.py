@@ -6,17 +6,18 @@ import os
 import socket
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from gbdt_app import report, storage
-from gbdt_app.cli.arguments import changed_settings, parse, read_options
+from gbdt_app.cli.arguments import changed_settings, new_row_options, parse, read_options
 from gbdt_app.i18n import Translator, system_language
-from gbdt_app.opening import column_named, column_notes, project_from
+from gbdt_app.opening import column_named, column_notes, new_rows_from, project_from
 from gbdt_app.project import Project
 from gbdt_app.render.plain import one_line
-from gbdt_app.tables import ReadOptions, read_new_rows, read_table
+from gbdt_app.tables import ReadOptions, read_table
 from gbdt_engine import InputError, Settings
 from gbdt_engine._errors import Note
 
@@ -63,15 +64,11 @@ def _serve(arguments: Namespace, t: Translator) -> None:
 
 
 def _fit(arguments: Namespace, t: Translator) -> None:
-    project, notes = _open(arguments)
+    project, notes, assumed = _open(arguments)
     trace, new_rows = project.train(), None
     if arguments.predict:
-        # The new rows are another file: only what settles the spelling of values carries over.
-        chosen = read_options(arguments)
-        options = ReadOptions(decimal=chosen.decimal, date_order=chosen.date_order, blanks=chosen.blanks)
-        reading = read_new_rows(
-            _bytes(arguments.predict), arguments.predict, project.table, project.features, options
-        )
+        content, options = _bytes(arguments.predict), new_row_options(arguments)
+        reading = new_rows_from(content, arguments.predict, project, options, assumed)
         new_rows, notes = reading.table.frame, [*notes, *reading.notes]
     if arguments.json:
         print(
@@ -86,12 +83,13 @@ def _fit(arguments: Namespace, t: Translator) -> None:
 def _export(arguments: Namespace, t: Translator) -> None:
     from gbdt_app.exports import ExportOptions, export  # Plotly is slow to import, and `fit` does without
 
-    project, notes = _open(arguments)
+    project, notes, _ = _open(arguments)
     output = Path(arguments.output)
     if output.exists() and output.samefile(arguments.file):
         raise InputError("would_overwrite_input", path=arguments.output)
     options = ExportOptions(arguments.rounds, arguments.hide_results, arguments.worksheet, arguments.seed)
-    content = export(arguments.format, project, None, t, options)
+    with _native_chatter_dropped():
+        content = export(arguments.format, project, None, t, options)
     try:
         output.write_bytes(content)
     except OSError as error:
@@ -100,8 +98,22 @@ def _export(arguments: Namespace, t: Translator) -> None:
         print(one_line(t.explain(note)), file=sys.stderr)
 
 
-def _open(arguments: Namespace) -> tuple[Project, list[Note]]:
-    content, notes = _bytes(arguments.file), []
+@contextmanager
+def _native_chatter_dropped() -> Iterator[None]:
+    """Graphviz's bundled font library warns about the system's newer font settings, straight to stderr."""
+    kept = os.dup(2)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+
+
+def _open(arguments: Namespace) -> tuple[Project, list[Note], ReadOptions | None]:
+    """The project, what to tell the reader, and how its table was read."""
+    content, notes, assumed = _bytes(arguments.file), [], None
     if storage.looks_like_project(content):
         project = storage.from_file(content)
         if arguments.target and (target := column_named(project.table, arguments.target)) != project.target:
@@ -109,6 +121,7 @@ def _open(arguments: Namespace) -> tuple[Project, list[Note]]:
     else:
         reading = read_table(content, arguments.file, read_options(arguments))
         project, notes = project_from(reading.table, Settings(), arguments.target), list(reading.notes)
+        assumed = reading.assumed
         if arguments.target is None:
             notes.append(Note("target_guessed", column=project.target))
     used, unused = (
@@ -121,14 +134,13 @@ def _open(arguments: Namespace) -> tuple[Project, list[Note]]:
         if name in (*project.left_out, *unused) and name not in (*used, project.target)
     )
     project = replace(project, left_out=left_out).with_settings(**changed_settings(arguments))
-    return project, notes + column_notes(project)
+    return project, notes + column_notes(project), assumed
 
 
 def _bytes(path: str) -> bytes:
     try:
         with Path(path).open("rb") as file:
-            return file.read(
-                storage.MAX_PROJECT_BYTES + 1
-            )  # enough for each reader to see that it is too much
+            # Enough for each reader to see that it is too much.
+            return file.read(storage.MAX_PROJECT_BYTES + 1)
     except OSError as error:
         raise InputError("cannot_read", path=path, reason=error.strerror) from None

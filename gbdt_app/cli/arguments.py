@@ -2,7 +2,7 @@
 
 from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any, NoReturn
 
 from gbdt_app.i18n import LANGUAGES, Translator, language_for
@@ -12,6 +12,13 @@ from gbdt_engine import InputError, Settings
 from gbdt_engine._settings import CHOICES, RANGES
 
 _FORMATS = ("slides", "handout", "xlsx", "python", "project")
+_LAYOUT_FLAGS: dict[str, dict[str, Any]] = {
+    "encoding": {"metavar": "NAME"},
+    "separator": {"choices": SEPARATORS},
+    "header": {"action": BooleanOptionalAction},
+    "skip_rows": {"type": int, "metavar": "N"},
+    "sheet": {"metavar": "NAME"},
+}
 
 
 class _Parser(ArgumentParser):
@@ -50,11 +57,8 @@ def parse(argv: Sequence[str] | None, t: Translator) -> Namespace:
         add(command, "--use", action="append", default=[], metavar="NAME")
         add(command, "--leave-out", action="append", default=[], metavar="NAME")
         reading = command.add_argument_group(t("cli.reading"))
-        add(reading, "--encoding", metavar="NAME")
-        add(reading, "--separator", choices=SEPARATORS)
-        add(reading, "--header", action=BooleanOptionalAction)
-        add(reading, "--skip-rows", type=int, metavar="N")
-        add(reading, "--sheet", metavar="NAME")
+        for name, details in _LAYOUT_FLAGS.items():
+            add(reading, _flag(name), **details)
         add(reading, "--decimal-mark", choices=DECIMAL_MARKS)
         add(reading, "--date-order", choices=DATE_ORDERS)
         add(reading, "--blank", action="append", metavar="WORD")
@@ -65,8 +69,15 @@ def parse(argv: Sequence[str] | None, t: Translator) -> Namespace:
                 "{" + ",".join(CHOICES[name]) + "}" if name in CHOICES else "N" if name in RANGES else "VALUE"
             )
             told = t(f"setting_help.{name}").replace("%", "%%")
-            settings.add_argument("--" + name.replace("_", "-"), default=SUPPRESS, metavar=shape, help=told)
+            settings.add_argument(_flag(name), default=SUPPRESS, metavar=shape, help=told)
+    new_rows = fit.add_argument_group(t("cli.reading_new_rows"))
+    for name, details in _LAYOUT_FLAGS.items():
+        new_rows.add_argument(_flag(f"predict_{name}"), help=t(f"cli.{name}"), **details)
     return main.parse_args(argv)
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
 
 
 def _language(written: str) -> str:
@@ -75,16 +86,18 @@ def _language(written: str) -> str:
 
 def read_options(arguments: Namespace) -> ReadOptions:
     return ReadOptions(
-        encoding=arguments.encoding,
-        separator=arguments.separator,
-        header=arguments.header,
-        skip_rows=arguments.skip_rows,
-        sheet=arguments.sheet,
+        **{name: getattr(arguments, name) for name in _LAYOUT_FLAGS},
         decimal=arguments.decimal_mark,
         date_order=arguments.date_order,
         blanks=None if arguments.blank is None else tuple(arguments.blank),
         kinds=tuple(map(_column_kind, arguments.kind)),
     )
+
+
+def new_row_options(arguments: Namespace) -> ReadOptions:
+    """The new rows are another file, with a layout of its own. The spelling of values carries over."""
+    layout = {name: getattr(arguments, f"predict_{name}") for name in _LAYOUT_FLAGS}
+    return replace(read_options(arguments), kinds=(), **layout)
 
 
 def _column_kind(written: str) -> tuple[str, Kind]:

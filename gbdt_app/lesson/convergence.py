@@ -1,6 +1,7 @@
 """How the model improves from round to round."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -102,7 +103,8 @@ def loss_view(lesson: Lesson, output: int) -> list[Block]:
     if not lesson.classes:
         return [Text(t.sentences(sentences)), losses]
     accuracy = chart(t("convergence.accuracy"), [100 * accuracies(lesson, part[3]) for part in parts])
-    return [Text(t.sentences(sentences)), Beside([losses], [accuracy])]
+    unlabelled = [mark._replace(label="") for mark in marks]
+    return [Text(t.sentences(sentences)), Beside([losses], [replace(accuracy, marks=unlabelled)])]
 
 
 def importance_view(lesson: Lesson, output: int) -> list[Block]:

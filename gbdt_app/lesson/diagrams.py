@@ -16,6 +16,7 @@ from gbdt_engine._tree import Tree, route
 MOST_BOXES_ACROSS = 8
 _CHARACTERS_ACROSS = 100  # of residuals, over all the leaves of a drawing
 _MOST_CHIPS = 10
+_MOST_QUESTIONS_ABOVE = 5
 _MOST_WIDE_LEAVES = 5
 _NARROW_LINE = 14  # characters
 
@@ -35,7 +36,9 @@ class TreeDrawing:
     def __post_init__(self) -> None:
         self.tree = self.replay.tree
         self._letters = leaf_letters(self.tree)
-        self._top, self._open = _window(self.tree, self.grown, self.focus, self.most_across)
+        # A row's way through a tree is only worth showing whole.
+        most_above = len(self.tree.splits) if self.detail == "brief" else _MOST_QUESTIONS_ABOVE
+        self._top, self._open = _window(self.tree, self.grown, self.focus, self.most_across, most_above)
         self._is_crowded = len(self._open) + 1 > _MOST_WIDE_LEAVES
 
     def diagram(self) -> Diagram:
@@ -133,12 +136,14 @@ class TreeDrawing:
         return Box("leaf", title, shares=shares if lesson.classes else (), lines=lines)
 
 
-def _window(tree: Tree, grown: int | None, focus: int, most_across: int | None) -> tuple[int, set[int]]:
+def _window(
+    tree: Tree, grown: int | None, focus: int, most_across: int | None, most_above: int
+) -> tuple[int, set[int]]:
     """The top node to draw, and the questions to show: those down to the focus, then the earliest."""
     questions = [split.node for split in tree.splits if tree.children(split.node, grown)]
     if most_across is None or len(questions) < most_across:
         return 0, set(questions)
-    line = [node for node in tree.lineage(focus) if node in questions][-min(most_across - 1, 5) :]
+    line = [node for node in tree.lineage(focus) if node in questions][-most_above:]
     shown = set(line)
     for node in questions:
         parent = tree.nodes[node].parent

@@ -125,4 +125,4 @@ def comparison(runs: Sequence[Run], t: Translator) -> list[Block]:
     charts: Block = chart(t("word.training"), [run.training for run in runs])
     if any(run.held_out is not None for run in runs):
         charts = Beside([charts], [chart(t("word.held_out"), [run.held_out for run in runs])])
-    return [Text(takeaway(runs, t), "note"), charts, Grid(headers, rows, text_columns=(0, 1))]
+    return [Text(takeaway(runs, t), "note"), Grid(headers, rows, text_columns=(0, 1)), charts]

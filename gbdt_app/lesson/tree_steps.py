@@ -49,6 +49,10 @@ def split_step(lesson: Lesson, place: Place) -> Step:
     worked = arithmetic.gain_formula(lesson, replay, split.node, split.question)
     if lesson.is_xgboost:
         blocks.append(worked)
+    elif place.split == 0:
+        blocks.append(
+            Text(t("split.legend.classes" if lesson.classes else "split.legend.regression"), "caption")
+        )
     if split.tie:
         blocks.append(Text(t(f"split.tie.{split.tie}"), "note"))
     title = t("split.title", number=place.split + 1, count=len(splits))

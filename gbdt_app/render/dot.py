@@ -35,8 +35,8 @@ def to_dot(diagram: Diagram) -> str:
             "digraph tree {",
             'graph [bgcolor="transparent" ranksep=0.14 nodesep=0.14 ordering=out pad=0.04 tooltip=" "]',
             f'node [shape=box style="rounded,filled" margin="0.09,0.05" width=0.1 height=0.1'
-            f' fontname=Helvetica fontsize={FONT_SIZE} fontcolor="{INK}" tooltip=" "]',
-            f'edge [color="{ROLES["muted"]}" fontcolor="{PAGE_INK}" fontname=Helvetica fontsize={FONT_SIZE}'
+            f' fontname=Arial fontsize={FONT_SIZE} fontcolor="{INK}" tooltip=" "]',
+            f'edge [color="{ROLES["muted"]}" fontcolor="{PAGE_INK}" fontname=Arial fontsize={FONT_SIZE}'
             ' arrowhead=none penwidth=1.4 tooltip=" "]',
             *writer.statements,
             *("{rank=same " + " -> ".join(row) + " [style=invis]}" for row in rows if len(row) > 1),

@@ -62,6 +62,6 @@ def lacks_chinese_font(diagram: Diagram) -> bool:
 @cache
 def _has_chinese_font() -> bool:
     # A real Chinese glyph is one em wide; the box that stands in for a missing one is not.
-    probe = 'graph {a [shape=plain fontname=Helvetica fontsize=72 label="樹葉树叶樹葉树叶樹葉"]}'
+    probe = 'graph {a [shape=plain fontname=Arial fontsize=72 label="樹葉树叶樹葉树叶樹葉"]}'
     inches = float(_draw(probe, "plain").split()[2])
     return abs(inches - 10) < 0.2

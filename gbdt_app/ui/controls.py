@@ -101,7 +101,7 @@ def class_picker(lesson: Lesson, name: str, default: int = 0) -> int:
         return 0
     return pick(
         name,
-        lesson.t("word.class"),
+        lesson.t("nav.class"),
         range(len(lesson.classes)),
         lesson.output_class,
         default=default,

@@ -8,8 +8,9 @@ import streamlit as st
 from gbdt_app.lesson.blocks import Beside
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.prediction import Prediction, predicted_table
+from gbdt_app.opening import new_rows_from
 from gbdt_app.project import Cell, read_moment
-from gbdt_app.tables import ReadOptions, read_new_rows, to_csv
+from gbdt_app.tables import ReadOptions, to_csv
 from gbdt_app.ui import display
 from gbdt_app.ui.controls import as_typed, bound, chosen, class_picker, page_of, panel, row
 from gbdt_app.ui.downloads import file_button
@@ -102,10 +103,11 @@ def _from_file(current: Visitor, lesson: Lesson, threshold: float) -> None:
         return
     name, content, options = choices["new_rows"]
     reading = None
+    table_options = current.upload.reading.assumed if current.upload and current.upload.reading else None
     try:
         inputs = (content, options, project.table, project.features)
         reading = current.remember(
-            "new_rows", inputs, lambda: read_new_rows(content, name, project.table, project.features, options)
+            "new_rows", inputs, lambda: new_rows_from(content, name, project, options, table_options)
         )
         answers = predicted_table(lesson, reading.table.frame, threshold)
     except InputError as error:

@@ -1,0 +1,67 @@
+import ast
+import re
+import string
+from pathlib import Path
+
+import pytest
+
+from gbdt_app.i18n import LANGUAGES, Translator, catalogue, language_for
+
+ROOT = Path(__file__).parents[2]
+ENGLISH = catalogue("en")
+
+
+def placeholders(text):
+    return {name for _, name, _, _ in string.Formatter().parse(text) if name}
+
+
+def calls():
+    for file in (file for package in ("gbdt_app", "gbdt_engine") for file in (ROOT / package).rglob("*.py")):
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(node, ast.Call) and node.args:
+                yield getattr(node.func, "id", getattr(node.func, "attr", "")), node
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_each_language_has_every_key_with_the_same_placeholders(language):
+    def shape(entries):
+        return {key: placeholders(text) for key, text in entries.items()}
+
+    assert shape(catalogue(language)) == shape(ENGLISH)
+
+
+@pytest.mark.parametrize("language", ["zh-Hant", "zh-Hans"])
+def test_no_sentence_is_left_in_english(language):
+    sentences = [key for key, text in ENGLISH.items() if len(re.findall("[a-z]{3,} ", text)) > 2]
+    assert [key for key in sentences if not re.search("[一-鿿]", catalogue(language)[key])] == []
+
+
+def test_every_message_that_the_code_names_exists_and_gets_its_arguments():
+    sections, checked = {"t": "", "Phrase": "", "InputError": "error.", "Note": "note."}, 0
+    for name, call in calls():
+        first = call.args[0]
+        options = [first.body, first.orelse] if isinstance(first, ast.IfExp) else [first]
+        for key in (each.value for each in options if name in sections and isinstance(each, ast.Constant)):
+            given = {keyword.arg for keyword in call.keywords}
+            needed = placeholders(ENGLISH[sections[name] + key])
+            assert None in given or needed <= given, key
+            checked += 1
+    assert checked > 400
+
+
+@pytest.mark.parametrize(
+    ("locale", "language"),
+    [
+        *((locale, "zh-Hant") for locale in ("zh-TW", "zh-HK", "zh-Hant-CN", "zh_TW.UTF-8")),
+        *((locale, "zh-Hans") for locale in ("zh", "zh-CN", "zh-SG", "zh-Hans-HK")),
+        *((locale, "en") for locale in ("en-GB", "de", "C", None)),
+    ],
+)
+def test_the_language_follows_the_locale(locale, language):
+    assert language_for(locale) == language
+
+
+def test_plurals_and_braces_in_users_text():
+    t = Translator()
+    assert [t("row_count", count=count) for count in (1, 1200)] == ["1 row", "1,200 rows"]
+    assert t("note.opened", name="{0.x}") == "Opened “{0.x}”."

@@ -1,0 +1,97 @@
+"""Edits, limits, and what one visitor's state keeps."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from gbdt_app import editing, limits
+from gbdt_app.examples import example
+from gbdt_app.exports import pick_rounds
+from gbdt_app.project import Project
+from gbdt_app.tables import Table
+from gbdt_app.ui import state
+from gbdt_engine import InputError, Settings
+from gbdt_engine._diagnosis import diagnose
+from tests.samples import ARTICLE, PROJECTS
+
+
+def refusal(action, *arguments):
+    with pytest.raises(InputError) as raised:
+        action(*arguments)
+    return raised.value
+
+
+def test_a_rename_carries_every_choice_along():
+    renamed = editing.rename_column(
+        editing.rename_column(PROJECTS["forced"], "Age", "年齡"), "Likes sci-fi", "y"
+    )
+    assert (renamed.target, renamed.forced[0].column, renamed.new_cells()["年齡"]) == ("y", "年齡", 25)
+    assert np.array_equal(renamed.train().scores, PROJECTS["forced"].train().scores)
+
+
+def test_a_forced_split_outlives_its_column_and_is_reported():
+    edited = editing.remove_column(PROJECTS["forced"], "Age")
+    assert edited.forced == PROJECTS["forced"].forced
+    assert "forced_no_column" in [note.code for note in diagnose(edited.train())]
+
+
+def test_removing_the_target_picks_another():
+    edited = editing.remove_column(ARTICLE.with_settings(positive_class="No"), "Likes sci-fi")
+    assert (edited.target, edited.settings.positive_class) == ("Favorite color", None)
+
+
+@pytest.mark.parametrize(("name", "code"), [(" ", "name_empty"), (" Age ", "repeated_column")])
+def test_a_new_column_needs_a_name_of_its_own(name, code):
+    assert refusal(editing.add_column, ARTICLE, name, "number").code == code
+
+
+def test_a_new_empty_column_changes_no_number():
+    assert np.array_equal(editing.add_column(ARTICLE, "z", "number").train().scores, ARTICLE.train().scores)
+
+
+def test_the_promised_table_is_within_the_work_limit():
+    assert 100 * limits.work_of_round(20_000, 50, 1, limits.MAX_LEAVES) <= limits.MAX_WORK
+    assert 100 * limits.work_of_round(20_000, 50, 3, 8) <= limits.MAX_WORK
+
+
+def test_the_environment_lowers_the_work_limit_and_the_refusal_says_what_fits(monkeypatch):
+    monkeypatch.setenv(limits.WORK_VARIABLE, "1e6")
+    error = refusal(example("overfit").train)
+    assert error.code == "too_much_work"
+    assert len(example("overfit").with_settings(n_estimators=error.details["limit"]).train().rounds) == 20
+    monkeypatch.setenv(limits.WORK_VARIABLE, "1e30")
+    assert limits.work_limit() == limits.MAX_WORK
+    monkeypatch.setenv(limits.WORK_VARIABLE, "lots")
+    assert refusal(limits.work_limit).code == "bad_work_limit"
+
+
+def test_too_many_classes_or_leaves():
+    names = Project(Table.of({"x": range(21), "y": [f"n{n}" for n in range(21)]}), "y", Settings())
+    assert refusal(names.train).code == "too_many_classes"
+    assert refusal(ARTICLE.with_settings(max_leaf_nodes=65).train).code == "too_many_leaves"
+
+
+@pytest.mark.parametrize(("written", "rounds"), [("", [1, 2, 3, 6]), ("5，1–2", [1, 2, 5]), (" 6 ", [6])])
+def test_rounds_as_people_write_them(written, rounds):
+    assert pick_rounds(written, example("li-hang").train()) == rounds
+
+
+def test_a_visitor_keeps_few_models_and_reuses_them():
+    visitor = state.Visitor()
+    first = visitor.model(ARTICLE)
+    for trees in range(3, 20):
+        visitor.model(ARTICLE.with_settings(n_estimators=trees))
+    assert len(visitor._models) == state.MOST_MODELS
+    assert visitor.model(replace(ARTICLE, new_row=())) is first
+    assert state.Visitor().model(ARTICLE) is not first
+
+
+def test_undo_is_bounded_and_brings_back_a_replaced_table():
+    visitor = state.Visitor()
+    visitor.open(example("xor"))
+    visitor.undo()
+    assert visitor.project == ARTICLE and not visitor.can_undo
+    for number in range(state.MOST_UNDOS + 5):
+        visitor.edit(editing.add_column(visitor.project, str(number), "number"))
+    assert len(visitor._history) == state.MOST_UNDOS

@@ -1,0 +1,98 @@
+import math
+
+import pytest
+
+from gbdt_app.i18n import LANGUAGES, Translator
+from gbdt_app.lesson.blocks import Grid
+from gbdt_app.lesson.exercise import exercise
+from gbdt_app.lesson.marking import read_numbers
+from gbdt_app.lesson.practice import problems
+from tests.samples import PROJECTS, flat, lesson_of
+
+
+def sigmoid(score):
+    return 1 / (1 + math.exp(-score))
+
+
+def problem_about(kind, *cells):
+    """The article's problem, in exact arithmetic, whose first row of facts holds these cells."""
+    lesson = lesson_of("exact")
+    for seed in range(200):
+        problem = next(each for each in problems(lesson, seed, [1]) if each.kind == kind)
+        grid = next(flat(problem.facts, Grid), None)
+        if grid is None or set(cells) <= set(grid.rows[0].cells):
+            return problem
+    raise LookupError(kind)
+
+
+START, RED_LEAF = math.log(2), -3
+
+
+@pytest.mark.parametrize(
+    ("about", "typed", "verdict"),
+    [
+        (("start",), "0,69", "right"),
+        (("start",), "0.693147", "right"),
+        (("start",), "0.7", "wrong"),
+        (("start",), math.log10(2), "log10"),
+        (("start",), math.log(2 / 4), "sign"),
+        (("residual", "4"), "−2/3", "right"),
+        (("residual", "4"), "2/3", "sign"),
+        (("output", "4"), "−3", "right"),
+        (("output", "4"), -2 / 3, "mean_residual"),
+        (("output", "4"), 3, "sign"),
+        (("update", "−3"), sigmoid(START + 0.8 * RED_LEAF), "right"),
+        (("update", "−3"), sigmoid(START + RED_LEAF), "no_rate"),
+        (("update", "−3"), sigmoid(START - 0.8 * RED_LEAF), "sign"),
+        (("update", "−3"), 2 / 3 + 0.8 * RED_LEAF, "added_to_probability"),
+        (("update", "−3"), 2 / 3 + RED_LEAF, "added_to_probability_unscaled"),
+        (("update", "−3"), START + 0.8 * RED_LEAF, "score_not_probability"),
+        (("prediction", "32", "Green"), 0.908796, "right"),
+        (("prediction", "32", "Green"), sigmoid(START + 1.5 + 0.507341), "no_rate"),
+        (("start",), "ln 2?", "unreadable"),
+    ],
+)
+def test_answers_and_the_usual_mistakes(about, typed, verdict):
+    assert problem_about(*about).judge(str(typed)) == verdict
+
+
+def test_the_best_split_is_the_one_the_tree_took():
+    problem = problem_about("split")
+    verdicts = {choice: problem.judge(str(place)) for place, choice in enumerate(problem.choices)}
+    assert verdicts.pop("Favorite color = Red?") == "right"
+    assert set(verdicts.values()) == {"wrong"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "numbers"),
+    [
+        ("0,7", [0.7]),
+        ("−3.3", [-3.3]),
+        (" １／４ ", [0.25]),
+        ("≈ 90%", [0.9]),
+        ("1,234", [1.234, 1234]),
+        *((nonsense, []) for nonsense in ("", "1/0", "nan", "1e999", "1/2/3")),
+    ],
+)
+def test_typed_numbers(typed, numbers):
+    assert read_numbers(typed) == numbers
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("name", PROJECTS)
+def test_the_answer_key_is_judged_right_and_every_mistake_is_worded(name, language):
+    lesson = lesson_of(name, language)
+    for problem in (problem for seed in range(3) for problem in problems(lesson, seed)):
+        assert problem.judge(str(problem.answers[0]) if problem.choices else problem.answer_text) == "right"
+        assert all(lesson.t(f"verdict.{mistake}") for mistake in problem.mistakes)
+
+
+@pytest.mark.parametrize("method", ["classic", "xgboost"])
+@pytest.mark.parametrize("task", ["binary", "multiclass", "regression"])
+def test_exercises_are_seeded_small_and_free_of_ties(task, method):
+    made = [exercise(seed, task, method, Translator("zh-Hant")) for seed in (1, 1, 2, 3)]
+    assert made[0] == made[1] and len(set(made)) == 3
+    for project in made:
+        trace = project.train()
+        assert (trace.data.task, len(project.table)) == (task, 6)
+        assert not any(split.tie for trees in trace.rounds for tree in trees for split in tree.splits)

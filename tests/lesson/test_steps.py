@@ -1,0 +1,159 @@
+import re
+
+import numpy as np
+import pytest
+
+from gbdt_app.examples import example
+from gbdt_app.i18n import LANGUAGES
+from gbdt_app.lesson.blocks import Box, Chart, Diagram, Grid
+from gbdt_app.lesson.figures import figure, threshold_text
+from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.prediction import Prediction, predicted_table
+from gbdt_app.lesson.steps import build_step, cover
+from gbdt_app.lesson.tree_steps import tree_diagram
+from gbdt_app.render.plain import block_lines, step_text
+from tests.samples import ARTICLE, PROJECTS, every_place, flat, lesson_of
+
+
+def text_at(lesson, *place):
+    return step_text(build_step(lesson, Place(*place)))
+
+
+def boxes(box):
+    return [box, *(below for _, child in box.children for below in boxes(child))]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("name", PROJECTS)
+def test_every_step_is_a_title_a_few_sentences_and_a_picture(name, language):
+    lesson = lesson_of(name, language, followed=1)
+    for place in every_place(lesson):
+        step = build_step(lesson, place)
+        assert step.title and 2 <= len(step.sentences) <= 3
+        assert list(flat(step.blocks, Chart | Diagram | Grid))
+        assert not re.search(r"\b(nan|inf|None)\b|[{}]|(?<!1)−0(\.0+)?(?![.\d])", step_text(step))
+
+
+@pytest.mark.parametrize("name", ["article", "penguins", "pruned", "no-split"])
+def test_back_retraces_next(name):
+    lesson = lesson_of(name)
+    places = list(every_place(lesson))
+    assert [lesson.outline.neighbour(place, -1) for place in places] == [None, *places[:-1]]
+
+
+def test_a_place_survives_a_smaller_model():
+    outline = lesson_of("article").outline
+    assert outline.nearest(Place("split", 9, 2, 6)) == Place("split", 2, 0, 1)
+    assert outline.nearest(Place("prune", 1)) == Place("outputs", 1)
+
+
+@pytest.mark.parametrize(
+    "code", ["", "nowhere-1", "split--1", "split-1-2-3-4", "split-²", "split-" + "9" * 5000]
+)
+def test_a_damaged_place_is_ignored(code):
+    assert Place.from_code(code) is None
+
+
+def test_the_article_by_hand():
+    lesson = lesson_of("article")
+    assert "equal only by rounding: the log-odds is ≈0.6931 and the probability ≈0.6667" in text_at(lesson)
+    assert "yes: Leaf A | #4 −0.7 | Σr = −0.7 | Σp(1−p) = 0.21 | γ = −3.3" in text_at(lesson, "outputs", 1)
+    assert "Age ≤ 65.5?" in text_at(lesson, "split", 2)
+    assert "1 row got worse (#4)" in text_at(lesson, "update", 2)
+    assert "reached the number of trees, 2" in text_at(lesson, "model", 2)
+
+
+def test_row_4_gets_worse_in_exact_arithmetic():
+    [grid] = flat(build_step(lesson_of("exact"), Place("update", 2)).blocks, Grid)
+    assert [row.cells[-3:] for row in grid.rows if row.flagged] == [["−0.1536", "−0.2140", "▲ worse"]]
+
+
+def test_the_new_viewer():
+    lesson = lesson_of("article")
+    prediction = Prediction(lesson, lesson.data.encode(ARTICLE.frame_of(ARTICLE.new_cells())))
+    assert "F = 0.7 + 0.8 × 1.4 + 0.8 × 0.6 = 2.3" in next(block_lines(prediction.arithmetic(0)))
+    assert [prediction.verdict(threshold)[0].text for threshold in (0.5, 0.95)] == [
+        "Likes sci-fi = Yes",
+        "Likes sci-fi = No",
+    ]
+    trees = [item for item in prediction.trees([1, 2], 0).items if isinstance(item, Box)]
+    assert [box.result for tree in trees for box in boxes(tree) if box.is_lit and box.result] == [
+        "1.4",
+        "0.6",
+    ]
+
+
+def test_a_value_never_seen_is_explained():
+    lesson = lesson_of("article")
+    row = ARTICLE.frame_of({"Likes popcorn": "Yes", "Age": None, "Favorite color": "Pink"})
+    blank, unseen = Prediction(lesson, lesson.data.encode(row)).remarks()
+    assert "“Age” is blank" in blank.text
+    assert "never had this value of “Favorite color”" in unseen.text
+
+
+def test_predictions_never_overwrite_a_column_of_the_file():
+    once = predicted_table(lesson_of("article"), ARTICLE.table.frame)
+    assert once["p(Yes)"].tolist() == [0.9, 0.8, 0.2, 0.2, 0.9, 0.9]
+    twice = predicted_table(lesson_of("exact"), once)
+    assert twice[once.columns].equals(once) and twice.shape[1] == once.shape[1] + 3
+
+
+def test_a_deep_path_is_lit_from_the_root():
+    lesson = lesson_of(example("overfit").with_settings(n_estimators=1, max_leaf_nodes=32))
+    replay = lesson.replay(Place("outputs"))
+    depths = [len(replay.tree.nodes[leaf].path) for leaf in replay.leaf_of_row]
+    root = Prediction(lesson, lesson.data.values[:, [np.argmax(depths)]]).trees([1], 0).items[-1]
+    assert sum(box.is_lit and box.kind == "question" for box in boxes(root)) == max(depths) > 5
+
+
+def test_a_large_tree_is_cut_down_around_the_leaf_in_focus():
+    project = example("overfit").with_settings(n_estimators=4, max_leaf_nodes=32, validation_fraction=0)
+    lesson, place = lesson_of(project), Place("outputs", 4)
+    whole = [box.caption for box in boxes(tree_diagram(lesson, place, whole=True).items[0]) if box.result]
+    assert len(whole) == 32
+    for lesson.picked_leaf, name in enumerate(whole):
+        ends = [box for box in boxes(tree_diagram(lesson, place).items[0]) if not box.children]
+        assert len(ends) <= 8 and name in [box.caption for box in ends]
+
+
+@pytest.mark.parametrize(
+    ("name", "place", "words"),
+    [
+        ("overshoot", ("update", 2), "the Newton step overshot"),
+        ("capped", ("outputs", 1), "capped at ±2"),
+        ("stalled", ("model",), "no residual moved by more than 0"),
+        ("stalled", ("model",), "Exact arithmetic"),
+        ("overfit", ("model",), "had not improved for 2 rounds"),
+        ("xor", ("split", 1), "A tie"),
+        ("messy", ("residuals", 1), "This round's draw leaves out 13 rows"),
+        ("pruned", ("prune", 1), "removes 2 splits"),
+        ("forced", ("split", 1), "You chose this question"),
+        ("no-split", ("split", 1), "No allowed question separates its rows"),
+        ("xgboost-regression", ("split", 1), "Gain ≈ 120.3333"),
+    ],
+)
+def test_surprises_are_explained_where_they_happen(name, place, words):
+    assert words in text_at(lesson_of(name), *place)
+
+
+def test_a_date_split_prints_as_a_date():
+    lesson = lesson_of("messy")
+    assert re.search(r"day ≤ 2024-\d\d-\d\d\?", "".join(text_at(lesson, "outputs", n) for n in (1, 2)))
+
+
+def test_an_export_says_what_it_left_out():
+    lesson = lesson_of("li-hang")
+    assert "these are not shown: 4–5" in step_text(cover(lesson, lesson.outline.default_rounds()))
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [(0.1 + 0.2, "0.3"), (2 / 3, "≈0.6667"), (-0.0, "0"), (-1234.56789, "≈−1234.568"), (1e-9, "1e−9")],
+)
+def test_figures(value, shown):
+    assert figure(value).about == shown
+
+
+def test_a_threshold_is_shortened_only_while_every_row_follows_it():
+    assert threshold_text(1.23456785, np.array([1.0, 2.0]), False) == "1.23457"
+    assert threshold_text(1.23456785, np.array([1.2345678, 1.2345679]), False) == "1.2345678"

@@ -1,0 +1,172 @@
+"""The "why?" views, the convergence charts and the playground."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.optimize import minimize_scalar
+from scipy.special import logsumexp
+from sklearn.metrics import confusion_matrix
+
+from gbdt_app.examples import example
+from gbdt_app.examples.patterns import PATTERNS, pattern_table
+from gbdt_app.i18n import LANGUAGES, Translator
+from gbdt_app.lesson import convergence, whys
+from gbdt_app.lesson.blocks import Chart, Grid, Text
+from gbdt_app.lesson.experiments import EXPERIMENTS, comparison, run_experiment, takeaway
+from gbdt_app.lesson.figures import figure
+from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.surface import surface
+from gbdt_app.project import Project
+from gbdt_app.render.charts import as_figure, chart_spec
+from gbdt_app.render.surface_chart import surface_spec
+from gbdt_engine import fit
+from tests.samples import PROJECTS, every_place, flat, lesson_of
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("name", PROJECTS)
+def test_every_view_draws_finite_numbers(name, language):
+    lesson = lesson_of(name, language, followed=0)
+    place = Place("split", lesson.outline.round_count, len(lesson.trace.start) - 1)
+    views = [view(lesson, place) for view in (whys.why_divide, whys.why_gradient, whys.why_log_odds)]
+    views += [view(lesson, place.output) for view in convergence.VIEWS.values()]
+    if lesson.replay(place).tree.splits:
+        views += [whys.why_this_split(lesson, place, column) for column in range(len(lesson.data.features))]
+    charts = [chart for view in views for chart in flat(view, Chart)]
+    assert len(charts) >= 6
+    for chart in charts:
+        assert all(np.isfinite(series.y).all() for series in chart.series)
+        assert chart_spec(chart)["data"]
+
+
+@pytest.mark.parametrize("name", [name for name in PROJECTS if name != "forced"])
+def test_the_listed_winner_is_the_split_that_training_took(name):
+    lesson = lesson_of(name)
+    listed, taken = [], []
+    for place in every_place(lesson):
+        if place.stage == "split" and (splits := lesson.replay(place).tree.splits):
+            listed.append(next(flat(whys.why_this_split(lesson, place, 0), Grid)).rows[0].cells[0])
+            taken.append(lesson.question_text(splits[place.split].question))
+    assert listed == taken
+
+
+def loss_of_leaf(lesson, place, rows, shift):
+    scores, observed = lesson.trace.scores[place.round - 1][rows].copy(), lesson.data.observed[rows]
+    scores[:, place.output] += shift
+    if lesson.task == "regression":
+        losses = (observed - scores) ** 2 / 2
+    elif lesson.task == "binary":
+        losses = np.logaddexp(0, scores) - observed * scores
+    else:
+        losses = logsumexp(scores, axis=1) - (observed * scores).sum(axis=1)
+    return losses.sum() + lesson.trace.loss.reg_lambda * shift**2 / 2
+
+
+@pytest.mark.parametrize(
+    "name", ["article", "exact", "li-hang", "penguins", "three-classes-xgboost", "messy"]
+)
+def test_the_drawn_minimum_equals_a_numerical_one(name):
+    lesson, compared = lesson_of(name), 0
+    for place in (place for place in every_place(lesson) if place.stage == "outputs"):
+        replay = lesson.replay(place)
+        for lesson.picked_leaf, leaf in enumerate(replay.tree.leaves()):
+            view, rows = whys.why_divide(lesson, place), replay.rows(leaf)
+            rings = [series for series in next(flat(view, Chart)).series if series.kind == "ring"]
+            if not rings:
+                assert np.ptp(lesson.data.observed[rows, place.output]) == 0
+                assert any("has no minimum" in text.text for text in flat(view, Text))
+                continue
+            best = minimize_scalar(lambda shift, at=(place, rows): loss_of_leaf(lesson, *at, shift))
+            assert (rings[0].x[0], rings[0].y[0]) == pytest.approx((best.x, best.fun), abs=1e-6)
+            compared += 1
+    assert compared >= 2
+
+
+@pytest.mark.parametrize("name", ["exact", "li-hang", "penguins"])
+def test_the_tangent_has_the_slope_minus_residual(name):
+    lesson, place = lesson_of(name, followed=3), Place("residuals", 2)
+    _, tangent, _ = next(flat(whys.why_gradient(lesson, place), Chart)).series
+    assert np.diff(tangent.y) / np.diff(tangent.x) == pytest.approx(-lesson.trace.residuals(1)[3, 0])
+
+
+@pytest.mark.parametrize("name", ["exact", "three-classes-xgboost"])
+def test_rows_move_along_the_sigmoid_from_before_to_after(name):
+    lesson = lesson_of(name)
+    _, *moves = next(flat(whys.why_log_odds(lesson, Place("update", 2)), Chart)).series
+    for series, (_, rows) in zip(moves, lesson.groups(np.arange(6)), strict=True):
+        assert series.low == pytest.approx(lesson.trace.predictions(1)[rows, 0])
+        assert series.y == pytest.approx(lesson.trace.predictions(2)[rows, 0])
+
+
+@pytest.mark.parametrize(
+    ("name", "axes"),
+    [
+        ("article", ["Age", "Favorite color"]),
+        ("overfit", ["x2", "x1"]),
+        ("penguins", ["bill_length_mm", "island"]),
+        ("li-hang", ["x"]),
+    ],
+)
+def test_the_surface_equals_the_models_predictions_on_its_grid(name, axes):
+    project, lesson = PROJECTS[name], lesson_of(name)
+    cells = project.new_cells()
+    columns = [project.features.index(axis) for axis in axes]
+    drawn = surface(lesson, columns, lesson.data.encode(project.frame_of(cells)), 0)
+    points = [[label for _, label in axis.ticks] or axis.points for axis in drawn.axes]
+    grid = pd.MultiIndex.from_product(points[::-1], names=axes[::-1]).to_frame(index=False)
+    grid = grid.assign(**{column: cell for column, cell in cells.items() if column not in axes})
+    frames = surface_spec(drawn, 0)["frames"]
+    for rounds in (1, len(lesson.trace.rounds)):
+        model = fit(project.table.frame, project.target, project.with_settings(n_estimators=rounds).settings)
+        expected = model.predict_proba(grid) if lesson.classes else model.predict(grid)[:, None]
+        np.testing.assert_array_equal(drawn.predictions[rounds], expected)
+        if lesson.task != "multiclass":
+            sent = frames[rounds]["data"][0]["z" if len(axes) == 2 else "y"]
+            np.testing.assert_array_equal(sent.ravel(), expected[:, -1].astype(np.float32))
+
+
+@pytest.mark.parametrize("name", PROJECTS)
+def test_any_model_has_a_surface(name):
+    project, lesson = PROJECTS[name], lesson_of(name)
+    held = lesson.data.encode(project.frame_of(project.new_cells()))
+    for columns in ([0], [0, 1])[: len(project.features)]:
+        figure = as_figure(surface_spec(surface(lesson, columns, held, 0), 1))
+        assert len(figure.frames) == len(lesson.trace.rounds) + 1
+
+
+@pytest.mark.parametrize("name", PATTERNS)
+def test_patterns_follow_their_seed(name):
+    first, again, other = (pattern_table(name, size=60, noise=0.2, seed=seed) for seed in (1, 1, 2))
+    assert first == again != other and len(first) == 60
+
+
+def test_the_confusion_matrix_counts_training_and_held_out_rows_apart():
+    lesson = lesson_of("overfit")
+    predicted = lesson.trace.scores[3][:, 0] >= 0
+    grids = flat(convergence.confusion_view(lesson, 3), Grid)
+    for grid, rows in zip(grids, (~lesson.trace.held_out, lesson.trace.held_out), strict=True):
+        shown = [[int(cell.removeprefix("✓ ")) for cell in row.cells[1:]] for row in grid.rows]
+        assert shown == confusion_matrix(lesson.class_of_row[rows], predicted[rows]).tolist()
+
+
+def test_importance_is_each_columns_share_of_the_gain():
+    # By hand the four splits gain 0.5333 (colour), then 0.3, 0.2613 and 0.242 (age).
+    [bars] = next(flat(convergence.importance_view(lesson_of("article"), 0), Chart)).series
+    assert dict(zip(bars.x, bars.labels, strict=True)) == {
+        "Age": "≈60.1%",
+        "Favorite color": "≈39.9%",
+        "Likes popcorn": "0%",
+    }
+
+
+@pytest.mark.parametrize("experiment", EXPERIMENTS)
+def test_a_takeaway_quotes_its_own_runs(experiment):
+    runs = run_experiment(experiment, example("overfit"), Project.train)
+    best = figure(min(run.held_out.min() for run in runs))
+    for language in LANGUAGES:
+        assert best in comparison(runs, Translator(language))[0].text
+
+
+def test_a_small_table_admits_that_nothing_was_held_out():
+    runs = run_experiment("rate", example("article"), Project.train)
+    assert "says nothing about new rows" in takeaway(runs, Translator())

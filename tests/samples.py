@@ -1,0 +1,80 @@
+"""Projects that between them take every branch of the lesson."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from gbdt_app.examples import EXAMPLES, example
+from gbdt_app.i18n import Translator
+from gbdt_app.lesson.blocks import Beside
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.project import Project
+from gbdt_app.tables import Table
+from gbdt_engine import Settings
+from gbdt_engine._forced import ForcedSplit
+
+AWKWARD = ['size 6"', "A & B", "a<b", "C:\\", "$x$", "特徵四", "![](x)", "<img src=x>", "=1+1"]
+ARTICLE = example("article")
+
+
+def awkward(name):
+    """The name is a column, a category, part of the target's name, and a class."""
+    table = {name: [name, name, "plain", "plain", name], f"{name} y": [name, name, "no", "no", "no"]}
+    return Project(Table.of(table), f"{name} y", Settings(n_estimators=2, learning_rate=0.8))
+
+
+def _messy():
+    random = np.random.RandomState(0)
+    age = np.where(random.rand(80) < 0.2, np.nan, random.randint(1, 80, 80))
+    day = pd.Timestamp("2024-01-01") + pd.to_timedelta(random.randint(0, 300, 80), "D")
+    port = random.choice(np.array(["S", "C", "Q", None]), 80)
+    lived = (np.nan_to_num(age, nan=5) < 30) ^ (day.month > 7) ^ (random.rand(80) < 0.1)
+    table = Table.of({"age": age, "day": day, "port": port.tolist(), "lived": lived.astype(int)})
+    settings = Settings(n_estimators=5, max_leaf_nodes=12, subsample=0.8, validation_fraction=0.2)
+    return Project(table, "lived", settings)
+
+
+def _two_columns(x, y, **settings):
+    return Project(Table.of({"x": x, "y": y}), "y", Settings(**settings))
+
+
+PROJECTS = {name: example(name) for name in EXAMPLES} | {
+    "penguins": example("penguins").with_settings(n_estimators=2),
+    "overfit": example("overfit").with_settings(n_estimators=12, n_iter_no_change=2),
+    "exact": ARTICLE.with_settings(decimals=None),
+    "stalled": ARTICLE.with_settings(n_estimators=8, residual_tol=0.0),
+    "forced": replace(ARTICLE, forced=(ForcedSplit(1, None, "", "Age", "at_most", 20.0),)),
+    "pruned": example("xgboost-regression").with_settings(gamma=150, reg_lambda=1),
+    "messy": _messy(),
+    "three-classes": _two_columns(range(6), list("aabcbc"), n_estimators=2, decimals=2, learning_rate=0.5),
+    "three-classes-xgboost": _two_columns(
+        range(6), list("aabcbc"), n_estimators=2, method="xgboost", reg_lambda=1, base_prediction=0.5
+    ),
+    "overshoot": _two_columns([1] * 28 + [2, 2], [0] * 29 + [1], n_estimators=4, learning_rate=0.8),
+    "capped": _two_columns([1] * 28 + [2, 2], [0] * 29 + [1], n_estimators=2, max_delta_step=2),
+    "no-split": _two_columns([1, 1, 1], [0, 1, 1], n_estimators=1),
+    "constant": _two_columns([1, 2, 3], [5, 5, 5], n_estimators=1, task="regression"),
+    "tiny": _two_columns([0.001, 0.002, 0.003], [1e-9, 3e-9, 7e-9], n_estimators=2),
+    "huge": _two_columns([20240101, 20240102, 20240103], [1e20, 3e20, -7e20], n_estimators=2),
+}
+
+
+def lesson_of(project, language="en", **picked):
+    project = PROJECTS[project] if isinstance(project, str) else project
+    return Lesson(project.train(), Translator(language), **picked)
+
+
+def every_place(lesson):
+    place = lesson.outline.exported([])[0]
+    while place:
+        yield place
+        place = lesson.outline.neighbour(place, 1)
+
+
+def flat(blocks, kind=object):
+    for block in blocks:
+        if isinstance(block, Beside):
+            yield from flat([*block.left, *block.right], kind)
+        elif isinstance(block, kind):
+            yield block
