@@ -41,6 +41,7 @@ def page() -> None:
         if (upload := current.upload) and upload.reading:
             label = t("panel.reading", facts=assumptions(upload.reading))
             panel("reading", label, partial(_how_it_was_read, current, upload), "description")
+    display.caption(t("data.how_to_edit"))
     editor.cells(current)
     panel("columns", t("panel.columns"), partial(editor.columns, current), "view_column")
     panel("gallery", t("panel.gallery"), partial(_gallery, current), "collections_bookmark")

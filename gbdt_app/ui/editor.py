@@ -21,10 +21,11 @@ _VISIBLE_ROWS = 8
 
 @dataclass
 class _Sheet:
-    """Streamlit reports all edits against `base`, which must stay fixed for as long as the key lives."""
+    """Streamlit reports all edits against `base`, and forgets them if any argument of the editor changes."""
 
     version: int
     base: Table
+    columns: dict[str, Any]
     shows: Table | None  # base plus the edits so far; None to start afresh
 
     @property
@@ -34,19 +35,19 @@ class _Sheet:
 
 def cells(current: Visitor) -> None:
     table, sheet = current.project.table, current.choices.get("sheet")
-    if sheet is None or sheet.shows != table or sheet.key not in st.session_state:
-        sheet = current.choices["sheet"] = _Sheet(sheet.version + 1 if sheet else 0, table, table)
     # Made-up ids, because Streamlit gives some column names a meaning.
-    frame = _editable(sheet.base).set_axis([f"c{place}" for place in range(len(table.names))], axis=1)
+    columns = {f"c{place}": _column(current, name) for place, name in enumerate(table.names)}
+    if sheet is None or (sheet.shows, sheet.columns) != (table, columns) or sheet.key not in st.session_state:
+        sheet = current.choices["sheet"] = _Sheet(sheet.version + 1 if sheet else 0, table, columns, table)
+    frame = _editable(sheet.base).set_axis(list(columns), axis=1)
     st.data_editor(
         frame.set_axis(pd.RangeIndex(1, len(frame) + 1)),
         key=sheet.key,
         num_rows="dynamic",
         hide_index=False,
-        column_config={"_index": st.column_config.NumberColumn("", disabled=True, width=50)}
-        | {f"c{place}": _column(current, name) for place, name in enumerate(table.names)},
+        column_config={"_index": st.column_config.NumberColumn("", disabled=True, width=50)} | columns,
         on_change=guarded(_apply_edits, current, sheet),
-        height=35 * (min(len(table), _VISIBLE_ROWS) + 2) + 3,
+        height=35 * (min(len(sheet.base) + 1, _VISIBLE_ROWS) + 2) + 3,
         placeholder="",
     )
 

@@ -156,6 +156,40 @@ class App:
         self.page.wait_for_function("field => !field.isConnected", arg=before, timeout=90_000)
         self.settle()
 
+    def edit_cell(self, row, column, text):
+        """Both count from 0. The editor is a canvas, so this goes by keyboard from its first cell."""
+        self.main.locator(".stDataFrame canvas").first.focus()
+        expect(self.main.locator(".stDataFrame td[aria-selected=true]")).to_have_count(1)
+        moves = [("ArrowDown", down, 1) for down in range(1, row + 1)]
+        moves += [("ArrowRight", row, across) for across in range(2, column + 3)]
+        for key, down, across in [
+            ("ControlOrMeta+Home", 0, 1),
+            *moves,
+        ]:  # past the tick boxes and the row numbers
+            self.page.keyboard.press(key)
+            expect(self.page.get_by_test_id(f"glide-cell-{across}-{down}")).to_be_focused()
+        self.page.keyboard.press("Enter")
+        field = self.page.locator("#portal").locator("input, textarea")
+        field.fill(text)
+        self.page.wait_for_timeout(100)
+        with self.next_run():
+            field.press("Enter")
+
+    @contextmanager
+    def next_run(self):
+        """For an edit that the browser sends only after a pause."""
+        self.page.evaluate(
+            """() => {
+                window.hasRun = false;
+                const watch = {attributeFilter: ['data-test-script-state']};
+                const observer = new MutationObserver(() => (window.hasRun = true));
+                observer.observe(document.querySelector('.stApp'), watch);
+            }"""
+        )
+        yield
+        self.page.wait_for_function("window.hasRun")
+        self.settle()
+
     def download(self, key):
         with self.page.expect_download() as started:
             self.control(f"download-{key}").locator("button:visible").click()
