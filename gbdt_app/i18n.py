@@ -30,7 +30,8 @@ class Translator:
 
     def __call__(self, key: str, /, **arguments: Any) -> str:
         worded = {name: self._word(value) for name, value in arguments.items()}
-        return _FORMATTER.vformat(catalogue(self.language)[key], (), worded)
+        text = catalogue(self.language)[key]
+        return _FORMATTER.vformat(text, (), worded) if "|" in text else text.format_map(worded)
 
     def explain(self, told: Note | InputError) -> str:
         section = "note" if isinstance(told, Note) else "error"

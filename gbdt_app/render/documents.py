@@ -5,15 +5,13 @@ from html import escape
 
 from plotly.offline import get_plotlyjs
 
-from gbdt_app.lesson.blocks import Beside, Block, Chart, Diagram, Step, Surface, Text
+from gbdt_app.lesson.blocks import Block, Step, Text
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.marking import Problem
 from gbdt_app.lesson.outline import Outline, Place
 from gbdt_app.lesson.practice import problems
 from gbdt_app.lesson.steps import build_step, cover
-from gbdt_app.render import pictures
-from gbdt_app.render.charts import as_json, chart_spec
-from gbdt_app.render.markup import asset, block_html, heading_html, step_heading_html
+from gbdt_app.render.markup import asset, blocks_html, heading_html, step_heading_html
 from gbdt_engine import InputError
 
 MAX_DOCUMENT_BYTES = 8_000_000
@@ -56,16 +54,14 @@ def slides(
 
 
 def _slide(name: str, step: Step, separator: str) -> str:
-    content = f'{step_heading_html(step, separator)}<div class="body">{_blocks_html(step.blocks, 18)}</div>'
+    content = f'{step_heading_html(step, separator)}<div class="body">{blocks_html(step.blocks, 18)}</div>'
     return f'<section class="slide" data-place="{name}"><div class="content">{content}</div></section>'
 
 
 def worked_solution(lesson: Lesson, rounds: Sequence[int]) -> str:
     def section(step: Step) -> str:
         heading = step_heading_html(step, lesson.t("sentence_separator"))
-        return (
-            f"<section>{heading}{_blocks_html(step.blocks, 12)}</section>{_blocks_html(step.appendix(), 12)}"
-        )
+        return f"<section>{heading}{blocks_html(step.blocks, 12)}</section>{blocks_html(step.appendix(), 12)}"
 
     steps = (build_step(lesson, place) for place in exported_places(lesson.outline, rounds))
     return _page(
@@ -80,7 +76,7 @@ def worksheet(lesson: Lesson, rounds: Sequence[int], seed: int) -> str:
 
     def section(number: int, problem: Problem, blocks: Sequence[Block], ending: str = "") -> str:
         heading = heading_html(problem.where, f"{number}. {t(f'practice.kind.{problem.kind}')}")
-        return f"<section>{heading}{_blocks_html(blocks, 12)}{ending}</section>"
+        return f"<section>{heading}{blocks_html(blocks, 12)}{ending}</section>"
 
     def blank(problem: Problem) -> str:
         choices = "".join(f"<span>☐ {escape(choice)}</span>" for choice in problem.choices)
@@ -91,7 +87,7 @@ def worksheet(lesson: Lesson, rounds: Sequence[int], seed: int) -> str:
     questions = [section(n, p, [*p.facts, Text(p.prompt)], blank(p)) for n, p in enumerate(asked, 1)]
     answers = [section(n, p, [Text(p.answer_text, "verdict"), *p.worked]) for n, p in enumerate(asked, 1)]
     name_line = f'<p class="answer">{escape(t("worksheet.name"))} <u></u></p>'
-    front = f"<h1>{escape(t('worksheet.title'))} · {escape(sheet)}</h1>{name_line}{_blocks_html(about, 12)}"
+    front = f"<h1>{escape(t('worksheet.title'))} · {escape(sheet)}</h1>{name_line}{blocks_html(about, 12)}"
     key_title = f"<h1>{escape(t('worksheet.key'))} · {escape(sheet)}</h1>"
     key = f'<div class="answer-key">{key_title}{"".join(answers)}</div>'
     return _page(lesson, "handout.css", front + "".join(questions) + key)
@@ -105,28 +101,6 @@ def _within_limit(sections: Iterable[str]) -> list[str]:
             raise InputError("document_too_large", limit=MAX_DOCUMENT_BYTES // 10**6)
         kept.append(section)
     return kept
-
-
-def _blocks_html(blocks: Iterable[Block], font_size: int) -> str:
-    return "".join(_block_html(block, font_size) for block in blocks)
-
-
-def _block_html(block: Block, font_size: int) -> str:
-    match block:
-        case Diagram():
-            label = escape(block.description)
-            return f'<figure class="diagram" aria-label="{label}">{pictures.svg(block)}</figure>'
-        case Chart():
-            spec = escape(as_json(chart_spec(block, font_size)))
-            return f'<figure class="chart" style="height:{block.height}px" data-figure="{spec}"></figure>'
-        case Beside():
-            left, right = _blocks_html(block.left, font_size), _blocks_html(block.right, font_size)
-            shares = f"{block.left_share:.2f}fr {1 - block.left_share:.2f}fr"
-            stacks = f"<div>{left}</div><div>{right}</div>"
-            return f'<div class="beside" style="grid-template-columns:{shares}">{stacks}</div>'
-        case Surface():
-            raise TypeError("the playground's surface is not part of any step")
-    return block_html(block)
 
 
 def _page(lesson: Lesson, stylesheet: str, body: str) -> str:

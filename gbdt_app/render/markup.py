@@ -6,6 +6,11 @@ from html import escape
 from pathlib import Path
 
 from gbdt_app.lesson.blocks import (
+    Beside,
+    Block,
+    Box,
+    Chart,
+    Diagram,
     Exp,
     Formula,
     Fraction,
@@ -15,12 +20,13 @@ from gbdt_app.lesson.blocks import (
     Result,
     Shares,
     Step,
+    Surface,
     Tagged,
     Text,
 )
+from gbdt_app.render import pictures
+from gbdt_app.render.charts import as_json, chart_spec
 from gbdt_app.render.palette import colour_of
-
-StaticBlock = Text | Formula | Grid | Shares
 
 
 @cache
@@ -46,8 +52,27 @@ def step_heading_html(step: Step, separator: str) -> str:
     return heading_html(step.kicker, step.title, step.sentences, separator)
 
 
-def block_html(block: StaticBlock) -> str:
+def blocks_html(blocks: Iterable[Block], chart_font_size: int = 14) -> str:
+    return "".join(_block_html(block, chart_font_size) for block in blocks)
+
+
+def _block_html(block: Block, chart_font_size: int) -> str:
     match block:
+        case Diagram():
+            depth = max(item.depth for item in block.items if isinstance(item, Box))
+            shape = "full" if block.full_size else "deep" if depth > 3 else "tall" if depth > 2 else "shallow"
+            label = escape(block.description)
+            return f'<figure class="diagram {shape}" aria-label="{label}">{pictures.svg(block)}</figure>'
+        case Chart():  # for assets/charts.js to draw
+            spec = escape(as_json(chart_spec(block, chart_font_size)))
+            return f'<figure class="chart" style="height:{block.height}px" data-figure="{spec}"></figure>'
+        case Beside():
+            left, right = (blocks_html(side, chart_font_size) for side in (block.left, block.right))
+            shares = f"{block.left_share:.2f}fr {1 - block.left_share:.2f}fr"
+            stacks = f"<div>{left}</div><div>{right}</div>"
+            return f'<div class="beside" style="grid-template-columns:{shares}">{stacks}</div>'
+        case Surface():
+            raise TypeError("only the app can show the playground's surface")
         case Text():
             return f'<p class="lab-text {block.tone}">{text_html(block.text)}</p>'
         case Formula():
@@ -93,5 +118,5 @@ def _grid_html(grid: Grid) -> str:
 
     head, body = cells("th", grid.headers), "".join(map(row_html, grid.rows))
     table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
-    caption = block_html(Text(grid.caption, "caption")) if grid.caption else ""
+    caption = blocks_html([Text(grid.caption, "caption")]) if grid.caption else ""
     return f'<div class="lab-grid">{table}</div>{caption}'

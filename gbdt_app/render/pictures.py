@@ -4,6 +4,8 @@ import re
 import threading
 from functools import cache
 
+import pygraphviz
+
 from gbdt_app.lesson.blocks import Diagram
 from gbdt_app.render.dot import FONT_SIZE, RESULT_INK, to_dot
 
@@ -18,8 +20,6 @@ _REPEATED = re.compile(
 
 
 def _draw(dot: str, file_format: str, options: str = "") -> bytes:
-    import pygraphviz  # large, and only exports need it
-
     with _GRAPHVIZ:
         graph = pygraphviz.AGraph(string=dot)
         try:
@@ -36,9 +36,10 @@ def dot_file(diagram: Diagram) -> bytes:
     return _on_paper(to_dot(diagram)).encode()
 
 
-def svg(diagram: Diagram) -> str:
+def svg(diagram: Diagram, on_paper: bool = False) -> str:
     """An `<svg>` element that stands alone or inside HTML. The viewer's own fonts draw its text."""
-    drawn = _draw(_on_paper(to_dot(diagram)), "svg").decode()
+    dot = to_dot(diagram)
+    drawn = _draw(_on_paper(dot) if on_paper else dot, "svg").decode()
     drawn = _REPEATED.sub("", drawn[drawn.index("<svg") :])
     drawn = drawn.replace(f'fill="{RESULT_INK}"', f'fill="{RESULT_INK}" class="result"')
     return drawn.replace(
@@ -47,7 +48,7 @@ def svg(diagram: Diagram) -> str:
 
 
 def svg_file(diagram: Diagram) -> bytes:
-    return svg(diagram).encode()
+    return svg(diagram, on_paper=True).encode()
 
 
 def png(diagram: Diagram) -> bytes:

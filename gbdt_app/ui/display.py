@@ -1,15 +1,15 @@
 """Blocks → Streamlit elements."""
 
+import json
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 import streamlit as st
 
-from gbdt_app.lesson.blocks import Beside, Block, Box, Chart, Diagram, Formula, Surface, Text
+from gbdt_app.lesson.blocks import Beside, Block, Chart, Surface, Text
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.render import charts
-from gbdt_app.render.dot import to_dot
-from gbdt_app.render.markup import StaticBlock, block_html, heading_html
+from gbdt_app.render.markup import blocks_html, heading_html
 from gbdt_app.render.surface_chart import surface_spec
 from gbdt_app.ui.controls import train
 from gbdt_app.ui.state import visitor
@@ -34,45 +34,42 @@ def told(notes: Iterable[Note | InputError]) -> list[Block]:
 
 
 def show(blocks: Sequence[Block], name: str = "") -> None:
-    """`name` keeps pictures apart when a page draws more than one list of blocks."""
-    shares_the_screen = sum(isinstance(block, Formula) for block in blocks) > 1
-    # Neighbouring text goes out as one element: each element costs the browser time on every click.
-    for place, (is_static, run) in enumerate(groupby(blocks, lambda block: isinstance(block, StaticBlock))):
-        group = list(run)
-        if is_static:
-            st.html("".join(block_html(block) for block in group if isinstance(block, StaticBlock)))
-            continue
-        for offset, block in enumerate(group):
-            _show_picture(block, f"{name}-{place}-{offset}", shares_the_screen)
+    """`name` keeps charts apart when a page draws more than one list of blocks."""
+    # Everything between charts goes out as one element: each costs the browser time on every click.
+    for place, (has_chart, run) in enumerate(groupby(blocks, _has_chart)):
+        if has_chart:
+            for offset, block in enumerate(run):
+                _show_chart(block, f"{name}-{place}-{offset}")
+        else:
+            _show_html(blocks_html(run))
 
 
-def _size(diagram: Diagram, shares_the_screen: bool) -> str:
-    """A class in app.css. A deep tree makes the page scroll, because shrinking it would hide its text."""
-    depth = max(item.depth for item in diagram.items if isinstance(item, Box))
-    if diagram.full_size:
-        return "full"
-    if depth > 3:
-        return "deep"
-    return "short" if depth < 3 and (shares_the_screen or len(diagram.items) > 1) else "tall"
+def _has_chart(block: Block) -> bool:
+    if isinstance(block, Beside):
+        return any(map(_has_chart, [*block.left, *block.right]))
+    return isinstance(block, Chart | Surface)
 
 
-def _show_picture(block: Block, key: str, shares_the_screen: bool) -> None:
+def _show_html(markup: str) -> None:
+    if "<svg" not in markup:
+        st.html(markup)
+        return
+    # st.graphviz_chart takes the browser many times as long, and st.html drops SVG, so a script places it.
+    quoted = json.dumps(markup, ensure_ascii=False).replace("<", "\\x3c")
+    st.html(f"<script>document.currentScript.outerHTML = {quoted}</script>", unsafe_allow_javascript=True)
+
+
+def _show_chart(block: Block, key: str) -> None:
     match block:
-        case Diagram():
-            st.container(key=f"diagram-{_size(block, shares_the_screen)}{key}").graphviz_chart(
-                to_dot(block), width="stretch", alt=block.description
-            )
         case Chart():
-            st.plotly_chart(
-                charts.as_figure(charts.chart_spec(block)), config=charts.CONFIG, key=f"chart{key}"
-            )
+            spec = charts.chart_spec(block)
+            st.plotly_chart(charts.as_figure(spec), config=charts.CONFIG, key=f"chart{key}")
         case Surface():
             spec = surface_spec(block, block.rounds[-1])
             st.plotly_chart(charts.as_figure(spec), config=charts.CONFIG, key=f"surface{key}")
         case Beside():
-            left, right = st.columns(
-                [block.left_share, 1 - block.left_share], gap="medium", vertical_alignment="center"
-            )
+            shares = [block.left_share, 1 - block.left_share]
+            left, right = st.columns(shares, gap="medium", vertical_alignment="center")
             with left:
                 show(block.left, f"{key}-left")
             with right:

@@ -41,12 +41,12 @@ def start() -> None:
         sidebar.show(current)
     with st.container(key="messages"):
         display.show(display.told(current.messages))
+    current.messages.clear()
     token = _is_inside_shell.set(True)
     try:
         page.run()
     finally:
         _is_inside_shell.reset(token)
-    current.messages.clear()
     address.update_address(current)
 
 

@@ -10,7 +10,8 @@ from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.steps import build_step, notes_at
 from gbdt_app.lesson.tree_steps import LEAVES_WRITTEN_OUT
-from gbdt_app.ui import display, own_split, step_panels
+from gbdt_app.project import Project
+from gbdt_app.ui import address, display, own_split, step_panels
 from gbdt_app.ui.controls import bound, guarded, row
 from gbdt_app.ui.pickers import follow_picker, leaf_picker
 from gbdt_app.ui.state import Visitor, visitor
@@ -21,6 +22,21 @@ _GENTLE_CAP = 2.0
 
 def page() -> None:
     current = visitor()
+    _lesson_view(current, current.project, current.next_play_time is None)
+
+
+@st.fragment
+def _lesson_view(current: Visitor, project_in_sidebar: Project, was_paused: bool) -> None:
+    """A fragment, so that a step redraws neither the sidebar nor the navigation."""
+    # Only a full run shows messages, and stops the browser's timer for Play.
+    is_paused = current.next_play_time is None
+    if current.project is not project_in_sidebar or current.messages or is_paused != was_paused:
+        st.rerun()
+    _step(current)
+    address.update_address(current)
+
+
+def _step(current: Visitor) -> None:
     if (lesson := display.current_lesson()) is None:
         return
     place = lesson.outline.nearest(current.place)

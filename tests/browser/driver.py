@@ -41,7 +41,7 @@ def wait_until_up(url, process):
 
 
 @contextmanager
-def server(command=None, *, base_path="", folder=ROOT, environment=None):
+def server(command=None, *, script="streamlit_app.py", base_path="", folder=ROOT, environment=None):
     """Yields the process, with its `url`. Fails if the app logged a traceback."""
     port = free_port()
     settings = {"SERVER_PORT": str(port), "SERVER_ADDRESS": "127.0.0.1", "SERVER_HEADLESS": "true"}
@@ -49,7 +49,7 @@ def server(command=None, *, base_path="", folder=ROOT, environment=None):
     variables = (
         os.environ | {f"STREAMLIT_{name}": value for name, value in settings.items()} | (environment or {})
     )
-    command = command or [sys.executable, "-m", "streamlit", "run", "streamlit_app.py"]
+    command = command or [sys.executable, "-m", "streamlit", "run", script]
     with tempfile.TemporaryFile() as log:
         process = subprocess.Popen(command, cwd=folder, env=variables, stdout=log, stderr=log)
         process.port, process.url = port, f"http://127.0.0.1:{port}{base_path}"

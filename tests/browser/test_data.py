@@ -108,7 +108,7 @@ def test_awkward_names_show_as_typed_on_every_page(visit, url):
     app.segment("stage", "Tree")
     for name in AWKWARD:
         app.select("class", f"Tree for “{name}”")
-        expect(app.main.locator(".stGraphVizChart")).to_contain_text(f"{name} = {name}?")
+        expect(app.main.locator(".diagram")).to_contain_text(f"{name} = {name}?")
     app.go("Convergence")
     shows(app.main.locator(".legend"))
     app.segment("view-convergence", "Column importance")
@@ -127,5 +127,5 @@ def test_awkward_names_show_as_typed_on_every_page(visit, url):
     app.go("Share")
     app.segment("view-share", "Tree pictures")
     app.select("picture-class", "<img src=x>")
-    expect(app.main.locator(".stGraphVizChart")).to_contain_text("<img src=x> = <img src=x>?")
+    expect(app.main.locator(".diagram")).to_contain_text("<img src=x> = <img src=x>?")
     assert [each for each in app.requests if each.endswith("/x") or not each.startswith(url)] == []

@@ -25,7 +25,7 @@ def link_to_an_edited_table(app, language="en"):
     app.segment("stage", "Outputs")
     app.select("round", "Round 2")
     app.select("language", LANGUAGES[language])
-    expect(app.main.locator(".stGraphVizChart")).to_contain_text("γ")
+    expect(app.main.locator(".diagram")).to_contain_text("γ")
     step = app.control("step").text_content()
     app.go(SHARE[language])
     return app.main.locator(".stCode code").inner_text(), step

@@ -7,7 +7,7 @@ from tests.browser.driver import App, server
 
 
 def tree(app):
-    return app.control("step").locator(".stGraphVizChart svg")
+    return app.control("step").locator(".diagram svg")
 
 
 def test_stepping_sliding_and_switching_language_keep_the_readers_place(visit):
@@ -85,7 +85,7 @@ def test_a_tree_of_32_leaves_stays_readable(visit):
     app.type("typed-max_leaf_nodes", "32")
     app.open_panel("whole_tree")
     expect(app.control("panel-whole_tree")).to_contain_text("Leaf AA")
-    heights = app.main.locator(".stGraphVizChart text").evaluate_all(
+    heights = app.main.locator(".diagram text").evaluate_all(
         "texts => texts.map(text => text.getBoundingClientRect().height)"
     )
     assert min(heights) >= 13
