@@ -4,7 +4,8 @@
     model.predict_proba(new_rows)
 
 Reading order: `_boosting` (the loop), `_losses` (its formulas), `_grower` (one tree), `_tree`
-(how a row finds its leaf), `_model` (predictions). `_splits` holds the speed and can be skipped.
+(how a row finds its leaf), `_model` (predictions). `_splits` and the two searches behind it hold the
+speed, and can be skipped.
 """
 
 from gbdt_engine._boosting import fit

@@ -14,7 +14,7 @@ from gbdt_engine._sampling import drawn_rows, held_out_rows
 from gbdt_engine._settings import Settings
 from gbdt_engine._splits import Splitter
 from gbdt_engine._stopping import StopRules
-from gbdt_engine._tree import Tree, leaf_sums, route
+from gbdt_engine._tree import Tree, leaf_sums
 
 
 def fit(frame: pd.DataFrame, target: str, settings: Settings | None = None) -> Model:
@@ -32,23 +32,23 @@ def boost(
     loss = loss_for(data.task, len(data.classes), settings)
     splitter = Splitter(data, settings)
     held_out = held_out_rows(data, settings)
+    training = ~held_out
 
     # 1. Every row starts from the same score.
-    scores = np.tile(loss.start_score(data.observed[~held_out]), (len(data.observed), 1))
+    scores = np.tile(loss.start_score(data.observed[training]), (len(data.observed), 1))
     predictions = loss.predictions(scores)
     residuals = loss.residuals(data.observed, predictions)
 
     rounds, score_history = [], [scores]
     stop_rules, stop_cause = StopRules(loss, data.observed, held_out, scores), None
     for number in range(1, settings.n_estimators + 1):
-        rows = drawn_rows(~held_out, settings, number)
+        rows = drawn_rows(training, settings, number)
         curvatures = loss.curvatures(predictions)
         trees, outputs = [], np.empty_like(scores)
         for k in range(scores.shape[1]):  # one tree, or one for each class
             # 2. Grow a tree that groups rows with similar residuals.
             grower = Grower(splitter, data, settings, rows, residuals[:, k], curvatures[:, k])
-            splits = grower.grow(forced_questions(forced, data, number, k))
-            leaf_of_row = route(splits, data.values)
+            splits, leaf_of_row = grower.grow(forced_questions(forced, data, number, k))
 
             # 3. Give each leaf its output, γ = Σr / Σp(1 − p).
             gammas = loss.leaf_outputs(

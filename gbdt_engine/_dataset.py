@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from gbdt_engine._arrays import Floats, Indices
+from gbdt_engine._arrays import Floats, Indices, Mask
 from gbdt_engine._errors import InputError
 from gbdt_engine._settings import LARGEST_TARGET, Label, Settings, Task
 
@@ -26,11 +26,9 @@ class Feature:
 
     def encode(self, column: "pd.Series[Any]") -> Floats:
         if self.kind == "category":
-            codes = {category: float(code) for code, category in enumerate(self.categories)}
-            try:
-                return np.array([codes.get(cell, UNSEEN) for cell in _cells(column)], dtype=np.float64)
-            except TypeError:
-                raise InputError("not_plain_values", column=self.name) from None
+            codes = {category: code for code, category in enumerate(self.categories)}
+            places, distinct = _distinct_cells(column)
+            return np.array([codes.get(cell, UNSEEN) for cell in distinct], dtype=np.float64)[places]
         return _as_seconds(column) if self.kind == "date" else _as_numbers(column)
 
 
@@ -66,13 +64,15 @@ def prepare(frame: pd.DataFrame, target: Hashable, settings: Settings) -> Datase
         raise InputError("unknown_column", column=target, columns=list(frame.columns))
     if frame.shape[1] == 1:
         raise InputError("no_feature", column=target)
-    kept = np.flatnonzero([cell is not None for cell in _cells(frame[target])])
+    columns = dict(frame.items())
+    labels = columns.pop(target)
+    kept = np.flatnonzero(~_is_blank(labels))
     if len(kept) == 0:
         raise InputError("no_rows", column=target)
 
-    task, classes, observed = _read_target(frame[target], kept, settings)
-    features = tuple(_describe(frame[name].iloc[kept]) for name in frame.columns if name != target)
-    values = np.array([feature.encode(frame[feature.name])[kept] for feature in features])
+    task, classes, observed = _read_target(labels, kept, settings)
+    features = tuple(_describe(_kept(column, kept)) for column in columns.values())
+    values = np.array([feature.encode(columns[feature.name])[kept] for feature in features])
     return Dataset(target, task, classes, features, values, observed, kept + 1, len(frame))
 
 
@@ -88,12 +88,30 @@ def _check_frame(frame: pd.DataFrame) -> None:
         raise InputError("repeated_column", column=frame.columns[frame.columns.duplicated()][0])
 
 
-def _cells(column: "pd.Series[Any]") -> list[Any]:
+def _kept(column: "pd.Series[Any]", rows: Indices) -> "pd.Series[Any]":
+    return column if len(rows) == len(column) else column.iloc[rows]
+
+
+def _cells(column: "pd.Series[Any] | pd.api.extensions.ExtensionArray") -> list[Any]:
     """The column as Python values, with None for every sort of blank."""
     return [
         None if blank or (isinstance(cell, str) and not cell.strip()) else cell
         for cell, blank in zip(column.tolist(), column.isna().tolist(), strict=True)
     ]
+
+
+def _distinct_cells(column: "pd.Series[Any]") -> tuple[Indices, list[Any]]:
+    """Each row's place in a list of the column's cells, in the table's order and with None for a blank."""
+    try:
+        places, distinct = column.array.factorize(use_na_sentinel=False)
+    except TypeError:
+        raise InputError("not_plain_values", column=column.name) from None
+    return places, _cells(distinct)
+
+
+def _is_blank(column: "pd.Series[Any]") -> Mask:
+    places, distinct = _distinct_cells(column)
+    return np.array([cell is None for cell in distinct], dtype=np.bool_)[places]
 
 
 def _plain(label: Any) -> Any:
@@ -110,10 +128,8 @@ def _kind(column: "pd.Series[Any]") -> Literal["number", "category", "date"]:
 
 def _describe(column: "pd.Series[Any]") -> Feature:
     kind = _kind(column)
-    try:
-        return Feature(column.name, kind, tuple(dict.fromkeys(_cells(column))) if kind == "category" else ())
-    except TypeError:
-        raise InputError("not_plain_values", column=column.name) from None
+    categories = dict.fromkeys(_distinct_cells(column)[1]) if kind == "category" else ()
+    return Feature(column.name, kind, tuple(categories))
 
 
 def _as_numbers(column: "pd.Series[Any]") -> Floats:
@@ -121,7 +137,7 @@ def _as_numbers(column: "pd.Series[Any]") -> Floats:
         cells = pd.Series(_cells(column), name=column.name, dtype=object)
         column = pd.to_numeric(cells, errors="coerce")
         _refuse_first("not_a_number", cells, column.isna() & cells.notna())
-    numbers = column.to_numpy(dtype=np.float64, na_value=np.nan)
+    numbers = np.asarray(column.array, dtype=np.float64)
     _refuse_first("not_finite", column, np.isinf(numbers))
     return numbers
 
@@ -148,7 +164,7 @@ def _read_target(
         raise InputError("date_target", column=column.name)
     if kind == "number":
         _as_numbers(column)  # refuses infinities
-    labels = column.iloc[kept]
+    labels = _kept(column, kept)
     distinct = _describe(labels).categories or tuple(labels.unique().tolist())
     task = settings.task or _infer_task(len(distinct), kind == "number")
 

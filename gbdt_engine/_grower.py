@@ -1,27 +1,24 @@
 """Growing one tree, best leaf first."""
 
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
 from gbdt_engine._arrays import Floats, Indices, Mask
 from gbdt_engine._dataset import Dataset
+from gbdt_engine._gains import NOT_ALLOWED, Group, Targets, similarity
+from gbdt_engine._losses import SMALLEST_DENOMINATOR
 from gbdt_engine._settings import Settings
-from gbdt_engine._splits import NOT_ALLOWED, Scan, Splitter, similarity
-from gbdt_engine._tree import Question, Split, children_of
+from gbdt_engine._splits import Splitter
+from gbdt_engine._tree import Question, Router, Split, children_of, route
 
 TIE_TOLERANCE = 1e-12  # × the tree's Σr², so that the rule has no units
+_FORCED = np.inf  # stands in for the gain of a forced question, so that it is asked first
 
 StopReason = Literal[
     "leaf_cap", "depth", "too_few_rows", "equal_residuals", "no_question", "no_gain", "pruned"
 ]
-
-
-class _Leaf(NamedTuple):
-    node: int
-    path: str
-    scan: Scan
 
 
 class Grower:
@@ -40,70 +37,76 @@ class Grower:
         self.dataset = dataset
         self.settings = settings
         self.rows = rows
-        self.residuals = np.ascontiguousarray(residuals)
+        self.residuals = residuals
         self.curvatures = np.ascontiguousarray(curvatures)
-        used = self.residuals[rows]
-        self.tolerance = TIE_TOLERANCE * float(np.add.reduce(used * used))
+        used = self.residuals * rows
+        sum_of_squares = float(np.add.reduce(used * used))
+        self.tolerance = TIE_TOLERANCE * sum_of_squares
         if settings.method == "xgboost":  # its gains, and their float noise, grow as the cover shrinks
-            mean_cover = (self.curvatures[rows].sum() + settings.reg_lambda) / len(used)
-            self.tolerance /= min(1.0, max(float(mean_cover), 1e-150))
+            mean_cover = float((self.curvatures[rows].sum() + settings.reg_lambda) / rows.sum())
+            self.tolerance /= min(1.0, max(mean_cover, SMALLEST_DENOMINATOR))
+        self.targets = Targets(used, self.curvatures, sum_of_squares, self.tolerance)
 
-    def grow(self, forced: Mapping[str, Question]) -> tuple[Split, ...]:
-        """`forced` maps a node's path to the question that it must ask."""
+    def grow(self, forced: Mapping[str, Question]) -> tuple[tuple[Split, ...], Indices]:
+        """The splits, and each row's leaf. `forced` maps a node's path to the question that it must ask."""
         splits: list[Split] = []
-        open_leaves: list[_Leaf] = []  # oldest first
-        newborn = [(0, "", self.splitter.lines_of(self.rows))]
+        router = Router(self.dataset.values)
+        open_leaves: dict[int, tuple[str, Group]] = {}  # node → its path and its rows
+        gains: dict[int, float] = {}  # node → the gain of its best question; oldest first
+        newborn = [(0, "", self.splitter.group(self.rows, self.targets))]
         while True:
-            for node, path, lines in newborn:
-                if path in forced and self._can_ask(forced[path], lines, len(path)):
-                    scan = self.splitter.scan(lines, self.residuals, self.curvatures)
-                    open_leaves.append(_Leaf(node, path, scan._replace(best_gain=np.inf)))
-                elif isinstance(found := self.search(lines, len(path)), Scan):
-                    open_leaves.append(_Leaf(node, path, found))
+            # Search the new leaves.
+            for node, path, group in newborn:
+                is_forced = path in forced and self._can_ask(forced[path], group.rows(), len(path))
+                found = _FORCED if is_forced else self.search(group, len(path))
+                if isinstance(found, float):
+                    open_leaves[node], gains[node] = (path, group), found
             if not open_leaves:
                 break
-            leaf, split = self._take_best(open_leaves, forced)
+
+            # Of all the leaves, split the one that gains most.
+            floor = max(gains.values()) - self.tolerance
+            node, *tied_leaves = [leaf for leaf in gains if gains[leaf] >= floor]
+            path, group = open_leaves.pop(node)
+            if gains.pop(node) == _FORCED:
+                question = forced[path]
+                split = Split(node, question, self.gain_of(question, group.rows()), forced=True)
+            else:
+                question, gain, is_tie = group.best()
+                split = Split(node, question, gain, "question" if is_tie else "leaf" if tied_leaves else None)
+            yes, no = children_of(len(splits))
+            yes_rows, no_rows = router.split(node, question, yes, no)
             splits.append(split)
             if len(splits) + 1 == self.settings.max_leaf_nodes:
                 break
-            yes_lines, no_lines = self.splitter.divide(leaf.scan.lines, split.question)
-            yes, no = children_of(len(splits) - 1)
-            newborn = [(yes, leaf.path + "y", yes_lines), (no, leaf.path + "n", no_lines)]
-        return self._pruned(splits) if self.settings.method == "xgboost" else tuple(splits)
+            yes_group, no_group = group.divide(yes_rows, no_rows)
+            newborn = [(yes, path + "y", yes_group), (no, path + "n", no_group)]
 
-    def search(self, lines: Indices, depth: int) -> Scan | StopReason:
-        """The gains of a leaf's questions, or why it cannot split."""
-        if lines.shape[1] < 2 * self.settings.min_samples_leaf:
+        if self.settings.method == "xgboost":
+            pruned = self._pruned(splits)
+            return pruned, route(pruned, self.dataset.values)
+        return tuple(splits), router.leaf_of_row()
+
+    def search(self, group: Group, depth: int) -> float | StopReason:
+        """The gain of a leaf's best question, or why it cannot split."""
+        if group.size < 2 * self.settings.min_samples_leaf:
             return "too_few_rows"
         if depth == self.settings.max_depth:
             return "depth"
-        scan = self.splitter.scan(lines, self.residuals, self.curvatures)
-        gains_nothing = scan.best_gain <= self.tolerance
+        gain = group.scan()
+        gains_nothing = gain <= self.tolerance
         is_xgboost = self.settings.method == "xgboost"
         # Under the classic gain, equal residuals always gain nothing, which saves most leaves the check.
         if gains_nothing or is_xgboost:
-            residuals = self.residuals.take(lines[0])
-            if (residuals == residuals[0]).all():
+            residuals = self.residuals[group.rows()]
+            if not np.count_nonzero(residuals != residuals[0]):
                 return "equal_residuals"
-        if scan.best_gain == NOT_ALLOWED:
+        if gain == NOT_ALLOWED:
             return "no_question"
-        return "no_gain" if gains_nothing and is_xgboost else scan
+        return "no_gain" if gains_nothing and is_xgboost else gain
 
-    def _take_best(self, open_leaves: list[_Leaf], forced: Mapping[str, Question]) -> tuple[_Leaf, Split]:
-        gains = [leaf.scan.best_gain for leaf in open_leaves]
-        floor = max(gains) - self.tolerance
-        winners = [place for place, gain in enumerate(gains) if gain >= floor]
-        leaf = open_leaves.pop(winners[0])
-        if leaf.scan.best_gain == np.inf:
-            question = forced[leaf.path]
-            return leaf, Split(leaf.node, question, self.gain_of(question, leaf.scan.lines[0]), forced=True)
-        (question, gain), is_tie = self.splitter.best(leaf.scan, self.tolerance)
-        return leaf, Split(
-            leaf.node, question, gain, "question" if is_tie else "leaf" if winners[1:] else None
-        )
-
-    def _can_ask(self, question: Question, lines: Indices, depth: int) -> bool:
-        says_yes = question.answers(self.dataset.values)[lines[0]]
+    def _can_ask(self, question: Question, rows: Indices, depth: int) -> bool:
+        says_yes = question.answers(self.dataset.values)[rows]
         smaller_side = min(int(says_yes.sum()), int((~says_yes).sum()))
         return smaller_side >= self.settings.min_samples_leaf and depth != self.settings.max_depth
 

@@ -149,4 +149,4 @@ def sigmoid(scores: Floats) -> Floats:
 
 def safe_ratio(numerators: Floats, denominators: Floats) -> Floats:
     usable = denominators >= SMALLEST_DENOMINATOR
-    return np.asarray(np.divide(numerators, denominators, out=np.zeros(np.shape(numerators)), where=usable))
+    return np.asarray(np.divide(numerators, denominators, out=np.zeros(numerators.shape), where=usable))

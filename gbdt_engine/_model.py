@@ -60,8 +60,11 @@ class Trace:
         return None if self.held_out_losses is None else int(self.held_out_losses.argmin())
 
     def _mean_losses(self, rows: Mask) -> Floats:
-        totals = [self.loss.row_losses(self.data.observed, scores)[rows].sum() for scores in self.scores]
-        return np.asarray(np.array(totals) / rows.sum())
+        observed = self.data.observed
+        step = max(1, 2**14 // observed.size)  # a small table's rounds are scored many at a time
+        batches = (np.array(self.scores[first : first + step]) for first in range(0, len(self.scores), step))
+        losses = (self.loss.row_losses(observed, batch).compress(rows, axis=1) for batch in batches)
+        return np.hstack([batch.mean(axis=1) for batch in losses])
 
     def round_outputs(self, round_number: int, values: Floats) -> Floats:
         """The γ that each row receives from one round's trees."""

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from gbdt_engine._arrays import Floats, Indices
+from gbdt_engine._gains import Candidate, tie_order
 from gbdt_engine._grower import Grower, StopReason
 from gbdt_engine._model import Trace
 from gbdt_engine._sampling import drawn_rows
-from gbdt_engine._splits import Candidate, Scan, tie_order
+from gbdt_engine._sorted_search import SortedGroup
 from gbdt_engine._tree import leaf_sums, route
 
 
@@ -55,15 +56,12 @@ class TreeReplay:
         node = self.tree.nodes[leaf]
         if node.split_number is not None:
             return "pruned"
-        found = self.grower.search(self._lines(leaf), len(node.path))
-        return "leaf_cap" if isinstance(found, Scan) else found
+        found = self.grower.search(self._group(leaf), len(node.path))
+        return "leaf_cap" if isinstance(found, float) else found
 
     def ranked_candidates(self, node: int, most: int) -> list[Candidate]:
         """A node's best questions, by gain and then by the rule for ties."""
-        scan = self._scan(node)
-        waiting = self.trace.splitter.candidates(scan, most=2 * most)
-        if waiting and (winner := self.trace.splitter.best(scan, self.grower.tolerance)[0]) not in waiting:
-            waiting.append(winner)  # among very many ties, float noise may have pushed it off the list
+        waiting = self._group(node).leading_candidates(most)
         ranked: list[Candidate] = []
         while waiting and len(ranked) < most:
             floor = max(candidate.gain for candidate in waiting) - self.grower.tolerance
@@ -72,10 +70,8 @@ class TreeReplay:
         return ranked[:most]
 
     def column_candidates(self, node: int, column: int) -> list[Candidate]:
-        return self.trace.splitter.column_candidates(self._scan(node), column)
+        return self._group(node).column_candidates(column)
 
-    def _lines(self, node: int) -> Indices:
-        return self.trace.splitter.lines_of(self.tree.reaches(node, self.trace.data.values) & self.drawn)
-
-    def _scan(self, node: int) -> Scan:
-        return self.trace.splitter.scan(self._lines(node), self.grower.residuals, self.grower.curvatures)
+    def _group(self, node: int) -> SortedGroup:
+        rows = self.tree.reaches(node, self.trace.data.values) & self.drawn
+        return self.trace.splitter.sorted_group(rows, self.grower.targets)

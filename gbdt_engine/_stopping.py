@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from gbdt_engine._arrays import Floats, Mask
-from gbdt_engine._losses import Loss
+from gbdt_engine._losses import Loss, SquaredError
 from gbdt_engine._rounding import round_by_hand
 
 StopCause = Literal["n_estimators", "residual_tol", "n_iter_no_change", "diverged"]
@@ -23,7 +23,7 @@ class StopRules:
 
     def after_round(self, scores: Floats, old_residuals: Floats, new_residuals: Floats) -> StopCause | None:
         settings = self._loss.settings
-        if np.abs(new_residuals).max() > _RUNAWAY_RESIDUAL:
+        if isinstance(self._loss, SquaredError) and np.abs(new_residuals).max() > _RUNAWAY_RESIDUAL:
             return "diverged"
         if settings.residual_tol is not None:
             moves = largest_move(old_residuals, new_residuals, ~self._held_out, settings.decimals)

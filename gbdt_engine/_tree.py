@@ -21,12 +21,11 @@ class Question(NamedTuple):
 
     def answers(self, values: Floats) -> Mask:
         """True for yes, for each row of `values` (columns × rows, NaN for a blank number)."""
-        cells: Floats = values[self.column]
-        if self.test == "equals":
-            return np.equal(cells, self.value)
-        if self.test == "is_blank":
-            return np.isnan(cells)
-        return ~(cells > self.value) if self.blank_is_yes else cells <= self.value
+        column, test, value, blank_is_yes = self
+        cells: Floats = values[column]
+        if test == "at_most":
+            return ~(cells > value) if blank_is_yes else cells <= value
+        return np.equal(cells, value) if test == "equals" else np.isnan(cells)
 
 
 class Split(NamedTuple):
@@ -50,14 +49,34 @@ def children_of(split_number: int) -> tuple[int, int]:
     return 2 * split_number + 1, 2 * split_number + 2
 
 
+class Router:
+    """Sends rows down a tree, one split at a time. A growing tree and a finished one both use it."""
+
+    def __init__(self, values: Floats) -> None:
+        self._values = values
+        self._rows_at = {0: ~np.zeros(values.shape[1], dtype=np.bool_)}
+
+    def split(self, node: int, question: Question, yes: int, no: int) -> tuple[Mask, Mask]:
+        """The rows that go on to each child."""
+        rows = self._rows_at.pop(node)
+        self._rows_at[yes] = yes_rows = question.answers(self._values) & rows
+        self._rows_at[no] = no_rows = yes_rows ^ rows
+        return yes_rows, no_rows
+
+    def leaf_of_row(self) -> Indices:
+        leaves = np.empty(self._values.shape[1], dtype=np.intp)
+        for leaf, rows in self._rows_at.items():
+            leaves[rows.nonzero()[0]] = leaf
+        return leaves
+
+
 def route(splits: tuple[Split, ...], values: Floats) -> Indices:
     """The leaf that each row ends in."""
-    leaves = np.zeros(values.shape[1], dtype=np.intp)
+    router = Router(values)
     for number, split in enumerate(splits):
         if not split.pruned:
-            _, no = children_of(number)
-            np.subtract(no, split.question.answers(values), out=leaves, where=leaves == split.node)
-    return leaves
+            router.split(split.node, split.question, *children_of(number))
+    return router.leaf_of_row()
 
 
 def leaf_sums(splits: tuple[Split, ...], leaf_of_row: Indices, amounts: Floats) -> Floats:

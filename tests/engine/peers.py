@@ -80,7 +80,7 @@ def own_divisions(replay, free):
     grower = Grower(
         free.splitter, free.data, free.settings, replay.drawn, replay.residuals, replay.curvatures
     )
-    tree = Tree(grower.grow({}), np.empty(0))
+    tree = Tree(grower.grow({})[0], np.empty(0))
     return divisions(replay, [(tree.nodes[s.node].path, s.question) for s in tree.splits if not s.pruned])
 
 

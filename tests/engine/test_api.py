@@ -88,6 +88,12 @@ def test_dtypes_and_index_do_not_change_the_model(recast):
     assert np.array_equal(fit(frame, TARGET, QUICK).decision_function(frame), expected)
 
 
+@pytest.mark.parametrize("dtype", ["Int64", "Float64", "object"])
+def test_pandas_own_missing_value_is_a_blank(dtype):
+    frame = pd.DataFrame({"x": pd.array([1, pd.NA, 2], dtype=dtype), "y": ["a", "b", "a"]})
+    assert fit(frame, "y", QUICK).predict(pd.DataFrame({"x": [np.nan, 1]})).tolist() == ["b", "a"]
+
+
 def test_a_model_and_an_error_survive_pickling():
     model, error = fit(ARTICLE, TARGET, QUICK), refusal_of(fit, ARTICLE, "nope")
     assert pickle.loads(pickle.dumps(model)).decision_function(VIEWER) == model.decision_function(VIEWER)

@@ -1,5 +1,8 @@
 """What must hold for any table."""
 
+import math
+from decimal import Decimal
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,6 +10,7 @@ from hypothesis import strategies as st
 
 from gbdt_engine import Settings
 from gbdt_engine._diagnosis import diagnose
+from gbdt_engine._gains import halfway
 from gbdt_engine._losses import loss_for
 from gbdt_engine._replay import TreeReplay
 from tests.engine.naive import NaiveGrower
@@ -31,6 +35,42 @@ def test_the_fast_search_grows_the_naive_tree(problem):
         assert [s.gain for s in fast] == pytest.approx([float(s.gain) for s in naive], abs=1e-12, rel=1e-12)
 
 
+@pytest.mark.parametrize("task", ["binary", "regression"])
+def test_the_searches_agree_on_a_table_that_is_sorted_in_blocks(task, monkeypatch):
+    random, rows = np.random.RandomState(0), 20_000
+    x = random.normal(size=rows)
+    table = {
+        "distinct": x,
+        "repeats": np.where(random.rand(rows) < 0.1, np.nan, (x + random.normal(size=rows)).round(1)),
+        "mirror": -x,
+        "text": random.choice(list("abc"), rows),
+    }
+    table["y"] = np.sin(3 * x) + np.nan_to_num(table["repeats"]) + (table["text"] == "b") > random.rand(rows)
+    found = []
+    for is_tallied in (False, True):
+        monkeypatch.setattr("gbdt_engine._splits.tallying_pays", lambda *_, answer=is_tallied: answer)
+        trace = train(table, task=task, n_estimators=3, max_leaf_nodes=32, subsample=0.9)
+        found.append([(s.node, s.question, s.tie) for each in replays(trace) for s in each.tree.splits])
+    assert found[0] == found[1]
+    assert {question.column for _, question, _ in found[0]} == {0, 1, 3}
+
+
+@seeded(300)
+@given(st.lists(st.integers(-(10**14), 10**14), min_size=2, max_size=2, unique=True), st.integers(-30, 10))
+def test_a_threshold_is_the_decimal_midpoint(digits, exponent):
+    low, high = (Decimal(each).scaleb(exponent) for each in sorted(digits))
+    assert halfway(float(low), float(high)) == float((low + high) / 2)
+
+
+@seeded(300)
+@given(st.floats(-1e308, 1e308), st.integers(1, 3))
+def test_a_threshold_separates_neighbouring_floats(low, steps):
+    high = low
+    for _ in range(steps):
+        high = math.nextafter(high, math.inf)
+    assert low <= halfway(low, high) < high
+
+
 @seeded(60)
 @given(problems())
 def test_the_replay_lists_the_naive_candidates(problem):
@@ -47,6 +87,7 @@ def test_the_replay_lists_the_naive_candidates(problem):
         assert dict(replay.ranked_candidates(node, 1000)) == dict(listed)
 
 
+@pytest.mark.usefixtures("each_search")
 @seeded(120)
 @given(problems(), st.integers(1, 5))
 def test_the_replays_winner_is_the_split_that_training_took(problem, most):

@@ -1,0 +1,305 @@
+"""Scoring a node's questions from its rows in sorted order. It serves any table and both methods.
+
+Each number column is sorted once, into a *line* of row indices. A node keeps its own rows of every line,
+so one cumulative sum gives Σr on the yes side of every threshold. A column with blanks has two lines:
+blanks last (they answer no) and blanks first (they answer yes). Categories are summed one by one.
+"""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from gbdt_engine._arrays import Floats, Indices, Integers, Mask
+from gbdt_engine._dataset import Dataset
+from gbdt_engine._gains import (
+    NOT_ALLOWED,
+    Candidate,
+    Group,
+    Targets,
+    balances_of,
+    classic_gains,
+    halfway,
+    similarity,
+    tie_order,
+)
+from gbdt_engine._settings import Settings
+from gbdt_engine._tree import Question
+
+_SMALL_NODE_CELLS = 2048
+_BLOCK_CELLS = 32768
+
+
+class _Line(NamedTuple):
+    column: int
+    blanks_first: bool
+    has_repeats: bool  # some neighbours have no threshold between them
+    cells: Floats  # by row; a blank is −inf to sort first, NaN to sort last
+    order: Indices
+
+
+class SortedTable:
+    def __init__(self, dataset: Dataset, settings: Settings) -> None:
+        self.settings = settings
+        self.is_xgboost = settings.method == "xgboost"
+        self.fewest = settings.min_samples_leaf
+        self.lines = _sorted_lines(dataset)
+        self._all_rows = np.array([line.order for line in self.lines])
+        _keep_freed_memory(4 * self._all_rows.nbytes)
+        # Lines that need a check for repeats come first, so that slices can pick them.
+        self.blanks_first_count = sum(line.blanks_first for line in self.lines)
+        self.repeating_cells = np.array([line.cells for line in self.lines if line.has_repeats])
+        self.repeating_count = len(self.repeating_cells)
+        self.line_starts = np.arange(self.repeating_count)[:, None] * dataset.values.shape[1]
+
+        self.categories: list[Question] = []
+        codes = []
+        for column, feature in enumerate(dataset.features):
+            if feature.kind == "category":
+                codes.append(dataset.values[column].astype(np.intp) + len(self.categories))
+                self.categories += [Question(column, "equals", k) for k in range(len(feature.categories))]
+        self.category_codes = np.ascontiguousarray(np.transpose(codes))
+
+    def group(self, rows: Mask, targets: Targets) -> "SortedGroup":
+        lines = self._all_rows
+        if np.count_nonzero(rows) < len(rows):
+            lines = lines.compress(rows.take(lines.ravel())).reshape(len(lines), -1)
+        return SortedGroup(self, targets, lines)
+
+
+class SortedGroup(Group):
+    """Its arrays of gains are in the targets' `gain_unit`."""
+
+    _category_gains: Floats = np.empty(0)
+
+    def __init__(self, table: SortedTable, targets: Targets, lines: Indices) -> None:
+        self._table = table
+        self._targets = targets
+        self._lines = lines  # lines × rows
+        self.size = lines.shape[1]
+
+    def rows(self) -> Indices:
+        return np.asarray(self._lines[0])
+
+    def divide(self, yes_rows: Mask, no_rows: Mask) -> tuple["SortedGroup", "SortedGroup"]:
+        table, targets, lines = self._table, self._targets, self._lines
+        if lines.size <= _BLOCK_CELLS:
+            cells, shape = lines.ravel(), (len(lines), -1)
+            says_yes = yes_rows[cells]  # listing the places first is faster than indexing with a mask
+            yes, no = (
+                cells[says_yes.nonzero()[0]].reshape(shape),
+                cells[(~says_yes).nonzero()[0]].reshape(shape),
+            )
+        else:
+            yes, no = _divided_by_blocks(lines, yes_rows)
+        return SortedGroup(table, targets, yes), SortedGroup(table, targets, no)
+
+    def scan(self) -> float:
+        table, targets = self._table, self._targets
+        # The gain of the cut after each place in the lines.
+        self._cut_gains = gains = self._xgboost_cut_gains() if table.is_xgboost else self._classic_cut_gains()
+        if table.repeating_count:
+            self._forbid_cuts_between_repeats()
+        best_gain: float = gains.item(cut := gains.argmax())
+        if table.is_xgboost or best_gain <= targets.tolerance:  # else such cuts score 0, and cannot win
+            self._forbid_small_sides()
+            best_gain = gains.item(cut := gains.argmax())
+        self._best_cut = cut
+        if table.categories:
+            self._category_gains = gains = self._score_categories()
+            best_gain = max(best_gain, gains.item(gains.argmax()))
+        self._best_gain = best_gain
+        return best_gain * targets.gain_unit
+
+    def _forbid_small_sides(self) -> None:
+        fewest = self._table.fewest
+        self._cut_gains[:, : fewest - 1] = self._cut_gains[:, -fewest:] = NOT_ALLOWED
+
+    def _forbid_cuts_between_repeats(self) -> None:
+        table, gains = self._table, self._cut_gains
+        cells = table.repeating_cells.take(self._lines[: table.repeating_count] + table.line_starts)
+        flat = cells.ravel()
+        np.putmask(gains.ravel()[: flat.size - 1], ~(flat[:-1] < flat[1:]), NOT_ALLOWED)
+        for line in range(table.blanks_first_count):
+            if cells.item(line, 0) != -np.inf:  # no blank here, so this line only copies its twin
+                gains[line] = NOT_ALLOWED
+
+    def _classic_cut_gains(self) -> Floats:
+        lines, units, count = self._lines, self._targets.units, self.size
+        if lines.size <= _SMALL_NODE_CELLS:
+            counts, balances = _tiled_cut_sizes(lines.shape, self._table.fewest)
+            sums = np.add.accumulate(units[lines], 1)
+            return classic_gains(sums.astype(float), counts, sums.item(-1) / count, balances)
+        counts, balances = _cut_sizes(count, self._table.fewest)
+        gains = np.empty(lines.shape)
+        for block in _blocks(lines):
+            sums = np.add.accumulate(units.take(lines[block]), 1)
+            gains[block] = sums
+            classic_gains(gains[block], counts, sums.item(-1) / count, balances)
+        return gains
+
+    def _xgboost_cut_gains(self) -> Floats:
+        sums = self._targets.units.take(self._lines).cumsum(axis=1)
+        ordered = self._targets.curvatures.take(self._lines)
+        # Summed from its own end: subtracting from the total would turn a tiny cover into noise.
+        no_cover = np.zeros_like(ordered)
+        no_cover[:, :-1] = ordered[:, :0:-1].cumsum(axis=1)[:, ::-1]
+        return self._xgboost_gains(sums, sums.item(-1), ordered.cumsum(axis=1), no_cover)
+
+    def _score_categories(self) -> Floats:
+        table, rows, count = self._table, self._lines[0], self.size
+        codes = table.category_codes.take(rows, axis=0).ravel()
+        columns, size = table.category_codes.shape[1], len(table.categories)
+        self._category_counts = counts = np.bincount(codes, minlength=size)
+        sums = np.zeros(size, dtype=np.int64)
+        units = self._targets.units[rows]
+        np.add.at(sums, codes, units.repeat(columns))
+        total = int(np.add.reduce(units))
+        balances = balances_of(count, table.fewest).take(counts)
+        if table.is_xgboost:
+            own = self._targets.curvatures.take(rows)
+            covers = np.asarray(np.bincount(codes, own.repeat(columns), size), dtype=np.float64)
+            gains = self._xgboost_gains(sums, total, covers, np.maximum(own.sum() - covers, 0))
+        else:
+            gains = classic_gains(sums.astype(np.float64), counts.astype(np.float64), total / count, balances)
+        np.putmask(gains, balances == 0, NOT_ALLOWED)
+        return gains
+
+    def _xgboost_gains(self, yes_sums: Integers, total: int, yes_cover: Floats, no_cover: Floats) -> Floats:
+        settings = self._table.settings
+        cover = yes_cover.item(0) + no_cover.item(0)
+        gains = similarity(yes_sums.astype(np.float64), yes_cover, settings.reg_lambda)
+        gains += similarity((total - yes_sums).astype(np.float64), no_cover, settings.reg_lambda)
+        gains -= similarity(np.array(float(total)), np.array(cover), settings.reg_lambda)
+        if settings.min_child_weight:
+            # A sum such as 0.09 + 0.21 may fall a hair short of the 0.3 that it is on paper.
+            least_cover = settings.min_child_weight * (1 - 1e-12)
+            np.putmask(gains, np.minimum(yes_cover, no_cover) < least_cover, NOT_ALLOWED)
+        return gains
+
+    def best(self) -> tuple[Question, float, bool]:
+        gains, cut, floor = self._cut_gains.ravel(), self._best_cut, self._best_gain - self._targets.tolerance
+        codes = (self._category_gains >= floor).nonzero()[0][:3].tolist() if self._table.categories else []
+        if not codes:  # most often one cut stands alone, which a look at the runner-up shows
+            gains[cut] = NOT_ALLOWED
+            runner_up, gains[cut] = gains.item(gains.argmax()), self._best_gain
+            if runner_up < floor:
+                return self._cut_question(int(cut)), self._best_gain * self._targets.gain_unit, False
+        cuts = (gains >= floor).nonzero()[0]
+        if len(cuts) > 2:  # only the leftmost column's first cuts can win; "is blank?" may precede one
+            lines, firsts = np.unique(cuts // self.size, return_index=True)
+            columns = np.array([self._table.lines[line].column for line in lines.tolist()])
+            firsts = firsts[columns == columns.min()]
+            cuts = cuts.take(np.append(firsts, firsts + 1), mode="clip")
+        tied = [*map(self._cut_candidate, cuts.tolist()), *self._category_candidates(codes)]
+        return *min(tied, key=tie_order), len(tied) > 1
+
+    def leading_candidates(self, most: int) -> list[Candidate]:
+        """A short list that holds the `most` best questions, counting the rule for ties."""
+        self.scan()
+        self._forbid_small_sides()
+        gains = np.append(self._cut_gains, self._category_gains)
+        place = max(len(gains) - 2 * most, 0)  # twice as many, since half may only mirror a category
+        last_gain = np.partition(gains, place)[place]
+        floor = last_gain - self._targets.tolerance
+        contends = (self._cut_gains >= floor) & (self._cut_gains > NOT_ALLOWED)
+        # Millions may tie, but only the first in each line can be listed. "Is blank?" may precede those.
+        is_early = contends.cumsum(axis=1) <= most + 1
+        wanted_cuts = (self._cut_gains > last_gain) | (contends & is_early)
+        return self._candidates(wanted_cuts, self._category_gains >= floor)
+
+    def column_candidates(self, column: int) -> list[Candidate]:
+        """Every allowed question about one column, in tie order."""
+        self.scan()
+        self._forbid_small_sides()
+        own_lines = np.array([line.column == column for line in self._table.lines])
+        own_categories = np.array([question.column == column for question in self._table.categories], bool)
+        return self._candidates(own_lines[:, None], own_categories)
+
+    def _candidates(self, wanted_cuts: Mask, wanted_categories: Mask) -> list[Candidate]:
+        cuts = np.flatnonzero(wanted_cuts & (self._cut_gains > NOT_ALLOWED)).tolist()
+        codes = np.flatnonzero(wanted_categories & (self._category_gains > NOT_ALLOWED)).tolist()
+        return sorted([*map(self._cut_candidate, cuts), *self._category_candidates(codes)], key=tie_order)
+
+    def _cut_candidate(self, cut: int) -> Candidate:
+        return Candidate(self._cut_question(cut), self._cut_gains.item(cut) * self._targets.gain_unit)
+
+    def _cut_question(self, cut: int) -> Question:
+        lines, count = self._lines, self.size
+        index, place = divmod(cut, count)
+        column, blanks_first, has_repeats, cells, _ = self._table.lines[index]
+        low, high = cells.item(lines.item(cut)), cells.item(lines.item(cut + 1))
+        if low == -math.inf:
+            return Question(column, "is_blank")
+        saw_blank = has_repeats and math.isnan(cells.item(lines.item(index, -1)))
+        blank_is_yes = blanks_first or (not saw_blank and 2 * (place + 1) > count)
+        return Question(column, "at_most", halfway(low, high), blank_is_yes)
+
+    def _category_candidates(self, codes: list[int]) -> list[Candidate]:
+        """Where a column has two values left, "= second?" only mirrors "= first?" and is dropped."""
+        found: list[Candidate] = []
+        previous_column, previous_count = -1, 0
+        for code in codes:
+            question, count = self._table.categories[code], self._category_counts.item(code)
+            if question.column != previous_column or count + previous_count < self.size:
+                found.append(Candidate(question, self._category_gains.item(code) * self._targets.gain_unit))
+            previous_column, previous_count = question.column, count
+        return found
+
+
+def _keep_freed_memory(size: int) -> None:
+    """glibc holds on to twice the largest block that it has freed, if that was under 32 MB.
+
+    Otherwise it returns each tree's arrays to the system, and the next tree pays for every page again.
+    """
+    np.empty(min(size, 30 * 2**20), dtype=np.uint8)
+
+
+def _blocks(lines: Indices) -> list[slice]:
+    """A few lines at a time, so that a large node's working arrays stay in the processor's cache."""
+    step = max(1, _BLOCK_CELLS // lines.shape[1])
+    return [slice(first, first + step) for first in range(0, len(lines), step)]
+
+
+def _divided_by_blocks(lines: Indices, yes_rows: Mask) -> tuple[Indices, Indices]:
+    yes_count = int(np.count_nonzero(yes_rows[lines[0]]))
+    yes, no = (np.empty((len(lines), count), np.intp) for count in (yes_count, lines.shape[1] - yes_count))
+    for block in _blocks(lines):
+        cells = lines[block].ravel()
+        says_yes = yes_rows.take(cells)
+        for wanted, child in ((says_yes, yes), (~says_yes, no)):
+            cells.take(wanted.nonzero()[0], out=child[block].ravel(), mode="wrap")  # "raise" would buffer it
+    return yes, no
+
+
+def _cut_sizes(count: int, fewest: int) -> tuple[Floats, Floats]:
+    """The number of yes rows, and the balance, of each cut along a line."""
+    return np.arange(1.0, count + 1), balances_of(count, fewest)[1:]
+
+
+@lru_cache(maxsize=256)
+def _tiled_cut_sizes(shape: tuple[int, int], fewest: int) -> tuple[Floats, Floats]:
+    """On a small node, broadcasting costs more than the arithmetic does."""
+    counts, balances = _cut_sizes(shape[1], fewest)
+    return counts[None].repeat(shape[0], 0), balances[None].repeat(shape[0], 0)
+
+
+def _sorted_lines(dataset: Dataset) -> list[_Line]:
+    def line(column: int, cells: Floats, blanks_first: bool = False) -> _Line:
+        order = np.argsort(cells)
+        ordered = cells[order]
+        has_repeats = blanks_first or not np.all(ordered[:-1] < ordered[1:])
+        if has_repeats:  # only the stable sort orders equal cells in the same way on every machine
+            order = np.argsort(cells, kind="stable")
+        return _Line(column, blanks_first, has_repeats, cells, order)
+
+    lines = []
+    for column, (feature, cells) in enumerate(zip(dataset.features, dataset.values, strict=True)):
+        if feature.kind != "category":
+            lines.append(line(column, cells))
+            if (blank := np.isnan(cells)).any():
+                lines.append(line(column, np.where(blank, -np.inf, cells), blanks_first=True))
+    # A table of categories alone still needs one line, to list each node's rows.
+    lines = lines or [line(-1, np.zeros(dataset.values.shape[1]))]
+    return sorted(lines, key=lambda line: (not line.blanks_first, not line.has_repeats))
