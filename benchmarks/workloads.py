@@ -1,0 +1,51 @@
+"""The seeded tables that the benchmarks fit."""
+
+import numpy as np
+import pandas as pd
+
+from gbdt_engine import Settings, fit
+from gbdt_engine._gains import halfway
+
+TARGET = "Survived"
+LEAVES = 8
+LEARNING_RATE = 0.1
+
+
+def number_table(rows: int, columns: int) -> pd.DataFrame:
+    """Normal columns, and a noisy class that depends on the first five."""
+    random = np.random.RandomState(0)
+    x = random.normal(size=(rows, columns))
+    signal = x[:, 0] + x[:, 1] * x[:, 2] + np.sin(2 * x[:, 3]) - 0.5 * x[:, 4]
+    frame = pd.DataFrame(x, columns=[f"x{column}" for column in range(columns)])
+    return frame.assign(**{TARGET: (signal + random.logistic(scale=0.5, size=rows) > 0).astype(int)})
+
+
+def titanic_like_table() -> pd.DataFrame:
+    """891 rows: two category columns, five number columns full of repeats, and blanks in both kinds."""
+    random, rows = np.random.RandomState(0), 891
+    ticket_class = random.choice([1, 2, 3], rows, p=[0.24, 0.21, 0.55])
+    sex = random.choice(["male", "female"], rows, p=[0.65, 0.35])
+    age = random.normal(30, 14, rows).clip(1, 80).round()
+    log_odds = 1.5 + 2.5 * (sex == "female") - ticket_class - 0.03 * age
+    frame = pd.DataFrame(
+        {
+            "Pclass": ticket_class,
+            "Sex": sex,
+            "Age": age,
+            "SibSp": random.poisson(0.5, rows),
+            "Parch": random.poisson(0.4, rows),
+            "Fare": (random.lognormal(4, 0.7, rows) / ticket_class**1.5 * 4).round() / 4,
+            "Embarked": random.choice(["S", "C", "Q"], rows, p=[0.72, 0.19, 0.09]),
+            TARGET: (log_odds + random.logistic(size=rows) > 0).astype(int),
+        }
+    )
+    frame.loc[random.choice(rows, 177, replace=False), "Age"] = np.nan
+    frame.loc[random.choice(rows, 2, replace=False), "Embarked"] = None
+    return frame
+
+
+def fit_with_losses(frame: pd.DataFrame, trees: int) -> float:
+    """The final training loss. Every round's loss is computed, as scikit-learn's `fit` does."""
+    halfway.cache_clear()  # a repeat must not profit from the thresholds of the last one
+    settings = Settings(learning_rate=LEARNING_RATE, max_leaf_nodes=LEAVES, n_estimators=trees)
+    return float(fit(frame, TARGET, settings)._trace.training_losses[-1])
