@@ -13,6 +13,7 @@ from gbdt_engine._losses import safe_ratio
 from gbdt_engine._tree import Question
 
 NOT_ALLOWED = -math.inf
+SPARE_SUMS = 16
 _EXACT = Context(prec=40)
 
 
@@ -46,14 +47,15 @@ class Targets:
     """What one tree fits, with the residuals as whole numbers of a tiny unit.
 
     Integer sums are exact in any order, and numpy accumulates them several times as fast as floats.
-    The unit is about 2⁻⁶² of the largest sum there can be, which is finer than a float of that size.
+    The unit is about 2⁻⁵⁸ of the largest sum there can be. That is finer than a float of that size, and
+    leaves room to add up `SPARE_SUMS` such sums.
     """
 
     def __init__(
         self, residuals: Floats, curvatures: Floats, sum_of_squares: float, tolerance: float
     ) -> None:
         _, exponent = math.frexp(math.sqrt(len(residuals) * sum_of_squares))  # which is at least Σ|r|
-        unit = 2.0 ** max(exponent - 62, -500)  # its square must not underflow
+        unit = 2.0 ** max(exponent - 58, -500)  # its square must not underflow
         self.units: Integers = (residuals * (1 / unit)).astype(np.int64)
         self.curvatures = curvatures
         self.gain_unit: float = unit**2

@@ -15,6 +15,7 @@ from gbdt_engine._arrays import Floats, Indices, Integers, Mask
 from gbdt_engine._dataset import Dataset
 from gbdt_engine._gains import (
     NOT_ALLOWED,
+    SPARE_SUMS,
     Candidate,
     Group,
     Targets,
@@ -29,6 +30,7 @@ from gbdt_engine._tree import Question
 
 _SMALL_NODE_CELLS = 2048
 _BLOCK_CELLS = 32768
+_COUNTING = np.arange(1.0, _SMALL_NODE_CELLS + 1)
 
 
 class _Line(NamedTuple):
@@ -45,7 +47,8 @@ class SortedTable:
         self.is_xgboost = settings.method == "xgboost"
         self.fewest = settings.min_samples_leaf
         self.lines = _sorted_lines(dataset)
-        self._all_rows = np.array([line.order for line in self.lines])
+        self.line_count = len(self.lines)
+        self._all_rows = np.concatenate([line.order for line in self.lines])
         _keep_freed_memory(4 * self._all_rows.nbytes)
         # Lines that need a check for repeats come first, so that slices can pick them.
         self.blanks_first_count = sum(line.blanks_first for line in self.lines)
@@ -62,10 +65,10 @@ class SortedTable:
         self.category_codes = np.ascontiguousarray(np.transpose(codes))
 
     def group(self, rows: Mask, targets: Targets) -> "SortedGroup":
-        lines = self._all_rows
-        if np.count_nonzero(rows) < len(rows):
-            lines = lines.compress(rows.take(lines.ravel())).reshape(len(lines), -1)
-        return SortedGroup(self, targets, lines)
+        chain = self._all_rows
+        return SortedGroup(
+            self, targets, chain if np.count_nonzero(rows) == len(rows) else chain.compress(rows[chain])
+        )
 
 
 class SortedGroup(Group):
@@ -73,32 +76,45 @@ class SortedGroup(Group):
 
     _category_gains: Floats = np.empty(0)
 
-    def __init__(self, table: SortedTable, targets: Targets, lines: Indices) -> None:
+    def __init__(self, table: SortedTable, targets: Targets, chain: Indices) -> None:
         self._table = table
         self._targets = targets
-        self._lines = lines  # lines × rows
-        self.size = lines.shape[1]
+        self._chain = chain  # the node's lines, end to end
+        self.size = len(chain) // table.line_count
+
+    @property
+    def _lines(self) -> Indices:
+        return self._chain.reshape(-1, self.size)
+
+    @property
+    def _gains_by_line(self) -> Floats:
+        return self._cut_gains.reshape(-1, self.size)
 
     def rows(self) -> Indices:
-        return np.asarray(self._lines[0])
+        return self._chain[: self.size]
 
     def divide(self, yes_rows: Mask, no_rows: Mask) -> tuple["SortedGroup", "SortedGroup"]:
-        table, targets, lines = self._table, self._targets, self._lines
-        if lines.size <= _BLOCK_CELLS:
-            cells, shape = lines.ravel(), (len(lines), -1)
-            says_yes = yes_rows[cells]  # listing the places first is faster than indexing with a mask
-            yes, no = (
-                cells[says_yes.nonzero()[0]].reshape(shape),
-                cells[(~says_yes).nonzero()[0]].reshape(shape),
-            )
+        table, targets, chain = self._table, self._targets, self._chain
+        if len(chain) <= _BLOCK_CELLS:
+            says_yes = yes_rows[chain]  # listing the places first is faster than indexing with a mask
+            yes, no = chain[says_yes.nonzero()[0]], chain[(~says_yes).nonzero()[0]]
         else:
-            yes, no = _divided_by_blocks(lines, yes_rows)
+            yes, no = _divided_by_blocks(self._lines, yes_rows)
         return SortedGroup(table, targets, yes), SortedGroup(table, targets, no)
 
     def scan(self) -> float:
-        table, targets = self._table, self._targets
-        # The gain of the cut after each place in the lines.
-        self._cut_gains = gains = self._xgboost_cut_gains() if table.is_xgboost else self._classic_cut_gains()
+        table, targets, count = self._table, self._targets, self.size
+        if table.is_xgboost:
+            gains = self._xgboost_cut_gains().ravel()
+        elif len(self._chain) > _SMALL_NODE_CELLS or table.line_count > SPARE_SUMS:
+            gains = self._classic_cut_gains().ravel()
+        else:
+            # Here the calls cost more than the arithmetic, and flat arrays are the cheapest. The sums may run
+            # on from line to line: a whole line adds n × mean to Σr and n to k, which cancels out.
+            counts, balances = _chained_cut_sizes(table.line_count, count, table.fewest)
+            sums = np.add.accumulate(targets.units[self._chain])
+            gains = classic_gains(sums.astype(float), counts, sums.item(count - 1) / count, balances)
+        self._cut_gains = gains  # for the cut after each place in the chain
         if table.repeating_count:
             self._forbid_cuts_between_repeats()
         best_gain: float = gains.item(cut := gains.argmax())
@@ -113,25 +129,21 @@ class SortedGroup(Group):
         return best_gain * targets.gain_unit
 
     def _forbid_small_sides(self) -> None:
-        fewest = self._table.fewest
-        self._cut_gains[:, : fewest - 1] = self._cut_gains[:, -fewest:] = NOT_ALLOWED
+        gains, fewest = self._gains_by_line, self._table.fewest
+        gains[:, : fewest - 1] = gains[:, -fewest:] = NOT_ALLOWED
 
     def _forbid_cuts_between_repeats(self) -> None:
         table, gains = self._table, self._cut_gains
         cells = table.repeating_cells.take(self._lines[: table.repeating_count] + table.line_starts)
         flat = cells.ravel()
-        np.putmask(gains.ravel()[: flat.size - 1], ~(flat[:-1] < flat[1:]), NOT_ALLOWED)
+        np.putmask(gains[: flat.size - 1], ~(flat[:-1] < flat[1:]), NOT_ALLOWED)
         for line in range(table.blanks_first_count):
             if cells.item(line, 0) != -np.inf:  # no blank here, so this line only copies its twin
-                gains[line] = NOT_ALLOWED
+                self._gains_by_line[line] = NOT_ALLOWED
 
     def _classic_cut_gains(self) -> Floats:
         lines, units, count = self._lines, self._targets.units, self.size
-        if lines.size <= _SMALL_NODE_CELLS:
-            counts, balances = _tiled_cut_sizes(lines.shape, self._table.fewest)
-            sums = np.add.accumulate(units[lines], 1)
-            return classic_gains(sums.astype(float), counts, sums.item(-1) / count, balances)
-        counts, balances = _cut_sizes(count, self._table.fewest)
+        counts, balances = np.arange(1.0, count + 1), balances_of(count, self._table.fewest)[1:]
         gains = np.empty(lines.shape)
         for block in _blocks(lines):
             sums = np.add.accumulate(units.take(lines[block]), 1)
@@ -148,7 +160,7 @@ class SortedGroup(Group):
         return self._xgboost_gains(sums, sums.item(-1), ordered.cumsum(axis=1), no_cover)
 
     def _score_categories(self) -> Floats:
-        table, rows, count = self._table, self._lines[0], self.size
+        table, rows, count = self._table, self.rows(), self.size
         codes = table.category_codes.take(rows, axis=0).ravel()
         columns, size = table.category_codes.shape[1], len(table.categories)
         self._category_counts = counts = np.bincount(codes, minlength=size)
@@ -179,7 +191,7 @@ class SortedGroup(Group):
         return gains
 
     def best(self) -> tuple[Question, float, bool]:
-        gains, cut, floor = self._cut_gains.ravel(), self._best_cut, self._best_gain - self._targets.tolerance
+        gains, cut, floor = self._cut_gains, self._best_cut, self._best_gain - self._targets.tolerance
         codes = (self._category_gains >= floor).nonzero()[0][:3].tolist() if self._table.categories else []
         if not codes:  # most often one cut stands alone, which a look at the runner-up shows
             gains[cut] = NOT_ALLOWED
@@ -205,7 +217,7 @@ class SortedGroup(Group):
         floor = last_gain - self._targets.tolerance
         contends = (self._cut_gains >= floor) & (self._cut_gains > NOT_ALLOWED)
         # Millions may tie, but only the first in each line can be listed. "Is blank?" may precede those.
-        is_early = contends.cumsum(axis=1) <= most + 1
+        is_early = contends.reshape(-1, self.size).cumsum(axis=1).ravel() <= most + 1
         wanted_cuts = (self._cut_gains > last_gain) | (contends & is_early)
         return self._candidates(wanted_cuts, self._category_gains >= floor)
 
@@ -215,7 +227,7 @@ class SortedGroup(Group):
         self._forbid_small_sides()
         own_lines = np.array([line.column == column for line in self._table.lines])
         own_categories = np.array([question.column == column for question in self._table.categories], bool)
-        return self._candidates(own_lines[:, None], own_categories)
+        return self._candidates(own_lines.repeat(self.size), own_categories)
 
     def _candidates(self, wanted_cuts: Mask, wanted_categories: Mask) -> list[Candidate]:
         cuts = np.flatnonzero(wanted_cuts & (self._cut_gains > NOT_ALLOWED)).tolist()
@@ -226,13 +238,13 @@ class SortedGroup(Group):
         return Candidate(self._cut_question(cut), self._cut_gains.item(cut) * self._targets.gain_unit)
 
     def _cut_question(self, cut: int) -> Question:
-        lines, count = self._lines, self.size
+        chain, count = self._chain, self.size
         index, place = divmod(cut, count)
         column, blanks_first, has_repeats, cells, _ = self._table.lines[index]
-        low, high = cells.item(lines.item(cut)), cells.item(lines.item(cut + 1))
+        low, high = cells.item(chain.item(cut)), cells.item(chain.item(cut + 1))
         if low == -math.inf:
             return Question(column, "is_blank")
-        saw_blank = has_repeats and math.isnan(cells.item(lines.item(index, -1)))
+        saw_blank = has_repeats and math.isnan(cells.item(chain.item(cut - place + count - 1)))
         blank_is_yes = blanks_first or (not saw_blank and 2 * (place + 1) > count)
         return Question(column, "at_most", halfway(low, high), blank_is_yes)
 
@@ -270,19 +282,13 @@ def _divided_by_blocks(lines: Indices, yes_rows: Mask) -> tuple[Indices, Indices
         says_yes = yes_rows.take(cells)
         for wanted, child in ((says_yes, yes), (~says_yes, no)):
             cells.take(wanted.nonzero()[0], out=child[block].ravel(), mode="wrap")  # "raise" would buffer it
-    return yes, no
-
-
-def _cut_sizes(count: int, fewest: int) -> tuple[Floats, Floats]:
-    """The number of yes rows, and the balance, of each cut along a line."""
-    return np.arange(1.0, count + 1), balances_of(count, fewest)[1:]
+    return yes.ravel(), no.ravel()
 
 
 @lru_cache(maxsize=256)
-def _tiled_cut_sizes(shape: tuple[int, int], fewest: int) -> tuple[Floats, Floats]:
-    """On a small node, broadcasting costs more than the arithmetic does."""
-    counts, balances = _cut_sizes(shape[1], fewest)
-    return counts[None].repeat(shape[0], 0), balances[None].repeat(shape[0], 0)
+def _chained_cut_sizes(line_count: int, count: int, fewest: int) -> tuple[Floats, Floats]:
+    """The number of rows before each cut in a small node's chain, and the cut's balance."""
+    return _COUNTING[: line_count * count], np.tile(balances_of(count, fewest)[1:], line_count)
 
 
 def _sorted_lines(dataset: Dataset) -> list[_Line]:

@@ -6,7 +6,7 @@ tallied; the larger is its parent minus that. Nothing is binned, so the winner i
 """
 
 from bisect import bisect_right
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -63,7 +63,7 @@ class TalliedTable:
     def group(self, rows: Mask, targets: Targets) -> "TalliedGroup":
         listed = rows.nonzero()[0]
         drawn = None if len(listed) == len(rows) else rows
-        return TalliedGroup(_Fit(self, targets, drawn), rows, len(listed), *self.tally(listed, targets))
+        return TalliedGroup((self, targets, drawn), rows, len(listed), *self.tally(listed, targets))
 
     def tally(self, rows: Indices, targets: Targets) -> tuple[Integers, Integers]:
         """Running totals over the slots; and each yes side's row count, then each one's Σr, then all Σr."""
@@ -77,12 +77,8 @@ class TalliedTable:
         return tally[: self.half], tally[self._last] - tally[self._before]
 
 
-class _Fit(NamedTuple):
-    """What all the nodes of one tree share."""
-
-    table: TalliedTable
-    targets: Targets
-    drawn: Mask | None  # None for every row
+# What all the nodes of one tree share. The mask holds the drawn rows, unless all are drawn.
+_Fit = tuple[TalliedTable, Targets, Mask | None]
 
 
 class TalliedGroup(Group):
@@ -129,29 +125,32 @@ class TalliedGroup(Group):
         stretches, rows_up_to = table.stretches, self._rows_up_to.data
         winner = None
         for place in (self._gains >= self._best_gain - targets.tolerance).nonzero()[0].tolist():
-            column, test, before, last = stretches[place]
-            is_filled = rows_up_to[last] > rows_up_to[last - 1]
-            if is_filled and (question := self._question(column, test, before, last)):
+            last = stretches[place][3]
+            if rows_up_to[last] == rows_up_to[last - 1]:
+                continue  # no row here has this value
+            if question := self._question(stretches[place], rows_up_to):
                 if winner:
                     return *winner, True
                 winner = question, self._gains.item(place) * targets.gain_unit
         assert winner, "the best stretch, or one with the same rows, is a question"
         return *winner, False
 
-    def _question(self, column: int, test: Test, before: int, last: int) -> Question | None:
+    def _question(self, stretch: _Stretch, rows_up_to: Sequence[int]) -> Question | None:
         """None where, among this node's rows, the stretch only repeats or mirrors another."""
+        column, test, before, last = stretch
         if test == "is_blank":
             return Question(column, test)
-        table, rows_up_to = self._fit.table, self._rows_up_to.data
-        values, blank = table.slot_values, table.blank_slots[column]
-        earlier = column * self.size
-        is_highest = rows_up_to[last] == earlier + self.size
+        table, earlier = self._fit[0], column * self.size
+        so_far = rows_up_to[last] - earlier  # rows with a blank, this value or an earlier one
         if test == "equals":
-            is_second = rows_up_to[bisect_right(rows_up_to, earlier)] == rows_up_to[before]
-            return None if is_second and is_highest else Question(column, test, int(values[last]))
+            is_last = so_far == self.size
+            if is_last and rows_up_to[bisect_right(rows_up_to, earlier)] == rows_up_to[before]:
+                return None  # the second of two values
+            return Question(column, test, int(table.slot_values[last]))
+        blank = table.blank_slots[column]
         saw_blank, takes_blanks = rows_up_to[blank] > earlier, before < blank
-        if is_highest or (takes_blanks and not saw_blank):
+        if so_far == self.size or (takes_blanks and not saw_blank):
             return None
-        blank_is_yes = takes_blanks if saw_blank else 2 * (rows_up_to[last] - earlier) > self.size
-        next_value = values[bisect_right(rows_up_to, rows_up_to[last])]
-        return Question(column, test, halfway(values[last], next_value), blank_is_yes)
+        following = bisect_right(rows_up_to, rows_up_to[last], last)
+        threshold = halfway(table.slot_values[last], table.slot_values[following])
+        return Question(column, test, threshold, takes_blanks if saw_blank else 2 * so_far > self.size)

@@ -21,11 +21,10 @@ class Question(NamedTuple):
 
     def answers(self, values: Floats) -> Mask:
         """True for yes, for each row of `values` (columns × rows, NaN for a blank number)."""
-        column, test, value, blank_is_yes = self
-        cells: Floats = values[column]
-        if test == "at_most":
-            return ~(cells > value) if blank_is_yes else cells <= value
-        return np.equal(cells, value) if test == "equals" else np.isnan(cells)
+        cells: Floats = values[self.column]
+        if self.test == "at_most":
+            return ~(cells > self.value) if self.blank_is_yes else cells <= self.value
+        return np.equal(cells, self.value) if self.test == "equals" else np.isnan(cells)
 
 
 class Split(NamedTuple):

@@ -4,6 +4,7 @@ import math
 from decimal import Decimal
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -15,7 +16,7 @@ from gbdt_engine._losses import loss_for
 from gbdt_engine._replay import TreeReplay
 from tests.engine.naive import NaiveGrower
 from tests.engine.strategies import problems, seeded
-from tests.engine.support import train
+from tests.engine.support import ONE_TREE, splits, train
 
 
 def replays(trace):
@@ -53,6 +54,15 @@ def test_the_searches_agree_on_a_table_that_is_sorted_in_blocks(task, monkeypatc
         found.append([(s.node, s.question, s.tie) for each in replays(trace) for s in each.tree.splits])
     assert found[0] == found[1]
     assert {question.column for _, question, _ in found[0]} == {0, 1, 3}
+
+
+@pytest.mark.usefixtures("each_search")
+@pytest.mark.parametrize("columns", [16, 17, 100])
+def test_sums_do_not_overflow_on_a_wide_table(columns):
+    # Residuals of one sign, with a sum just under a power of two, are the worst case.
+    frame = pd.DataFrame(np.random.RandomState(0).normal(size=(16, columns))).add_prefix("x")
+    frame["y"] = np.where(frame.iloc[:, -1] > 0, 0.999, 0.99)
+    assert [split.question.column for split in splits(train(frame, **ONE_TREE))] == [columns - 1]
 
 
 @seeded(300)
