@@ -54,6 +54,7 @@ PROJECTS = {name: example(name) for name in EXAMPLES} | {
     "overshoot": _two_columns([1] * 28 + [2, 2], [0] * 29 + [1], n_estimators=4, learning_rate=0.8),
     "capped": _two_columns([1] * 28 + [2, 2], [0] * 29 + [1], n_estimators=2, max_delta_step=2),
     "no-split": _two_columns([1, 1, 1], [0, 1, 1], n_estimators=1),
+    "thirds": _two_columns([1, 1, 1], [0, 1, 1], n_estimators=1, task="regression"),
     "constant": _two_columns([1, 2, 3], [5, 5, 5], n_estimators=1, task="regression"),
     "tiny": _two_columns([0.001, 0.002, 0.003], [1e-9, 3e-9, 7e-9], n_estimators=2),
     "huge": _two_columns([20240101, 20240102, 20240103], [1e20, 3e20, -7e20], n_estimators=2),

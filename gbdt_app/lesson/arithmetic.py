@@ -34,8 +34,11 @@ def start_formula(lesson: Lesson, output: int = 0) -> Formula:
         parts = ("ln", over(given(chosen), f"1 − {given(chosen)}"))
     elif lesson.task == "regression":
         terms = observed[:, 0]
-        top = added(map(given, terms)) if count <= MOST_TERMS else figures.total(total, terms).about
-        parts = (over(top, str(count)),)
+        if count > MOST_TERMS:
+            top = figures.total(total, terms)
+            ending = figures.outcome(unrounded, start, top)
+            return Formula(label, (f"F₀ {relation(top)}", over(top, str(count)), *ending))
+        parts = (over(added(map(given, terms)), str(count)),)
     else:
         parts = ("ln", over(given(total), given(count - total if lesson.task == "binary" else count)))
     return Formula(label, ("F₀ =", *parts, *figures.outcome(unrounded, start)))
@@ -99,11 +102,13 @@ def output_formula(lesson: Lesson, replay: TreeReplay, leaf: int) -> Formula:
     t, sums, rows = lesson.t, replay.sums(leaf), replay.rows(leaf)
     top, bottom = leaf_totals(lesson, replay, leaf)
     parts: list[Part] = ["γ"]
+    terms: list[Figure] = []
     if len(rows) <= MOST_TERMS and (len(rows) > 1 or lesson.task != "regression"):
         residuals = [lesson.residual(residual) for residual in replay.residuals[rows]]
+        terms = [*residuals, *(map(lesson.prediction, replay.predictions[rows]) if lesson.classes else ())]
         denominator = plus_lambda(lesson, _curvature_terms(lesson, replay.predictions[rows]))
-        parts += [relation(*residuals), *class_factor(lesson), over(added(residuals), denominator)]
-    parts += [relation(top, bottom), *class_factor(lesson), over(top, plus_lambda(lesson, bottom))]
+        parts += [relation(*terms), *class_factor(lesson), over(added(residuals), denominator)]
+    parts += [relation(*terms, top, bottom), *class_factor(lesson), over(top, plus_lambda(lesson, bottom))]
 
     output, cap = lesson.figures.kept(replay.tree.outputs[leaf]), lesson.settings.max_delta_step
     if sums.curvatures + lesson.trace.loss.reg_lambda < SMALLEST_DENOMINATOR:

@@ -31,7 +31,7 @@ def last_digit(number):
 
 def value_of(text):
     """None for a side in letters, or one that is cut short."""
-    if not re.fullmatch(rf"(?:{NUMBER}|exp|log|[-+*/() ])+", text):
+    if not re.fullmatch(rf"(?>{NUMBER}|exp|log|[-+*/() ])+", text):
         return None
     try:
         return eval(text, {"exp": lambda power: math.exp(min(power, 700)), "log": math.log})
