@@ -14,7 +14,9 @@ from gbdt_engine import InputError, Settings
 from gbdt_engine._boosting import boost
 from gbdt_engine._dataset import Dataset, prepare
 from gbdt_engine._forced import ForcedSplit
+from gbdt_engine._losses import loss_for
 from gbdt_engine._model import Trace
+from gbdt_engine._sampling import held_out_rows
 
 Cell = float | str | None  # a date is its ISO text
 
@@ -39,10 +41,16 @@ class Project:
         limits.check_classes(self.table.frame[self.target], self.settings)
         return prepare(self.table.frame[[*self.features, self.target]], self.target, self.settings)
 
-    def train(self, on_round: Callable[[int], None] = lambda _: None) -> Trace:
+    def checked_dataset(self) -> Dataset:
+        """Makes every refusal that training would, at little of its cost."""
         data = self.dataset()
         limits.check_work(data, self.settings)
-        return boost(data, self.settings, self.forced, on_round)
+        training = ~held_out_rows(data, self.settings)
+        loss_for(data.task, len(data.classes), self.settings).start_score(data.observed[training])
+        return data
+
+    def train(self, on_round: Callable[[int], None] = lambda _: None) -> Trace:
+        return boost(self.checked_dataset(), self.settings, self.forced, on_round)
 
     def new_cells(self) -> dict[str, Cell]:
         """The row to predict, with a cell for every feature."""

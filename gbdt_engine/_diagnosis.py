@@ -114,7 +114,7 @@ def _rounding_trouble(trace: Trace) -> Iterator[Note]:
 
 
 def _start_still_decides(trace: Trace) -> Iterator[Note]:
-    if trace.data.task == "regression":
+    if trace.data.task == "regression" or (trace.scores[-2] == trace.scores[-1]).all():  # stalled
         return
     first, last = trace.classify(trace.scores[0]), trace.classify(trace.scores[-1])
     if np.array_equal(first, last):

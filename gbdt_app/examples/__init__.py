@@ -25,6 +25,16 @@ def _article() -> Project:
     return Project(Table.of(table), "Likes sci-fi", settings, new_row=viewer)
 
 
+def _article_in(translation: str) -> Project:
+    english = "Likes popcorn,Age,Favorite color,Likes sci-fi,Yes,No,Blue,Green,Red"
+    words: dict[Any, Any] = dict(zip(english.split(","), translation.split(), strict=True))
+    article = _article()
+    frame = article.table.frame
+    table = Table.of({words[name]: [words.get(cell, cell) for cell in frame[name]] for name in frame})
+    viewer = tuple((words[name], words.get(cell, cell)) for name, cell in article.new_row)
+    return Project(table, words[article.target], article.settings, new_row=viewer)
+
+
 def _weight() -> Project:
     table: dict[str, list[Any]] = {
         "Height": [1.6, 1.6, 1.5, 1.8, 1.5, 1.4],
@@ -71,6 +81,8 @@ def _overfit() -> Project:
 
 _BUILDERS: dict[str, Callable[[], Project]] = {
     "article": _article,
+    "article-zh-Hant": lambda: _article_in("喜歡爆米花 年齡 最愛的顏色 喜歡科幻片 是 否 藍色 綠色 紅色"),
+    "article-zh-Hans": lambda: _article_in("喜欢爆米花 年龄 最爱的颜色 喜欢科幻片 是 否 蓝色 绿色 红色"),
     "weight": _weight,
     "li-hang": _li_hang,
     "xgboost-regression": lambda: _dosage([10, 20, 25, 35], "Effectiveness", [-10, 7, 8, -7]),
@@ -80,6 +92,11 @@ _BUILDERS: dict[str, Callable[[], Project]] = {
     "overfit": _overfit,
 }
 EXAMPLES = tuple(_BUILDERS)
+
+
+def examples_for(language: str) -> list[str]:
+    """Without the translations into other languages."""
+    return [name for name in EXAMPLES if "-zh-" not in name or name.endswith(f"-{language}")]
 
 
 @cache

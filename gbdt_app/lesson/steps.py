@@ -127,9 +127,8 @@ def _start(lesson: Lesson, place: Place) -> Step:
     if lesson.task == "binary" and start == first and lesson.settings.decimals is not None and how == "best":
         exact = trace.loss.best_constant(lesson.data.observed[training])
         score, probability = figure(exact[0]).about, figure(trace.loss.link(exact)[0]).about
-        worked.append(
-            Text(Result(t("start.coincidence", shown=start, score=score, probability=probability)), "note")
-        )
+        facts = {"score": score, "probability": probability, "share": f"{len(groups[1][1])}/{len(training)}"}
+        worked.append(Text(Result(t("start.coincidence", shown=start, **facts)), "note"))
     table = grids.start_grid(lesson, place, lesson.rows_on_show(), grids.FEATURES_ON_SCREEN)
     return Step(t("stage.start"), t("start.title"), sentences, [Beside([table], worked, 0.57)])
 

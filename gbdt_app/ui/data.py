@@ -5,8 +5,8 @@ from functools import partial
 
 import streamlit as st
 
-from gbdt_app import editing, limits
-from gbdt_app.examples import EXAMPLES, example
+from gbdt_app import editing
+from gbdt_app.examples import example, examples_for
 from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.steps import settings_in_words
 from gbdt_app.opening import column_notes
@@ -50,11 +50,9 @@ def page() -> None:
 
 def _checked(project: Project) -> Dataset | InputError:
     try:
-        dataset = project.dataset()
-        limits.check_work(dataset, project.settings)
+        return project.checked_dataset()
     except InputError as error:
         return error
-    return dataset
 
 
 def _sources(current: Visitor) -> None:
@@ -178,10 +176,10 @@ def _how_it_was_read(current: Visitor, upload: Upload) -> None:
 
 def _gallery(current: Visitor) -> None:
     t = current.t
-    for name in EXAMPLES:
+    for name in examples_for(t.language):
         settings = [f"{setting} {value}" for setting, value in settings_in_words(example(name).settings, t)]
         with row(vertical_alignment="center"):
-            st.button(t("data.open_example"), f"open-{name}", on_click=guarded(current.open, example(name)))
+            st.button(t("data.open_example"), f"open-{name}", on_click=guarded(current.open_example, name))
             about = f"{' · '.join(settings)} — {t(f'example.{name}.credit')}"
             display.show(
                 [

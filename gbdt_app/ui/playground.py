@@ -1,6 +1,8 @@
 """The Playground page: the model as a picture, patterns to try it on, and runs to compare."""
 
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -13,12 +15,13 @@ from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.surface import surface
 from gbdt_app.project import Cell, Project
 from gbdt_app.ui import display
-from gbdt_app.ui.controls import bound, chosen, class_picker, guarded, panel, pick, row, tabs, train
+from gbdt_app.ui.controls import bound, class_picker, guarded, panel, pick, row, tabs, train
 from gbdt_app.ui.predict import cell_controls
 from gbdt_app.ui.state import Visitor, visitor
 from gbdt_engine import InputError, Settings
 
 _NO_COLUMN = -1
+_OPEN_ROUND_SCRIPT = (Path(__file__).with_name("assets") / "open_round.js").read_text("utf-8")
 _PATTERN_DEFAULTS = {"name": PATTERNS[0], "size": 200, "noise": 0.15, "seed": 1}
 
 
@@ -114,23 +117,8 @@ def _surface(current: Visitor, lesson: Lesson) -> None:
         )
         output = class_picker(lesson, "surface-class")
         st.space("stretch")
-        count = lesson.outline.round_count
-        number = chosen(
-            st.number_input,
-            "open-round",
-            t("playground.round_to_open"),
-            1,
-            min_value=1,
-            max_value=count,
-            width=110,
-        )
-        if st.button(
-            t("playground.open_round"),
-            "walk-through-round",
-            icon=":material/arrow_forward:",
-            icon_position="right",
-        ):
-            current.place = Place("residuals", number, output)
+        if (number := _round_to_open(t("playground.open_round"))) in range(len(lesson.trace.scores)):
+            current.place = Place("residuals", number, output) if number else Place()
             st.switch_page("pages/walkthrough.py")
     columns, cells = [across] if up == _NO_COLUMN else [across, up], project.new_cells()
     values = lesson.data.encode(project.frame_of(cells))
@@ -146,6 +134,12 @@ def _surface(current: Visitor, lesson: Lesson) -> None:
     )
     if held:
         panel("held", t("panel.held"), partial(_held_controls, current, held), "tune")
+
+
+def _round_to_open(label: str) -> Any:
+    """A button that reports the round on show, which only the browser knows."""
+    button = st.components.v2.component("open_round", js=_OPEN_ROUND_SCRIPT, isolate_styles=False)
+    return button(key="open-round", data=label, width="content", on_round_change=lambda: None).round
 
 
 def _held_controls(current: Visitor, held: dict[str, Cell]) -> None:

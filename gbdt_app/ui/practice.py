@@ -1,6 +1,6 @@
 """The Practice page: one problem at a time, with a hint first and then the worked answer."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import streamlit as st
 
@@ -41,7 +41,7 @@ def page() -> None:
     if (lesson := display.current_lesson()) is None:
         return
     t = lesson.t
-    sitting = current.remember("sitting", lesson.trace, _Sitting)
+    sitting = current.record("sitting", replace(current.project, new_row=()), _Sitting)
     asked = current.remember(
         "problems", (lesson.trace, t, sitting.seed), lambda: problems(Lesson(lesson.trace, t), sitting.seed)
     )

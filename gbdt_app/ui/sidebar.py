@@ -6,14 +6,15 @@ from typing import Any
 import streamlit as st
 
 from gbdt_app import limits
-from gbdt_app.examples import EXAMPLES, example
-from gbdt_app.i18n import LANGUAGES, Translator
+from gbdt_app.examples import example, examples_for
+from gbdt_app.i18n import LANGUAGES, Phrase, Translator
 from gbdt_app.lesson.blocks import Text
 from gbdt_app.ui import address, display
 from gbdt_app.ui.controls import bound, guarded, panel
 from gbdt_app.ui.downloads import download
 from gbdt_app.ui.state import Visitor
-from gbdt_engine import Settings
+from gbdt_engine import InputError, Settings
+from gbdt_engine._dataset import label_text
 from gbdt_engine._settings import CHOICES, RANGES
 
 # Small values matter most, so the stops thin out as they grow.
@@ -54,6 +55,10 @@ def show(current: Visitor) -> None:
             help=t(f"setting_help.{name}"),
         )
     _arithmetic(current)
+    with st.container(key="unsaved"):
+        if address.project_query(current) is None:
+            display.show([Text(t("sidebar.unsaved"), "warning")])
+            download("project", "sidebar", t("share.save"))
     panel("more", t("sidebar.more"), partial(_more, current))
     bound(
         st.selectbox,
@@ -69,22 +74,27 @@ def show(current: Visitor) -> None:
     if current.project.forced:
         label = t("force.remove_all", count=len(current.project.forced))
         st.button(label, key="unforce-all", icon=":material/undo:", on_click=guarded(current.force, ()))
-    if address.project_query(current) is None:
-        display.show([Text(t("sidebar.unsaved"), "warning")])
-        download("project", "sidebar", t("share.save"))
 
 
 def _table_picker(current: Visitor) -> None:
     t, name = current.t, current.example_name
-    own = current.upload.name if current.upload and current.upload.name else t("sidebar.own_table")
+    own = current.own_table if name else (current.project, current.upload)
+    own_name = own[1].name if own and own[1] and own[1].name else t("sidebar.own_table")
+
+    def open_table(chosen: str) -> None:
+        if chosen:
+            current.open_example(chosen)
+        elif own:
+            current.open(*own)
+
     bound(
         st.selectbox,
         "example",
         t("sidebar.table"),
         name or "",
-        lambda chosen: current.open(example(chosen)) if chosen else None,
-        options=[*([] if name else [""]), *EXAMPLES],
-        format_func=lambda option: t(f"example.{option}.name") if option else own,
+        open_table,
+        options=list(dict.fromkeys([*([""] if own else []), *examples_for(t.language), name or ""])),
+        format_func=lambda option: t(f"example.{option}.name") if option else own_name,
     )
     if name and current.project.settings == example(name).settings:
         display.caption(t(f"example.{name}.notice"))
@@ -146,13 +156,17 @@ def _number(current: Visitor, name: str) -> None:
 
 
 def _change(current: Visitor, name: str, value: Any) -> None:
-    changes, settings = (
-        {name: float(f"{value:.14g}") if isinstance(value, float) else value},
-        current.project.settings,
-    )
+    settings = current.project.settings
+    changes = {name: float(f"{value:.14g}") if isinstance(value, float) else value}
     # Early stopping and held-out rows only work together, so one brings the other along.
     if name == "n_iter_no_change" and value is not None and settings.validation_fraction == 0:
         changes["validation_fraction"] = 0.2
     if name == "validation_fraction" and value == 0:
         changes["n_iter_no_change"] = None
-    current.change_settings(**changes)
+    try:
+        current.try_settings(**changes)
+    except InputError as error:
+        if "name" in error.details and error.code.startswith("setting_"):  # by its label, not its code name
+            shown = {"name": Phrase(f"setting.{name}"), "value": label_text(value)}
+            raise InputError(error.code, **error.details | shown) from None
+        raise

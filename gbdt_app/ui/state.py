@@ -1,18 +1,20 @@
 """Everything that one visitor has. Widgets only show this state and report changes to it."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
 
+from gbdt_app.editing import with_table
 from gbdt_app.examples import EXAMPLES, example
 from gbdt_app.i18n import Translator
 from gbdt_app.lesson.experiments import Run
 from gbdt_app.lesson.outline import Place
 from gbdt_app.project import Project
 from gbdt_app.tables import Reading, ReadOptions
-from gbdt_engine import InputError
+from gbdt_engine import InputError, Settings
 from gbdt_engine._errors import Note
 from gbdt_engine._forced import ForcedSplit
 from gbdt_engine._model import Trace
@@ -20,9 +22,11 @@ from gbdt_engine._model import Trace
 MOST_UNDOS = 30
 MOST_UNDO_CELLS = 4_000_000
 MOST_MODELS = 4
+MOST_RECORDS = 16
 MOST_MODEL_BYTES = 32 * 2**20
 
 _LASTING_CHOICES = ("panel-", "view-", "count-", "recipe", "sheet", "read-column", "edited-column")
+_OF_THE_TARGET = ("task", "positive_class", "base_prediction")
 
 Value = TypeVar("Value")
 
@@ -36,6 +40,12 @@ class Upload(NamedTuple):
     reading: Reading | None  # None when it could not be read
 
 
+class _Undo(NamedTuple):
+    project: Project
+    upload: Upload | None
+    settings_after: Settings | None  # of an edit; None when another table was opened
+
+
 @dataclass(eq=False)
 class Visitor:
     t: Translator = field(default_factory=Translator)
@@ -46,11 +56,12 @@ class Visitor:
     followed: int | None = None  # a row's number in the table
     picked_leaf: int | None = None
     next_play_time: float | None = None  # None when paused
-    pins: list[Run] = field(default_factory=list)
+    own_table: tuple[Project, Upload | None] | None = None  # set aside for an example
     messages: list[Note | InputError] = field(default_factory=list)  # shown once
     choices: dict[str, Any] = field(default_factory=dict)  # small view options, by control name
-    _history: list[tuple[Project, Upload | None]] = field(default_factory=list)
+    _history: list[_Undo] = field(default_factory=list)
     _models: dict[Project, Trace] = field(default_factory=dict)  # oldest first
+    _records: dict[tuple[str, int], Any] = field(default_factory=dict)  # oldest first
     _remembered: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
     @property
@@ -58,26 +69,54 @@ class Visitor:
         """The gallery entry whose table is open, whatever the settings."""
         return next((name for name in EXAMPLES if example(name).table == self.project.table), None)
 
+    @property
+    def pins(self) -> list[Run]:
+        """Each table has its own, because losses on different data cannot be compared."""
+        return self.record("pins", (self.project.table, self.project.target), list)
+
     def change_settings(self, **changes: Any) -> None:
         self.project = self.project.with_settings(**changes)
+
+    def try_settings(self, **changes: Any) -> None:
+        """Refuses a change that would take a working model away."""
+        changed = self.project.with_settings(**changes)
+        try:
+            changed.checked_dataset()
+        except InputError as refusal:
+            if self._can_train():
+                raise refusal from None
+        self.project = changed
+
+    def _can_train(self) -> bool:
+        with suppress(InputError):
+            return bool(self.project.checked_dataset())
+        return False
 
     def force(self, forced: tuple[ForcedSplit, ...]) -> None:
         self.edit(replace(self.project, forced=forced))
 
     def edit(self, project: Project) -> None:
         """A change to the table or to the columns' roles, which can be undone."""
+        self._move_to(project, project.settings)
+
+    def _move_to(self, project: Project, settings_after: Settings | None) -> None:
         if project == self.project:
             return
-        self._history.append((self.project, self.upload))
+        self._history.append(_Undo(self.project, self.upload, settings_after))
         while len(self._history) > 1 and (
             len(self._history) > MOST_UNDOS or self._history_cells() > MOST_UNDO_CELLS
         ):
             del self._history[0]
-        self._switch_to(project)
+        self.project = project
+
+    def open_example(self, name: str) -> None:
+        if self.example_name is None:
+            self.own_table = (self.project, self.upload)
+        self.open(example(name))
 
     def open(self, project: Project, upload: Upload | None = None) -> None:
         """Another table altogether."""
-        self.edit(project)
+        self._move_to(project, None)
         self.upload, self.failed_upload = upload, None
         # Choices that point into the old table mean nothing in the new one.
         self.choices = {
@@ -90,17 +129,20 @@ class Visitor:
         return bool(self._history)
 
     def undo(self) -> None:
-        if self._history:
-            project, self.upload = self._history.pop()
-            self._switch_to(project)
-
-    def _switch_to(self, project: Project) -> None:
-        if (project.table, project.target) != (self.project.table, self.project.target):
-            self.pins.clear()  # losses on different data cannot be compared
+        """Settings chosen since an edit are no part of it, and stay."""
+        if not self._history:
+            return
+        project, self.upload, after_edit = self._history.pop()
+        if after_edit is not None:
+            now, then = asdict(self.project.settings), asdict(after_edit)
+            since = {name: value for name, value in now.items() if value != then[name]}
+            if project.target != self.project.target:
+                since = {name: value for name, value in since.items() if name not in _OF_THE_TARGET}
+            project = with_table(project.with_settings(**since), project.table) if since else project
         self.project = project
 
     def _history_cells(self) -> int:
-        return sum(table.frame.size for table in {project.table for project, _ in self._history})
+        return sum(table.frame.size for table in {step.project.table for step in self._history})
 
     def model(self, project: Project, on_round: Callable[[int], None] = lambda _: None) -> Trace:
         """Each visitor has their own few models, so nothing of one visitor's can reach another."""
@@ -111,6 +153,15 @@ class Visitor:
             if len(self._models) > MOST_MODELS or sum(map(_size, self._models.values())) > MOST_MODEL_BYTES:
                 del self._models[old]
         return trace
+
+    def record(self, name: str, subject: Hashable, start: Callable[[], Value]) -> Value:
+        """Small work of the visitor's own, which is still there when they come back to its subject."""
+        key = (name, hash(subject))
+        found: Value = self._records.pop(key) if key in self._records else start()
+        self._records[key] = found
+        if len(self._records) > MOST_RECORDS:
+            del self._records[next(iter(self._records))]
+        return found
 
     def remember(self, name: str, inputs: Hashable, compute: Callable[[], Value]) -> Value:
         """Keeps one result for each name, until its inputs change."""

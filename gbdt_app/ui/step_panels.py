@@ -10,6 +10,7 @@ from gbdt_app.lesson import grids, whys
 from gbdt_app.lesson.blocks import Grid
 from gbdt_app.lesson.diagrams import MOST_BOXES_ACROSS
 from gbdt_app.lesson.lesson import ROWS_ON_SCREEN, Lesson
+from gbdt_app.lesson.loss import loss_worked_out
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.tree_steps import tree_diagram
 from gbdt_app.ui import display, own_split
@@ -38,6 +39,8 @@ def show(current: Visitor, lesson: Lesson, place: Place) -> None:
         offer("why_divide", _why_divide, label="why_mean" if lesson.task == "regression" else "")
     if stage == ("softmax" if lesson.task == "multiclass" else "update"):
         offer("why_log_odds", _why_log_odds, label="why_score" if lesson.task == "regression" else "")
+    if stage in ("start", "softmax" if lesson.task == "multiclass" else "update"):
+        offer("why_loss", _why_loss)
     if stage in ("split", "prune", "outputs"):
         tree = lesson.replay(place).tree
         if stage != "split" or place.split + 1 >= len(tree.splits):
@@ -77,6 +80,12 @@ def _why_divide(current: Visitor, lesson: Lesson, place: Place) -> None:
 def _why_log_odds(_: Visitor, lesson: Lesson, place: Place) -> None:
     place = place._replace(output=class_picker(lesson, "sigmoid-class"))
     display.show(whys.why_log_odds(lesson, place), "sigmoid")
+
+
+def _why_loss(_: Visitor, lesson: Lesson, place: Place) -> None:
+    rows = np.array(page_of("loss-rows", lesson.row_count, _ROWS_A_PAGE))
+    shown = loss_worked_out(lesson, 0 if place.stage == "start" else place.round, rows)
+    display.show([replace(block, caption="") if isinstance(block, Grid) else block for block in shown])
 
 
 def _leaves(_: Visitor, lesson: Lesson, place: Place) -> None:

@@ -80,7 +80,9 @@ def _toolbar(current: Visitor, lesson: Lesson, place: Place) -> None:
     t, outline, is_playing = lesson.t, lesson.outline, current.next_play_time is not None
 
     def go(**changes: Any) -> None:
-        current.place = outline.nearest(place._replace(**changes))
+        # A quick click on Next carries these widgets' values from the step before, which is no choice.
+        if not (st.session_state.get("next") or st.session_state.get("back")):
+            current.place = outline.nearest(place._replace(**changes))
 
     def go_to_round(number: int) -> None:
         go(round=number, stage=place.stage if place.stage not in ("start", "model") else "residuals")

@@ -100,6 +100,27 @@ def test_only_a_slow_fit_shows_a_progress_bar(monkeypatch, seconds_a_round, has_
     assert bool(bars) == has_bar
 
 
+def test_a_stale_step_picker_does_not_cancel_next():
+    visitor = Visitor(place=Place("residuals", 2))
+    app = start(visitor)
+    app.selectbox("round-en").set_value(1)
+    app.button("next").click().run()
+    assert visitor.place == Place("split", 2)
+
+
+def test_ones_own_table_stays_in_the_list_beside_the_examples():
+    visitor = Visitor(project=PROJECTS["messy"])
+    app = start(visitor).selectbox("example-en").set_value("xor").run()
+    assert visitor.project == example("xor")
+    app.selectbox("example-en").set_value("").run()
+    assert visitor.project == PROJECTS["messy"]
+
+
+def test_a_refused_setting_is_named_by_its_label():
+    app = start(Visitor(choices={"panel-more": True})).number_input("typed-max_depth-en").set_value(0).run()
+    assert "Depth cap must be a whole number x with x ≥ 1, not “0”" in text_of(app)
+
+
 def test_the_remedy_for_an_overshoot_is_one_click():
     visitor = Visitor(project=PROJECTS["overshoot"], place=Place("update", 2))
     app = start(visitor)

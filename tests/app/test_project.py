@@ -87,6 +87,39 @@ def test_a_visitor_keeps_few_models_and_reuses_them():
     assert state.Visitor().model(ARTICLE) is not first
 
 
+def test_undoing_an_edit_keeps_settings_and_pins():
+    visitor = state.Visitor()
+    visitor.pins.append("a run")
+    visitor.edit(editing.remove_column(ARTICLE, "Age"))
+    visitor.edit(visitor.project.with_target("Favorite color"))
+    visitor.change_settings(n_estimators=30, task="multiclass")
+    assert visitor.pins == []
+    visitor.undo()
+    visitor.undo()
+    assert (visitor.project, visitor.pins) == (ARTICLE.with_settings(n_estimators=30), ["a run"])
+
+
+@pytest.mark.parametrize("change", [{"n_estimators": 5000}, {"base_prediction": 1}])
+def test_a_setting_that_would_take_the_model_away_is_refused(change):
+    visitor = state.Visitor()
+    with pytest.raises(InputError):
+        visitor.try_settings(**change)
+    assert visitor.project == ARTICLE
+
+
+@pytest.mark.parametrize("language", ["zh-Hant", "zh-Hans"])
+def test_the_translated_article_gives_the_same_model(language):
+    project = example(f"article-{language}")
+    trace = project.train()
+    assert np.array_equal(trace.scores, ARTICLE.train().scores)
+    assert trace.final_scores(trace.data.encode(project.frame_of(project.new_cells()))).tolist() == [[2.3]]
+
+
+def test_a_stalled_model_is_not_told_to_add_trees():
+    codes = [note.code for note in diagnose(ARTICLE.with_settings(base_prediction=0.0001).train())]
+    assert "rounding_stalled" in codes and "start_outweighs" not in codes
+
+
 def test_undo_is_bounded_and_brings_back_a_replaced_table():
     visitor = state.Visitor()
     visitor.open(example("xor"))

@@ -128,4 +128,6 @@ def test_awkward_names_show_as_typed_on_every_page(visit, url):
     app.segment("view-share", "Tree pictures")
     app.select("picture-class", "<img src=x>")
     expect(app.main.locator(".diagram")).to_contain_text("<img src=x> = <img src=x>?")
-    assert [each for each in app.requests if each.endswith("/x") or not each.startswith(url)] == []
+    assert [
+        each for each in app.requests if each.endswith("/x") or not each.removeprefix("blob:").startswith(url)
+    ] == []

@@ -31,9 +31,10 @@ def test_scrubbing_and_playing_the_rounds_needs_no_server(visit):
     chart.locator(".updatemenu-button", has_text="Pause").click()
     assert app.page.evaluate("window.sent") == 0 and drawn.evaluate("chart => chart.isConnected")
 
-    app.type("open-round", "7")
-    app.click("walk-through-round")
-    expect(app.main).to_contain_text("Round 7 of 40 · Residuals")
+    app.page.wait_for_timeout(500)  # for a frame that was already on its way
+    paused_at = label.text_content()
+    app.click("open-round")
+    expect(app.main).to_contain_text(f"{paused_at} of 40 · Residuals")
 
 
 def test_an_experiment_and_pinned_runs(visit):

@@ -101,6 +101,8 @@ def test_the_present_page_keeps_its_slide_when_a_setting_changes(visit):
     expect(slide).to_contain_text("γ = −3.3")
     app.segment("arithmetic", "Exact")
     expect(slide).to_contain_text("γ = −0.75")
+    app.press("End")
+    expect(slide).to_contain_text("The whole model is a sum")
     app.page.frame_locator("iframe").locator("#full").click()
     app.page.wait_for_function("() => document.fullscreenElement?.tagName === 'IFRAME'")
 

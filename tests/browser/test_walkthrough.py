@@ -48,6 +48,14 @@ def test_every_step_of_the_article_fits_a_projector(visit, locale):
     )
 
 
+def test_no_quick_key_press_is_lost(visit):
+    app = visit()
+    for key in ["ArrowRight"] * 10 + ["ArrowLeft"]:
+        app.page.keyboard.press(key)
+    app.settle()
+    expect(app.main.locator(".kicker")).to_have_text("Round 2 of 2 · Outputs")
+
+
 def test_following_a_row_jumping_and_playing(visit):
     app = visit("/?step=residuals")
     app.select("follow", "Row 4")

@@ -56,7 +56,7 @@ def test_a_damaged_place_is_ignored(code):
 
 def test_the_article_by_hand():
     lesson = lesson_of("article")
-    assert "equal only by rounding: the log-odds is ≈0.6931 and the probability ≈0.6667" in text_at(lesson)
+    assert "the log-odds is ≈0.6931 and the probability is 4/6, or ≈0.6667" in text_at(lesson)
     assert "yes: Leaf A | #4 −0.7 | Σr = −0.7 | Σp(1−p) = 0.21 | γ = −3.3" in text_at(lesson, "outputs", 1)
     assert "Age ≤ 65.5?" in text_at(lesson, "split", 2)
     assert "1 row got worse (#4)" in text_at(lesson, "update", 2)

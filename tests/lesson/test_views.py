@@ -14,6 +14,7 @@ from gbdt_app.lesson import convergence, whys
 from gbdt_app.lesson.blocks import Chart, Grid, Text
 from gbdt_app.lesson.experiments import EXPERIMENTS, comparison, run_experiment, takeaway
 from gbdt_app.lesson.figures import figure
+from gbdt_app.lesson.loss import loss_worked_out
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.surface import surface
 from gbdt_app.project import Project
@@ -138,6 +139,13 @@ def test_any_model_has_a_surface(name):
 def test_patterns_follow_their_seed(name):
     first, again, other = (pattern_table(name, size=60, noise=0.2, seed=seed) for seed in (1, 1, 2))
     assert first == again != other and len(first) == 60
+
+
+def test_the_loss_by_hand_can_be_traced_to_each_rows_score():
+    _, grid, mean = loss_worked_out(lesson_of("article"), 1, np.arange(6))
+    assert grid.rows[1].cells[2:] == ["−0.1", "0.4750", "0.7444"]  # 1 / (1 + e^0.1), then −ln of that
+    assert float(mean.parts[0].top[0]) == pytest.approx(sum(float(r.cells[-1]) for r in grid.rows), abs=3e-4)
+    assert mean.parts[-1] == "0.3312"
 
 
 def test_the_confusion_matrix_counts_training_and_held_out_rows_apart():

@@ -15,6 +15,8 @@ FROZEN = Path(__file__).with_name("version_1")
 LINKS = json.loads((FROZEN / "links.json").read_bytes())
 GALLERY = {
     "article": "b60f5481f45a2680",
+    "article-zh-Hant": "3e69eabfef38bcd3",
+    "article-zh-Hans": "d3c0d95094792f79",
     "weight": "79def53d050ab5a1",
     "li-hang": "aed38c35673b575e",
     "xgboost-regression": "7baeaf795cc39fec",
