@@ -9,6 +9,7 @@ import itertools
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from gbdt_app.lesson.blocks import Box, Chip, Diagram, Result
 from gbdt_app.render.palette import ROLES, colour_of
@@ -140,20 +141,24 @@ def _cell(text: str, ink: str, bold: bool = False, more: str = "") -> str:
 
 
 def _em_width(text: str) -> float:
-    def width(character: str) -> float:
-        if unicodedata.east_asian_width(character) in "WF" or character in "…@—MW%":
-            return 1.0
-        if character in " .,:;!|'ijltfr()[]·-":
-            return 0.31
-        return 0.72 if character.isupper() or character in "mw&" else 0.57
+    return sum(map(_character_width, text))
 
-    return sum(map(width, text))
+
+@lru_cache(maxsize=4096)
+def _character_width(character: str) -> float:
+    if unicodedata.east_asian_width(character) in "WF" or character in "…@—MW%":
+        return 1.0
+    if character in " .,:;!|'ijltfr()[]·-":
+        return 0.31
+    return 0.72 if character.isupper() or character in "mw&" else 0.57
 
 
 def _wrapped(text: str) -> list[str]:
     text = _NOT_IN_XML.sub(" ", text)
     if len(text) > _LONGEST_TEXT:
         text = f"{text[: _LONGEST_TEXT // 2]}…{text[-_LONGEST_TEXT // 2 :]}"
+    if _em_width(text) <= _WIDEST_LINE:
+        return [text.rstrip() or " "]
     lines = [""]
     for word in re.findall(r"[!-~]{1,24}\s*|.", text):
         if lines[-1] and _em_width(lines[-1] + word) > _WIDEST_LINE:

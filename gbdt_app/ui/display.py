@@ -34,14 +34,25 @@ def told(notes: Iterable[Note | InputError]) -> list[Block]:
 
 
 def show(blocks: Sequence[Block], name: str = "") -> None:
+    send(rendered(blocks), name)
+
+
+def rendered(blocks: Sequence[Block]) -> list[str | Block]:
+    """Everything between charts as one piece of HTML: each element costs the browser time on every click."""
+    pieces: list[str | Block] = []
+    for has_chart, run in groupby(blocks, _has_chart):
+        group = list(run)
+        pieces += group if has_chart else [blocks_html(group)]
+    return pieces
+
+
+def send(pieces: Sequence[str | Block], name: str = "") -> None:
     """`name` keeps charts apart when a page draws more than one list of blocks."""
-    # Everything between charts goes out as one element: each costs the browser time on every click.
-    for place, (has_chart, run) in enumerate(groupby(blocks, _has_chart)):
-        if has_chart:
-            for offset, block in enumerate(run):
-                _show_chart(block, f"{name}-{place}-{offset}")
+    for place, piece in enumerate(pieces):
+        if isinstance(piece, str):
+            _show_html(piece)
         else:
-            _show_html(blocks_html(run))
+            _show_chart(piece, f"{name}-{place}")
 
 
 def _has_chart(block: Block) -> bool:

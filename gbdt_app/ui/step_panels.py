@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+import streamlit as st
 
 from gbdt_app.lesson import grids, whys
 from gbdt_app.lesson.blocks import Grid
@@ -14,7 +15,7 @@ from gbdt_app.lesson.loss import loss_worked_out
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.tree_steps import tree_diagram
 from gbdt_app.ui import display, own_split
-from gbdt_app.ui.controls import class_picker, page_of, panel, pick
+from gbdt_app.ui.controls import chosen, class_picker, page_of, pick
 from gbdt_app.ui.pickers import leaf_picker
 from gbdt_app.ui.state import Visitor
 from gbdt_engine._arrays import Indices
@@ -23,34 +24,48 @@ _ROWS_A_PAGE = 20
 
 
 def show(current: Visitor, lesson: Lesson, place: Place) -> None:
-    t, stage = lesson.t, place.stage
+    """One row of buttons, which is lighter on the page and on the browser than a stack of expanders."""
+    if not (offers := _offers(lesson, place)):
+        return
+    opened: str | None = chosen(
+        st.pills,
+        "panel-step",
+        lesson.t("word.view"),
+        None,
+        options=list(offers),
+        format_func=lambda name: lesson.t(f"panel.{name}"),
+        label_visibility="collapsed",
+    )
+    if opened:
+        with st.container(key="opened-panel", border=True):
+            offers[opened](current, lesson, place)
 
-    def offer(
-        name: str, body: Callable[[Visitor, Lesson, Place], None], icon: str = "help", label: str = ""
-    ) -> None:
-        panel(name, t(f"panel.{label or name}"), partial(body, current, lesson, place), icon)
 
+def _offers(lesson: Lesson, place: Place) -> dict[str, Callable[[Visitor, Lesson, Place], None]]:
+    stage, is_regression = place.stage, lesson.task == "regression"
+    ends_round = stage == ("softmax" if lesson.task == "multiclass" else "update")
+    offers: dict[str, Callable[[Visitor, Lesson, Place], None]] = {}
     if stage == "residuals":
-        offer("why_gradient", _why_gradient)
+        offers["why_gradient"] = _why_gradient
     if stage == "split" and lesson.replay(place).tree.splits:
-        offer("why_split", _why_split)
-        offer("own_split", own_split.show, "edit")
+        offers |= {"why_split": _why_split, "own_split": own_split.show}
     if stage == "outputs":
-        offer("why_divide", _why_divide, label="why_mean" if lesson.task == "regression" else "")
-    if stage == ("softmax" if lesson.task == "multiclass" else "update"):
-        offer("why_log_odds", _why_log_odds, label="why_score" if lesson.task == "regression" else "")
-    if stage in ("start", "softmax" if lesson.task == "multiclass" else "update"):
-        offer("why_loss", _why_loss)
+        offers["why_mean" if is_regression else "why_divide"] = _why_divide
+    if ends_round:
+        offers["why_score" if is_regression else "why_log_odds"] = _why_log_odds
+    if ends_round or stage == "start":
+        offers["why_loss"] = _why_loss
     if stage in ("split", "prune", "outputs"):
         tree = lesson.replay(place).tree
         if stage != "split" or place.split + 1 >= len(tree.splits):
-            offer("leaves", _leaves)
-        offer("leaf_rows", _leaf_rows, "table")
+            offers["leaves"] = _leaves
+        offers["leaf_rows"] = _leaf_rows
         if len(tree.leaves(grown=_grown(place, len(tree.splits)))) > MOST_BOXES_ACROSS:
-            offer("whole_tree", _whole_tree, "account_tree")
+            offers["whole_tree"] = _whole_tree
     has_more_columns = stage == "start" and len(lesson.data.features) > grids.FEATURES_ON_SCREEN
     if stage in grids.ROW_GRIDS and (lesson.row_count > ROWS_ON_SCREEN or has_more_columns):
-        offer("all_rows", _all_rows, "table")
+        offers["all_rows"] = _all_rows
+    return offers
 
 
 def _grown(place: Place, split_count: int) -> int | None:

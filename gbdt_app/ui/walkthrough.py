@@ -1,7 +1,7 @@
 """The home page: one step at a time."""
 
 import time
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import streamlit as st
@@ -32,19 +32,21 @@ def _lesson_view(current: Visitor, project_in_sidebar: Project, was_paused: bool
     is_paused = current.next_play_time is None
     if current.project is not project_in_sidebar or current.messages or is_paused != was_paused:
         st.rerun()
+    address.update_address(current)  # first, so that the browser sees to it while the step is being built
     _step(current)
-    address.update_address(current)
 
 
 def _step(current: Visitor) -> None:
     if (lesson := display.current_lesson()) is None:
         return
     place = lesson.outline.nearest(current.place)
-    _toolbar(current, lesson, place)
+    # The slow work comes first, so that the elements go out together and the browser renders once.
     step = build_step(lesson, place)
+    pieces = display.rendered(step.blocks)
+    _toolbar(current, lesson, place)
     with st.container(key="step"):
         display.heading(step.title, *step.sentences, kicker=step.kicker)
-        display.show(step.blocks, "step")
+        display.send(pieces, "step")
     with st.container(key="panels"):
         if place.stage == "outputs" and len(lesson.replay(place).tree.leaves()) > LEAVES_WRITTEN_OUT:
             leaf_picker(current, lesson, place, "leaf")
@@ -87,6 +89,7 @@ def _toolbar(current: Visitor, lesson: Lesson, place: Place) -> None:
     def go_to_round(number: int) -> None:
         go(round=number, stage=place.stage if place.stage not in ("start", "model") else "residuals")
 
+    round_name = cache(lambda number: t("round_number", round=number))  # Streamlit asks several times
     with row("toolbar", vertical_alignment="center"):
         back, forward = (partial(_move, current, lesson, direction) for direction in (-1, 1))
         st.button(
@@ -134,7 +137,7 @@ def _toolbar(current: Visitor, lesson: Lesson, place: Place) -> None:
             place.round,
             go_to_round,
             options=range(1, outline.round_count + 1),
-            format_func=lambda number: t("round_number", round=number),
+            format_func=round_name,
             label_visibility="collapsed",
             width=126,
         )

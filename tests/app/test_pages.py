@@ -56,7 +56,13 @@ def test_every_page_view_and_panel(name, language):
     app = start(visitor)
     for stage in STAGES:
         visitor.place = Place(stage)
-        assert "lab-heading" in text_of(app.run())
+        visitor.choices["panel-step"] = None
+        closed = text_of(app.run())
+        assert "lab-heading" in closed
+        offered = [label for pills in app.pills for label in pills.options]
+        for panel in (panel for panel in PANELS if catalogue(language)[f"panel.{panel}"] in offered):
+            visitor.choices["panel-step"] = panel
+            assert len(text_of(app.run())) > len(closed)
     for page in PAGES[1:]:
         for view in VIEWS.get(page, [""]):
             visitor.choices[f"view-{page}"] = view

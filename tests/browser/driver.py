@@ -138,6 +138,10 @@ class App:
         self.control(f"panel-{name}").locator("summary").first.click()
         self.settle()
 
+    def ask(self, question):
+        """Opens one of the panels under a step."""
+        self.segment("panel-step", question)
+
     def go(self, name):
         link = (
             self.page.locator("header a, [data-testid=stTopNavPopover] a")

@@ -73,7 +73,7 @@ def test_following_a_row_jumping_and_playing(visit):
 
 def test_forcing_a_split_and_undoing_it(visit):
     app = visit("/?step=split")
-    app.open_panel("own_split")
+    app.ask("Try your own split")
     app.select("own-column", "Age")
     app.type("own-threshold-1", "40")
     app.click("force")
@@ -91,8 +91,8 @@ def test_a_tree_of_32_leaves_stays_readable(visit):
     app = visit("/?example=overfit&step=outputs-4")
     app.open_panel("more")
     app.type("typed-max_leaf_nodes", "32")
-    app.open_panel("whole_tree")
-    expect(app.control("panel-whole_tree")).to_contain_text("Leaf AA")
+    app.ask("The whole tree, at full size")
+    expect(app.control("opened-panel")).to_contain_text("Leaf AA")
     heights = app.main.locator(".diagram text").evaluate_all(
         "texts => texts.map(text => text.getBoundingClientRect().height)"
     )

@@ -1,12 +1,22 @@
 if (!window.gbdtLabIsSetUp) {
   window.gbdtLabIsSetUp = true;
 
-  // Every step rewrites the address. Only a change of page deserves an entry in the browser's history.
+  // Every step rewrites the address. That can wait until the step is painted, or the reader acts again,
+  // and only a change of page deserves an entry in the browser's history.
   const pushState = history.pushState.bind(history);
-  history.pushState = (state, title, url) =>
-    new URL(url, location.href).pathname === location.pathname
-      ? history.replaceState(state, title, url)
-      : pushState(state, title, url);
+  let newAddress = null;
+  const writeAddress = () => {
+    if (newAddress) history.replaceState(...newAddress);
+    newAddress = null;
+  };
+  history.pushState = (state, title, url) => {
+    writeAddress();
+    if (new URL(url, location.href).pathname !== location.pathname) return pushState(state, title, url);
+    newAddress = [state, title, url];
+    setTimeout(writeAddress, 200);
+  };
+  for (const action of ["pointerdown", "keydown", "click"]) addEventListener(action, writeAddress, true);
+  addEventListener("popstate", () => (newAddress = null));
 
   // Streamlit merges clicks that come before a run starts, so a quick press waits for the step before it.
   const waiting = [];
