@@ -100,7 +100,7 @@ async def measure(process: Any, count: int, steps: int) -> None:
     assert len({visitor.expected[0] for visitor in visitors}) == count
 
     await alone.arrive(process.port)
-    times = {"one visitor": (await alone.walk(100))[10:]}
+    times = {"one visitor": (await alone.walk(100, pause=0.3))[10:]}
     print(f"Memory with one visitor: {megabytes()} MB")
     await asyncio.gather(*(visitor.arrive(process.port) for visitor in visitors))
     name = f"{count}, reading about {READING_SECONDS:.0f} s a step"

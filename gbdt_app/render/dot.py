@@ -15,6 +15,7 @@ from gbdt_app.lesson.blocks import Box, Chip, Diagram, Result
 from gbdt_app.render.palette import ROLES, colour_of
 
 FONT_SIZE = 15
+BOLD_FACE = "Arial Bold"  # Graphviz leaks memory on every <B>
 INK = "#1c2130"
 RESULT_INK = "#4527b0"  # marks what slides can hide
 PAGE_INK = "#4a5266"  # text outside the cards, which a dark page recolours
@@ -30,11 +31,12 @@ _NOT_IN_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 def to_dot(diagram: Diagram) -> str:
     writer = _Writer()
     tops = [writer.box(item) if isinstance(item, Box) else writer.sign(item) for item in diagram.items]
+    # Chained leaves keep yes on the left. So would ordering=out, but Graphviz leaks memory on it.
     rows = [writer.bottom_row] + ([tops] if len(tops) > 1 else [])
     return "\n".join(
         [
             "digraph tree {",
-            'graph [bgcolor="transparent" ranksep=0.14 nodesep=0.14 ordering=out pad=0.04 tooltip=" "]',
+            'graph [bgcolor="transparent" ranksep=0.14 nodesep=0.14 pad=0.04 tooltip=" "]',
             f'node [shape=box style="rounded,filled" margin="0.09,0.05" width=0.1 height=0.1'
             f' fontname=Arial fontsize={FONT_SIZE} fontcolor="{INK}" tooltip=" "]',
             f'edge [color="{ROLES["muted"]}" fontcolor="{PAGE_INK}" fontname=Arial fontsize={FONT_SIZE}'
@@ -136,8 +138,8 @@ def _line(text: str, ink: str, bold: bool = False, centred: bool = False) -> str
 def _cell(text: str, ink: str, bold: bool = False, more: str = "") -> str:
     escaped = html.escape(text).replace("\\", "\\\\").replace("]", "&#93;")
     width = round(FONT_SIZE * _em_width(text) * (1.05 if bold else 1)) + 3
-    body = f"<B>{escaped}</B>" if bold else escaped
-    return f'<TD WIDTH="{width}" HEIGHT="19"{more}><FONT COLOR="{ink}">{body}</FONT></TD>'
+    font = f'COLOR="{ink}"' + (f' FACE="{BOLD_FACE}"' if bold else "")
+    return f'<TD WIDTH="{width}" HEIGHT="19"{more}><FONT {font}>{escaped}</FONT></TD>'
 
 
 def _em_width(text: str) -> float:

@@ -7,7 +7,7 @@ from functools import cache
 import pygraphviz
 
 from gbdt_app.lesson.blocks import Diagram
-from gbdt_app.render.dot import FONT_SIZE, RESULT_INK, to_dot
+from gbdt_app.render.dot import BOLD_FACE, FONT_SIZE, RESULT_INK, to_dot
 
 # Graphviz keeps global state, and each visitor has a thread.
 _GRAPHVIZ = threading.Lock()
@@ -40,6 +40,7 @@ def svg(diagram: Diagram, on_paper: bool = False) -> str:
     """An `<svg>` element that stands alone or inside HTML. The viewer's own fonts draw its text."""
     dot = to_dot(diagram)
     drawn = _draw(_on_paper(dot) if on_paper else dot, "svg").decode()
+    drawn = drawn.replace(f'font-family="{BOLD_FACE}"', 'font-weight="bold"')
     drawn = _REPEATED.sub("", drawn[drawn.index("<svg") :])
     drawn = drawn.replace(f'fill="{RESULT_INK}"', f'fill="{RESULT_INK}" class="result"')
     return drawn.replace(

@@ -136,15 +136,17 @@ def page_of(name: str, count: int, size: int) -> range:
 
 def train(project: Project) -> Trace:
     """A project's model, with a progress bar if fitting it takes a while."""
-    current, holder = visitor(), st.empty()
+    current, holder = visitor(), None
     due, total = time.monotonic() + PROGRESS_AFTER_SECONDS, project.settings.n_estimators
 
     def on_round(done: int) -> None:
-        nonlocal due
+        nonlocal due, holder
         if time.monotonic() >= due:
+            holder = holder or st.empty()
             holder.progress(done / total, current.t("fitting", round=done, count=total))
             due = time.monotonic() + 0.1
 
     trace = current.model(project, on_round)
-    holder.empty()
+    if holder is not None:
+        holder.empty()
     return trace

@@ -47,14 +47,13 @@ def _step(current: Visitor) -> None:
     with st.container(key="step"):
         display.heading(step.title, *step.sentences, kicker=step.kicker)
         display.send(pieces, "step")
-    with st.container(key="panels"):
-        if place.stage == "outputs" and len(lesson.replay(place).tree.leaves()) > LEAVES_WRITTEN_OUT:
-            leaf_picker(current, lesson, place, "leaf")
-        _remedies(current, lesson, place)
-        own_split.broken_splits(current, lesson)
-        step_panels.show(current, lesson, place)
-        if current.next_play_time is not None:
-            _play(lesson)
+    if place.stage == "outputs" and len(lesson.replay(place).tree.leaves()) > LEAVES_WRITTEN_OUT:
+        leaf_picker(current, lesson, place, "leaf")
+    _remedies(current, lesson, place)
+    own_split.broken_splits(current, lesson)
+    step_panels.show(current, lesson, place)
+    if current.next_play_time is not None:
+        _play(lesson)
 
 
 def _move(current: Visitor, lesson: Lesson, direction: int) -> None:

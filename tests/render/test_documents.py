@@ -41,19 +41,28 @@ def size(item):
     return 1 + sum(size(child) for _, child in getattr(item, "children", ()))
 
 
+def position(node):
+    return tuple(map(float, node.attr["pos"].split(",")))
+
+
 def page(name, project, **options):
     return Page(export(name, project, None, Translator(), ExportOptions(**options)))
 
 
 @pytest.mark.parametrize("name", PROJECTS)
-def test_every_tree_is_valid_dot(name):
+def test_every_tree_is_valid_dot_with_yes_on_the_left(name):
     lesson = lesson_of(name, "zh-Hant", followed=0)
     drawn = [
         each for place in every_place(lesson) for each in flat(build_step(lesson, place).blocks, Diagram)
     ]
     assert len(drawn) >= 3
     for diagram in drawn:
-        assert len(pygraphviz.AGraph(string=to_dot(diagram))) == sum(map(size, diagram.items))
+        graph = pygraphviz.AGraph(string=to_dot(diagram))
+        assert len(graph) == sum(map(size, diagram.items))
+        graph.layout("dot")
+        for node in graph:  # numbered yes first
+            below = [end for _, end in graph.out_edges(node) if position(end)[1] < position(node)[1]]
+            assert sorted(below, key=position) == sorted(below, key=lambda name: int(name[1:]))
 
 
 @pytest.mark.parametrize("name", MORE_AWKWARD)
