@@ -71,7 +71,7 @@ def measure(browser: Any, bare_url: str, url: str, project: bytes, passes: int) 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--passes", type=int, default=4)
+    parser.add_argument("--passes", type=int, default=8)
     parser.add_argument("--titanic", type=Path, help="the real table, instead of a generated one like it")
     arguments = parser.parse_args()
     with server(script="benchmarks/bare_page.py") as bare, server() as lab, chromium() as browser:
