@@ -7,7 +7,7 @@ run: .venv/run-ready
 	$(BIN)/gbdt-lab
 
 test: .venv/dev-ready
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/dev-ready
 	$(BIN)/ruff check .
