@@ -193,7 +193,7 @@ class _Maker:
             ]
             columns += [figure_column("p", predictions)] if lesson.classes else []
             top = sum(each.number for each in residuals)
-            bottom = self.trace.loss.curvatures(np.array([each.number for each in predictions])).sum()
+            bottom = float(self.trace.loss.curvatures(np.array([each.number for each in predictions])).sum())
         else:
             totals = arithmetic.leaf_totals(lesson, replay, leaf)
             columns = [(t("grid.rows"), [str(len(rows))]), figure_column("Σr", totals[:1])]

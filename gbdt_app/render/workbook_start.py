@@ -69,7 +69,7 @@ class StartSheet:
                 f"COUNT({table.observed_range(0)})" if training.all() else f"SUM({table.training_range()})"
             )
             self.sheet.text(self.lines.start, 0, str(self.data.target))
-            self.sheet.formula(self.lines.start, 1, count, training.sum(), "cell")
+            self.sheet.formula(self.lines.start, 1, count, int(training.sum()), "cell")
         for code, label in enumerate(self.data.classes):
             output, observed = (0, code) if self.data.task == "binary" else (code, 1)
             count = f"COUNTIFS({table.observed_range(output)},{observed}{only_training})"
