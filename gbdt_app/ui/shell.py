@@ -14,6 +14,7 @@ from gbdt_app.ui import address, display, sidebar, walkthrough
 from gbdt_app.ui.state import has_visitor, visitor
 
 _ASSETS = Path(__file__).with_name("assets")
+_SCRIPTS = ("lazy_address.js", "step_keys.js", "reveal_panels.js")
 _FOR_TEACHING = ("present", "practice", "share")
 _is_inside_shell = ContextVar("is_inside_shell", default=False)
 
@@ -72,6 +73,10 @@ def _styles_and_script(t: Translator) -> str:
         f"--{name}:{json.dumps(t(f'uploader.{name}'), ensure_ascii=False)};" for name in ("browse", "drop")
     )
     styles = f":root{{{words}}}{asset('blocks.css')}{(_ASSETS / 'app.css').read_text('utf-8')}"
-    script = f"document.documentElement.lang = '{t.language}';{(_ASSETS / 'app.js').read_text('utf-8')}"
+    set_up = "".join(f"{{{(_ASSETS / name).read_text('utf-8')}}}" for name in _SCRIPTS)
+    script = (
+        f"document.documentElement.lang = '{t.language}';"
+        f"if (!window.gbdtLabIsSetUp) {{ window.gbdtLabIsSetUp = true; {set_up} }}"
+    )
     brand = f'<div class="lab-brand"><b>{t("app_name")}</b><span>{t("tagline")}</span></div>'
     return f"{brand}<style>{styles}</style><script>{script}</script>"

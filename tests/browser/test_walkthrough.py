@@ -87,6 +87,21 @@ def test_forcing_a_split_and_undoing_it(visit):
     expect(tree(app)).not_to_contain_text("Your split")
 
 
+def test_a_panel_that_opens_below_the_fold_comes_into_view(visit):
+    app = visit("/?step=outputs")
+    app.ask("Why divide by Σp(1−p)?")
+    expect(app.control("opened-panel")).to_be_in_viewport(ratio=0.6)
+    expect(app.control("panel-step")).to_be_in_viewport(ratio=1)
+    app.press("ArrowRight")
+    expect(app.title).to_be_in_viewport(ratio=1)
+    app.control("panel-step").locator("button").first.press("Enter")
+    expect(app.control("opened-panel")).to_be_in_viewport(ratio=0.9)
+
+    app.go("Predict")
+    app.main.get_by_text("Every tree's rule and the running total").click()
+    expect(app.main.locator("details[open] table")).to_be_in_viewport(ratio=1)
+
+
 def test_a_tree_of_32_leaves_stays_readable(visit):
     app = visit("/?example=overfit&step=outputs-4")
     app.open_panel("more")
