@@ -123,8 +123,10 @@ def panel(name: str, label: str, body: Callable[[], None], icon: str | None = No
             body()
 
 
-def row(key: str | None = None, vertical_alignment: Literal["bottom", "center"] = "bottom") -> DeltaGenerator:
-    return st.container(horizontal=True, key=key, vertical_alignment=vertical_alignment)
+def row(
+    key: str | None = None, vertical_alignment: Literal["bottom", "center"] = "bottom", wrap: bool = True
+) -> DeltaGenerator:
+    return st.container(horizontal=True, wrap=wrap, key=key, vertical_alignment=vertical_alignment)
 
 
 def page_of(name: str, count: int, size: int) -> range:

@@ -178,7 +178,7 @@ def _gallery(current: Visitor) -> None:
     t = current.t
     for name in examples_for(t.language):
         settings = [f"{setting} {value}" for setting, value in settings_in_words(example(name).settings, t)]
-        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        with row(vertical_alignment="center", wrap=False):
             st.button(t("data.open_example"), f"open-{name}", on_click=guarded(current.open_example, name))
             about = f"{' · '.join(settings)} — {t(f'example.{name}.credit')}"
             display.show(
