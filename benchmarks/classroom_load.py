@@ -19,13 +19,12 @@ import websockets
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from gbdt_app import storage
-from gbdt_app.examples.patterns import pattern_table
-from gbdt_app.i18n import Translator
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.steps import build_step
-from gbdt_app.project import Project
+from gbdt_app.locales import Translator
+from gbdt_app.project import Project, storage
+from gbdt_app.project.examples.patterns import pattern_table
 from gbdt_app.render.markup import step_heading_html
 from gbdt_engine import Settings
 from tests.browser.driver import server

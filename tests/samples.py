@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from gbdt_app.examples import EXAMPLES, example
-from gbdt_app.i18n import Translator
 from gbdt_app.lesson.blocks import Beside
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.locales import Translator
 from gbdt_app.project import Project
+from gbdt_app.project.examples import EXAMPLES, example
 from gbdt_app.tables import Table
 from gbdt_engine import Settings
 from gbdt_engine._forced import ForcedSplit

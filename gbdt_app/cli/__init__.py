@@ -11,11 +11,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from gbdt_app import report, storage
+from gbdt_app.cli import report
 from gbdt_app.cli.arguments import changed_settings, new_row_options, parse, read_options
-from gbdt_app.i18n import Translator, system_language
-from gbdt_app.opening import column_named, column_notes, new_rows_from, project_from
-from gbdt_app.project import Project
+from gbdt_app.locales import Translator, system_language
+from gbdt_app.project import Project, storage
+from gbdt_app.project.opening import column_named, column_notes, new_rows_from, project_from
 from gbdt_app.render.plain import one_line
 from gbdt_app.tables import ReadOptions, read_table
 from gbdt_engine import InputError, Settings

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Any, NoReturn
 
-from gbdt_app.i18n import LANGUAGES, Translator, language_for
+from gbdt_app.locales import LANGUAGES, Translator, language_for
 from gbdt_app.tables import KINDS, SEPARATORS, Kind, ReadOptions
 from gbdt_app.tables.options import DATE_ORDERS, DECIMAL_MARKS
 from gbdt_engine import InputError, Settings

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from gbdt_app.i18n import Translator
 from gbdt_app.lesson.blocks import Beside, Block, Chart, Grid, GridRow, Series, Tagged, Text
 from gbdt_app.lesson.figures import figure, given
+from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_engine import Settings
 from gbdt_engine._arrays import Floats

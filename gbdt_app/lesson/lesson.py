@@ -8,10 +8,10 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from gbdt_app.i18n import Translator
 from gbdt_app.lesson.blocks import Colour, Tagged, Text
 from gbdt_app.lesson.figures import Figure, Figures, date_text, figure, given, threshold_text
 from gbdt_app.lesson.outline import Outline, Place
+from gbdt_app.locales import Translator
 from gbdt_engine._arrays import Floats, Indices
 from gbdt_engine._dataset import label_text
 from gbdt_engine._errors import Note

@@ -5,7 +5,6 @@ from dataclasses import asdict
 
 import numpy as np
 
-from gbdt_app.i18n import Translator
 from gbdt_app.lesson import arithmetic, grids
 from gbdt_app.lesson.blocks import (
     Beside,
@@ -26,6 +25,7 @@ from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place, Stage
 from gbdt_app.lesson.prediction import Prediction
 from gbdt_app.lesson.tree_steps import outputs_step, prune_step, split_step
+from gbdt_app.locales import Translator
 from gbdt_engine import Settings
 from gbdt_engine._dataset import label_text
 from gbdt_engine._diagnosis import diagnose, loss_rise, rounding_stall

@@ -1,1 +1,1 @@
-"""Blocks → DOT, Plotly, HTML, plain text, xlsx and Python. Users' text is escaped here."""
+"""Blocks → DOT, Plotly, HTML and plain text. Users' text is escaped here."""

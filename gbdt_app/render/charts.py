@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 import plotly.io
+import plotly.offline
 
 from gbdt_app.lesson.blocks import Chart, Mark, Series, Values
 from gbdt_app.render.palette import ROLES, colour_of, translucent
@@ -28,6 +29,10 @@ def as_figure(spec: Spec) -> go.Figure:
 
 def as_json(spec: Spec) -> str:
     return str(plotly.io.to_json(spec, validate=False))
+
+
+def plotly_script() -> str:
+    return str(plotly.offline.get_plotlyjs())
 
 
 def axis_spec(title: str, font_size: int) -> Spec:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from gbdt_app import limits
+from gbdt_app.tables import limits
 from gbdt_app.tables.cells import Cell, clean, excerpt, fold
 from gbdt_app.tables.decoding import decode
 from gbdt_app.tables.grid import Grid, Row, collect_rows

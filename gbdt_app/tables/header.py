@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median_high
 
-from gbdt_app import limits
+from gbdt_app.tables import limits
 from gbdt_app.tables.cells import Cell, as_text, fold
 from gbdt_app.tables.columns import is_placeholder
 from gbdt_app.tables.dates import read_date

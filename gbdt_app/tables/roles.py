@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gbdt_app import limits
+from gbdt_app.tables import limits
 from gbdt_app.tables.cells import fold
 from gbdt_app.tables.layout import default_name
 from gbdt_app.tables.table import Table

@@ -1,6 +1,6 @@
 """Refusals for tables past the limits."""
 
-from gbdt_app import limits
+from gbdt_app.tables import limits
 from gbdt_engine._errors import InputError
 
 MEGABYTE = 2**20

@@ -16,7 +16,7 @@ from dataclasses import replace
 from functools import lru_cache
 from xml.parsers import expat
 
-from gbdt_app import limits
+from gbdt_app.tables import limits
 from gbdt_app.tables.cells import Cell, as_text, clean
 from gbdt_app.tables.grid import Grid, Row, collect_rows
 from gbdt_app.tables.options import ReadOptions

@@ -4,10 +4,10 @@ from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
-from gbdt_app import storage
-from gbdt_app.examples import example
-from gbdt_app.i18n import LANGUAGES, Translator, language_for
 from gbdt_app.lesson.outline import Place
+from gbdt_app.locales import LANGUAGES, Translator, language_for
+from gbdt_app.project import storage
+from gbdt_app.project.examples import example
 from gbdt_app.ui.state import Visitor
 from gbdt_engine import InputError
 

@@ -5,12 +5,11 @@ from functools import partial
 
 import streamlit as st
 
-from gbdt_app import editing
-from gbdt_app.examples import example, examples_for
 from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.steps import settings_in_words
-from gbdt_app.opening import column_notes
-from gbdt_app.project import Project
+from gbdt_app.project import Project, editing
+from gbdt_app.project.examples import example, examples_for
+from gbdt_app.project.opening import column_notes
 from gbdt_app.tables import guess_target, to_csv
 from gbdt_app.ui import display, editor
 from gbdt_app.ui.controls import bound, guarded, panel, row

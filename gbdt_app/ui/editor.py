@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from gbdt_app import editing
+from gbdt_app.project import editing
 from gbdt_app.tables import KINDS, Kind, Table, convert_column, tidy
 from gbdt_app.tables.export import date_text
 from gbdt_app.ui import display

@@ -6,7 +6,6 @@ from typing import Any
 
 import streamlit as st
 
-from gbdt_app.examples.patterns import PATTERNS, pattern_table
 from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.experiments import EXPERIMENTS, MOST_RUNS, Run, comparison, run_experiment
 from gbdt_app.lesson.figures import given
@@ -14,6 +13,7 @@ from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.surface import surface
 from gbdt_app.project import Cell, Project
+from gbdt_app.project.examples.patterns import PATTERNS, pattern_table
 from gbdt_app.ui import display
 from gbdt_app.ui.controls import bound, class_picker, guarded, panel, pick, row, tabs, train
 from gbdt_app.ui.predict import cell_controls

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 import streamlit as st
 
 from gbdt_app.lesson.blocks import Block, Text
-from gbdt_app.lesson.exercise import exercise
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.marking import Problem
 from gbdt_app.lesson.practice import problems
+from gbdt_app.lesson.practice.exercise import exercise
+from gbdt_app.lesson.practice.marking import Problem
 from gbdt_app.ui import display
 from gbdt_app.ui.controls import as_typed, guarded, row
 from gbdt_app.ui.state import Visitor, visitor

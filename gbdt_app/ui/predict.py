@@ -8,8 +8,8 @@ import streamlit as st
 from gbdt_app.lesson.blocks import Beside
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.prediction import Prediction, predicted_table
-from gbdt_app.opening import new_rows_from
 from gbdt_app.project import Cell, read_moment
+from gbdt_app.project.opening import new_rows_from
 from gbdt_app.tables import ReadOptions, to_csv
 from gbdt_app.ui import display
 from gbdt_app.ui.controls import as_typed, bound, chosen, class_picker, page_of, panel, row

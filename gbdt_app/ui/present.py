@@ -3,8 +3,8 @@
 import streamlit as st
 
 from gbdt_app.exports import pick_rounds
+from gbdt_app.exports.documents import slides
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.render.documents import slides
 from gbdt_app.ui import display
 from gbdt_app.ui.controls import chosen, row
 from gbdt_app.ui.state import visitor

@@ -6,9 +6,9 @@ from typing import Any
 
 import streamlit as st
 
-from gbdt_app import storage
-from gbdt_app.editing import with_table
-from gbdt_app.opening import project_from
+from gbdt_app.project import storage
+from gbdt_app.project.editing import with_table
+from gbdt_app.project.opening import project_from
 from gbdt_app.tables import BLANKS, ENCODINGS, SEPARATORS, Reading, ReadOptions, read_table
 from gbdt_app.tables.options import DATE_ORDERS, DECIMAL_MARKS
 from gbdt_app.ui.controls import as_typed, bound, guarded, row

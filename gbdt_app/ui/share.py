@@ -11,8 +11,8 @@ from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.tree_steps import tree_diagram
+from gbdt_app.project.storage import MAX_LINK_CHARS, MAX_PROJECT_BYTES
 from gbdt_app.render import pictures
-from gbdt_app.storage import MAX_LINK_CHARS, MAX_PROJECT_BYTES
 from gbdt_app.ui import address, display
 from gbdt_app.ui.controls import chosen, class_picker, pick, row, tabs
 from gbdt_app.ui.downloads import download, file_button

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from gbdt_app.i18n import Translator
+from gbdt_app.locales import Translator
 from gbdt_app.render.markup import asset
 from gbdt_app.ui import address, display, sidebar, walkthrough
 from gbdt_app.ui.state import has_visitor, visitor

@@ -5,10 +5,10 @@ from typing import Any
 
 import streamlit as st
 
-from gbdt_app import limits
-from gbdt_app.examples import example, examples_for
-from gbdt_app.i18n import LANGUAGES, Phrase, Translator
 from gbdt_app.lesson.blocks import Text
+from gbdt_app.locales import LANGUAGES, Phrase, Translator
+from gbdt_app.project import limits
+from gbdt_app.project.examples import example, examples_for
 from gbdt_app.ui import address, display
 from gbdt_app.ui.controls import bound, guarded, panel
 from gbdt_app.ui.downloads import download

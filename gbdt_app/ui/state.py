@@ -7,12 +7,12 @@ from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
 
-from gbdt_app.editing import with_table
-from gbdt_app.examples import EXAMPLES, example
-from gbdt_app.i18n import Translator
 from gbdt_app.lesson.experiments import Run
 from gbdt_app.lesson.outline import Place
+from gbdt_app.locales import Translator
 from gbdt_app.project import Project
+from gbdt_app.project.editing import with_table
+from gbdt_app.project.examples import EXAMPLES, example
 from gbdt_app.tables import Reading, ReadOptions
 from gbdt_engine import InputError, Settings
 from gbdt_engine._errors import Note

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from gbdt_app.i18n import LANGUAGES, Translator, catalogue, language_for
+from gbdt_app.locales import LANGUAGES, Translator, catalogue, language_for
 
 ROOT = Path(__file__).parents[2]
 ENGLISH = catalogue("en")

@@ -9,12 +9,11 @@ import pytest
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.testing.v1 import AppTest
 
-from gbdt_app import editing
-from gbdt_app.examples import example
-from gbdt_app.i18n import LANGUAGES, Translator, catalogue
 from gbdt_app.lesson import whys
 from gbdt_app.lesson.outline import STAGES, Place
-from gbdt_app.project import Project
+from gbdt_app.locales import LANGUAGES, Translator, catalogue
+from gbdt_app.project import Project, editing
+from gbdt_app.project.examples import example
 from gbdt_app.ui import controls, downloads
 from gbdt_app.ui.address import PAGES
 from gbdt_app.ui.state import Visitor

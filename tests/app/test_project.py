@@ -5,10 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gbdt_app import editing, limits
-from gbdt_app.examples import example
 from gbdt_app.exports import pick_rounds
-from gbdt_app.project import Project
+from gbdt_app.project import Project, editing, limits
+from gbdt_app.project.examples import example
 from gbdt_app.tables import Table
 from gbdt_app.ui import state
 from gbdt_engine import InputError, Settings

@@ -11,8 +11,8 @@ import playwright
 import pytest
 from playwright.sync_api import expect
 
-from gbdt_app import storage
-from gbdt_app.i18n import LANGUAGES
+from gbdt_app.locales import LANGUAGES
+from gbdt_app.project import storage
 from tests.browser.driver import ROOT, App, free_port, server, wait_until_up
 
 SHARE = {"en": "Share", "zh-Hant": "分享", "zh-Hans": "分享"}

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from gbdt_app.exports import ExportOptions, export
-from gbdt_app.i18n import Translator
+from gbdt_app.locales import Translator
 from tests.samples import ARTICLE, PROJECTS
 
 SMALLEST_AND_CLIPPED = """() => {

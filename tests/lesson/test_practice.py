@@ -2,11 +2,11 @@ import math
 
 import pytest
 
-from gbdt_app.i18n import LANGUAGES, Translator
 from gbdt_app.lesson.blocks import Grid
-from gbdt_app.lesson.exercise import exercise
-from gbdt_app.lesson.marking import read_numbers
 from gbdt_app.lesson.practice import problems
+from gbdt_app.lesson.practice.exercise import exercise
+from gbdt_app.lesson.practice.marking import read_numbers
+from gbdt_app.locales import LANGUAGES, Translator
 from tests.samples import PROJECTS, flat, lesson_of
 
 

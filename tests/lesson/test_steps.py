@@ -3,14 +3,14 @@ import re
 import numpy as np
 import pytest
 
-from gbdt_app.examples import example
-from gbdt_app.i18n import LANGUAGES
 from gbdt_app.lesson.blocks import Box, Chart, Diagram, Grid
 from gbdt_app.lesson.figures import figure, threshold_text
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.prediction import Prediction, predicted_table
 from gbdt_app.lesson.steps import build_step, cover
 from gbdt_app.lesson.tree_steps import tree_diagram
+from gbdt_app.locales import LANGUAGES
+from gbdt_app.project.examples import example
 from gbdt_app.render.plain import block_lines, step_text
 from tests.samples import ARTICLE, PROJECTS, every_place, flat, lesson_of
 

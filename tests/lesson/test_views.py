@@ -7,9 +7,6 @@ from scipy.optimize import minimize_scalar
 from scipy.special import logsumexp
 from sklearn.metrics import confusion_matrix
 
-from gbdt_app.examples import example
-from gbdt_app.examples.patterns import PATTERNS, pattern_table
-from gbdt_app.i18n import LANGUAGES, Translator
 from gbdt_app.lesson import convergence, whys
 from gbdt_app.lesson.blocks import Chart, Grid, Text
 from gbdt_app.lesson.experiments import EXPERIMENTS, comparison, run_experiment, takeaway
@@ -17,7 +14,10 @@ from gbdt_app.lesson.figures import figure
 from gbdt_app.lesson.loss import loss_worked_out
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.surface import surface
+from gbdt_app.locales import LANGUAGES, Translator
 from gbdt_app.project import Project
+from gbdt_app.project.examples import example
+from gbdt_app.project.examples.patterns import PATTERNS, pattern_table
 from gbdt_app.render.charts import as_figure, chart_spec
 from gbdt_app.render.surface_chart import surface_spec
 from gbdt_engine import fit

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from gbdt_app import limits
-from gbdt_app.i18n import LANGUAGES, Translator
-from gbdt_app.storage import MAX_LINK_CHARS, files, from_file, from_query, looks_like_project, to_file
-from gbdt_app.storage.links import _pack
+from gbdt_app.locales import LANGUAGES, Translator
+from gbdt_app.project.storage import MAX_LINK_CHARS, files, from_file, from_query, looks_like_project, to_file
+from gbdt_app.project.storage.links import _pack
+from gbdt_app.tables import limits
 from gbdt_engine import InputError
 
 FROZEN = Path(__file__).with_name("version_1")

@@ -10,10 +10,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from gbdt_app import limits
-from gbdt_app.examples import EXAMPLES, example
 from gbdt_app.project import Project
-from gbdt_app.storage import (
+from gbdt_app.project.examples import EXAMPLES, example
+from gbdt_app.project.storage import (
     MAX_LINK_CHARS,
     from_file,
     from_query,
@@ -22,6 +21,7 @@ from gbdt_app.storage import (
     to_file,
     to_query,
 )
+from gbdt_app.tables import limits
 from gbdt_app.tables.table import DTYPES, KINDS, Table
 from gbdt_engine import InputError, Settings
 from gbdt_engine._forced import ForcedSplit

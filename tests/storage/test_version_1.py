@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from gbdt_app.examples import EXAMPLES, example
-from gbdt_app.storage import from_file, from_query
-from gbdt_app.storage.schema import DEFAULT_SETTINGS, LINK_DICTIONARY
-from gbdt_app.storage.writing import choices_of, columns_of
+from gbdt_app.project.examples import EXAMPLES, example
+from gbdt_app.project.storage import from_file, from_query
+from gbdt_app.project.storage.schema import DEFAULT_SETTINGS, LINK_DICTIONARY
+from gbdt_app.project.storage.writing import choices_of, columns_of
 
 FROZEN = Path(__file__).with_name("version_1")
 LINKS = json.loads((FROZEN / "links.json").read_bytes())

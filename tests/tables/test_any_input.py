@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gbdt_app import tables
-from gbdt_app.i18n import LANGUAGES, LOCALES, Translator
+from gbdt_app.locales import LANGUAGES, LOCALES, Translator
 from gbdt_app.tables import ENCODINGS, KINDS, SEPARATORS, ReadOptions, Table, read_new_rows, read_table
 from gbdt_app.tables.table import DTYPES
 from gbdt_engine._errors import InputError

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gbdt_app.opening import project_from
+from gbdt_app.project.opening import project_from
 from gbdt_app.tables import read_table
 from gbdt_engine import Settings
 

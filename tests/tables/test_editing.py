@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gbdt_app import limits
-from gbdt_app.tables import Table, convert_column, read_table, tidy, to_csv
+from gbdt_app.tables import Table, convert_column, limits, read_table, tidy, to_csv
 from gbdt_engine._errors import InputError
 
 

@@ -6,7 +6,7 @@ import io
 import pytest
 import xlsxwriter
 
-from gbdt_app.opening import project_from
+from gbdt_app.project.opening import project_from
 from gbdt_app.tables import ReadOptions, Table, read_table
 from gbdt_engine import Settings
 

@@ -2,8 +2,7 @@ import tracemalloc
 
 import pytest
 
-from gbdt_app import limits
-from gbdt_app.tables import check_size, read_table
+from gbdt_app.tables import check_size, limits, read_table
 from gbdt_engine._errors import InputError
 
 

@@ -5,8 +5,7 @@ from datetime import date, datetime
 import pytest
 import xlsxwriter
 
-from gbdt_app import limits
-from gbdt_app.tables import ReadOptions, Table, read_table
+from gbdt_app.tables import ReadOptions, Table, limits, read_table
 from gbdt_engine._errors import InputError
 
 ROWS = [

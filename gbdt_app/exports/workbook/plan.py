@@ -1,0 +1,69 @@
+"""What a workbook holds: which rounds, which rows, and whether a spreadsheet can take them."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+
+from gbdt_app.exports.workbook.formulas import Formulas
+from gbdt_app.project import Project
+from gbdt_engine import InputError
+from gbdt_engine._arrays import Floats
+from gbdt_engine._dataset import label_text
+from gbdt_engine._model import Trace
+
+MAX_ROW_STEPS = 30_000  # rows × trees; each takes about nine formulas
+MAX_TABLE_CELLS = 200_000
+
+_LONGEST_TEXT = 32_767
+_SMALLEST_NUMBER, _LARGEST_NUMBER = 1e-307, 1e307
+
+
+class Plan:
+    """Rows are the model's rows in order, then the new row."""
+
+    def __init__(self, project: Project, trace: Trace, rounds: Sequence[int]) -> None:
+        self.trace = trace
+        self.data = trace.data
+        self.row_count, self.output_count = trace.data.observed.shape
+        self.picked = sorted(set(rounds))
+        self._check_size()
+        needed = range(1, self.picked[-1] + 1)
+        self.skipped = sorted(set(needed) - set(self.picked))
+        self.unreached = list(range(needed.stop, len(trace.rounds) + 1))
+        self.carried_live = bool(self.skipped) and len(needed) <= self._affordable_rounds
+        self.written = list(needed) if self.carried_live else self.picked
+
+        self.new_cells = project.new_cells()
+        new_values = trace.data.encode(project.frame_of(self.new_cells))
+        self.values: Floats = np.hstack([trace.data.values, new_values])
+        self._check_values()
+        self._new_scores = list(islice(trace.staged_scores(new_values), needed.stop))
+        self.formulas = Formulas(trace)
+
+    def scores(self, rounds_done: int) -> Floats:
+        return np.vstack([self.trace.scores[rounds_done], self._new_scores[rounds_done]])
+
+    @property
+    def _affordable_rounds(self) -> int:
+        return MAX_ROW_STEPS // self.data.observed.size
+
+    def _check_size(self) -> None:
+        if not self.picked or self.picked[0] < 1 or self.picked[-1] > len(self.trace.rounds):
+            raise InputError("workbook_no_such_round", count=len(self.trace.rounds))
+        most_rows = min(MAX_ROW_STEPS // self.output_count, MAX_TABLE_CELLS // (len(self.data.features) + 1))
+        if self.row_count > most_rows:
+            raise InputError("workbook_too_many_rows", rows=self.row_count, limit=most_rows)
+        if len(self.picked) > self._affordable_rounds:
+            raise InputError("workbook_too_many_rounds", rows=self.row_count, limit=self._affordable_rounds)
+
+    def _check_values(self) -> None:
+        columns = [(self.data.target, self.data.classes, self.data.observed)]
+        columns += [
+            (f.name, f.categories, cells) for f, cells in zip(self.data.features, self.values, strict=True)
+        ]
+        for name, labels, numbers in columns:
+            sizes = np.abs(numbers[numbers != 0])
+            is_long = any(len(label_text(label)) > _LONGEST_TEXT for label in labels)
+            if is_long or ((sizes < _SMALLEST_NUMBER) | (sizes > _LARGEST_NUMBER)).any():
+                raise InputError("workbook_unfit_value", column=name, longest=_LONGEST_TEXT)

@@ -1,0 +1,110 @@
+"""The sheet that holds the table and the new row."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from gbdt_app.exports.workbook.cells import Sheet, address, column_range, text_width
+from gbdt_app.exports.workbook.plan import Plan
+from gbdt_app.locales import Translator
+from gbdt_engine._arrays import Floats
+from gbdt_engine._dataset import Feature, label_text
+
+_DAY_SECONDS = 24 * 60 * 60
+_SERIAL_OF_1970 = 25_569
+# Spreadsheets disagree about days before 1 March 1900, and Excel cannot show them.
+FIRST_SHOWN_SERIAL = 61
+_NARROWEST, _WIDEST = 11, 40
+
+
+def as_stored(feature: Feature, numbers: Floats) -> Floats:
+    """A spreadsheet keeps a date as a count of days."""
+    return numbers / _DAY_SECONDS + _SERIAL_OF_1970 if feature.kind == "date" else numbers
+
+
+class TableSheet:
+    """Its columns: row number, features, target, y for each output, and whether the row is for training."""
+
+    def __init__(self, sheet: Sheet, plan: Plan, t: Translator) -> None:
+        self.sheet, self.plan, self.t = sheet, plan, t
+        self._rows = range(1, plan.row_count + 1)
+        self._target_column = len(plan.data.features) + 1
+        self._observed_column = self._target_column + (plan.data.task != "regression")
+        self._training_column = self._observed_column + plan.output_count
+
+    def feature_cell(self, row: int, feature: int) -> str:
+        return self.sheet.prefix + address(row + 1, feature + 1)
+
+    def observed_cell(self, row: int, output: int) -> str:
+        return self.sheet.prefix + address(row + 1, self._observed_column + output)
+
+    def observed_range(self, output: int) -> str:
+        return self.sheet.prefix + column_range(self._rows, self._observed_column + output)
+
+    def training_range(self) -> str:
+        return self.sheet.prefix + column_range(self._rows, self._training_column)
+
+    def write(self, class_cell: Callable[[int], str]) -> None:
+        self.sheet.page.freeze_panes(1, 1)
+        self.sheet.page.repeat_rows(0)
+        self._header(0, self.t("workbook.column.row"))
+        write_row_numbers(self.sheet, 1, self.plan, self.t)
+        for at, feature in enumerate(self.plan.data.features):
+            write = self._write_categories if feature.kind == "category" else self._write_numbers
+            write(at + 1, feature, self.plan.values[at])
+        self._write_target(class_cell)
+        if self.plan.trace.held_out.any():
+            self._header(self._training_column, self.t("workbook.column.training"))
+            for row, is_held_out in enumerate(self.plan.trace.held_out.tolist(), 1):
+                self.sheet.number(row, self._training_column, int(not is_held_out), "cell fixed")
+
+    def _header(self, column: int, name: str, widest_cell: int = 0) -> None:
+        self.sheet.text(0, column, name, "header text")
+        width = min(max(text_width(name) + 3, widest_cell + 3, _NARROWEST), _WIDEST)
+        self.sheet.page.set_column(column, column, width)
+
+    def _write_categories(self, column: int, feature: Feature, codes: Floats) -> None:
+        self._header(column, str(feature.name), max(text_width(text or "") for text in feature.categories))
+        texts = [feature.categories[int(code)] for code in codes[:-1]]
+        for row, text in enumerate([*texts, self.plan.new_cells[str(feature.name)]], 1):
+            if text is None or not str(text).strip():
+                self.sheet.blank(row, column, self._style(row, "cell text"))
+            else:
+                self.sheet.text(row, column, str(text), self._style(row, "cell text"))
+
+    def _write_numbers(self, column: int, feature: Feature, cells: Floats) -> None:
+        stored = as_stored(feature, cells)
+        has_times = feature.kind == "date" and bool((stored % 1 > 0).any())
+        self._header(column, str(feature.name), 19 if has_times else 10)
+        for row, number in enumerate(stored.tolist(), 1):
+            is_date = feature.kind == "date" and not number < FIRST_SHOWN_SERIAL
+            style = self._style(row, ("cell moment" if has_times else "cell date") if is_date else "cell")
+            if np.isnan(number):
+                self.sheet.blank(row, column, style)
+            else:
+                self.sheet.number(row, column, number, style)
+
+    def _style(self, row: int, style: str) -> str:
+        return style if row in self._rows else f"{style} input"
+
+    def _write_target(self, class_cell: Callable[[int], str]) -> None:
+        data, column = self.plan.data, self._target_column
+        labels = [label_text(label) for label in data.classes]
+        self._header(column, str(data.target), max(map(text_width, labels), default=0))
+        if data.task == "regression":
+            for row, number in enumerate(data.observed[:, 0].tolist(), 1):
+                self.sheet.number(row, column, number)
+            return
+        for row, code in enumerate(data.class_of_row.tolist(), 1):
+            self.sheet.text(row, column, labels[code])
+        for output, code in enumerate([1] if data.task == "binary" else range(len(labels))):
+            self._header(self._observed_column + output, self.t("workbook.column.y_of", label=labels[code]))
+            for row, observed in enumerate(data.observed[:, output].tolist(), 1):
+                formula = f"IF(EXACT({address(row, column)},{class_cell(code)}),1,0)"
+                self.sheet.formula(row, self._observed_column + output, formula, observed, "cell")
+
+
+def write_row_numbers(sheet: Sheet, top: int, plan: Plan, t: Translator) -> None:
+    for row, number in enumerate(plan.data.row_numbers.tolist(), top):
+        sheet.number(row, 0, number)
+    sheet.text(top + plan.row_count, 0, t("workbook.new_row"), "cell result")

@@ -1,0 +1,52 @@
+"""Small seeded tables to practise on."""
+
+from typing import Any
+
+import numpy as np
+
+from gbdt_app.locales import Translator
+from gbdt_app.project import Project
+from gbdt_app.tables.table import Table
+from gbdt_engine import Settings
+from gbdt_engine._diagnosis import diagnose
+from gbdt_engine._settings import Method, Task
+
+_ROWS = 6
+
+
+def exercise(seed: int, task: Task, method: Method, t: Translator) -> Project:
+    """Six rows, two decimals and two full trees, with no tie and no other surprise."""
+    random = np.random.RandomState(seed)
+    settings = Settings(
+        learning_rate=0.5,
+        max_leaf_nodes=3 if task != "multiclass" else 2,
+        n_estimators=2,
+        decimals=2,
+        method=method,
+        reg_lambda=1 if method == "xgboost" else 0,
+        positive_class=t("exercise.yes") if task == "binary" else None,
+    )
+    while True:
+        project = Project(_table(random, task, t), t(f"exercise.target.{task}"), settings)
+        trace = project.train()
+        is_full = all(
+            len(tree.leaves()) == settings.max_leaf_nodes for trees in trace.rounds for tree in trees
+        )
+        if is_full and not diagnose(trace):
+            return project
+
+
+def _table(random: np.random.RandomState, task: Task, t: Translator) -> Table:
+    yes, no = t("exercise.yes"), t("exercise.no")
+    targets: dict[Task, list[Any]] = {
+        "binary": [yes, no, *([yes, yes, yes, no] if random.randint(2) else [yes, no, no, no])],
+        "multiclass": list("AAABBC"),
+        "regression": random.randint(40, 100, _ROWS).tolist(),
+    }
+    return Table.of(
+        {
+            t("exercise.hours"): random.permutation(12)[:_ROWS] + 1,
+            t("exercise.attended"): random.permutation([yes, no] * (_ROWS // 2)).tolist(),
+            t(f"exercise.target.{task}"): random.permutation(targets[task]).tolist(),
+        }
+    )

@@ -1,0 +1,88 @@
+"""The message catalogue: `<language>/*.toml`, with dotted keys and `{named}` placeholders."""
+
+import os
+import string
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from gbdt_engine._errors import InputError, Note
+
+LANGUAGES = {"en": "English", "zh-Hant": "繁體中文", "zh-Hans": "简体中文"}
+LOCALES = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """An argument that is itself a catalogue entry."""
+
+    key: str
+
+
+@dataclass(frozen=True)
+class Translator:
+    """Puts messages into one language. The result is plain text, never markup."""
+
+    language: str = "en"
+
+    def __call__(self, key: str, /, **arguments: Any) -> str:
+        worded = {name: self._word(value) for name, value in arguments.items()}
+        text = catalogue(self.language)[key]
+        return _FORMATTER.vformat(text, (), worded) if "|" in text else text.format_map(worded)
+
+    def explain(self, told: Note | InputError) -> str:
+        section = "note" if isinstance(told, Note) else "error"
+        return self(f"{section}.{told.code}", **told.details)
+
+    def sentences(self, sentences: Iterable[str]) -> str:
+        return self("sentence_separator").join(sentences)
+
+    def _word(self, value: Any) -> Any:
+        if isinstance(value, Phrase):
+            return self(value.key)
+        if isinstance(value, list | tuple):
+            return self("list_separator").join(str(self._word(item)) for item in value)
+        return value
+
+
+class _PluralFormatter(string.Formatter):
+    """Adds `{count:# row|# rows}`: the first form for 1, else the second, with # for the number."""
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if "|" not in format_spec:
+            return format(value, format_spec)
+        one, many = format_spec.split("|")
+        return (one if value == 1 else many).replace("#", f"{value:,}")
+
+
+_FORMATTER = _PluralFormatter()
+
+
+@cache
+def catalogue(language: str) -> dict[str, str]:
+    files = sorted((LOCALES / language).glob("*.toml"))
+    return {key: text for file in files for key, text in _flatten(tomllib.loads(file.read_text("utf-8")))}
+
+
+def _flatten(section: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for name, entry in section.items():
+        if isinstance(entry, str):
+            yield prefix + name, entry
+        else:
+            yield from _flatten(entry, f"{prefix}{name}.")
+
+
+def language_for(locale: str | None) -> str:
+    """The best of our languages for a browser or POSIX locale such as `zh-TW` or `zh_CN.UTF-8`."""
+    parts = (locale or "").lower().split(".")[0].replace("_", "-").split("-")
+    if parts[0] != "zh":
+        return "en"
+    traditional = "hans" not in parts and not {"hant", "tw", "hk", "mo"}.isdisjoint(parts)
+    return "zh-Hant" if traditional else "zh-Hans"
+
+
+def system_language() -> str:
+    return language_for(os.environ.get("LC_ALL") or os.environ.get("LC_MESSAGES") or os.environ.get("LANG"))

@@ -1,0 +1,103 @@
+"""The one value that the pages edit, the cache keys on, an example is, a file saves and a link carries."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any
+
+import pandas as pd
+
+from gbdt_app.project import limits
+from gbdt_app.tables.table import DTYPES, Kind, Table
+from gbdt_engine import InputError, Settings
+from gbdt_engine._boosting import boost
+from gbdt_engine._dataset import Dataset, prepare
+from gbdt_engine._forced import ForcedSplit
+from gbdt_engine._losses import loss_for
+from gbdt_engine._model import Trace
+from gbdt_engine._sampling import held_out_rows
+
+Cell = float | str | None  # a date is its ISO text
+
+
+@dataclass(frozen=True)
+class Project:
+    table: Table
+    target: str
+    settings: Settings = field(default_factory=Settings)
+    left_out: tuple[str, ...] = ()
+    forced: tuple[ForcedSplit, ...] = ()
+    new_row: tuple[tuple[str, Cell], ...] = ()  # by column name; a column not named takes a typical value
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return tuple(name for name in self.table.names if name != self.target and name not in self.left_out)
+
+    def dataset(self) -> Dataset:
+        """Raises InputError when the table cannot be trained on."""
+        if self.target not in self.table.names:
+            raise InputError("unknown_column", column=self.target, columns=self.table.names)
+        limits.check_classes(self.table.frame[self.target], self.settings)
+        return prepare(self.table.frame[[*self.features, self.target]], self.target, self.settings)
+
+    def checked_dataset(self) -> Dataset:
+        """Makes every refusal that training would, at little of its cost."""
+        data = self.dataset()
+        limits.check_work(data, self.settings)
+        training = ~held_out_rows(data, self.settings)
+        loss_for(data.task, len(data.classes), self.settings).start_score(data.observed[training])
+        return data
+
+    def train(self, on_round: Callable[[int], None] = lambda _: None) -> Trace:
+        return boost(self.checked_dataset(), self.settings, self.forced, on_round)
+
+    def new_cells(self) -> dict[str, Cell]:
+        """The row to predict, with a cell for every feature."""
+        given = dict(self.new_row)
+        return {
+            name: given[name] if name in given and _suits(given[name], kind) else self._typical(name)
+            for name, kind in ((name, self.table.kind(name)) for name in self.features)
+        }
+
+    def frame_of(self, cells: Mapping[str, Cell]) -> pd.DataFrame:
+        """One row, typed like the table."""
+        return pd.DataFrame(
+            {name: pd.Series([cell], dtype=DTYPES[self.table.kind(name)]) for name, cell in cells.items()}
+        )
+
+    def _typical(self, name: str) -> Cell:
+        """The commonest category, or the middle number or date. Blank if most cells are."""
+        column = self.table.frame[name].dropna()
+        if 2 * len(column) < len(self.table) or column.empty:
+            return None
+        if self.table.kind(name) == "category":
+            return str(column.value_counts(sort=False).idxmax())
+        middle = column.sort_values().iloc[(len(column) - 1) // 2]
+        return str(middle.isoformat()) if self.table.kind(name) == "date" else float(middle)
+
+    def with_settings(self, **changes: Any) -> "Project":
+        return replace(self, settings=replace(self.settings, **changes))
+
+    def with_target(self, target: str) -> "Project":
+        """Choices that only made sense for the old target are reset."""
+        retargeted = replace(self, target=target, left_out=tuple(n for n in self.left_out if n != target))
+        return retargeted.with_settings(task=None, positive_class=None, base_prediction=None)
+
+
+def read_moment(text: str) -> datetime | None:
+    """A date as ISO writes it, to the second and without a time zone, as tables hold them."""
+    if not re.fullmatch(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d)?)?", text):
+        return None
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        return None
+
+
+def _suits(cell: Cell, kind: Kind) -> bool:
+    if cell is None:
+        return True
+    if kind == "date":
+        return isinstance(cell, str) and read_moment(cell) is not None
+    return isinstance(cell, str) == (kind == "category")

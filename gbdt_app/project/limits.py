@@ -1,0 +1,57 @@
+"""How much training the app accepts. docs/input.md gives the same figures to the reader."""
+
+import math
+import os
+from typing import Any
+
+import pandas as pd
+
+from gbdt_app.tables.limits import MAX_CLASSES
+from gbdt_engine._dataset import Dataset
+from gbdt_engine._errors import InputError
+from gbdt_engine._settings import Settings
+
+MAX_TREES = 1_000
+MAX_LEAVES = 64
+MAX_WORK = 1_500_000_000
+WORK_VARIABLE = "GBDT_LAB_MAX_WORK"
+
+
+def work_limit() -> int:
+    """The environment may lower the limit, for a public demo, but never raise it."""
+    written = os.environ.get(WORK_VARIABLE, "").strip()
+    try:
+        limit = int(float(written)) if written else MAX_WORK
+    except (ValueError, OverflowError):
+        limit = 0
+    if limit < 1:
+        raise InputError("bad_work_limit", name=WORK_VARIABLE, value=written)
+    return min(limit, MAX_WORK)
+
+
+def work_of_round(rows: int, columns: int, outputs: int, leaves: int) -> int:
+    """Cells scanned, plus a charge for each stored score and each leaf, which bounds the memory too."""
+    leaves = max(2, min(leaves, rows))
+    return outputs * (rows * (columns * math.ceil(math.log2(leaves)) + 50) + 5_000 * leaves)
+
+
+def check_classes(target: "pd.Series[Any]", settings: Settings) -> None:
+    """Runs before the rows × classes matrix is made."""
+    is_multiclass = settings.task == "multiclass" or (settings.task is None and target.dtype == "str")
+    if is_multiclass and (count := target.nunique()) > MAX_CLASSES:
+        raise InputError("too_many_classes", column=target.name, count=count, limit=MAX_CLASSES)
+
+
+def check_work(data: Dataset, settings: Settings) -> None:
+    if settings.n_estimators > MAX_TREES:
+        raise InputError("too_many_trees", count=settings.n_estimators, limit=MAX_TREES)
+    if settings.max_leaf_nodes > MAX_LEAVES:
+        raise InputError("too_many_leaves", count=settings.max_leaf_nodes, limit=MAX_LEAVES)
+    (rows, outputs), columns = data.observed.shape, len(data.features)
+    affordable = work_limit() // work_of_round(rows, columns, outputs, settings.max_leaf_nodes)
+    if affordable == 0:
+        raise InputError("too_much_work_for_one_tree", rows=rows, columns=columns)
+    if settings.n_estimators > affordable:
+        raise InputError(
+            "too_much_work", rows=rows, columns=columns, count=settings.n_estimators, limit=affordable
+        )
