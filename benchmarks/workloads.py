@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from gbdt_engine import Settings, fit
-from gbdt_engine._gains import halfway
+from gbdt_engine import Settings
+from gbdt_engine._inspect import prepare, train
+from gbdt_engine._trees.search.group import halfway
 
 TARGET = "Survived"
 LEAVES = 8
@@ -48,4 +49,4 @@ def fit_with_losses(frame: pd.DataFrame, trees: int) -> float:
     """The final training loss. Every round's loss is computed, as scikit-learn's `fit` does."""
     halfway.cache_clear()  # a repeat must not profit from the thresholds of the last one
     settings = Settings(learning_rate=LEARNING_RATE, max_leaf_nodes=LEAVES, n_estimators=trees)
-    return float(fit(frame, TARGET, settings)._trace.training_losses[-1])
+    return float(train(prepare(frame, TARGET, settings), settings).training_losses[-1])

@@ -1,4 +1,4 @@
-"""Names for the array types."""
+"""Names for the array types, and the one guarded division."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,3 +7,11 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Integers = NDArray[np.int64]
 Mask = NDArray[np.bool_]
+
+SMALLEST_DENOMINATOR = 1e-150
+
+
+def safe_ratio(numerators: Floats, denominators: Floats) -> Floats:
+    """0 where there is nothing to divide by."""
+    usable = denominators >= SMALLEST_DENOMINATOR
+    return np.divide(numerators, denominators, out=np.zeros(numerators.shape), where=usable)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
 from typing import Any, Literal
 
@@ -10,7 +11,8 @@ import pandas as pd
 
 from gbdt_engine._arrays import Floats, Indices, Mask
 from gbdt_engine._errors import InputError
-from gbdt_engine._settings import LARGEST_TARGET, Label, Settings, Task
+from gbdt_engine._settings import LARGEST_TARGET, Label, Settings
+from gbdt_engine._tasks import ManyClasses, Regression, Task, TwoClasses
 
 UNSEEN = -1.0  # the code of a category that the table never had
 _YES_LIKE = {"yes", "true", "1", "是"}
@@ -38,24 +40,30 @@ class Dataset:
 
     target: Hashable
     task: Task
-    classes: tuple[Label, ...]  # binary: (negative, positive); regression: none
     features: tuple[Feature, ...]
     values: Floats  # columns × rows
     observed: Floats  # rows × outputs
-    row_numbers: Indices  # each row's place in the table, from 1
+    row_numbers: Indices  # each row's id: its place in the table, from 1
     table_rows: int
 
     @property
+    def classes(self) -> tuple[Label, ...]:
+        return self.task.classes
+
+    @cached_property
     def class_of_row(self) -> Indices:
-        picked = self.observed[:, 0] if self.task == "binary" else self.observed.argmax(axis=1)
-        return np.asarray(picked, dtype=np.intp)
+        return self.task.class_of_row(self.observed)
 
     def encode(self, frame: pd.DataFrame) -> Floats:
-        """New rows in the form of `values`. Columns are matched by name."""
-        _check_frame(frame)
-        if missing := [feature.name for feature in self.features if feature.name not in frame.columns]:
-            raise InputError("missing_column", columns=missing)
-        return np.array([feature.encode(frame[feature.name]) for feature in self.features])
+        return encode(self.features, frame)
+
+
+def encode(features: tuple[Feature, ...], frame: pd.DataFrame) -> Floats:
+    """New rows as values, columns × rows. Columns are matched by name."""
+    _check_frame(frame)
+    if missing := [feature.name for feature in features if feature.name not in frame.columns]:
+        raise InputError("missing_column", columns=missing)
+    return np.array([feature.encode(frame[feature.name]) for feature in features])
 
 
 def prepare(frame: pd.DataFrame, target: Hashable, settings: Settings) -> Dataset:
@@ -70,10 +78,10 @@ def prepare(frame: pd.DataFrame, target: Hashable, settings: Settings) -> Datase
     if len(kept) == 0:
         raise InputError("no_rows", column=target)
 
-    task, classes, observed = _read_target(labels, kept, settings)
+    task, observed = _read_target(labels, kept, settings)
     features = tuple(_describe(_kept(column, kept)) for column in columns.values())
     values = np.array([feature.encode(columns[feature.name])[kept] for feature in features])
-    return Dataset(target, task, classes, features, values, observed, kept + 1, len(frame))
+    return Dataset(target, task, features, values, observed, kept + 1, len(frame))
 
 
 def label_text(label: Any) -> str:
@@ -156,9 +164,7 @@ def _refuse_first(code: str, column: "pd.Series[Any]", faulty: Any) -> None:
         raise InputError(code, column=column.name, row=row + 1, value=str(column.iloc[row]))
 
 
-def _read_target(
-    column: "pd.Series[Any]", kept: Indices, settings: Settings
-) -> tuple[Task, tuple[Label, ...], Floats]:
+def _read_target(column: "pd.Series[Any]", kept: Indices, settings: Settings) -> tuple[Task, Floats]:
     kind = _kind(column)
     if kind == "date":
         raise InputError("date_target", column=column.name)
@@ -166,32 +172,27 @@ def _read_target(
         _as_numbers(column)  # refuses infinities
     labels = _kept(column, kept)
     distinct = _describe(labels).categories or tuple(labels.unique().tolist())
-    task = settings.task or _infer_task(len(distinct), kind == "number")
+    inferred = "binary" if len(distinct) <= 2 else "regression" if kind == "number" else "multiclass"
+    name = settings.task or inferred
 
-    if task == "regression":
+    if name == "regression":
         numbers = _as_numbers(column)
         _refuse_first("target_too_large", column, np.abs(numbers) > LARGEST_TARGET)
-        return task, (), numbers[kept, None]
+        return Regression(), numbers[kept, None]
 
     classes = sorted(
         map(_plain, distinct), key=lambda c: (0, c, "") if isinstance(c, Real) else (1, 0, str(c))
     )
     if len(classes) == 1:
         raise InputError("one_class", column=column.name, value=label_text(classes[0]))
-    if task == "binary":
+    task: Task = ManyClasses(tuple(classes))
+    if name == "binary":
         if len(classes) > 2:
             raise InputError("not_two_classes", column=column.name, count=len(classes))
         positive = _positive_class(classes, settings.positive_class)
-        classes.sort(key=lambda label: label == positive)
-    codes = Feature(column.name, "category", tuple(classes)).encode(labels)
-    outputs = [1] if task == "binary" else range(len(classes))
-    return task, tuple(classes), np.equal.outer(codes, outputs).astype(np.float64)
-
-
-def _infer_task(distinct_values: int, is_number: bool) -> Task:
-    if distinct_values <= 2:
-        return "binary"
-    return "regression" if is_number else "multiclass"
+        task = TwoClasses(tuple(sorted(classes, key=lambda label: label == positive)))
+    codes = Feature(column.name, "category", task.classes).encode(labels)
+    return task, np.equal.outer(codes, task.output_classes).astype(np.float64)
 
 
 def _positive_class(classes: list[Label], chosen: Label | None) -> Label:

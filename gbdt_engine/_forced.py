@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gbdt_engine._dataset import Dataset, label_text
-from gbdt_engine._tree import Question, Test
+from gbdt_engine._trees.tree import Question, Test
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class ForcedSplit:
     blank_is_yes: bool = False
 
     def output_in(self, dataset: Dataset) -> int | None:
-        trees = [label_text(label) for label in dataset.classes] if dataset.task == "multiclass" else [None]
+        trees = [None if owner is None else label_text(owner) for owner in dataset.task.owners]
         return next((output for output, owner in enumerate(trees) if owner == self.tree_class), None)
 
     def question_in(self, dataset: Dataset) -> Question | None:

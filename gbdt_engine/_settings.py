@@ -2,55 +2,18 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any, Literal, NamedTuple, get_args
 
 from gbdt_engine._errors import InputError
 
-Task = Literal["binary", "multiclass", "regression"]
-Method = Literal["classic", "xgboost"]
+TaskName = Literal["binary", "multiclass", "regression"]
+MethodName = Literal["classic", "xgboost"]
 Label = str | int | float | bool
 
 # Squares of numbers up to this size can be summed without overflow.
 LARGEST_TARGET = 1e100
-
-
-@dataclass(frozen=True, kw_only=True)
-class Settings:
-    """docs/algorithm.md explains each field."""
-
-    learning_rate: float = 0.1
-    max_leaf_nodes: int = 8
-    n_estimators: int = 100
-    max_depth: int | None = None
-    min_samples_leaf: int = 1
-    task: Task | None = None
-    positive_class: Label | None = None
-    decimals: int | None = None
-    base_prediction: float | None = None
-    residual_tol: float | None = None
-    validation_fraction: float = 0.0
-    n_iter_no_change: int | None = None
-    subsample: float = 1.0
-    random_state: int = 0
-    max_delta_step: float | None = None
-    method: Method = "classic"
-    reg_lambda: float = 0.0
-    gamma: float = 0.0
-    min_child_weight: float = 0.0
-
-    def __post_init__(self) -> None:
-        for field in fields(self):
-            value = getattr(self, field.name)
-            if value is None and field.default is None:
-                continue
-            if field.name in RANGES:
-                object.__setattr__(self, field.name, _checked_number(field.name, value))
-            elif field.name in CHOICES and value not in CHOICES[field.name]:
-                raise InputError("setting_choice", name=field.name, value=value, choices=CHOICES[field.name])
-        if self.n_iter_no_change is not None and self.validation_fraction == 0:
-            raise InputError("early_stop_needs_held_out")
 
 
 class Range(NamedTuple):
@@ -62,25 +25,57 @@ class Range(NamedTuple):
 _AT_LEAST_ONE = Range(int, "x ≥ 1", lambda x: x >= 1)
 _NOT_NEGATIVE = Range(float, "x ≥ 0", lambda x: x >= 0)
 
-RANGES = {
-    "learning_rate": Range(float, "0 < x ≤ 10", lambda x: 0 < x <= 10),
-    "max_leaf_nodes": Range(int, "x ≥ 2", lambda x: x >= 2),
-    "n_estimators": _AT_LEAST_ONE,
-    "max_depth": _AT_LEAST_ONE,
-    "min_samples_leaf": _AT_LEAST_ONE,
-    "decimals": Range(int, "0 ≤ x ≤ 10", lambda x: 0 <= x <= 10),
-    "base_prediction": Range(float, "|x| ≤ 1e100", lambda x: abs(x) <= LARGEST_TARGET),
-    "residual_tol": _NOT_NEGATIVE,
-    "validation_fraction": Range(float, "0 ≤ x < 1", lambda x: 0 <= x < 1),
-    "n_iter_no_change": _AT_LEAST_ONE,
-    "subsample": Range(float, "0 < x ≤ 1", lambda x: 0 < x <= 1),
-    "random_state": Range(int, "0 ≤ x ≤ 4294967295", lambda x: 0 <= x < 2**32),
-    "max_delta_step": Range(float, "x > 0", lambda x: x > 0),
-    "reg_lambda": _NOT_NEGATIVE,
-    "gamma": _NOT_NEGATIVE,
-    "min_child_weight": _NOT_NEGATIVE,
+
+def _setting(default: Any, allowed: Range | tuple[str, ...], only_for: MethodName | None = None) -> Any:
+    return field(default=default, metadata={"allowed": allowed, "only_for": only_for})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """docs/algorithm.md explains each field. The flags, the sidebar and storage all follow this list."""
+
+    learning_rate: float = _setting(0.1, Range(float, "0 < x ≤ 10", lambda x: 0 < x <= 10))
+    max_leaf_nodes: int = _setting(8, Range(int, "x ≥ 2", lambda x: x >= 2))
+    n_estimators: int = _setting(100, _AT_LEAST_ONE)
+    max_depth: int | None = _setting(None, _AT_LEAST_ONE)
+    min_samples_leaf: int = _setting(1, _AT_LEAST_ONE)
+    task: TaskName | None = _setting(None, get_args(TaskName))
+    positive_class: Label | None = None
+    decimals: int | None = _setting(None, Range(int, "0 ≤ x ≤ 10", lambda x: 0 <= x <= 10))
+    base_prediction: float | None = _setting(None, Range(float, "|x| ≤ 1e100", lambda x: abs(x) <= 1e100))
+    residual_tol: float | None = _setting(None, _NOT_NEGATIVE)
+    validation_fraction: float = _setting(0.0, Range(float, "0 ≤ x < 1", lambda x: 0 <= x < 1))
+    n_iter_no_change: int | None = _setting(None, _AT_LEAST_ONE)
+    subsample: float = _setting(1.0, Range(float, "0 < x ≤ 1", lambda x: 0 < x <= 1))
+    random_state: int = _setting(0, Range(int, "0 ≤ x ≤ 4294967295", lambda x: 0 <= x < 2**32))
+    max_delta_step: float | None = _setting(None, Range(float, "x > 0", lambda x: x > 0))
+    method: MethodName = _setting("classic", get_args(MethodName))
+    reg_lambda: float = _setting(0.0, _NOT_NEGATIVE, only_for="xgboost")
+    gamma: float = _setting(0.0, _NOT_NEGATIVE, only_for="xgboost")
+    min_child_weight: float = _setting(0.0, _NOT_NEGATIVE, only_for="xgboost")
+
+    def __post_init__(self) -> None:
+        for name, default in DEFAULTS.items():
+            value = getattr(self, name)
+            if value is None and default is None:
+                continue
+            if name in RANGES:
+                object.__setattr__(self, name, _checked_number(name, value))
+            elif name in CHOICES and value not in CHOICES[name]:
+                raise InputError("setting_choice", name=name, value=value, choices=CHOICES[name])
+        if self.n_iter_no_change is not None and self.validation_fraction == 0:
+            raise InputError("early_stop_needs_held_out")
+
+
+DEFAULTS: dict[str, Any] = {each.name: each.default for each in fields(Settings)}
+_ALLOWED = {each.name: each.metadata["allowed"] for each in fields(Settings) if each.metadata}
+RANGES = {name: allowed for name, allowed in _ALLOWED.items() if isinstance(allowed, Range)}
+CHOICES: dict[str, tuple[str, ...]] = {
+    name: allowed for name, allowed in _ALLOWED.items() if name not in RANGES
 }
-CHOICES: dict[str, tuple[str, ...]] = {"task": get_args(Task), "method": get_args(Method)}
+ONLY_FOR: dict[str, str] = {
+    f.name: method for f in fields(Settings) if (method := f.metadata.get("only_for"))
+}
 
 
 def _checked_number(name: str, value: Any) -> int | float:

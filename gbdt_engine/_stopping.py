@@ -5,39 +5,40 @@ from typing import Literal
 import numpy as np
 
 from gbdt_engine._arrays import Floats, Mask
-from gbdt_engine._losses import Loss, SquaredError
+from gbdt_engine._losses import Loss, Standing
 from gbdt_engine._rounding import round_by_hand
+from gbdt_engine._settings import Settings
 
 StopCause = Literal["n_estimators", "residual_tol", "n_iter_no_change", "diverged"]
 
-# Past this, one more regression round could overflow float64. Log-odds stay far from overflow on their own.
-_RUNAWAY_RESIDUAL = 1e130
+_RUNAWAY_RESIDUAL = 1e130  # past this, one more round could overflow float64
 
 
 class StopRules:
-    def __init__(self, loss: Loss, observed: Floats, held_out: Mask, start_scores: Floats) -> None:
+    def __init__(self, loss: Loss, settings: Settings, held_out: Mask, start: Standing) -> None:
         self._loss = loss
-        self._observed = observed
+        self._settings = settings
         self._held_out = held_out
-        self._held_out_losses = [self._held_out_loss(start_scores)] if held_out.any() else []
+        self._residuals = start.residuals
+        self._held_out_losses = [self._held_out_loss(start)] if held_out.any() else []
 
-    def after_round(self, scores: Floats, old_residuals: Floats, new_residuals: Floats) -> StopCause | None:
-        settings = self._loss.settings
-        if isinstance(self._loss, SquaredError) and np.abs(new_residuals).max() > _RUNAWAY_RESIDUAL:
+    def after_round(self, now: Standing) -> StopCause | None:
+        settings, before, self._residuals = self._settings, self._residuals, now.residuals
+        if not self._loss.has_bounded_residuals and np.abs(now.residuals).max() > _RUNAWAY_RESIDUAL:
             return "diverged"
         if settings.residual_tol is not None:
-            moves = largest_move(old_residuals, new_residuals, ~self._held_out, settings.decimals)
+            moves = largest_move(before, now.residuals, ~self._held_out, settings.decimals)
             if moves <= settings.residual_tol:
                 return "residual_tol"
         if settings.n_iter_no_change is not None:
-            self._held_out_losses.append(self._held_out_loss(scores))
+            self._held_out_losses.append(self._held_out_loss(now))
             rounds_since_best = len(self._held_out_losses) - 1 - np.argmin(self._held_out_losses)
             if rounds_since_best >= settings.n_iter_no_change:
                 return "n_iter_no_change"
         return None
 
-    def _held_out_loss(self, scores: Floats) -> float:
-        return float(self._loss.row_losses(self._observed, scores)[self._held_out].mean())
+    def _held_out_loss(self, now: Standing) -> float:
+        return float(self._loss.row_losses(now.observed, now.scores)[self._held_out].mean())
 
 
 def largest_move(old_residuals: Floats, new_residuals: Floats, rows: Mask, decimals: int | None) -> float:

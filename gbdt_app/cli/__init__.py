@@ -19,7 +19,7 @@ from gbdt_app.project.opening import column_named, column_notes, new_rows_from, 
 from gbdt_app.render.plain import one_line
 from gbdt_app.tables import ReadOptions, read_table
 from gbdt_engine import InputError, Settings
-from gbdt_engine._errors import Note
+from gbdt_engine._inspect import Note
 
 REFUSED = 2
 

@@ -9,7 +9,7 @@ from gbdt_app.locales import LANGUAGES, Translator, language_for
 from gbdt_app.tables import KINDS, SEPARATORS, Kind, ReadOptions
 from gbdt_app.tables.options import DATE_ORDERS, DECIMAL_MARKS
 from gbdt_engine import InputError, Settings
-from gbdt_engine._settings import CHOICES, RANGES
+from gbdt_engine._inspect import CHOICES, RANGES
 
 _FORMATS = ("slides", "handout", "xlsx", "python", "project")
 _LAYOUT_FLAGS: dict[str, dict[str, Any]] = {

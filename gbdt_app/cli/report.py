@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gbdt_app.lesson.advice import diagnose
 from gbdt_app.lesson.figures import figure
 from gbdt_app.lesson.grids import column_grid
 from gbdt_app.lesson.lesson import Lesson
@@ -14,10 +15,7 @@ from gbdt_app.lesson.steps import build_step, cover
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_app.render.plain import block_lines, one_line, step_text
-from gbdt_engine._diagnosis import diagnose
-from gbdt_engine._errors import Note
-from gbdt_engine._model import Trace
-from gbdt_engine._replay import TreeReplay
+from gbdt_engine._inspect import Note, Trace, TreeReplay
 
 _PREDICTIONS_WORKED = 3
 
@@ -62,7 +60,7 @@ def as_json(
         trace, Translator()
     )  # programs read the rules, so they are the same in every language
     document = {
-        "task": data.task,
+        "task": data.task.name,
         "target": project.target,
         "classes": list(data.classes),
         "rows": len(data.observed),
@@ -97,7 +95,7 @@ def _tree(lesson: Lesson, replay: TreeReplay) -> dict[str, Any]:
         {
             "rule": lesson.rule(replay.tree, leaf),
             "rows": lesson.data.row_numbers[
-                np.flatnonzero((replay.leaf_of_row == leaf) & replay.drawn)
+                np.flatnonzero((replay.leaves.of_row == leaf) & replay.drawn)
             ].tolist(),
             "output": float(replay.tree.outputs[leaf]),
         }
@@ -108,8 +106,8 @@ def _tree(lesson: Lesson, replay: TreeReplay) -> dict[str, Any]:
 
 
 def _predictions(trace: Trace, new_rows: pd.DataFrame) -> list[dict[str, Any]]:
-    scores = trace.final_scores(trace.data.encode(new_rows))
-    if trace.data.task == "regression":
+    scores = trace.ensemble.final_scores(trace.data.encode(new_rows))
+    if trace.data.task.name == "regression":
         return [{"score": score, "probability": None, "prediction": score[0]} for score in scores.tolist()]
     answers = zip(scores.tolist(), trace.probabilities(scores).tolist(), trace.classify(scores), strict=True)
     return [

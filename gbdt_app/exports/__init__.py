@@ -12,7 +12,7 @@ from gbdt_app.lesson.outline import Outline
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project, storage
 from gbdt_engine import InputError
-from gbdt_engine._model import Trace
+from gbdt_engine._inspect import Trace
 
 
 class Format(NamedTuple):

@@ -7,10 +7,7 @@ import numpy as np
 from gbdt_app.lesson.blocks import Exp, Formula, Fraction, Part, Result
 from gbdt_app.lesson.figures import Figure, added, figure, given, relation
 from gbdt_app.lesson.lesson import Lesson, leaf_letters
-from gbdt_engine._arrays import Floats, Indices
-from gbdt_engine._losses import SMALLEST_DENOMINATOR
-from gbdt_engine._replay import TreeReplay
-from gbdt_engine._tree import Question
+from gbdt_engine._inspect import SMALLEST_DENOMINATOR, Floats, Indices, Question, TreeReplay
 
 MOST_TERMS = 6
 
@@ -25,7 +22,7 @@ def start_formula(lesson: Lesson, output: int = 0) -> Formula:
     start, chosen = figures.kept(lesson.trace.start[output]), lesson.settings.base_prediction
     label = lesson.output_class(output) if lesson.task == "multiclass" else t("word.start_score")
     loss = lesson.trace.loss
-    unrounded = float((loss.best_constant(observed) if chosen is None else loss.score_of(chosen))[output])
+    unrounded = float(loss.best_constant(observed)[output] if chosen is None else loss.score_of(chosen))
     count, total = len(observed), float(observed[:, output].sum())
     parts: tuple[Part, ...]
     if chosen is not None and lesson.task != "binary":
@@ -46,15 +43,15 @@ def start_formula(lesson: Lesson, output: int = 0) -> Formula:
 
 def probability_formula(lesson: Lesson, scores: Floats, output: int = 0, label: str = "") -> Formula:
     """The sigmoid or the softmax of one row's scores."""
-    loss, figures = lesson.trace.loss, lesson.figures
+    scoring, figures = lesson.trace.scoring, lesson.figures
     shown = [figures.kept(score) for score in scores]
     if lesson.task == "binary":
         fraction = Fraction(("1",), ("1 +", Exp(figures.kept(0.0 - scores[0]))))
     else:
         powers: list[Part] = [part for score in shown for part in ("+", Exp(score))]
         fraction = Fraction((Exp(shown[output]),), tuple(powers[1:]))
-    kept = figures.probability(loss.predictions(scores)[output])
-    ending = figures.outcome(loss.link(scores)[output], kept, *shown)
+    kept = figures.probability(scoring.predictions(scores)[output])
+    ending = figures.outcome(lesson.trace.loss.link(scores)[output], kept, *shown)
     return Formula(label or lesson.t("word.probability"), ("p =", fraction, *ending))
 
 
@@ -82,7 +79,7 @@ def plus_lambda(lesson: Lesson, text: str, in_letters: bool = False) -> str:
 def class_factor(lesson: Lesson) -> tuple[Part, ...]:
     """(K − 1)/K, where it applies."""
     count = len(lesson.classes)
-    return () if lesson.trace.loss.leaf_factor == 1 else (over(str(count - 1), str(count)), "×")
+    return () if lesson.is_xgboost or lesson.task != "multiclass" else (over(str(count - 1), str(count)), "×")
 
 
 def general_output_formula(lesson: Lesson) -> Formula:
@@ -111,7 +108,7 @@ def output_formula(lesson: Lesson, replay: TreeReplay, leaf: int) -> Formula:
     parts += [relation(*terms, top, bottom), *class_factor(lesson), over(top, plus_lambda(lesson, bottom))]
 
     output, cap = lesson.figures.kept(replay.tree.outputs[leaf]), lesson.settings.max_delta_step
-    if sums.curvatures + lesson.trace.loss.reg_lambda < SMALLEST_DENOMINATOR:
+    if sums.curvatures + replay.criterion.reg_lambda < SMALLEST_DENOMINATOR:
         parts += [t("outputs.nothing_to_divide"), Result(output)]
     elif cap is not None and abs(sums.newton_step) > cap:
         step, capped = figure(sums.newton_step), math.copysign(cap, sums.newton_step)
@@ -143,19 +140,19 @@ def update_formula(lesson: Lesson, old: float, output: float, new: float, label:
 
 def row_update_formula(lesson: Lesson, replay: TreeReplay, row: int) -> Formula:
     old, new = (lesson.trace.scores[replay.round_number - back][row, replay.output] for back in (1, 0))
-    output = replay.tree.outputs[replay.leaf_of_row[row]]
+    output = replay.tree.outputs[replay.leaves.of_row[row]]
     return update_formula(lesson, old, output, new, lesson.t("row_number", row=lesson.row_name(row)))
 
 
 def node_sums(lesson: Lesson, replay: TreeReplay, rows: Indices) -> tuple[Figure, Figure, Figure]:
     """Σr, n or Σh, and the similarity."""
-    total, weight, similarity = replay.grower.sums(rows)
+    total, weight, similarity = replay.criterion.sums(rows)
     shown = lesson.figures.total(total, replay.residuals[rows])
     return shown, lesson.figures.total(weight, np.array(weight)), figure(similarity if shown.number else 0)
 
 
 def gain_figure(replay: TreeReplay, gain: float) -> Figure:
-    return figure(gain, noise=replay.grower.tolerance)
+    return figure(gain, noise=replay.criterion.tolerance)
 
 
 def sides(lesson: Lesson, rows: Indices, question: Question) -> tuple[Indices, Indices]:
@@ -169,7 +166,7 @@ def gain_formula(lesson: Lesson, replay: TreeReplay, node: int, question: Questi
     fractions = [
         over(f"{total.term}²", plus_lambda(lesson, weight)) for total, weight, _ in (yes, no, parent)
     ]
-    gain = gain_figure(replay, replay.grower.gain_of(question, rows))
+    gain = gain_figure(replay, replay.criterion.gain(rows, question.answers(lesson.data.values)[rows]))
     parts: tuple[Part, ...] = (
         *(fractions[0], "+", fractions[1], "−", fractions[2]),
         Result(f"{relation(*yes, *no, *parent)} {yes[2]} + {no[2]} − {parent[2]}"),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from gbdt_engine._arrays import Floats
+from gbdt_engine._inspect import Floats
 
 
 class Result(str):

@@ -8,7 +8,7 @@ import numpy as np
 from gbdt_app.lesson.blocks import Beside, Block, Chart, Colour, Grid, GridRow, Mark, Series, Text
 from gbdt_app.lesson.figures import figure, percent
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_engine._arrays import Floats, Mask
+from gbdt_engine._inspect import Floats, Mask
 
 MOST_LINES = 30
 _MOST_BARS = 15

@@ -9,9 +9,7 @@ from gbdt_app.lesson.arithmetic import curvature_name, gain_figure, leaf_totals,
 from gbdt_app.lesson.blocks import Box, Chip, Diagram, Result
 from gbdt_app.lesson.figures import Figure, figure, relation
 from gbdt_app.lesson.lesson import Lesson, leaf_letters
-from gbdt_engine._arrays import Floats, Indices
-from gbdt_engine._replay import TreeReplay
-from gbdt_engine._tree import Tree, route
+from gbdt_engine._inspect import Floats, Indices, Tree, TreeReplay, route
 
 MOST_BOXES_ACROSS = 8
 _CHARACTERS_ACROSS = 100  # of residuals, over all the leaves of a drawing

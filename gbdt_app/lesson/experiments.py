@@ -11,8 +11,7 @@ from gbdt_app.lesson.figures import figure, given
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_engine import Settings
-from gbdt_engine._arrays import Floats
-from gbdt_engine._model import Trace
+from gbdt_engine._inspect import Floats, Trace
 
 MOST_RUNS = 4
 _FIRST_RUN_COLOUR = 2  # past the two that binary classes wear
@@ -37,7 +36,7 @@ class Run:
 
     @classmethod
     def of(cls, trace: Trace) -> "Run":
-        return cls(trace.settings, trace.data.task, trace.training_losses, trace.held_out_losses)
+        return cls(trace.settings, trace.data.task.name, trace.training_losses, trace.held_out_losses)
 
     def name(self, t: Translator) -> str:
         settings = self.settings

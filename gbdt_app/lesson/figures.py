@@ -7,8 +7,7 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from gbdt_app.lesson.blocks import Part, Result
-from gbdt_engine._arrays import Floats
-from gbdt_engine._rounding import round_by_hand
+from gbdt_engine._inspect import Floats, round_by_hand
 
 _FLOAT_NOISE = 1e-13
 

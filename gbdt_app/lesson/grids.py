@@ -10,8 +10,7 @@ from gbdt_app.lesson.blocks import Grid, GridRow, Result, Tagged
 from gbdt_app.lesson.figures import Figure, given
 from gbdt_app.lesson.lesson import Lesson, leaf_letters
 from gbdt_app.lesson.outline import Place
-from gbdt_engine._arrays import Indices, Mask
-from gbdt_engine._replay import TreeReplay
+from gbdt_engine._inspect import Indices, Mask, TreeReplay
 
 Column = tuple[str, Sequence[str | Tagged]]
 FEATURES_ON_SCREEN = 3
@@ -100,7 +99,7 @@ def got_worse(lesson: Lesson, round_number: int) -> Mask:
 def update_grid(lesson: Lesson, place: Place, rows: Indices) -> Grid:
     t, trace, replay, kept = lesson.t, lesson.trace, lesson.replay(place), lesson.figures.kept
     old, new = (trace.scores[place.round - back][rows, place.output] for back in (1, 0))
-    leaves, letters = replay.leaf_of_row[rows], leaf_letters(replay.tree)
+    leaves, letters = replay.leaves.of_row[rows], leaf_letters(replay.tree)
     header, outputs = figure_column(t("grid.step"), [kept(g) for g in replay.tree.outputs[leaves]], term=True)
     columns = [
         target_column(lesson, rows),

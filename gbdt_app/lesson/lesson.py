@@ -12,12 +12,7 @@ from gbdt_app.lesson.blocks import Colour, Tagged, Text
 from gbdt_app.lesson.figures import Figure, Figures, date_text, figure, given, threshold_text
 from gbdt_app.lesson.outline import Outline, Place
 from gbdt_app.locales import Translator
-from gbdt_engine._arrays import Floats, Indices
-from gbdt_engine._dataset import label_text
-from gbdt_engine._errors import Note
-from gbdt_engine._model import Trace
-from gbdt_engine._replay import TreeReplay
-from gbdt_engine._tree import Question, Tree
+from gbdt_engine._inspect import Floats, Indices, Note, Question, Trace, Tree, TreeReplay, label_text
 
 ROWS_ON_SCREEN = 10
 
@@ -36,7 +31,7 @@ class Lesson:
     def __post_init__(self) -> None:
         self.data = self.trace.data
         self.settings = self.trace.settings
-        self.task = self.data.task
+        self.task = self.data.task.name
         self.is_xgboost = self.settings.method == "xgboost"
         self.row_count = len(self.data.observed)
         self.target = str(self.data.target)
@@ -165,7 +160,7 @@ class Lesson:
         leaves = replay.tree.leaves()
         if self.picked_leaf is not None:
             return leaves[min(self.picked_leaf, len(leaves) - 1)]
-        return int(replay.leaf_of_row[self.example_row])
+        return int(replay.leaves.of_row[self.example_row])
 
     def row_list(self, rows: Sequence[int] | Indices, most: int = 8) -> list[str]:
         return [f"#{self.row_name(row)}" for row in rows[:most]] + ["…"] * (len(rows) > most)

@@ -7,13 +7,13 @@ from gbdt_app.lesson.arithmetic import over
 from gbdt_app.lesson.blocks import Block, Formula, Result, Text
 from gbdt_app.lesson.figures import figure, relation
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_engine._arrays import Indices
+from gbdt_engine._inspect import Indices
 
 
 def loss_worked_out(lesson: Lesson, rounds_done: int, rows: Indices) -> list[Block]:
     t, trace, figures = lesson.t, lesson.trace, lesson.figures
     scores = trace.scores[rounds_done]
-    losses = trace.loss.row_losses(lesson.data.observed, scores)
+    losses = trace.reported_losses(scores)
     columns = [grids.target_column(lesson, rows)]
     if lesson.task != "multiclass":
         columns.append(grids.figure_column("F", [figures.kept(score) for score in scores[rows, 0]]))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, get_args
 
-from gbdt_engine._model import Trace
+from gbdt_engine._inspect import Trace
 
 Stage = Literal["start", "residuals", "split", "prune", "outputs", "update", "softmax", "model"]
 STAGES: tuple[Stage, ...] = get_args(Stage)
@@ -35,7 +35,10 @@ class Outline:
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
         self.round_count = len(trace.rounds)
-        absent = {"prune": trace.settings.method != "xgboost", "softmax": trace.data.task != "multiclass"}
+        absent = {
+            "prune": trace.settings.method != "xgboost",
+            "softmax": trace.data.task.name != "multiclass",
+        }
         self.stages = [stage for stage in STAGES if not absent.get(stage)]
 
     def round_places(self, number: int) -> list[Place]:

@@ -13,10 +13,7 @@ from gbdt_app.lesson.diagrams import model_diagram
 from gbdt_app.lesson.figures import given, relation
 from gbdt_app.lesson.grids import column_grid, figure_column
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_engine._arrays import Floats
-from gbdt_engine._dataset import UNSEEN
-from gbdt_engine._rounding import round_by_hand
-from gbdt_engine._tree import route
+from gbdt_engine._inspect import UNSEEN, Floats, round_by_hand, route
 
 TERMS_WRITTEN_OUT = 6
 _MOST_BARS = 6
@@ -28,15 +25,17 @@ class Prediction:
         """`values` is the row, as columns × 1."""
         self.lesson, self.values, trace = lesson, values, lesson.trace
         self.count = rounds_done or len(trace.rounds)
-        self.scores = np.vstack(list(trace.staged_scores(values)))[: self.count + 1]
-        self.outputs = np.vstack([trace.round_outputs(number, values) for number in range(1, self.count + 1)])
+        self.scores = np.vstack(list(trace.ensemble.staged_scores(values)))[: self.count + 1]
+        self.outputs = np.vstack(
+            [trace.ensemble.round_outputs(number, values) for number in range(1, self.count + 1)]
+        )
 
     def predicted_class(self, threshold: float = 0.5) -> int:
         return int(self.lesson.trace.classify(self.scores[-1:], threshold)[0])
 
     def verdict(self, threshold: float) -> list[Block]:
         lesson, t = self.lesson, self.lesson.t
-        predicted = lesson.trace.loss.predictions(self.scores[-1])
+        predicted = lesson.trace.scoring.predictions(self.scores[-1])
         if not lesson.classes:
             return [
                 Text(
@@ -145,7 +144,7 @@ class Prediction:
 def predicted_table(lesson: Lesson, frame: pd.DataFrame, threshold: float = 0.5) -> pd.DataFrame:
     """New rows with the model's answers beside them."""
     t, trace = lesson.t, lesson.trace
-    scores = trace.final_scores(lesson.data.encode(frame))
+    scores = trace.ensemble.final_scores(lesson.data.encode(frame))
     name = t("predict.column", target=lesson.target)
     if lesson.classes:
         answers = pd.DataFrame(

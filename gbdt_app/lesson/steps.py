@@ -6,6 +6,7 @@ from dataclasses import asdict
 import numpy as np
 
 from gbdt_app.lesson import arithmetic, grids
+from gbdt_app.lesson.advice import diagnose, loss_rise, rounding_stall
 from gbdt_app.lesson.blocks import (
     Beside,
     Block,
@@ -27,11 +28,7 @@ from gbdt_app.lesson.prediction import Prediction
 from gbdt_app.lesson.tree_steps import outputs_step, prune_step, split_step
 from gbdt_app.locales import Translator
 from gbdt_engine import Settings
-from gbdt_engine._dataset import label_text
-from gbdt_engine._diagnosis import diagnose, loss_rise, rounding_stall
-from gbdt_engine._errors import Note
-from gbdt_engine._settings import CHOICES
-from gbdt_engine._stopping import largest_move
+from gbdt_engine._inspect import CHOICES, Note, label_text, largest_move
 
 _ROWS_IN_CHART = 60
 

@@ -7,7 +7,7 @@ import numpy as np
 from gbdt_app.lesson.blocks import Axis, Surface
 from gbdt_app.lesson.figures import date_text
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_engine._arrays import Floats
+from gbdt_engine._inspect import Floats
 
 MOST_FRAMES = 101
 MOST_ROWS = 400
@@ -46,10 +46,12 @@ def surface(lesson: Lesson, columns: Sequence[int], held: Floats, output: int) -
         }
     )
     predictions, additions = [], []
-    for number, scores in enumerate(trace.staged_scores(values)):
+    for number, scores in enumerate(trace.ensemble.staged_scores(values)):
         if number in rounds:
             predictions.append(trace.probabilities(scores))
-            added = trace.round_outputs(number, values)[:, output] if number else np.zeros(len(scores))
+            added = (
+                trace.ensemble.round_outputs(number, values)[:, output] if number else np.zeros(len(scores))
+            )
             additions.append(lesson.settings.learning_rate * added)
 
     rows = lesson.rows_on_show(MOST_ROWS)

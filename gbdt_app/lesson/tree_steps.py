@@ -68,7 +68,7 @@ def prune_step(lesson: Lesson, place: Place) -> Step:
         t("prune.rule", gamma=given(gamma)),
         Result(t(outcome, count=pruned, leaves=len(replay.tree.leaves()))),
     ]
-    if any(not split.pruned and split.gain < gamma - replay.grower.tolerance for split in splits):
+    if any(not split.pruned and split.gain < gamma - replay.criterion.tolerance for split in splits):
         sentences.append(Result(t("prune.sheltered")))
     return Step(lesson.kicker(place), t("prune.title"), sentences, [tree_diagram(lesson, place)])
 

@@ -8,9 +8,7 @@ from gbdt_app.lesson.blocks import Beside, Block, Chart, Formula, Grid, GridRow,
 from gbdt_app.lesson.figures import date_text, figure, relation
 from gbdt_app.lesson.lesson import Lesson, leaf_letters
 from gbdt_app.lesson.outline import Place
-from gbdt_engine._arrays import Floats, Indices
-from gbdt_engine._losses import safe_ratio, sigmoid
-from gbdt_engine._replay import TreeReplay
+from gbdt_engine._inspect import LOSSES, Floats, Indices, TreeReplay, safe_ratio
 
 CANDIDATES_LISTED = 8
 _MOST_POINTS = 400
@@ -20,10 +18,10 @@ _MOST_BARS = 20
 def why_this_split(lesson: Lesson, place: Place, column: int) -> list[Block]:
     t, replay = lesson.t, lesson.replay(place)
     node = replay.tree.splits[place.split].node
-    ranked = replay.ranked_candidates(node, CANDIDATES_LISTED)
+    ranked = replay.search(node).ranked(CANDIDATES_LISTED)
     if not ranked:
         return [Text(t("why_split.no_candidates"))]
-    rows, floor = replay.rows(node), ranked[0].gain - replay.grower.tolerance
+    rows, floor = replay.rows(node), ranked[0].gain - replay.criterion.tolerance
     listed = []
     for rank, (question, gain) in enumerate(ranked):
         yes, no = arithmetic.sides(lesson, rows, question)
@@ -51,7 +49,7 @@ def why_this_split(lesson: Lesson, place: Place, column: int) -> list[Block]:
 
 def _gain_chart(lesson: Lesson, replay: TreeReplay, node: int, column: int) -> Block:
     t, kind, name = lesson.t, lesson.data.features[column].kind, lesson.column_name(column)
-    candidates = replay.column_candidates(node, column)
+    candidates = list(replay.search(node).candidates(column))
     if not candidates:
         return Text(t("why_split.column_has_none", column=name), "note")
     cuts = [each for each in candidates if each.question.test == "at_most"]
@@ -94,8 +92,7 @@ def _shifted(replay: TreeReplay, rows: Indices, shift: float) -> Floats:
 def loss_after(replay: TreeReplay, rows: Indices, shift: float) -> float:
     """The summed loss of some rows if their score moved by `shift`. Squared error carries its ½."""
     trace = replay.trace
-    total = float(trace.loss.row_losses(trace.data.observed[rows], _shifted(replay, rows, shift)).sum())
-    return total / 2 if trace.data.task == "regression" else total
+    return float(trace.loss.row_losses(trace.data.observed[rows], _shifted(replay, rows, shift)).sum())
 
 
 def _pull(replay: TreeReplay, rows: Indices, shift: float) -> float:
@@ -108,16 +105,18 @@ def _pull(replay: TreeReplay, rows: Indices, shift: float) -> float:
 
 def true_minimum(replay: TreeReplay, rows: Indices) -> float | None:
     """The output with the least loss, by bisection on the slope. A pure leaf has none, unless λ > 0."""
-    trace, reg_lambda = replay.trace, replay.trace.loss.reg_lambda
+    trace, reg_lambda = replay.trace, replay.criterion.reg_lambda
     observed = trace.data.observed[rows, replay.output]
-    if trace.data.task != "regression" and np.ptp(observed) == 0 and reg_lambda == 0:
+    if trace.data.task.name != "regression" and np.ptp(observed) == 0 and reg_lambda == 0:
         return None
 
     def falls_at(shift: float) -> bool:
         return _pull(replay, rows, shift) > reg_lambda * shift
 
     reach = (
-        max(float(np.abs(replay.residuals[rows]).max()), 1e-300) if trace.data.task == "regression" else 1.0
+        max(float(np.abs(replay.residuals[rows]).max()), 1e-300)
+        if trace.data.task.name == "regression"
+        else 1.0
     )
     while reach < 1e300 and (falls_at(reach) or _pull(replay, rows, -reach) < -reg_lambda * reach):
         reach *= 2
@@ -131,7 +130,7 @@ def true_minimum(replay: TreeReplay, rows: Indices) -> float | None:
 def why_divide(lesson: Lesson, place: Place) -> list[Block]:
     t, replay = lesson.t, lesson.replay(place)
     leaf = lesson.focus_leaf(replay)
-    rows, sums, reg_lambda = replay.rows(leaf), replay.sums(leaf), lesson.trace.loss.reg_lambda
+    rows, sums, reg_lambda = replay.rows(leaf), replay.sums(leaf), replay.criterion.reg_lambda
     newton = float(safe_ratio(np.array(sums.residuals), np.array(sums.curvatures + reg_lambda)))
     mean, best = sums.residuals / len(rows), true_minimum(replay, rows)
 
@@ -245,7 +244,7 @@ def why_log_odds(lesson: Lesson, place: Place) -> list[Block]:
     curve = np.linspace(ends.min() - margin, ends.max() + margin, 161)
 
     def link(scores: Floats) -> Floats:
-        return sigmoid(scores) if lesson.classes else scores
+        return LOSSES["binary"]().link(scores) if lesson.classes else scores
 
     series = [Series("line", curve, link(curve), "muted", faint=True)]
     for tag, members in lesson.groups(rows):

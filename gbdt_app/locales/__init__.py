@@ -9,7 +9,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from gbdt_engine._errors import InputError, Note
+from gbdt_engine import InputError
+from gbdt_engine._inspect import Note
 
 LANGUAGES = {"en": "English", "zh-Hant": "繁體中文", "zh-Hans": "简体中文"}
 LOCALES = Path(__file__).parent

@@ -11,12 +11,7 @@ import pandas as pd
 from gbdt_app.project import limits
 from gbdt_app.tables.table import DTYPES, Kind, Table
 from gbdt_engine import InputError, Settings
-from gbdt_engine._boosting import boost
-from gbdt_engine._dataset import Dataset, prepare
-from gbdt_engine._forced import ForcedSplit
-from gbdt_engine._losses import loss_for
-from gbdt_engine._model import Trace
-from gbdt_engine._sampling import held_out_rows
+from gbdt_engine._inspect import Dataset, ForcedSplit, Trace, begin, prepare, train
 
 Cell = float | str | None  # a date is its ISO text
 
@@ -45,12 +40,11 @@ class Project:
         """Makes every refusal that training would, at little of its cost."""
         data = self.dataset()
         limits.check_work(data, self.settings)
-        training = ~held_out_rows(data, self.settings)
-        loss_for(data.task, len(data.classes), self.settings).start_score(data.observed[training])
+        begin(data, self.settings)
         return data
 
     def train(self, on_round: Callable[[int], None] = lambda _: None) -> Trace:
-        return boost(self.checked_dataset(), self.settings, self.forced, on_round)
+        return train(self.checked_dataset(), self.settings, self.forced, on_round)
 
     def new_cells(self) -> dict[str, Cell]:
         """The row to predict, with a cell for every feature."""

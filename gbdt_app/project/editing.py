@@ -9,7 +9,7 @@ from gbdt_app.project import Project
 from gbdt_app.tables import Kind, Table, check_size
 from gbdt_app.tables.table import DTYPES
 from gbdt_engine import InputError, Settings
-from gbdt_engine._dataset import label_text
+from gbdt_engine._inspect import label_text
 
 _BLANK_ROWS = 6
 

@@ -7,9 +7,8 @@ from typing import Any
 import pandas as pd
 
 from gbdt_app.tables.limits import MAX_CLASSES
-from gbdt_engine._dataset import Dataset
-from gbdt_engine._errors import InputError
-from gbdt_engine._settings import Settings
+from gbdt_engine import InputError, Settings
+from gbdt_engine._inspect import Dataset
 
 MAX_TREES = 1_000
 MAX_LEAVES = 64

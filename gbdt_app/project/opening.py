@@ -13,7 +13,7 @@ from gbdt_app.tables import (
     read_new_rows,
 )
 from gbdt_engine import InputError, Settings
-from gbdt_engine._errors import Note
+from gbdt_engine._inspect import Note
 
 
 def project_from(table: Table, settings: Settings, target: str | None = None) -> Project:

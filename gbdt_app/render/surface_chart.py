@@ -7,7 +7,7 @@ import numpy as np
 from gbdt_app.lesson.blocks import Axis, Surface
 from gbdt_app.render.charts import Spec, axis_spec, literal
 from gbdt_app.render.palette import ROLES, colour_of, translucent
-from gbdt_engine._arrays import Floats
+from gbdt_engine._inspect import Floats
 
 _FONT_SIZE = 14
 _CLEAR = "rgba(136,145,163,0.04)"

@@ -16,7 +16,7 @@ from gbdt_app.tables.dates import date_from_number, has_short_year, order_eviden
 from gbdt_app.tables.export import unguard
 from gbdt_app.tables.numbers import decimal_evidence, parse_number, read_number, unit_of
 from gbdt_app.tables.table import DTYPES, Kind
-from gbdt_engine._errors import Note
+from gbdt_engine._inspect import Note
 
 # Among numbers these mean "no value", however many there are. Among words they are categories.
 _PLACEHOLDER = re.compile(

@@ -5,7 +5,8 @@ import re
 from contextlib import suppress
 
 from gbdt_app.tables.options import ENCODINGS
-from gbdt_engine._errors import InputError, Note
+from gbdt_engine import InputError
+from gbdt_engine._inspect import Note
 
 # Excel's "Big5" is Microsoft's superset of it; Hong Kong has another.
 _CODECS = {"big5": ("cp950", "big5hkscs"), "gbk": ("gb18030",), "gb2312": ("gb18030",)}

@@ -14,7 +14,8 @@ from gbdt_app.tables.grid import Grid, Row, collect_rows
 from gbdt_app.tables.numbers import parse_number
 from gbdt_app.tables.options import ReadOptions
 from gbdt_app.tables.size import SHEET_COLUMNS, SHEET_ROWS
-from gbdt_engine._errors import InputError, Note
+from gbdt_engine import InputError
+from gbdt_engine._inspect import Note
 
 # Ties go to the earlier one: a tab or a semicolon is seldom there by accident.
 # Two spaces stand for aligned columns, whose cells may hold single spaces.

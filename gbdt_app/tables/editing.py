@@ -14,7 +14,8 @@ from gbdt_app.tables.layout import unique_names
 from gbdt_app.tables.options import BLANKS
 from gbdt_app.tables.size import check_size
 from gbdt_app.tables.table import Kind, Table
-from gbdt_engine._errors import InputError, Note
+from gbdt_engine import InputError
+from gbdt_engine._inspect import Note
 
 _ONLY_EMPTY = blank_spellings(())
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gbdt_app.tables.cells import Cell
 from gbdt_app.tables.size import check_so_far
-from gbdt_engine._errors import Note
+from gbdt_engine._inspect import Note
 
 
 class Row(NamedTuple):

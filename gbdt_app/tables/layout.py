@@ -9,7 +9,8 @@ from gbdt_app.tables.footer import footer_start
 from gbdt_app.tables.grid import Grid, Row
 from gbdt_app.tables.header import Profile, is_value
 from gbdt_app.tables.size import check_size
-from gbdt_engine._errors import InputError, Note
+from gbdt_engine import InputError
+from gbdt_engine._inspect import Note
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,8 @@ from gbdt_app.tables.options import GUESS, Reading, ReadOptions
 from gbdt_app.tables.reader import blank_words, read_grid, reading_of, type_as_told
 from gbdt_app.tables.roles import is_headerless
 from gbdt_app.tables.table import DTYPES, Table
-from gbdt_engine._errors import InputError, Note
+from gbdt_engine import InputError
+from gbdt_engine._inspect import Note
 
 _MOST_TITLE_ROWS = 30
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from gbdt_app.tables.table import KINDS, Kind, Table
-from gbdt_engine._errors import InputError, Note
+from gbdt_engine import InputError
+from gbdt_engine._inspect import Note
 
 ENCODINGS = ("utf-8", "utf-16", "big5", "gb18030", "windows-1252")
 SEPARATORS = ("comma", "semicolon", "tab", "pipe", "spaces")

@@ -15,7 +15,8 @@ from gbdt_app.tables.options import BLANKS, GUESS, Reading, ReadOptions, check_o
 from gbdt_app.tables.size import check_bytes
 from gbdt_app.tables.table import Kind, Table
 from gbdt_app.tables.workbook import read_workbook
-from gbdt_engine._errors import InputError, Note
+from gbdt_engine import InputError
+from gbdt_engine._inspect import Note
 
 _ZIP = b"PK\x03\x04"
 _OLD_OR_LOCKED_WORKBOOK = b"\xd0\xcf\x11\xe0"

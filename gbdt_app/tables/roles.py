@@ -11,7 +11,7 @@ from gbdt_app.tables import limits
 from gbdt_app.tables.cells import fold
 from gbdt_app.tables.layout import default_name
 from gbdt_app.tables.table import Table
-from gbdt_engine._errors import Note
+from gbdt_engine._inspect import Note
 
 LARGE_TABLE_ROWS = 50  # below this, chance explains a unique column or a perfect one
 _NEARLY_ALL = 0.9

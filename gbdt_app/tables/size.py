@@ -1,7 +1,7 @@
 """Refusals for tables past the limits."""
 
 from gbdt_app.tables import limits
-from gbdt_engine._errors import InputError
+from gbdt_engine import InputError
 
 MEGABYTE = 2**20
 # A spreadsheet's own bounds: an export may be padded this far with empty rows and columns.

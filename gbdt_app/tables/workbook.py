@@ -21,7 +21,8 @@ from gbdt_app.tables.cells import Cell, as_text, clean
 from gbdt_app.tables.grid import Grid, Row, collect_rows
 from gbdt_app.tables.options import ReadOptions
 from gbdt_app.tables.size import SHEET_ROWS, check_so_far, check_unpacked
-from gbdt_engine._errors import InputError, Note
+from gbdt_engine import InputError
+from gbdt_engine._inspect import Note
 
 _Start = Callable[[str, dict[str, str]], None]
 _LARGEST_RECTANGLE = 2 * limits.MAX_CELLS

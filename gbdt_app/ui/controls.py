@@ -13,7 +13,7 @@ from gbdt_app.project import Project
 from gbdt_app.render.plain import one_line
 from gbdt_app.ui.state import visitor
 from gbdt_engine import InputError
-from gbdt_engine._model import Trace
+from gbdt_engine._inspect import Trace
 
 Option = TypeVar("Option")
 PROGRESS_AFTER_SECONDS = 0.5

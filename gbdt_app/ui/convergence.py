@@ -2,12 +2,12 @@
 
 import streamlit as st
 
+from gbdt_app.lesson.advice import diagnose
 from gbdt_app.lesson.convergence import VIEWS, confusion_view
 from gbdt_app.ui import display
 from gbdt_app.ui.controls import chosen, class_picker, row, tabs
 from gbdt_app.ui.pickers import follow_picker
 from gbdt_app.ui.state import visitor
-from gbdt_engine._diagnosis import diagnose
 
 
 def page() -> None:

@@ -17,8 +17,7 @@ from gbdt_app.ui.downloads import file_button
 from gbdt_app.ui.reading import assumptions, fresh_settings, open_file, option_controls, uploader
 from gbdt_app.ui.state import Upload, Visitor, visitor
 from gbdt_engine import InputError
-from gbdt_engine._dataset import Dataset, label_text
-from gbdt_engine._settings import CHOICES
+from gbdt_engine._inspect import CHOICES, Dataset, label_text
 
 _INFERRED = ""
 
@@ -100,7 +99,7 @@ def _roles(current: Visitor, dataset: Dataset | None) -> None:
             help=t("setting_help.task"),
             width=170,
         )
-        if dataset and dataset.task == "binary":
+        if dataset and dataset.task.name == "binary":
             labels = [label_text(label) for label in dataset.classes]
             bound(
                 st.selectbox,
@@ -129,7 +128,7 @@ def _status(current: Visitor, dataset: Dataset | InputError) -> None:
         display.show(display.told([dataset]))
     else:
         facts = {"rows": len(dataset.observed), "columns": len(dataset.features), "target": project.target}
-        sentences = [t("data.ready", task=t(f"choice.{dataset.task}"), **facts)]
+        sentences = [t("data.ready", task=t(f"choice.{dataset.task.name}"), **facts)]
         if blank := dataset.table_rows - len(dataset.observed):
             sentences.append(t("note.blank_target", count=blank, column=project.target))
         if current.upload and project.target == guess_target(project.table):

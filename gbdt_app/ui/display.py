@@ -14,7 +14,7 @@ from gbdt_app.render.surface_chart import surface_spec
 from gbdt_app.ui.controls import train
 from gbdt_app.ui.state import visitor
 from gbdt_engine import InputError
-from gbdt_engine._errors import Note
+from gbdt_engine._inspect import Note
 
 
 def heading(title: str, *sentences: str, kicker: str = "") -> None:

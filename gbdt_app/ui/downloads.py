@@ -8,7 +8,7 @@ from gbdt_app.exports import FORMATS, ExportOptions, check_export, export
 from gbdt_app.ui import display
 from gbdt_app.ui.state import visitor
 from gbdt_engine import InputError
-from gbdt_engine._model import Trace
+from gbdt_engine._inspect import Trace
 
 
 def file_button(key: str, label: str, make: Callable[[], bytes], file_name: str, media_type: str) -> None:

@@ -6,6 +6,7 @@ from datetime import UTC
 import numpy as np
 import streamlit as st
 
+from gbdt_app.lesson.advice import forced_split_problem
 from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.figures import date_text, figure
 from gbdt_app.lesson.grids import column_grid, figure_column
@@ -16,8 +17,7 @@ from gbdt_app.ui import display
 from gbdt_app.ui.controls import chosen, guarded, pick, row, train
 from gbdt_app.ui.state import Visitor
 from gbdt_engine import InputError
-from gbdt_engine._diagnosis import forced_split_problem
-from gbdt_engine._forced import ForcedSplit
+from gbdt_engine._inspect import ForcedSplit
 
 
 def show(current: Visitor, lesson: Lesson, place: Place) -> None:

@@ -19,7 +19,7 @@ from gbdt_app.ui.downloads import download, file_button
 from gbdt_app.ui.present import hide_toggle, rounds_input
 from gbdt_app.ui.reading import open_file, uploader
 from gbdt_app.ui.state import Visitor, visitor
-from gbdt_engine._errors import Note
+from gbdt_engine._inspect import Note
 
 _PICTURE_TYPES = {"svg": "image/svg+xml", "png": "image/png", "dot": "text/vnd.graphviz"}
 

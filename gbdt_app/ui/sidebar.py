@@ -14,8 +14,7 @@ from gbdt_app.ui.controls import bound, guarded, panel
 from gbdt_app.ui.downloads import download
 from gbdt_app.ui.state import Visitor
 from gbdt_engine import InputError, Settings
-from gbdt_engine._dataset import label_text
-from gbdt_engine._settings import CHOICES, RANGES
+from gbdt_engine._inspect import CHOICES, RANGES, label_text
 
 # Small values matter most, so the stops thin out as they grow.
 _STOPS: dict[str, list[Any]] = {

@@ -15,9 +15,7 @@ from gbdt_app.project.editing import with_table
 from gbdt_app.project.examples import EXAMPLES, example
 from gbdt_app.tables import Reading, ReadOptions
 from gbdt_engine import InputError, Settings
-from gbdt_engine._errors import Note
-from gbdt_engine._forced import ForcedSplit
-from gbdt_engine._model import Trace
+from gbdt_engine._inspect import ForcedSplit, Note, Trace
 
 MOST_UNDOS = 30
 MOST_UNDO_CELLS = 4_000_000

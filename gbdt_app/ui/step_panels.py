@@ -18,7 +18,7 @@ from gbdt_app.ui import display, own_split
 from gbdt_app.ui.controls import chosen, class_picker, page_of, pick
 from gbdt_app.ui.pickers import leaf_picker
 from gbdt_app.ui.state import Visitor
-from gbdt_engine._arrays import Indices
+from gbdt_engine._inspect import Indices
 
 _ROWS_A_PAGE = 20
 

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from gbdt_app.exports import pick_rounds
+from gbdt_app.lesson.advice import diagnose
 from gbdt_app.project import Project, editing, limits
 from gbdt_app.project.examples import example
 from gbdt_app.tables import Table
 from gbdt_app.ui import state
 from gbdt_engine import InputError, Settings
-from gbdt_engine._diagnosis import diagnose
 from tests.samples import ARTICLE, PROJECTS
 
 
@@ -111,7 +111,9 @@ def test_the_translated_article_gives_the_same_model(language):
     project = example(f"article-{language}")
     trace = project.train()
     assert np.array_equal(trace.scores, ARTICLE.train().scores)
-    assert trace.final_scores(trace.data.encode(project.frame_of(project.new_cells()))).tolist() == [[2.3]]
+    assert trace.ensemble.final_scores(trace.data.encode(project.frame_of(project.new_cells()))).tolist() == [
+        [2.3]
+    ]
 
 
 def test_a_stalled_model_is_not_told_to_add_trees():

@@ -1,7 +1,9 @@
 import pytest
 
+from tests.engine import support
 
-@pytest.fixture(params=["sorted", "tallied"])
+
+@pytest.fixture(params=support.SEARCHES)
 def each_search(request, monkeypatch):
-    """Runs a test with each search, whatever the table would have chosen."""
-    monkeypatch.setattr("gbdt_engine._splits.tallying_pays", lambda *_: request.param == "tallied")
+    """Has `support.train` use each search in turn, whatever the table would have chosen."""
+    monkeypatch.setattr(support, "usual_search", support.SEARCHES[request.param])

@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from itertools import pairwise
 
-from gbdt_engine._tree import Question, Split
+from gbdt_engine._trees.tree import Question, Split
 
 
 class NaiveGrower:
@@ -13,9 +13,11 @@ class NaiveGrower:
         self.rows = [row for row, drawn in enumerate(replay.drawn) if drawn]
         self.is_xgboost = self.settings.method == "xgboost"
         self.residuals = [Fraction(residual) for residual in replay.residuals]
-        self.weights = [Fraction(h) if self.is_xgboost else 1 for h in replay.curvatures]
+        self.weights = [
+            Fraction(h) if self.is_xgboost else 1 for h in replay.before.curvatures[:, replay.output]
+        ]
         self.reg_lambda = Fraction(self.settings.reg_lambda) if self.is_xgboost else 0
-        self.tolerance = Fraction(replay.grower.tolerance)
+        self.tolerance = Fraction(replay.criterion.tolerance)
 
     def grow(self):
         splits, leaves = [], {0: (self.rows, 0)}

@@ -12,9 +12,10 @@ import pandas as pd
 from sklearn import datasets
 
 from gbdt_engine._forced import ForcedSplit, forced_questions
-from gbdt_engine._grower import Grower
 from gbdt_engine._replay import TreeReplay
-from gbdt_engine._tree import Tree
+from gbdt_engine._trees.grower import Grower
+from gbdt_engine._trees.tree import Tree
+from tests.engine import support
 from tests.engine.support import train
 
 TASKS = ["binary", "multiclass", "regression"]
@@ -59,7 +60,11 @@ def gain(replay, groups):
     settings = replay.trace.settings
 
     def similarity(rows):
-        cover = math.fsum(replay.curvatures[list(rows)]) if settings.method == "xgboost" else len(rows)
+        cover = (
+            math.fsum(replay.before.curvatures[:, replay.output][list(rows)])
+            if settings.method == "xgboost"
+            else len(rows)
+        )
         return math.fsum(replay.residuals[list(rows)]) ** 2 / (cover + settings.reg_lambda)
 
     return sum(map(similarity, groups)) - similarity(frozenset().union(*groups)) if groups else 0.0
@@ -77,10 +82,9 @@ def divisions(replay, path_questions):
 
 def own_divisions(replay, free):
     """The tree that the unforced fit would grow on the replay's residuals."""
-    grower = Grower(
-        free.splitter, free.data, free.settings, replay.drawn, replay.residuals, replay.curvatures
-    )
-    tree = Tree(grower.grow({})[0], np.empty(0))
+    criterion = free.method.criterion(replay.before, replay.output, replay.drawn)
+    grower = Grower(free.data.values, free.settings, criterion, {})
+    tree = Tree(grower.grow(support.usual_search(free.data, free.settings)(criterion))[0], np.empty(0))
     return divisions(replay, [(tree.nodes[s.node].path, s.question) for s in tree.splits if not s.pruned])
 
 

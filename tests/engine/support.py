@@ -2,11 +2,14 @@
 
 import pandas as pd
 
-from gbdt_engine import Settings
-from gbdt_engine._boosting import boost
+from gbdt_app.lesson.advice import diagnose
+from gbdt_engine import Settings, _training
 from gbdt_engine._dataset import prepare
-from gbdt_engine._diagnosis import diagnose
 from gbdt_engine._replay import TreeReplay
+from gbdt_engine._trees.search import fastest_search
+from gbdt_engine._trees.search.plain import PlainGroup
+from gbdt_engine._trees.search.sorted import SortedTable
+from gbdt_engine._trees.search.tallied import TalliedTable
 
 ARTICLE = pd.DataFrame(
     {
@@ -23,10 +26,27 @@ ONE_TREE = {"task": "regression", "base_prediction": 0, "learning_rate": 1, "n_e
 STUMP = ONE_TREE | {"max_leaf_nodes": 2}
 
 
-def train(table, forced=(), **settings):
+def _tallied(data, settings):
+    """It cannot take covers."""
+    tallied, ordered = (kind(data, settings.min_samples_leaf) for kind in (TalliedTable, SortedTable))
+    return lambda criterion: (tallied if criterion.covers is None else ordered).root(criterion)
+
+
+SEARCHES = {
+    "plain": lambda data, settings: lambda c: PlainGroup(data, settings.min_samples_leaf, c, c.rows),
+    "sorted": lambda data, settings: SortedTable(data, settings.min_samples_leaf).root,
+    "tallied": _tallied,
+}
+usual_search = fastest_search
+
+
+def train(table, forced=(), search=None, **settings):
     """The trace of a fit. The table's last column is the target."""
     frame, chosen = pd.DataFrame(table), Settings(**settings)
-    return boost(prepare(frame, frame.columns[-1], chosen), chosen, tuple(forced))
+    data = prepare(frame, frame.columns[-1], chosen)
+    return _training.train(
+        data, chosen, tuple(forced), search=SEARCHES.get(search, usual_search)(data, chosen)
+    )
 
 
 def splits(trace, round_number=1, output=0):
@@ -60,7 +80,7 @@ def stop_reasons(trace, round_number=1):
 
 
 def scores_of(trace, table):
-    return trace.final_scores(trace.data.encode(pd.DataFrame(table)))[:, 0].tolist()
+    return trace.ensemble.final_scores(trace.data.encode(pd.DataFrame(table)))[:, 0].tolist()
 
 
 def notes(trace):

@@ -10,8 +10,8 @@ import pytest
 
 import gbdt_engine
 from gbdt_engine import InputError, Settings, fit
-from gbdt_engine._boosting import boost
 from gbdt_engine._dataset import prepare
+from gbdt_engine._training import train
 from tests.engine.support import ARTICLE, VIEWER
 
 QUICK = Settings(n_estimators=5, learning_rate=0.5)
@@ -102,7 +102,7 @@ def test_a_model_and_an_error_survive_pickling():
 
 def test_progress_is_reported_after_each_round():
     reported = []
-    boost(prepare(ARTICLE, TARGET, QUICK), QUICK, on_round=reported.append)
+    train(prepare(ARTICLE, TARGET, QUICK), QUICK, on_round=reported.append)
     assert reported == [1, 2, 3, 4, 5]
 
 

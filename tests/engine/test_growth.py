@@ -160,7 +160,7 @@ def test_each_leaf_knows_why_it_stopped(table, settings, reasons):
 def test_a_leaf_with_nothing_to_divide_by_outputs_zero():
     trace = train({"x": [1, 2], "y": [0, 1]}, base_prediction=1e-200, n_estimators=1)
     assert leaves(trace) == {(1,): 0, (2,): 0}
-    assert TreeReplay(trace, 1).sums(2).residuals == 1
+    assert trace.residuals(0)[1, 0] == 1
 
 
 def test_dates_are_asked_about_as_numbers():
@@ -171,7 +171,7 @@ def test_dates_are_asked_about_as_numbers():
 
 def test_the_replay_ranks_the_articles_first_questions():
     trace = train(ARTICLE, **ARTICLE_SETTINGS)
-    ranked = TreeReplay(trace, 1).ranked_candidates(0, 3)
+    ranked = TreeReplay(trace, 1).search(0).ranked(3)
     assert [written(trace, question) for question, _ in ranked] == [
         "Favorite color = Red",
         "Age ≤ 16.5",

@@ -9,14 +9,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gbdt_engine import Settings
-from gbdt_engine._diagnosis import diagnose
-from gbdt_engine._gains import halfway
-from gbdt_engine._losses import loss_for
+from gbdt_app.lesson.advice import diagnose
+from gbdt_engine._losses import LOSSES
 from gbdt_engine._replay import TreeReplay
+from gbdt_engine._trees.search.group import halfway
 from tests.engine.naive import NaiveGrower
 from tests.engine.strategies import problems, seeded
-from tests.engine.support import ONE_TREE, splits, train
+from tests.engine.support import ONE_TREE, SEARCHES, splits, train
 
 
 def replays(trace):
@@ -28,7 +27,7 @@ def replays(trace):
 @pytest.mark.usefixtures("each_search")
 @seeded(150)
 @given(problems())
-def test_the_fast_search_grows_the_naive_tree(problem):
+def test_each_search_grows_the_naive_tree(problem):
     frame, settings = problem
     for replay in replays(train(frame, **settings)):
         fast, naive = replay.tree.splits, NaiveGrower(replay).grow()
@@ -36,8 +35,9 @@ def test_the_fast_search_grows_the_naive_tree(problem):
         assert [s.gain for s in fast] == pytest.approx([float(s.gain) for s in naive], abs=1e-12, rel=1e-12)
 
 
+@pytest.mark.parametrize("method", ["classic", "xgboost"])
 @pytest.mark.parametrize("task", ["binary", "regression"])
-def test_the_searches_agree_on_a_table_that_is_sorted_in_blocks(task, monkeypatch):
+def test_the_fast_searches_agree_with_the_plain_one_on_a_large_table(task, method):
     random, rows = np.random.RandomState(0), 20_000
     x = random.normal(size=rows)
     table = {
@@ -47,12 +47,11 @@ def test_the_searches_agree_on_a_table_that_is_sorted_in_blocks(task, monkeypatc
         "text": random.choice(list("abc"), rows),
     }
     table["y"] = np.sin(3 * x) + np.nan_to_num(table["repeats"]) + (table["text"] == "b") > random.rand(rows)
-    found = []
-    for is_tallied in (False, True):
-        monkeypatch.setattr("gbdt_engine._splits.tallying_pays", lambda *_, answer=is_tallied: answer)
-        trace = train(table, task=task, n_estimators=3, max_leaf_nodes=32, subsample=0.9)
+    found, settings = [], {"task": task, "method": method, "max_leaf_nodes": 32, "subsample": 0.9}
+    for search in SEARCHES:
+        trace = train(table, search=search, n_estimators=2, **settings)
         found.append([(s.node, s.question, s.tie) for each in replays(trace) for s in each.tree.splits])
-    assert found[0] == found[1]
+    assert found[0] == found[1] == found[2]
     assert {question.column for _, question, _ in found[0]} == {0, 1, 3}
 
 
@@ -90,11 +89,13 @@ def test_the_replay_lists_the_naive_candidates(problem):
     for node in range(len(replay.tree.nodes)):
         expected = {question: float(gain) for question, gain, _ in naive.candidates(list(replay.rows(node)))}
         listed = [
-            each for column in range(frame.shape[1] - 1) for each in replay.column_candidates(node, column)
+            each
+            for column in range(frame.shape[1] - 1)
+            for each in list(replay.search(node).candidates(column))
         ]
         assert [question for question, _ in listed] == list(expected)
         assert dict(listed) == pytest.approx(expected, abs=1e-12, rel=1e-12)
-        assert dict(replay.ranked_candidates(node, 1000)) == dict(listed)
+        assert dict(replay.search(node).ranked(1000)) == dict(listed)
 
 
 @pytest.mark.usefixtures("each_search")
@@ -104,10 +105,10 @@ def test_the_replays_winner_is_the_split_that_training_took(problem, most):
     frame, settings = problem
     for replay in replays(train(frame, **settings)):
         for split in replay.tree.splits:
-            ranked = replay.ranked_candidates(split.node, most)
+            ranked = replay.search(split.node).ranked(most)
             assert ranked[0].question == split.question
-            assert ranked[0].gain == pytest.approx(split.gain, abs=replay.grower.tolerance, rel=0)
-            everything = replay.ranked_candidates(split.node, 1000)
+            assert ranked[0].gain == pytest.approx(split.gain, abs=replay.criterion.tolerance, rel=0)
+            everything = replay.search(split.node).ranked(1000)
             assert ranked == everything[:most]
 
 
@@ -124,7 +125,7 @@ def test_the_start_and_the_trees_terms_add_up_to_the_prediction(problem):
         for output, tree in enumerate(trees):
             for leaf in tree.leaves():
                 total[tree.reaches(leaf, values), output] += settings["learning_rate"] * tree.outputs[leaf]
-    assert np.array_equal(total, trace.final_scores(values))
+    assert np.array_equal(total, trace.ensemble.final_scores(values))
 
 
 @seeded(60)
@@ -132,22 +133,21 @@ def test_the_start_and_the_trees_terms_add_up_to_the_prediction(problem):
 def test_predicting_the_table_repeats_trainings_scores(problem):
     frame, settings = problem
     trace = train(frame, **settings)
-    assert np.array_equal(list(trace.staged_scores(trace.data.encode(frame))), trace.scores)
+    assert np.array_equal(list(trace.ensemble.staged_scores(trace.data.encode(frame))), trace.scores)
 
 
 @pytest.mark.parametrize(("task", "outputs"), [("binary", 1), ("multiclass", 3), ("regression", 1)])
 @seeded(40)
 @given(st.lists(st.floats(-8, 8), min_size=3, max_size=3), st.integers(0, 2))
 def test_residual_and_curvature_are_the_derivatives_of_the_loss(task, outputs, drawn_scores, label):
-    loss, step = loss_for(task, outputs, Settings()), 1e-3
+    loss, step = LOSSES[task](), 1e-3
     scores, observed = np.array([drawn_scores[:outputs]]), np.eye(3)[[label], :outputs]
-    half = 0.5 if task == "regression" else 1  # the squared error shown leaves out the ½
-    predictions = loss.predictions(scores)
+    rows = observed, scores, loss.link(scores)
     for output, nudge in enumerate(step * np.eye(outputs)):
-        below, at, above = (half * loss.row_losses(observed, scores + way * nudge)[0] for way in (-1, 0, 1))
+        below, at, above = (loss.row_losses(observed, scores + way * nudge)[0] for way in (-1, 0, 1))
         slope, bend = (above - below) / (2 * step), (above - 2 * at + below) / step**2
-        assert loss.residuals(observed, predictions)[0, output] == pytest.approx(-slope, abs=1e-7)
-        assert loss.curvatures(predictions)[0, output] == pytest.approx(bend, abs=1e-7)
+        assert loss.negative_gradient(*rows)[0, output] == pytest.approx(-slope, abs=1e-7)
+        assert loss.curvatures(*rows)[0, output] == pytest.approx(bend, abs=1e-7)
 
 
 @pytest.mark.usefixtures("each_search")
@@ -161,7 +161,7 @@ def test_no_input_gives_inf_or_nan(problem):
         trace.scores,
         trace.training_losses,
         trace.importances(),
-        trace.probabilities(trace.final_scores(trace.data.values[:, ::-1])),
+        trace.probabilities(trace.ensemble.final_scores(trace.data.values[:, ::-1])),
         *(tree.outputs for tree in trees),
         [(split.gain, split.question.value) for tree in trees for split in tree.splits],
     ]

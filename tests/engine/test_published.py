@@ -63,7 +63,7 @@ def test_the_articles_new_viewer():
 
 def test_xgboosts_gain_picks_green_for_the_articles_second_tree():
     model = fit(ARTICLE, "Likes sci-fi", Settings(**ARTICLE_SETTINGS, method="xgboost"))
-    assert questions(model._trace, 2)[0] == "Favorite color = Green"
+    assert questions(train(ARTICLE, **ARTICLE_SETTINGS, method="xgboost"), 2)[0] == "Favorite color = Green"
     assert model.predict_proba(VIEWER)[0, 1] == printed(0.96, 2)
 
 
@@ -98,7 +98,9 @@ def test_li_hang_example_8_2():
 
 def test_statquest_xgboost_part_1():
     trace = train(EFFECTIVENESS, **DOSAGE_SETTINGS, n_estimators=1)
-    root_gains = {question.value: gain for question, gain in TreeReplay(trace, 1).column_candidates(0, 0)}
+    root_gains = {
+        question.value: gain for question, gain in list(TreeReplay(trace, 1).search(0).candidates(0))
+    }
     assert root_gains == printed({15: 120.33, 22.5: 4, 30: 56.33}, 2)
     assert questions(trace) == ["dosage ≤ 15.0", "dosage ≤ 30.0"]
     assert [split.gain for split in splits(trace)] == printed([120.33, 140.17], 2)

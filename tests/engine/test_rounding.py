@@ -7,7 +7,7 @@ import pytest
 
 from gbdt_engine._replay import TreeReplay
 from gbdt_engine._rounding import round_by_hand
-from tests.engine.support import ARTICLE, ARTICLE_SETTINGS, splits, train
+from tests.engine.support import ARTICLE, ARTICLE_SETTINGS, leaves, splits, train
 
 
 def on_paper(number, decimals):
@@ -58,7 +58,7 @@ def test_a_regression_can_be_repeated_on_paper(offset):
 
 def test_sums_denominators_gains_and_losses_are_not_rounded():
     trace = train(ARTICLE, **ARTICLE_SETTINGS, decimals=1)
-    assert TreeReplay(trace, 1).sums(1) == pytest.approx((-0.7, 0.21, -0.7 / 0.21))
+    assert leaves(trace)[4,] == -3.3  # −0.7 / 0.21; a denominator of 0.2 would give −3.5
     assert splits(trace)[0].gain == pytest.approx(0.7**2 + 0.5**2 / 5 - 0.2**2 / 6)
     assert trace.training_losses[0] == pytest.approx(np.log1p(np.exp(0.7)) - 0.7 * 4 / 6)
 

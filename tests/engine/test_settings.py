@@ -78,7 +78,7 @@ def test_min_samples_leaf():
     ],
 )
 def test_task(y, chosen, task):
-    assert train({"x": range(3), "y": y}, task=chosen, n_estimators=1).data.task == task
+    assert train({"x": range(3), "y": y}, task=chosen, n_estimators=1).data.task.name == task
 
 
 @pytest.mark.parametrize(
@@ -183,10 +183,9 @@ def test_random_state_decides_the_draw(draw):
     assert not np.array_equal(first.scores, other.scores)
 
 
-def test_max_delta_step_caps_outputs_and_the_replay_shows_the_uncapped_step():
+def test_max_delta_step_caps_outputs():
     trace = train(ARTICLE, **ARTICLE_SETTINGS, max_delta_step=1)
     assert leaves(trace) == pytest.approx({(4,): -1, (1, 5, 6): 1, (2, 3): -0.75})
-    assert TreeReplay(trace, 1).sums(1).newton_step == pytest.approx(-3)
 
 
 def test_reg_lambda_joins_every_denominator():

@@ -48,8 +48,9 @@ def test_the_threshold_separates_small_numbers():
 
 
 def test_a_row_on_the_threshold_answers_yes_in_prediction_and_path():
-    model = fit(pd.DataFrame({"x": range(10), "y": [0] * 5 + [1] * 5}), "y", Settings(n_estimators=1))
-    trace, new = model._trace, pd.DataFrame({"x": [4.5, np.nextafter(4.5, 5)]})
+    frame = pd.DataFrame({"x": range(10), "y": [0] * 5 + [1] * 5})
+    model = fit(frame, "y", Settings(n_estimators=1))
+    trace, new = train(frame, n_estimators=1), pd.DataFrame({"x": [4.5, np.nextafter(4.5, 5)]})
     tree = trace.rounds[0][0]
     yes, _ = tree.children(0)
     assert questions(trace) == ["x ≤ 4.5"]
@@ -60,7 +61,7 @@ def test_a_row_on_the_threshold_answers_yes_in_prediction_and_path():
 def test_xor_is_learned_through_a_split_that_gains_nothing():
     frame = pd.DataFrame({"a": [0, 0, 1, 1], "b": [0, 1, 0, 1], "y": [0, 1, 1, 0]})
     model = fit(frame, "y", Settings(max_leaf_nodes=4, n_estimators=1))
-    assert splits(model._trace)[0].gain == 0
+    assert splits(train(frame, n_estimators=1))[0].gain == 0
     assert model.predict(frame).tolist() == [0, 1, 1, 0]
 
 
@@ -69,20 +70,24 @@ def test_any_labels_work_and_blank_ones_are_left_out_and_counted():
     model = fit(frame, "y", Settings(task="multiclass", n_estimators=20))
     assert model.classes == (1, 2, 3)
     assert model.predict(frame.dropna()).tolist() == [1, 1, 2, 2, 3]
-    assert model._trace.data.row_numbers.tolist() == [1, 2, 4, 5, 6]
-    assert notes(model._trace)["blank_target"].details == {"count": 1, "column": "y"}
+    trace = train(frame, task="multiclass", n_estimators=1)
+    assert trace.data.row_numbers.tolist() == [1, 2, 4, 5, 6]
+    assert notes(trace)["blank_target"].details == {"count": 1, "column": "y"}
 
 
 def test_one_small_step_does_not_outweigh_the_start():
     frame = pd.DataFrame({"x": range(20), "y": [0] * 15 + [1] * 5})
     model = fit(frame, "y", Settings(n_estimators=1, max_leaf_nodes=2, learning_rate=0.1))
     assert model.predict(frame).tolist() == [0] * 20
-    assert notes(model._trace)["start_outweighs"].details == {"label": "0", "count": 1}
+    assert notes(train(frame, n_estimators=1, max_leaf_nodes=2))["start_outweighs"].details == {
+        "label": "0",
+        "count": 1,
+    }
 
 
 @pytest.mark.parametrize("name", ['size 6"', "A & B", "a<b", "C:\\", "$x$", "特徵四"])
 def test_names_are_kept_as_typed(name):
     frame = pd.DataFrame({name: [name, "other"], "y": [name, "other"]})
     model = fit(frame, "y", Settings(n_estimators=1))
-    assert questions(model._trace) == [f"{name} = {name}"]
+    assert questions(train(frame, n_estimators=1)) == [f"{name} = {name}"]
     assert model.predict(frame).tolist() == [name, "other"]

@@ -140,10 +140,13 @@ def figures(sheet, heading, outputs):
 def assert_round_is_the_engines(book, project, number):
     trace, sheet = project.train(), book[EN("workbook.sheet.round", number=number)]
     values = np.hstack([trace.data.values, trace.data.encode(project.frame_of(project.new_cells()))])
-    scores = list(trace.staged_scores(values))[number]
-    expected = {"residual": trace.residuals(number - 1), "output": trace.round_outputs(number, values)}
+    scores = list(trace.ensemble.staged_scores(values))[number]
+    expected = {
+        "residual": trace.residuals(number - 1),
+        "output": trace.ensemble.round_outputs(number, values),
+    }
     expected |= {"after": scores} | (
-        {"p_after": trace.loss.predictions(scores)} if trace.data.classes else {}
+        {"p_after": trace.scoring.predictions(scores)} if trace.data.classes else {}
     )
     for heading, numbers in expected.items():
         np.testing.assert_allclose(figures(sheet, heading, scores.shape[1]), numbers, rtol=1e-9, atol=1e-12)

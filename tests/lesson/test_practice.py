@@ -94,5 +94,5 @@ def test_exercises_are_seeded_small_and_free_of_ties(task, method):
     assert made[0] == made[1] and len(set(made)) == 3
     for project in made:
         trace = project.train()
-        assert (trace.data.task, len(project.table)) == (task, 6)
+        assert (trace.data.task.name, len(project.table)) == (task, 6)
         assert not any(split.tie for trees in trace.rounds for tree in trees for split in tree.splits)

@@ -101,7 +101,7 @@ def test_predictions_never_overwrite_a_column_of_the_file():
 def test_a_deep_path_is_lit_from_the_root():
     lesson = lesson_of(example("overfit").with_settings(n_estimators=1, max_leaf_nodes=32))
     replay = lesson.replay(Place("outputs"))
-    depths = [len(replay.tree.nodes[leaf].path) for leaf in replay.leaf_of_row]
+    depths = [len(replay.tree.nodes[leaf].path) for leaf in replay.leaves.of_row]
     root = Prediction(lesson, lesson.data.values[:, [np.argmax(depths)]]).trees([1], 0).items[-1]
     assert sum(box.is_lit and box.kind == "question" for box in boxes(root)) == max(depths) > 5
 

@@ -60,7 +60,7 @@ def loss_of_leaf(lesson, place, rows, shift):
         losses = np.logaddexp(0, scores) - observed * scores
     else:
         losses = logsumexp(scores, axis=1) - (observed * scores).sum(axis=1)
-    return losses.sum() + lesson.trace.loss.reg_lambda * shift**2 / 2
+    return losses.sum() + lesson.settings.reg_lambda * shift**2 / 2
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ def digest(value):
 def new_row_probabilities(project):
     trace = project.train()
     values = trace.data.encode(project.frame_of(project.new_cells()))
-    return trace.probabilities(trace.final_scores(values))[0].tolist()
+    return trace.probabilities(trace.ensemble.final_scores(values))[0].tolist()
 
 
 def test_the_article_file_gives_the_article_figures():

@@ -18,9 +18,7 @@ from gbdt_app.exports.script.models import library_part
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_engine import InputError
-from gbdt_engine._arrays import Floats
-from gbdt_engine._dataset import Feature, label_text
-from gbdt_engine._model import Trace
+from gbdt_engine._inspect import Feature, Floats, Trace, label_text
 
 MAX_ENCODED_CELLS = 50_000_000  # the script gives every category a column of its own
 
@@ -45,7 +43,7 @@ def python_script(project: Project, trace: Trace, t: Translator) -> str:
         install=_comment(t("script.install", command=f"pip install numpy {library}")),
         imports=model.imports,
         json_import="import json\n" if values.size > _MOST_LITERAL_CELLS else "",
-        heading=repr(t(f"script.heading.{data.task}", target=data.target, label=_positive_label(trace))),
+        heading=repr(t(f"script.heading.{data.task.name}", target=data.target, label=_positive_label(trace))),
         row_heading=repr(t("script.row")),
         new_row=repr(t("script.new_row")),
         library=repr(library),
@@ -100,7 +98,7 @@ def _table(trace: Trace, values: Floats, new_cells: dict[str, Any]) -> str:
         targets: list[Any] = [label_text(data.classes[code]) for code in data.class_of_row]
     else:
         targets = [_plain(number) for number in data.observed[:, 0].tolist()]
-    predictions = trace.loss.predictions(trace.final_scores(values)).tolist()
+    predictions = trace.scoring.predictions(trace.ensemble.final_scores(values)).tolist()
     ours = [[float(f"{figure:.12g}") for figure in row] for row in predictions]
     numbers = [*data.row_numbers.tolist(), None]
     rows = list(zip(numbers, map(list, zip(*columns, strict=True)), [*targets, None], ours, strict=True))

@@ -6,9 +6,7 @@ import numpy as np
 
 from gbdt_app.exports.script.models import needs_histograms
 from gbdt_app.locales import Translator
-from gbdt_engine._arrays import Floats
-from gbdt_engine._dataset import Feature
-from gbdt_engine._model import Trace
+from gbdt_engine._inspect import Feature, Floats, Trace
 
 FLOAT32_SAFE = 1e18  # its square still fits in 32 bits
 
@@ -40,7 +38,9 @@ def _causes(trace: Trace, values: Floats) -> Iterator[str]:
         "ties": any(split.tie for split in splits),
         "cap": settings.max_delta_step is not None and not is_xgboost,
         "xgboost_cap": settings.max_delta_step is not None and is_xgboost,
-        "xgboost_leaf_rows": is_xgboost and settings.min_samples_leaf > 1 and trace.data.task != "regression",
+        "xgboost_leaf_rows": is_xgboost
+        and settings.min_samples_leaf > 1
+        and trace.data.task.name != "regression",
         "xgboost_lone_leaf": is_xgboost and has_least_cover and has_lone_leaf,
         "xgboost_histograms": has_histograms,
         "xgboost_pruning": has_histograms and settings.gamma > 0,

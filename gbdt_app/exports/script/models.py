@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from gbdt_app.exports.script import templates
-from gbdt_engine._model import Trace
+from gbdt_engine._inspect import Trace
 
 _OBJECTIVES = {"binary": "binary:logistic", "multiclass": "multi:softprob", "regression": "reg:squarederror"}
 _INDENT = " " * 8
@@ -28,7 +28,7 @@ def needs_histograms(trace: Trace) -> bool:
 
 
 def _scikit_learn(trace: Trace) -> LibraryPart:
-    settings, task = trace.settings, trace.data.task
+    settings, task = trace.settings, trace.data.task.name
     estimator = "GradientBoostingRegressor" if task == "regression" else "GradientBoostingClassifier"
     imports, code = [f"from sklearn.ensemble import {estimator}"], templates.SCIKIT_LEARN
     shared = ("learning_rate", "max_leaf_nodes", "max_depth", "min_samples_leaf", "subsample", "random_state")
@@ -56,7 +56,7 @@ def _scikit_learn(trace: Trace) -> LibraryPart:
 
 
 def _xgboost(trace: Trace) -> LibraryPart:
-    settings, task = trace.settings, trace.data.task
+    settings, task = trace.settings, trace.data.task.name
     parameters: dict[str, Any] = {"objective": _OBJECTIVES[task]}
     if task == "multiclass":
         parameters["num_class"] = len(trace.data.classes)
@@ -92,12 +92,12 @@ def _start_score(trace: Trace) -> str:
             "binary": "np.log(y_train.sum() / (1 - y_train).sum())",
             "multiclass": "np.log(np.bincount(y_train) / len(y_train))",
             "regression": "y_train.mean()",
-        }[trace.data.task]
+        }[trace.data.task.name]
     return {
         "binary": f"np.log({chosen!r} / (1 - {chosen!r}))",
         "multiclass": "np.zeros(len(CLASSES))",
         "regression": repr(chosen),
-    }[trace.data.task]
+    }[trace.data.task.name]
 
 
 def _lines(items: list[str]) -> str:

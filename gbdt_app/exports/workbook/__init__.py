@@ -17,7 +17,7 @@ from gbdt_app.exports.workbook.start import StartSheet
 from gbdt_app.exports.workbook.table import TableSheet
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
-from gbdt_engine._model import Trace
+from gbdt_engine._inspect import Trace
 
 
 def xlsx_file(project: Project, trace: Trace, t: Translator, rounds: Sequence[int]) -> bytes:

@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from gbdt_engine._losses import SMALLEST_DENOMINATOR
-from gbdt_engine._model import Trace
+from gbdt_engine._inspect import SMALLEST_DENOMINATOR, Trace
 
 
 class Formulas:
@@ -13,7 +12,7 @@ class Formulas:
 
     def __init__(self, trace: Trace) -> None:
         self.settings = trace.settings
-        self.task = trace.data.task
+        self.task = trace.data.task.name
         self.class_count = len(trace.data.classes)
         self.is_xgboost = trace.settings.method == "xgboost"
         self._clean_digits = _clean_digits(trace)

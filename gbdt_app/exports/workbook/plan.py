@@ -8,9 +8,7 @@ import numpy as np
 from gbdt_app.exports.workbook.formulas import Formulas
 from gbdt_app.project import Project
 from gbdt_engine import InputError
-from gbdt_engine._arrays import Floats
-from gbdt_engine._dataset import label_text
-from gbdt_engine._model import Trace
+from gbdt_engine._inspect import Floats, Trace, label_text
 
 MAX_ROW_STEPS = 30_000  # rows × trees; each takes about nine formulas
 MAX_TABLE_CELLS = 200_000
@@ -38,7 +36,7 @@ class Plan:
         new_values = trace.data.encode(project.frame_of(self.new_cells))
         self.values: Floats = np.hstack([trace.data.values, new_values])
         self._check_values()
-        self._new_scores = list(islice(trace.staged_scores(new_values), needed.stop))
+        self._new_scores = list(islice(trace.ensemble.staged_scores(new_values), needed.stop))
         self.formulas = Formulas(trace)
 
     def scores(self, rounds_done: int) -> Floats:

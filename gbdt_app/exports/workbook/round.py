@@ -7,10 +7,7 @@ import numpy as np
 from gbdt_app.exports.workbook.cells import COLUMN_WIDTH, Sheet, address, column_range
 from gbdt_app.exports.workbook.routing import Router
 from gbdt_app.exports.workbook.table import TableSheet, write_row_numbers
-from gbdt_engine._arrays import Floats
-from gbdt_engine._dataset import label_text
-from gbdt_engine._replay import TreeReplay
-from gbdt_engine._tree import route
+from gbdt_engine._inspect import Floats, TreeReplay, label_text, route
 
 ScoreCell = Callable[[int, int], str]  # a row and an output → a reference, with its sheet
 
@@ -27,8 +24,8 @@ class RoundBlock:
         self.sheet, self.top, self.number, self.table, self.router = sheet, top, number, table, router
         self.plan, self.t = table.plan, table.t
         self.replays = [TreeReplay(self.plan.trace, number, k) for k in range(self.plan.output_count)]
-        self.is_multiclass = self.plan.data.task == "multiclass"
-        self.is_regression = self.plan.data.task == "regression"
+        self.is_multiclass = self.plan.data.task.name == "multiclass"
+        self.is_regression = self.plan.data.task.name == "regression"
         self.uses_every_row = bool(self.replays[0].drawn.all())
         self.quantities = _REGRESSION if self.is_regression else _CLASSIFICATION
 
@@ -93,7 +90,7 @@ class RoundBlock:
             self.sheet.number(line, at("leaf"), number)
             in_leaf = f"{self._range('leaf', output)},{address(line, at('leaf'))}"
             in_leaf += "" if self.uses_every_row else f",{column_range(self.lines, 1)},1"
-            sums, count = replay.sums(leaf), int((replay.drawn & (replay.leaf_of_row == leaf)).sum())
+            sums, count = replay.sums(leaf), int((replay.drawn & (replay.leaves.of_row == leaf)).sum())
             self.sheet.formula(line, at("rows"), f"COUNTIFS({in_leaf})", count, "cell")
             residual_sum = f"SUMIFS({self._range('residual', output)},{in_leaf})"
             self.sheet.formula(line, at("residual_sum"), residual_sum, sums.residuals)
@@ -138,7 +135,7 @@ class RoundBlock:
         self._fill("residual", residuals, lambda *at: formulas.residual(cell("y", *at), cell(predicted, *at)))
         if not self.is_regression:
             self._fill_probabilities("p", "before", before)
-            curvatures = trace.loss.curvatures(trace.predictions(self.number - 1))
+            curvatures = trace.standing(self.number - 1).curvatures
             self._fill(
                 "curvature", curvatures, lambda *at: formulas.curvature(cell("p", *at)), "cell product"
             )
@@ -149,7 +146,7 @@ class RoundBlock:
         leaves = [_numbered(route(tree.splits, plan.values).tolist(), tree.leaves()) for tree in trees]
         self._fill("leaf", np.transpose(leaves), lambda row, output: routes[output][row], "cell")
         gammas = [column_range(lines, self.leaf_columns.index("output")) for lines in self.leaf_lines]
-        outputs = plan.trace.round_outputs(self.number, plan.values)
+        outputs = plan.trace.ensemble.round_outputs(self.number, plan.values)
         self._fill("output", outputs, lambda row, k: f"INDEX({gammas[k]},{cell('leaf', row, k)})")
         after, update = plan.scores(self.number), plan.formulas.updated_score
         self._fill(
@@ -163,7 +160,7 @@ class RoundBlock:
             all_scores = f"{self._cell(source, row, 0)}:{self._cell(source, row, len(self.replays) - 1)}"
             return self.plan.formulas.probability(self._cell(source, row, output), all_scores)
 
-        self._fill(quantity, self.plan.trace.loss.predictions(scores), formula)
+        self._fill(quantity, self.plan.trace.scoring.predictions(scores), formula)
 
     def _fill(
         self,

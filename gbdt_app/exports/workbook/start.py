@@ -9,7 +9,7 @@ from gbdt_app.exports.workbook.cells import Sheet, address, anchored, column_ran
 from gbdt_app.exports.workbook.plan import Plan
 from gbdt_app.exports.workbook.table import FIRST_SHOWN_SERIAL, TableSheet, as_stored
 from gbdt_app.locales import Translator
-from gbdt_engine._dataset import label_text
+from gbdt_engine._inspect import label_text
 
 _WIDTHS = (30, 15, 15, 40)
 _FIRST_SETTING = 4
@@ -25,7 +25,7 @@ class StartSheet:
             self.inputs["reg_lambda"] = self.settings.reg_lambda
         if self.settings.max_delta_step is not None:
             self.inputs["max_delta_step"] = self.settings.max_delta_step
-        if self.settings.base_prediction is not None and self.data.task != "multiclass":
+        if self.settings.base_prediction is not None and self.data.task.name != "multiclass":
             self.inputs["base_prediction"] = self.settings.base_prediction
         first = _FIRST_SETTING + len(self.inputs) + 3
         self.lines = range(first, first + max(len(self.data.classes), 1))  # a line for each class
@@ -37,7 +37,7 @@ class StartSheet:
         return self.sheet.prefix + anchored(self._line_of(output), 2)
 
     def _line_of(self, output: int) -> int:
-        return self.lines[output + (self.data.task == "binary")]
+        return self.lines[output + (self.data.task.name == "binary")]
 
     def write(self, table: TableSheet) -> None:
         for column, width in enumerate(_WIDTHS):
@@ -64,14 +64,14 @@ class StartSheet:
     def _write_counts(self, table: TableSheet) -> None:
         training = ~self.plan.trace.held_out
         only_training = "" if training.all() else f",{table.training_range()},1"
-        if self.data.task == "regression":
+        if self.data.task.name == "regression":
             count = (
                 f"COUNT({table.observed_range(0)})" if training.all() else f"SUM({table.training_range()})"
             )
             self.sheet.text(self.lines.start, 0, str(self.data.target))
             self.sheet.formula(self.lines.start, 1, count, int(training.sum()), "cell")
         for code, label in enumerate(self.data.classes):
-            output, observed = (0, code) if self.data.task == "binary" else (code, 1)
+            output, observed = (0, code) if self.data.task.name == "binary" else (code, 1)
             count = f"COUNTIFS({table.observed_range(output)},{observed}{only_training})"
             self.sheet.text(self.lines[code], 0, label_text(label))
             self.sheet.formula(
@@ -82,9 +82,9 @@ class StartSheet:
         formulas, count = self.plan.formulas, address(self._line_of(output), 1)
         if self.settings.base_prediction is not None:
             return formulas.chosen_start()
-        if self.data.task == "binary":
+        if self.data.task.name == "binary":
             return formulas.rounded(f"LN({count}/{address(self.lines.start, 1)})")
-        if self.data.task == "multiclass":
+        if self.data.task.name == "multiclass":
             return formulas.rounded(f"LN({count}/SUM({column_range(self.lines, 1)}))")
         if self.plan.trace.held_out.any():
             return formulas.rounded_sum(f"AVERAGEIFS({table.observed_range(0)},{table.training_range()},1)")
@@ -106,7 +106,7 @@ class StartSheet:
     def _method_notes(self) -> Iterator[str]:
         yield self._note("live")
         yield self._note("fixed_shapes")
-        task = self.data.task
+        task = self.data.task.name
         start = (
             task if self.settings.base_prediction is None else "equal" if task == "multiclass" else "chosen"
         )
@@ -137,7 +137,7 @@ class StartSheet:
         columns = zip(self.data.features, self.plan.values, strict=True)
         if any(f.kind == "date" and (as_stored(f, cells) < FIRST_SHOWN_SERIAL).any() for f, cells in columns):
             yield self._note("early_dates")
-        if self.data.task != "regression" and self.settings.decimals is None:
+        if self.data.task.name != "regression" and self.settings.decimals is None:
             surest = np.max([self.plan.trace.predictions(number - 1).max() for number in self.plan.written])
             if surest > _CERTAIN:
                 yield self._note("certain")

@@ -14,8 +14,7 @@ from gbdt_app.lesson.lesson import ROWS_ON_SCREEN, Lesson, leaf_letters
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.practice.marking import Problem
 from gbdt_app.lesson.prediction import Prediction
-from gbdt_engine._arrays import Floats
-from gbdt_engine._losses import safe_ratio
+from gbdt_engine._inspect import Floats, safe_ratio
 
 _CHOICES = 4
 _TREES_IN_PREDICTION = 2
@@ -94,7 +93,7 @@ class _Maker:
             fact = t("practice.start_sum", count=len(training), target=lesson.target, total=total)
         answer = float(self.trace.start[output])
         loss, observed = self.trace.loss, lesson.data.observed[training]
-        exact = (loss.best_constant(observed) if chosen is None else loss.score_of(chosen))[output]
+        exact = loss.best_constant(observed)[output] if chosen is None else loss.score_of(chosen)
         mistakes = {"log10": exact / math.log(10)} if lesson.classes else {}
         prompt = t(
             f"practice.ask.start.{'classes' if lesson.classes else 'regression'}",
@@ -132,7 +131,7 @@ class _Maker:
     def split(self) -> Problem | None:
         lesson, t, place = self.lesson, self.t, self._place()
         replay = lesson.replay(place)
-        ranked = replay.ranked_candidates(0, _CHOICES)
+        ranked = replay.search(0).ranked(_CHOICES)
         if len(ranked) < 2:
             return None
         shuffled = sorted(ranked, key=lambda _: self._random.random())
@@ -167,7 +166,7 @@ class _Maker:
             arithmetic.gain_formula(lesson, replay, 0, ranked[0].question),
             column_grid(gains, text_columns=(0,)),
         ]
-        floor = ranked[0].gain - replay.grower.tolerance
+        floor = ranked[0].gain - replay.criterion.tolerance
         right = tuple(float(place) for place, each in enumerate(shuffled) if each.gain >= floor)
         hint = t("practice.hint.split", weight=arithmetic.plus_lambda(lesson, weight, in_letters=True))
         facts = [column_grid(columns), *self._setting_facts()]
@@ -193,7 +192,9 @@ class _Maker:
             ]
             columns += [figure_column("p", predictions)] if lesson.classes else []
             top = sum(each.number for each in residuals)
-            bottom = float(self.trace.loss.curvatures(np.array([each.number for each in predictions])).sum())
+            bottom = sum(
+                (each.number * (1 - each.number) if lesson.classes else 1) for each in predictions
+            ) * (self.trace.loss.curvature_bound if lesson.is_xgboost else 1)
         else:
             totals = arithmetic.leaf_totals(lesson, replay, leaf)
             columns = [(t("grid.rows"), [str(len(rows))]), figure_column("Σr", totals[:1])]
@@ -204,9 +205,11 @@ class _Maker:
         facts = [column_grid(columns), *self._setting_facts()]
         if (cap := lesson.settings.max_delta_step) is not None:
             facts.append(Text(f"{t('setting.max_delta_step')} = {given(cap)}"))
+        factor = 1 - 1 / len(lesson.classes) if arithmetic.class_factor(lesson) else 1
+        step = factor * safe_ratio(np.array(top), np.array(bottom + replay.criterion.reg_lambda))
         answers = [
             float(replay.tree.outputs[leaf]),
-            float(self.trace.loss.leaf_outputs(np.array(top), np.array(bottom))),
+            float(self.trace.scoring.kept(step if cap is None else step.clip(-cap, cap))),
         ]
         mistakes = {
             "mean_residual": float(safe_ratio(np.array(top), np.array(float(len(rows))))),
@@ -219,17 +222,17 @@ class _Maker:
 
     def _moved(self, scores: Floats, outputs: Floats, output: int) -> tuple[float, dict[str, float]]:
         """The prediction after some trees' outputs (trees × outputs), and what each usual slip gives."""
-        loss, rate, total = self.trace.loss, self.lesson.settings.learning_rate, outputs.sum(axis=0)
+        scoring, rate, total = self.trace.scoring, self.lesson.settings.learning_rate, outputs.sum(axis=0)
 
         def predicted(steps: Floats) -> float:
             moved = scores
             for step in steps:
-                moved = loss.updated_scores(moved, step)
-            return float(loss.predictions(moved)[output])
+                moved = scoring.step(moved, step)
+            return float(scoring.predictions(moved)[output])
 
         mistakes = {"no_rate": predicted(outputs / rate), "sign": predicted(-outputs)}
         if self.lesson.classes:
-            before = float(loss.predictions(scores)[output])
+            before = float(scoring.predictions(scores)[output])
             mistakes["added_to_probability"] = before + rate * total[output]
             mistakes["added_to_probability_unscaled"] = before + total[output]
             mistakes["score_not_probability"] = scores[output] + rate * total[output]
@@ -239,13 +242,13 @@ class _Maker:
         lesson, t, place, kept = self.lesson, self.t, self._place(), self.lesson.figures.kept
         row = self._pick(lesson.row_count)
         old, new = (self.trace.scores[place.round - back][row] for back in (1, 0))
-        outputs = self.trace.round_outputs(place.round, lesson.data.values[:, [row]])[0]
+        outputs = self.trace.ensemble.round_outputs(place.round, lesson.data.values[:, [row]])[0]
         names = [lesson.output_class(k) for k in range(len(old))]
         columns: list[grids.Column] = [(t("word.class"), names)] if lesson.task == "multiclass" else []
         columns = [*columns, figure_column(t("grid.old_score"), [kept(score) for score in old])]
         if lesson.classes:
             columns.append(
-                figure_column("p", [lesson.prediction(p) for p in self.trace.loss.predictions(old)])
+                figure_column("p", [lesson.prediction(p) for p in self.trace.scoring.predictions(old)])
             )
         columns += [
             figure_column(t("practice.leaf_output"), [kept(g) for g in outputs]),
@@ -298,7 +301,7 @@ class _Maker:
             )
             start[others], outputs[:, others] = self._shown(walk.scores[-1, others]), 0
         from_shown, mistakes = self._moved(start, outputs, output)
-        answers = [float(self.trace.loss.predictions(walk.scores[-1])[output]), from_shown]
+        answers = [float(self.trace.scoring.predictions(walk.scores[-1])[output]), from_shown]
         prompt = t(
             f"practice.ask.prediction.{'classes' if lesson.classes else 'regression'}",
             count=count,

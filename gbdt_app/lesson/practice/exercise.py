@@ -4,17 +4,17 @@ from typing import Any
 
 import numpy as np
 
+from gbdt_app.lesson.advice import diagnose
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_app.tables.table import Table
 from gbdt_engine import Settings
-from gbdt_engine._diagnosis import diagnose
-from gbdt_engine._settings import Method, Task
+from gbdt_engine._inspect import MethodName, TaskName
 
 _ROWS = 6
 
 
-def exercise(seed: int, task: Task, method: Method, t: Translator) -> Project:
+def exercise(seed: int, task: TaskName, method: MethodName, t: Translator) -> Project:
     """Six rows, two decimals and two full trees, with no tie and no other surprise."""
     random = np.random.RandomState(seed)
     settings = Settings(
@@ -36,9 +36,9 @@ def exercise(seed: int, task: Task, method: Method, t: Translator) -> Project:
             return project
 
 
-def _table(random: np.random.RandomState, task: Task, t: Translator) -> Table:
+def _table(random: np.random.RandomState, task: TaskName, t: Translator) -> Table:
     yes, no = t("exercise.yes"), t("exercise.no")
-    targets: dict[Task, list[Any]] = {
+    targets: dict[TaskName, list[Any]] = {
         "binary": [yes, no, *([yes, yes, yes, no] if random.randint(2) else [yes, no, no, no])],
         "multiclass": list("AAABBC"),
         "regression": random.randint(40, 100, _ROWS).tolist(),

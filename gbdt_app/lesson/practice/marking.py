@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gbdt_app.lesson.blocks import Block
-from gbdt_engine._rounding import round_by_hand
+from gbdt_engine._inspect import round_by_hand
 
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 

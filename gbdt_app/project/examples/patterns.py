@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from gbdt_app.tables.table import Table
-from gbdt_engine._arrays import Floats, Indices
+from gbdt_engine._inspect import Floats, Indices
 
 Random = np.random.RandomState  # its sequence is frozen, so a seed always gives the same table
 

@@ -15,8 +15,7 @@ from gbdt_app.tables.cells import excerpt
 from gbdt_app.tables.size import check_size
 from gbdt_app.tables.table import DTYPES, KINDS, Table
 from gbdt_engine import InputError, Settings
-from gbdt_engine._forced import ForcedSplit
-from gbdt_engine._tree import Test
+from gbdt_engine._inspect import ForcedSplit, Test
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d)?", re.ASCII)

@@ -10,7 +10,7 @@ import numpy as np
 from gbdt_app.project import Project
 from gbdt_app.tables.table import Table
 from gbdt_engine import InputError
-from gbdt_engine._forced import ForcedSplit
+from gbdt_engine._inspect import ForcedSplit
 
 
 def choices_of(project: Project) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """A tree, and how a row finds its leaf."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -40,7 +41,7 @@ class Split(NamedTuple):
 
 class Node(NamedTuple):
     parent: int | None
-    path: str  # the answers that lead here from the root, such as "ny"
+    path: str  # its id, in whatever order the tree grew: the answers that lead here, such as "ny"
     split_number: int | None  # of the split that divided it as the tree grew
 
 
@@ -78,9 +79,22 @@ def route(splits: tuple[Split, ...], values: Floats) -> Indices:
     return router.leaf_of_row()
 
 
-def leaf_sums(splits: tuple[Split, ...], leaf_of_row: Indices, amounts: Floats) -> Floats:
-    """The rows' amounts added up by node number."""
-    return np.asarray(np.bincount(leaf_of_row, amounts, 2 * len(splits) + 1), dtype=np.float64)
+class Leaves(NamedTuple):
+    """The rows that a tree learned from, by leaf. Results are by node number; 0 where that is no leaf."""
+
+    splits: tuple[Split, ...]
+    of_row: Indices
+    weights: Mask | Floats  # 0 for a row that was not used
+
+    def sums(self, amounts: Floats) -> Floats:
+        return np.asarray(np.bincount(self.of_row, amounts * self.weights, 2 * len(self.splits) + 1), float)
+
+    def each(self, value_of: Callable[[Indices], float]) -> Floats:
+        """For a value that needs the rows themselves, such as a median."""
+        values, used = np.zeros(2 * len(self.splits) + 1), self.weights > 0
+        for leaf in np.unique(self.of_row[used]):
+            values[leaf] = value_of(np.flatnonzero(used & (self.of_row == leaf)))
+        return values
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +109,9 @@ class Tree:
             parent = nodes[split.node] = nodes[split.node]._replace(split_number=number)
             nodes += [Node(split.node, parent.path + answer, None) for answer in "yn"]
         return tuple(nodes)
+
+    def node_at(self, path: str) -> Node | None:
+        return next((node for node in self.nodes if node.path == path), None)
 
     def children(self, node: int, grown: int | None = None) -> tuple[int, ...]:
         """Yes and no, or nothing for a leaf. With `grown`, as the tree stood after that many splits."""

@@ -1,4 +1,4 @@
-"""Scoring a node's questions from its rows in sorted order. It serves any table and both methods.
+"""Scoring a node's questions from its rows in sorted order. It serves any table and any criterion.
 
 Each number column is sorted once, into a *line* of row indices. A node keeps its own rows of every line,
 so one cumulative sum gives Σr on the yes side of every threshold. A column with blanks has two lines:
@@ -13,20 +13,10 @@ import numpy as np
 
 from gbdt_engine._arrays import Floats, Indices, Integers, Mask
 from gbdt_engine._dataset import Dataset
-from gbdt_engine._gains import (
-    NOT_ALLOWED,
-    SPARE_SUMS,
-    Candidate,
-    Group,
-    Targets,
-    balances_of,
-    classic_gains,
-    halfway,
-    similarity,
-    tie_order,
-)
-from gbdt_engine._settings import Settings
-from gbdt_engine._tree import Question
+from gbdt_engine._trees.criteria import NOT_ALLOWED, Criterion
+from gbdt_engine._trees.search.fast import SPARE_SUMS, Targets, balances_of, classic_gains
+from gbdt_engine._trees.search.group import Candidate, Group, halfway, tie_order
+from gbdt_engine._trees.tree import Question
 
 _SMALL_NODE_CELLS = 2048
 _BLOCK_CELLS = 32768
@@ -42,14 +32,15 @@ class _Line(NamedTuple):
 
 
 class SortedTable:
-    def __init__(self, dataset: Dataset, settings: Settings) -> None:
-        self.settings = settings
-        self.is_xgboost = settings.method == "xgboost"
-        self.fewest = settings.min_samples_leaf
+    def __init__(self, dataset: Dataset, fewest: int) -> None:
+        self.fewest = fewest
         self.lines = _sorted_lines(dataset)
         self.line_count = len(self.lines)
         self._all_rows = np.concatenate([line.order for line in self.lines])
-        _keep_freed_memory(4 * self._all_rows.nbytes)
+        # Large nodes work in these, since fresh memory for every node costs as much as the search itself.
+        # A node has a stretch of one chain, and its children share the same stretch of the other.
+        self.chains = np.empty((2, len(self._all_rows)), dtype=np.intp)
+        self.gains = np.empty(len(self._all_rows))
         # Lines that need a check for repeats come first, so that slices can pick them.
         self.blanks_first_count = sum(line.blanks_first for line in self.lines)
         self.repeating_cells = np.array([line.cells for line in self.lines if line.has_repeats])
@@ -64,22 +55,22 @@ class SortedTable:
                 self.categories += [Question(column, "equals", k) for k in range(len(feature.categories))]
         self.category_codes = np.ascontiguousarray(np.transpose(codes))
 
-    def group(self, rows: Mask, targets: Targets) -> "SortedGroup":
-        chain = self._all_rows
-        return SortedGroup(
-            self, targets, chain if np.count_nonzero(rows) == len(rows) else chain.compress(rows[chain])
-        )
+    def root(self, criterion: Criterion) -> "SortedGroup":
+        chain, rows = self._all_rows, criterion.rows
+        drawn = chain if np.count_nonzero(rows) == len(rows) else chain.compress(rows[chain])
+        return SortedGroup(self, Targets(criterion), drawn)
 
 
 class SortedGroup(Group):
     """Its arrays of gains are in the targets' `gain_unit`."""
 
-    _category_gains: Floats = np.empty(0)
-
-    def __init__(self, table: SortedTable, targets: Targets, chain: Indices) -> None:
+    def __init__(
+        self, table: SortedTable, targets: Targets, chain: Indices, stretch: tuple[int, int] | None = (0, 0)
+    ) -> None:
         self._table = table
         self._targets = targets
         self._chain = chain  # the node's lines, end to end
+        self._stretch = stretch  # its children's chain and their place in it; None below a small node
         self.size = len(chain) // table.line_count
 
     @property
@@ -95,19 +86,26 @@ class SortedGroup(Group):
 
     def divide(self, yes_rows: Mask, no_rows: Mask) -> tuple["SortedGroup", "SortedGroup"]:
         table, targets, chain = self._table, self._targets, self._chain
-        if len(chain) <= _BLOCK_CELLS:
+        if self._stretch is None or len(chain) <= _BLOCK_CELLS:
             says_yes = yes_rows[chain]  # listing the places first is faster than indexing with a mask
             yes, no = chain[says_yes.nonzero()[0]], chain[(~says_yes).nonzero()[0]]
-        else:
-            yes, no = _divided_by_blocks(self._lines, yes_rows)
-        return SortedGroup(table, targets, yes), SortedGroup(table, targets, no)
+            return SortedGroup(table, targets, yes, None), SortedGroup(table, targets, no, None)
+        (side, first), lines = self._stretch, self._lines
+        middle = first + table.line_count * int(np.count_nonzero(yes_rows[lines[0]]))
+        yes, no = table.chains[side, first:middle], table.chains[side, middle : first + len(chain)]
+        for block in _blocks(lines):
+            cells = lines[block].ravel()
+            says_yes = yes_rows.take(cells)
+            for wanted, child in ((says_yes, yes), (~says_yes, no)):  # mode="raise" would buffer the result
+                cells.take(wanted.nonzero()[0], out=child.reshape(len(lines), -1)[block].ravel(), mode="wrap")
+        yes_group = SortedGroup(table, targets, yes, (1 - side, first))
+        return yes_group, SortedGroup(table, targets, no, (1 - side, middle))
 
     def scan(self) -> float:
         table, targets, count = self._table, self._targets, self.size
-        if table.is_xgboost:
-            gains = self._xgboost_cut_gains().ravel()
-        elif len(self._chain) > _SMALL_NODE_CELLS or table.line_count > SPARE_SUMS:
-            gains = self._classic_cut_gains().ravel()
+        has_covers = targets.criterion.covers is not None
+        if has_covers or len(self._chain) > _SMALL_NODE_CELLS or table.line_count > SPARE_SUMS:
+            gains = self._cut_gains_by_blocks()
         else:
             # Here the calls cost more than the arithmetic, and flat arrays are the cheapest. The sums may run
             # on from line to line: a whole line adds n × mean to Σr and n to k, which cancels out.
@@ -118,7 +116,7 @@ class SortedGroup(Group):
         if table.repeating_count:
             self._forbid_cuts_between_repeats()
         best_gain: float = gains.item(cut := gains.argmax())
-        if table.is_xgboost or best_gain <= targets.tolerance:  # else such cuts score 0, and cannot win
+        if has_covers or best_gain <= targets.tolerance:  # else such cuts score 0, and cannot win
             self._forbid_small_sides()
             best_gain = gains.item(cut := gains.argmax())
         self._best_cut = cut
@@ -141,23 +139,25 @@ class SortedGroup(Group):
             if cells.item(line, 0) != -np.inf:  # no blank here, so this line only copies its twin
                 self._gains_by_line[line] = NOT_ALLOWED
 
-    def _classic_cut_gains(self) -> Floats:
-        lines, units, count = self._lines, self._targets.units, self.size
-        counts, balances = np.arange(1.0, count + 1), balances_of(count, self._table.fewest)[1:]
-        gains = np.empty(lines.shape)
+    def _cut_gains_by_blocks(self) -> Floats:
+        table, lines, count, stretch = self._table, self._lines, self.size, self._stretch
+        covers = self._targets.criterion.covers
+        room = np.empty(lines.size) if stretch is None else table.gains[stretch[1] : stretch[1] + lines.size]
+        gains = room.reshape(lines.shape)
+        if covers is None:
+            counts, balances = np.arange(1.0, count + 1), balances_of(count, table.fewest)[1:]
         for block in _blocks(lines):
-            sums = np.add.accumulate(units.take(lines[block]), 1)
-            gains[block] = sums
-            classic_gains(gains[block], counts, sums.item(-1) / count, balances)
-        return gains
-
-    def _xgboost_cut_gains(self) -> Floats:
-        sums = self._targets.units.take(self._lines).cumsum(axis=1)
-        ordered = self._targets.curvatures.take(self._lines)
-        # Summed from its own end: subtracting from the total would turn a tiny cover into noise.
-        no_cover = np.zeros_like(ordered)
-        no_cover[:, :-1] = ordered[:, :0:-1].cumsum(axis=1)[:, ::-1]
-        return self._xgboost_gains(sums, sums.item(-1), ordered.cumsum(axis=1), no_cover)
+            sums = np.add.accumulate(self._targets.units.take(lines[block]), 1)
+            if covers is None:
+                gains[block] = sums
+                classic_gains(gains[block], counts, sums.item(-1) / count, balances)
+            else:
+                ordered = covers.take(lines[block])
+                # Summed from its own end: subtracting from the total would turn a tiny cover into noise.
+                no_cover = np.zeros(ordered.shape)
+                no_cover[:, :-1] = ordered[:, :0:-1].cumsum(axis=1)[:, ::-1]
+                gains[block] = self._covered_gains(sums, sums.item(-1), ordered.cumsum(axis=1), no_cover)
+        return room
 
     def _score_categories(self) -> Floats:
         table, rows, count = self._table, self.rows(), self.size
@@ -169,25 +169,22 @@ class SortedGroup(Group):
         np.add.at(sums, codes, units.repeat(columns))
         total = int(np.add.reduce(units))
         balances = balances_of(count, table.fewest).take(counts)
-        if table.is_xgboost:
-            own = self._targets.curvatures.take(rows)
-            covers = np.asarray(np.bincount(codes, own.repeat(columns), size), dtype=np.float64)
-            gains = self._xgboost_gains(sums, total, covers, np.maximum(own.sum() - covers, 0))
+        if (covers := self._targets.criterion.covers) is not None:
+            own = covers.take(rows)
+            yes_cover = np.asarray(np.bincount(codes, own.repeat(columns), size), float)
+            gains = self._covered_gains(sums, total, yes_cover, np.maximum(own.sum() - yes_cover, 0))
         else:
             gains = classic_gains(sums.astype(np.float64), counts.astype(np.float64), total / count, balances)
         np.putmask(gains, balances == 0, NOT_ALLOWED)
         return gains
 
-    def _xgboost_gains(self, yes_sums: Integers, total: int, yes_cover: Floats, no_cover: Floats) -> Floats:
-        settings = self._table.settings
-        cover = yes_cover.item(0) + no_cover.item(0)
-        gains = similarity(yes_sums.astype(np.float64), yes_cover, settings.reg_lambda)
-        gains += similarity((total - yes_sums).astype(np.float64), no_cover, settings.reg_lambda)
-        gains -= similarity(np.array(float(total)), np.array(cover), settings.reg_lambda)
-        if settings.min_child_weight:
-            # A sum such as 0.09 + 0.21 may fall a hair short of the 0.3 that it is on paper.
-            least_cover = settings.min_child_weight * (1 - 1e-12)
-            np.putmask(gains, np.minimum(yes_cover, no_cover) < least_cover, NOT_ALLOWED)
+    def _covered_gains(self, yes_sums: Integers, total: int, yes_cover: Floats, no_cover: Floats) -> Floats:
+        criterion, cover = self._targets.criterion, yes_cover.item(0) + no_cover.item(0)
+        gains = criterion.score(yes_sums.astype(np.float64), yes_cover)
+        gains += criterion.score((total - yes_sums).astype(np.float64), no_cover)
+        gains -= criterion.score(np.array(float(total)), np.array(cover))
+        if criterion.least_cover:
+            np.putmask(gains, np.minimum(yes_cover, no_cover) < criterion.least_cover, NOT_ALLOWED)
         return gains
 
     def best(self) -> tuple[Question, float, bool]:
@@ -206,33 +203,6 @@ class SortedGroup(Group):
             cuts = cuts.take(np.append(firsts, firsts + 1), mode="clip")
         tied = [*map(self._cut_candidate, cuts.tolist()), *self._category_candidates(codes)]
         return *min(tied, key=tie_order), len(tied) > 1
-
-    def leading_candidates(self, most: int) -> list[Candidate]:
-        """A short list that holds the `most` best questions, counting the rule for ties."""
-        self.scan()
-        self._forbid_small_sides()
-        gains = np.append(self._cut_gains, self._category_gains)
-        place = max(len(gains) - 2 * most, 0)  # twice as many, since half may only mirror a category
-        last_gain = np.partition(gains, place)[place]
-        floor = last_gain - self._targets.tolerance
-        contends = (self._cut_gains >= floor) & (self._cut_gains > NOT_ALLOWED)
-        # Millions may tie, but only the first in each line can be listed. "Is blank?" may precede those.
-        is_early = contends.reshape(-1, self.size).cumsum(axis=1).ravel() <= most + 1
-        wanted_cuts = (self._cut_gains > last_gain) | (contends & is_early)
-        return self._candidates(wanted_cuts, self._category_gains >= floor)
-
-    def column_candidates(self, column: int) -> list[Candidate]:
-        """Every allowed question about one column, in tie order."""
-        self.scan()
-        self._forbid_small_sides()
-        own_lines = np.array([line.column == column for line in self._table.lines])
-        own_categories = np.array([question.column == column for question in self._table.categories], bool)
-        return self._candidates(own_lines.repeat(self.size), own_categories)
-
-    def _candidates(self, wanted_cuts: Mask, wanted_categories: Mask) -> list[Candidate]:
-        cuts = np.flatnonzero(wanted_cuts & (self._cut_gains > NOT_ALLOWED)).tolist()
-        codes = np.flatnonzero(wanted_categories & (self._category_gains > NOT_ALLOWED)).tolist()
-        return sorted([*map(self._cut_candidate, cuts), *self._category_candidates(codes)], key=tie_order)
 
     def _cut_candidate(self, cut: int) -> Candidate:
         return Candidate(self._cut_question(cut), self._cut_gains.item(cut) * self._targets.gain_unit)
@@ -260,29 +230,10 @@ class SortedGroup(Group):
         return found
 
 
-def _keep_freed_memory(size: int) -> None:
-    """glibc holds on to twice the largest block that it has freed, if that was under 32 MB.
-
-    Otherwise it returns each tree's arrays to the system, and the next tree pays for every page again.
-    """
-    np.empty(min(size, 30 * 2**20), dtype=np.uint8)
-
-
 def _blocks(lines: Indices) -> list[slice]:
     """A few lines at a time, so that a large node's working arrays stay in the processor's cache."""
     step = max(1, _BLOCK_CELLS // lines.shape[1])
     return [slice(first, first + step) for first in range(0, len(lines), step)]
-
-
-def _divided_by_blocks(lines: Indices, yes_rows: Mask) -> tuple[Indices, Indices]:
-    yes_count = int(np.count_nonzero(yes_rows[lines[0]]))
-    yes, no = (np.empty((len(lines), count), np.intp) for count in (yes_count, lines.shape[1] - yes_count))
-    for block in _blocks(lines):
-        cells = lines[block].ravel()
-        says_yes = yes_rows.take(cells)
-        for wanted, child in ((says_yes, yes), (~says_yes, no)):
-            cells.take(wanted.nonzero()[0], out=child[block].ravel(), mode="wrap")  # "raise" would buffer it
-    return yes.ravel(), no.ravel()
 
 
 @lru_cache(maxsize=256)

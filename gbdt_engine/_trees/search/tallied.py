@@ -1,8 +1,8 @@
-"""Scoring a node's questions from a tally of each distinct value. For the classic gain on repetitive tables.
+"""Scoring a node's questions from a tally of each distinct value. For repetitive tables, where rows cover 1.
 
 Every distinct value has a *slot*: column by column, the blank first and then the values in order. The yes
 side of any question is a stretch of slots, so one cumulative sum gives them all. Only the smaller child is
-tallied; the larger is its parent minus that. Nothing is binned, so the winner is the sorted search's.
+tallied; the larger is its parent minus that. Nothing is binned, so the winner is the plain search's.
 """
 
 from bisect import bisect_right
@@ -12,26 +12,18 @@ import numpy as np
 
 from gbdt_engine._arrays import Indices, Integers, Mask
 from gbdt_engine._dataset import Dataset
-from gbdt_engine._gains import (
-    NOT_ALLOWED,
-    SMALL_NODE,
-    Group,
-    Targets,
-    balances_of,
-    classic_gains,
-    halfway,
-    small_balances_of,
-)
-from gbdt_engine._settings import Settings
-from gbdt_engine._tree import Question, Test
+from gbdt_engine._trees.criteria import NOT_ALLOWED, Criterion
+from gbdt_engine._trees.search.fast import SMALL_NODE, Targets, balances_of, classic_gains, small_balances_of
+from gbdt_engine._trees.search.group import Group, halfway
+from gbdt_engine._trees.tree import Question, Test
 
 # A question's column and test, and the slots that answer yes: after the first number, up to the second.
 _Stretch = tuple[int, Test, int, int]
 
 
 class TalliedTable:
-    def __init__(self, dataset: Dataset, settings: Settings) -> None:
-        self.fewest = settings.min_samples_leaf
+    def __init__(self, dataset: Dataset, fewest: int) -> None:
+        self.fewest = fewest
         self.slot_values = [np.nan]  # slot 0 stays empty, for the first stretch to start from
         self.blank_slots: list[int] = []
         self.stretches: list[_Stretch] = []  # in tie order
@@ -60,7 +52,8 @@ class TalliedTable:
         self._before, self._last = np.hstack([ends[:, :-1], ends + self.half])
         self._all_counts = np.bincount(self._slots.ravel(), minlength=2 * self.half)
 
-    def group(self, rows: Mask, targets: Targets) -> "TalliedGroup":
+    def root(self, criterion: Criterion) -> "TalliedGroup":
+        rows, targets = criterion.rows, Targets(criterion)
         listed = rows.nonzero()[0]
         drawn = None if len(listed) == len(rows) else rows
         return TalliedGroup((self, targets, drawn), rows, len(listed), *self.tally(listed, targets))

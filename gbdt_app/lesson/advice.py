@@ -1,14 +1,11 @@
 """What a learner should be told about a fit: surprises, and their causes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from gbdt_engine._dataset import label_text
-from gbdt_engine._errors import Note
-from gbdt_engine._forced import ForcedSplit
-from gbdt_engine._model import Trace
-from gbdt_engine._replay import TreeReplay
+from gbdt_engine._inspect import ForcedSplit, Note, Trace, TreeReplay, label_text
 
 
 def diagnose(trace: Trace) -> list[Note]:
@@ -26,7 +23,7 @@ def _unused_input(trace: Trace) -> Iterator[Note]:
     data, settings = trace.data, trace.settings
     if blank := data.table_rows - len(data.observed):
         yield Note("blank_target", count=blank, column=data.target)
-    if settings.positive_class is not None and data.task != "binary":
+    if settings.positive_class is not None and data.task.name != "binary":
         yield Note("positive_class_unused")
     if settings.method == "classic" and (settings.reg_lambda or settings.gamma or settings.min_child_weight):
         yield Note("xgboost_settings_unused")
@@ -40,7 +37,7 @@ def forced_split_problem(trace: Trace, forced: ForcedSplit) -> Note | None:
         code = "forced_no_tree"
     else:
         tree = trace.rounds[forced.round - 1][output]
-        node = next((node for node in tree.nodes if node.path == forced.path), None)
+        node = tree.node_at(forced.path)
         if node is None:
             code = "forced_no_node"
         elif node.split_number is None or not tree.splits[node.split_number].forced:
@@ -54,7 +51,7 @@ def loss_rise(trace: Trace, round_number: int) -> Note | None:
         return None
     has_no_other_cause = trace.settings.decimals is None and trace.settings.subsample == 1
     if has_no_other_cause or _overshoots(trace, round_number):
-        code = "step_too_long" if trace.data.task == "regression" else "overshoot"
+        code = "step_too_long" if trace.data.task.name == "regression" else "overshoot"
         return Note(code, warning=True, round=round_number)
     return Note(
         "rise_by_subsample" if trace.settings.subsample < 1 else "rise_by_rounding", round=round_number
@@ -64,26 +61,21 @@ def loss_rise(trace: Trace, round_number: int) -> Note | None:
 def _rose(trace: Trace, before: float, after: float) -> bool:
     """By more than the float noise around a loss that has settled."""
     noise = 1e-15
-    if trace.data.task == "regression":  # as roots, the losses have the target's unit, and so has the noise
+    if (
+        trace.data.task.name == "regression"
+    ):  # as roots, the losses have the target's unit, and so has the noise
         before, after, noise = before**0.5, after**0.5, noise * np.abs(trace.data.observed).max()
     return bool(after > before * (1 + 1e-9) + noise)
 
 
 def _overshoots(trace: Trace, round_number: int) -> bool:
     """Would the same trees, with nothing rounded, raise the loss of the rows they were grown on?"""
-    loss, observed, scores = trace.loss, trace.data.observed, trace.scores[round_number - 1]
-    predictions, moved = loss.link(scores), scores.copy()
-    cap = trace.settings.max_delta_step or np.inf
-    for output in range(scores.shape[1]):
-        replay = TreeReplay(trace, round_number, output)
-        residuals, curvatures = (
-            np.bincount(replay.leaf_of_row, amounts[:, output] * replay.drawn).astype(np.float64)
-            for amounts in (observed - predictions, loss.curvatures(predictions))
-        )
-        steps = loss.newton_step(residuals, curvatures).clip(-cap, cap)
-        moved[:, output] += trace.settings.learning_rate * steps[replay.leaf_of_row]
-    before, after = (loss.row_losses(observed, each)[replay.drawn].mean() for each in (scores, moved))
-    return _rose(trace, before, after)
+    exact = type(trace.method)(trace.loss, replace(trace.settings, decimals=None))
+    before = exact.standing(trace.data.observed, trace.scores[round_number - 1])
+    replays = [TreeReplay(trace, round_number, output) for output in range(len(trace.start))]
+    outputs = [exact.leaf_outputs(each.leaves, before, each.output)[each.leaves.of_row] for each in replays]
+    after = exact.scoring.step(before.scores, np.column_stack(outputs))
+    return _rose(trace, *(trace.reported_losses(s)[replays[0].drawn].mean() for s in (before.scores, after)))
 
 
 def _first_rise(trace: Trace) -> Iterator[Note]:
@@ -100,7 +92,7 @@ def rounding_stall(trace: Trace, round_number: int) -> Note | None:
     is_perfect = np.array_equal(trace.loss.link(before), trace.data.observed)
     if np.array_equal(before, trace.scores[round_number]) and not is_perfect:
         return Note("rounding_stalled", warning=True, round=round_number)
-    if trace.data.task != "regression" and np.isin(trace.predictions(round_number - 1), (0, 1)).any():
+    if trace.data.task.name != "regression" and np.isin(trace.predictions(round_number - 1), (0, 1)).any():
         return Note("rounding_certain", warning=True, round=round_number)
     return None
 
@@ -114,7 +106,7 @@ def _rounding_trouble(trace: Trace) -> Iterator[Note]:
 
 
 def _start_still_decides(trace: Trace) -> Iterator[Note]:
-    if trace.data.task == "regression" or (trace.scores[-2] == trace.scores[-1]).all():  # stalled
+    if trace.data.task.name == "regression" or (trace.scores[-2] == trace.scores[-1]).all():  # stalled
         return
     first, last = trace.classify(trace.scores[0]), trace.classify(trace.scores[-1])
     if np.array_equal(first, last):

@@ -1,0 +1,52 @@
+"""What a loss must say. Observations y, scores F and predictions p are all rows × outputs."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar, NamedTuple
+
+from gbdt_engine._arrays import Floats, safe_ratio
+from gbdt_engine._trees.tree import Leaves
+
+
+class Standing(NamedTuple):
+    """Where every row stands between two rounds."""
+
+    observed: Floats
+    scores: Floats
+    predictions: Floats
+    residuals: Floats  # the negative gradient
+    curvatures: Floats
+
+
+class Loss(ABC):
+    name: ClassVar[str]
+    reported_factor: ClassVar[float] = 1.0  # the loss that people quote ÷ the one that is differentiated
+    curvature_bound: ClassVar[float] = 1.0  # × h bounds the curvature when all the outputs move at once
+    has_bounded_residuals: ClassVar[bool] = False
+
+    @abstractmethod
+    def row_losses(self, observed: Floats, scores: Floats) -> Floats:
+        """L, one figure a row."""
+
+    @abstractmethod
+    def best_constant(self, observed: Floats) -> Floats:
+        """The score with the least loss, if every row must have the same."""
+
+    @abstractmethod
+    def link(self, scores: Floats) -> Floats:
+        """Score → prediction."""
+
+    @abstractmethod
+    def score_of(self, prediction: float) -> float:
+        """Prediction → score."""
+
+    @abstractmethod
+    def negative_gradient(self, observed: Floats, scores: Floats, predictions: Floats) -> Floats:
+        """r = −dL/dF"""
+
+    @abstractmethod
+    def curvatures(self, observed: Floats, scores: Floats, predictions: Floats) -> Floats:
+        """h = d²L/dF²"""
+
+    def leaf_values(self, leaves: Leaves, now: Standing, k: int) -> Floats:
+        """By node, the change to output k that suits a leaf's rows. Here, a Newton step: γ = Σr / Σh."""
+        return safe_ratio(leaves.sums(now.residuals[:, k]), leaves.sums(now.curvatures[:, k]))

@@ -1,0 +1,72 @@
+"""The record of a fit: the trees and each round's scores. Everything else is worked out again from them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gbdt_engine._arrays import Floats, Indices, Mask
+from gbdt_engine._dataset import Dataset
+from gbdt_engine._ensemble import Ensemble
+from gbdt_engine._forced import ForcedSplit
+from gbdt_engine._losses import Standing
+from gbdt_engine._methods import Boosting
+from gbdt_engine._stopping import StopCause
+
+
+@dataclass(eq=False)
+class Trace:
+    data: Dataset
+    method: Boosting
+    forced: tuple[ForcedSplit, ...]
+    held_out: Mask
+    ensemble: Ensemble
+    scores: list[Floats]  # scores[m] holds every row's F after m rounds
+    stopped_by: StopCause
+
+    def __post_init__(self) -> None:
+        self.settings, self.loss, self.scoring = self.method.settings, self.method.loss, self.method.scoring
+        self.start, self.rounds = self.ensemble.start, self.ensemble.rounds
+
+    def standing(self, rounds_done: int) -> Standing:
+        return self.method.standing(self.data.observed, self.scores[rounds_done])
+
+    def predictions(self, rounds_done: int) -> Floats:
+        return self.scoring.predictions(self.scores[rounds_done])
+
+    def residuals(self, rounds_done: int) -> Floats:
+        return self.standing(rounds_done).residuals
+
+    def probabilities(self, scores: Floats) -> Floats:
+        return self.data.task.probabilities(self.scoring, scores)
+
+    def classify(self, scores: Floats, threshold: float = 0.5) -> Indices:
+        return self.data.task.classify(self.scoring, scores, threshold)
+
+    def reported_losses(self, scores: Floats) -> Floats:
+        """Each row's loss as people quote it. It is never rounded."""
+        return self.loss.reported_factor * self.loss.row_losses(self.data.observed, scores)
+
+    @cached_property
+    def training_losses(self) -> Floats:
+        return self._mean_losses(~self.held_out)
+
+    @cached_property
+    def held_out_losses(self) -> Floats | None:
+        return self._mean_losses(self.held_out) if self.held_out.any() else None
+
+    @property
+    def best_round(self) -> int | None:
+        return None if self.held_out_losses is None else int(self.held_out_losses.argmin())
+
+    def _mean_losses(self, rows: Mask) -> Floats:
+        step = max(1, 2**14 // self.data.observed.size)  # a small table's rounds are scored many at a time
+        batches = (np.array(self.scores[first : first + step]) for first in range(0, len(self.scores), step))
+        return np.hstack([self.reported_losses(each).compress(rows, axis=1).mean(axis=1) for each in batches])
+
+    def importances(self) -> Floats:
+        """Each column's total gain."""
+        totals = np.zeros(len(self.data.features))
+        for split in (split for trees in self.rounds for tree in trees for split in tree.splits):
+            totals[split.question.column] += 0 if split.pruned else max(split.gain, 0)
+        return totals

@@ -1,0 +1,105 @@
+"""Finding a node's best question by trying every one. The fast searches must agree with this."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from gbdt_engine._arrays import Floats, Indices, Mask
+from gbdt_engine._dataset import Dataset
+from gbdt_engine._trees.criteria import NOT_ALLOWED, Criterion
+from gbdt_engine._trees.search.group import Candidate, Group, halfway
+from gbdt_engine._trees.tree import Question
+
+
+class _Options(NamedTuple):
+    """One column's allowed questions, in the order that breaks ties."""
+
+    gains: Floats
+    lows: Floats  # a category, or the value below a threshold, or NaN for "is blank?"
+    highs: Floats  # the value above a threshold
+    blank_is_yes: Mask
+
+
+class PlainGroup(Group):
+    def __init__(self, data: Dataset, fewest: int, criterion: Criterion, rows: Mask) -> None:
+        self._data, self._fewest, self._criterion = data, fewest, criterion
+        self._rows = np.flatnonzero(rows & criterion.rows)
+        self.size = len(self._rows)
+
+    def rows(self) -> Indices:
+        return self._rows
+
+    def divide(self, yes_rows: Mask, no_rows: Mask) -> tuple["PlainGroup", "PlainGroup"]:
+        yes, no = (PlainGroup(self._data, self._fewest, self._criterion, s) for s in (yes_rows, no_rows))
+        return yes, no
+
+    def scan(self) -> float:
+        return max(float(options.gains.max(initial=NOT_ALLOWED)) for options in self._options)
+
+    def best(self) -> tuple[Question, float, bool]:
+        floor, (winner, *others) = self.scan() - self._criterion.tolerance, self.ranked(2)
+        return *winner, any(other.gain >= floor for other in others)
+
+    def ranked(self, most: int) -> list[Candidate]:
+        """The best questions. Those that tie with the best one left keep their order."""
+        waiting = [options.gains.copy() for options in self._options]
+        found: list[Candidate] = []
+        while len(found) < most and (top := max(g.max(initial=NOT_ALLOWED) for g in waiting)) > NOT_ALLOWED:
+            for column, gains in enumerate(waiting):
+                tied = np.flatnonzero(gains >= top - self._criterion.tolerance)
+                found += [self._candidate(column, place) for place in tied[: most - len(found)]]
+                gains[tied] = NOT_ALLOWED
+        return found
+
+    def candidates(self, column: int) -> Iterator[Candidate]:
+        return (self._candidate(column, place) for place in range(len(self._options[column].gains)))
+
+    def _candidate(self, column: int, place: int) -> Candidate:
+        gain, low, high, blank_is_yes = (part.item(place) for part in self._options[column])
+        if self._data.features[column].kind == "category":
+            return Candidate(Question(column, "equals", int(low)), gain)
+        if np.isnan(low):
+            return Candidate(Question(column, "is_blank"), gain)
+        return Candidate(Question(column, "at_most", halfway(low, high), bool(blank_is_yes)), gain)
+
+    @cached_property
+    def _options(self) -> list[_Options]:
+        return [self._try_column(column) for column in range(len(self._data.features))]
+
+    def _try_column(self, column: int) -> _Options:
+        # A row brings a count, a pull and a cover. Long floats keep a sum's noise below a tie's width.
+        criterion, cells = self._criterion, self._data.values[column, self._rows]
+        ones = np.ones(self.size, dtype=np.longdouble)
+        covers = ones if criterion.covers is None else criterion.covers[self._rows]
+        amounts = np.column_stack([ones, criterion.pulls[self._rows], covers])
+
+        # Add those up for the blanks, for each distinct value, and for all the values below and above it.
+        is_blank = np.isnan(cells)
+        blanks = amounts[is_blank].sum(axis=0)
+        values, place_of_row = np.unique(cells[~is_blank], return_inverse=True)
+        own, below, above = np.zeros((3, len(values), 3), dtype=np.longdouble)
+        np.add.at(own, place_of_row, amounts[~is_blank])
+        below[1:], above[:-1] = own[:-1].cumsum(axis=0), own[:0:-1].cumsum(axis=0)[::-1]
+
+        # Each question puts some of those sums on its yes side and the rest on its no side.
+        if self._data.features[column].kind == "category":
+            asked = slice(1 if len(values) == 2 else None)  # of two values, the second only mirrors the first
+            yes, no, lows, highs = own[asked], (below + above)[asked], values[asked], values[asked]
+            blank_is_yes = np.zeros(len(lows), dtype=np.bool_)
+        elif not is_blank.any():
+            yes, no, lows, highs = below[1:], above[:-1], values[:-1], values[1:]
+            blank_is_yes = yes[:, 0] > no[:, 0]  # a blank in a new row follows the larger child
+        else:  # each threshold with blanks on the no side and then on the yes side; last, "is blank?"
+            blank_is_yes = np.arange(2 * len(values[1:]) + 1) % 2 == 1
+            moved = np.outer(blank_is_yes[:-1], blanks)
+            yes = np.vstack([below[1:].repeat(2, axis=0) + moved, blanks])
+            no = np.vstack([above[:-1].repeat(2, axis=0) + (blanks - moved), own.sum(axis=0)])
+            lows, highs = (np.append(ends.repeat(2), np.nan) for ends in (values[:-1], values[1:]))
+
+        yes_scores, no_scores = (criterion.score(*side[:, 1:].T.astype(np.float64)) for side in (yes, no))
+        gains = yes_scores + no_scores - criterion.sums(self._rows)[2]
+        count, _, cover = np.minimum(yes, no).T
+        allowed = (count >= self._fewest) & (cover >= criterion.least_cover)
+        return _Options(gains[allowed], lows[allowed], highs[allowed], blank_is_yes[allowed])
