@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test lint benchmarks
+.PHONY: run quick test lint benchmarks
 
 run: .venv/run-ready
 	$(BIN)/gbdt-lab
 
+quick: .venv/dev-ready
+	$(PYTEST) -m 'not slow'
+
 test: .venv/dev-ready
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(PYTEST)
 
 lint: .venv/dev-ready
 	$(BIN)/ruff check .

@@ -19,9 +19,8 @@ import websockets
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.outline import Place
-from gbdt_app.lesson.steps import build_step
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project, storage
 from gbdt_app.project.examples.patterns import pattern_table
@@ -38,11 +37,11 @@ class Visitor:
 
     def __init__(self, seed: int, steps: int) -> None:
         project = Project(pattern_table("sine", size=100, noise=0.3, seed=seed), "y", Settings())
-        lesson, place = Lesson(project.train(), Translator()), Place()
+        lesson, place = open_lesson(project.train(), Translator()), Place()
         self.query = urlencode(storage.to_query(project) or {})
         self.expected = []
         for _ in range(steps + 1):
-            self.expected.append(step_heading_html(build_step(lesson, place), " "))
+            self.expected.append(step_heading_html(lesson.step(place), " "))
             place = lesson.outline.neighbour(place, 1) or place
         self.errors = self.wrong_steps = self.steps_done = 0
         self._next_button = self._fragment = ""

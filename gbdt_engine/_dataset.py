@@ -50,6 +50,10 @@ class Dataset:
     def classes(self) -> tuple[Label, ...]:
         return self.task.classes
 
+    @property
+    def owner_names(self) -> list[str | None]:
+        return [None if owner is None else label_text(owner) for owner in self.task.owners]
+
     @cached_property
     def class_of_row(self) -> Indices:
         return self.task.class_of_row(self.observed)

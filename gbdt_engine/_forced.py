@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from gbdt_engine._dataset import Dataset, label_text
+from gbdt_engine._dataset import Dataset
 from gbdt_engine._trees.tree import Question, Test
 
 
@@ -20,8 +20,9 @@ class ForcedSplit:
     blank_is_yes: bool = False
 
     def output_in(self, dataset: Dataset) -> int | None:
-        trees = [None if owner is None else label_text(owner) for owner in dataset.task.owners]
-        return next((output for output, owner in enumerate(trees) if owner == self.tree_class), None)
+        return next(
+            (output for output, owner in enumerate(dataset.owner_names) if owner == self.tree_class), None
+        )
 
     def question_in(self, dataset: Dataset) -> Question | None:
         """None when the table has no such column or value."""

@@ -1,6 +1,6 @@
 """The one module through which the app sees inside the engine. Nothing here is public."""
 
-from gbdt_engine._arrays import SMALLEST_DENOMINATOR, Floats, Indices, Mask, safe_ratio
+from gbdt_engine._arrays import SMALLEST_DENOMINATOR, Floats, Indices, Mask
 from gbdt_engine._dataset import UNSEEN, Dataset, Feature, label_text, prepare
 from gbdt_engine._errors import Note
 from gbdt_engine._forced import ForcedSplit
@@ -11,4 +11,5 @@ from gbdt_engine._settings import CHOICES, DEFAULTS, ONLY_FOR, RANGES, MethodNam
 from gbdt_engine._stopping import largest_move
 from gbdt_engine._trace import Trace
 from gbdt_engine._training import begin, train
+from gbdt_engine._trees.search.group import Candidate
 from gbdt_engine._trees.tree import Question, Test, Tree, route

@@ -1,7 +1,6 @@
 """One tree's training, replayed on demand with the functions that training used."""
 
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,12 +13,6 @@ from gbdt_engine._trees.search.plain import PlainGroup
 from gbdt_engine._trees.tree import Leaves, route
 
 
-class LeafSums(NamedTuple):
-    residuals: float
-    curvatures: float
-    newton_step: float  # before any cap or rounding
-
-
 class TreeReplay:
     def __init__(self, trace: Trace, round_number: int, output: int = 0) -> None:
         self.trace = trace
@@ -30,10 +23,6 @@ class TreeReplay:
         self.before = trace.standing(round_number - 1)
         self.criterion = trace.method.criterion(self.before, output, self.drawn)
         self.residuals = self.criterion.residuals
-        self.predictions, self.curvatures = (
-            self.before.predictions[:, output],
-            self.before.curvatures[:, output],
-        )
 
     @cached_property
     def leaves(self) -> Leaves:
@@ -42,14 +31,6 @@ class TreeReplay:
     def rows(self, node: int) -> Indices:
         """The rows that a node learned from."""
         return np.flatnonzero(self._reached(node) & self.drawn)
-
-    def sums(self, leaf: int) -> "LeafSums":
-        by_node = (
-            self.leaves.sums(self.residuals),
-            self.leaves.sums(self.curvatures),
-            self.trace.method.leaf_values(self.leaves, self.before, self.output),
-        )
-        return LeafSums(*(float(each[leaf]) for each in by_node))
 
     def search(self, node: int) -> PlainGroup:
         """Every question that the node could have asked."""

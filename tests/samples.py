@@ -4,15 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from hypothesis import strategies as st
 
 from gbdt_app.lesson.blocks import Beside
-from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_app.project.examples import EXAMPLES, example
 from gbdt_app.tables import Table
 from gbdt_engine import Settings
 from gbdt_engine._forced import ForcedSplit
+from tests.engine.strategies import problems
 
 AWKWARD = ['size 6"', "A & B", "a<b", "C:\\", "$x$", "特徵四", "![](x)", "<img src=x>", "=1+1"]
 ARTICLE = example("article")
@@ -57,13 +59,32 @@ PROJECTS = {name: example(name) for name in EXAMPLES} | {
     "thirds": _two_columns([1, 1, 1], [0, 1, 1], n_estimators=1, task="regression"),
     "constant": _two_columns([1, 2, 3], [5, 5, 5], n_estimators=1, task="regression"),
     "tiny": _two_columns([0.001, 0.002, 0.003], [1e-9, 3e-9, 7e-9], n_estimators=2),
+    "millions": _two_columns(
+        range(6),
+        [1.2e6, 8.5e6, 9.9e6, 7.3e6, 12.4e6, 11e6],
+        n_estimators=2,
+        method="xgboost",
+        base_prediction=0.5,
+    ),
     "huge": _two_columns([20240101, 20240102, 20240103], [1e20, 3e20, -7e20], n_estimators=2),
 }
 
 
+def projects():
+    """Small random tables, with random settings."""
+    starts = st.sampled_from([None, None, 0.3])
+    return st.builds(
+        lambda problem, start: Project(
+            Table.of(problem[0].to_dict("list")), "y", Settings(**problem[1], base_prediction=start)
+        ),
+        problems(),
+        starts,
+    )
+
+
 def lesson_of(project, language="en", **picked):
     project = PROJECTS[project] if isinstance(project, str) else project
-    return Lesson(project.train(), Translator(language), **picked)
+    return open_lesson(project.train(), Translator(language), **picked)
 
 
 def every_place(lesson):

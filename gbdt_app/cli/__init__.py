@@ -13,6 +13,8 @@ from pathlib import Path
 
 from gbdt_app.cli import report
 from gbdt_app.cli.arguments import changed_settings, new_row_options, parse, read_options
+from gbdt_app.exports import EXPORTS, export
+from gbdt_app.exports.job import Job
 from gbdt_app.locales import Translator, system_language
 from gbdt_app.project import Project, storage
 from gbdt_app.project.opening import column_named, column_notes, new_rows_from, project_from
@@ -81,15 +83,16 @@ def _fit(arguments: Namespace, t: Translator) -> None:
 
 
 def _export(arguments: Namespace, t: Translator) -> None:
-    from gbdt_app.exports import ExportOptions, export  # Plotly is slow to import, and `fit` does without
-
     project, notes, _ = _open(arguments)
     output = Path(arguments.output)
     if output.exists() and output.samefile(arguments.file):
         raise InputError("would_overwrite_input", path=arguments.output)
-    options = ExportOptions(arguments.rounds, arguments.hide_results, arguments.worksheet, arguments.seed)
+    names = [name for name, each in EXPORTS.items() if each.format == arguments.format]
+    name = "worksheet" if arguments.worksheet and "worksheet" in names else names[0]
     with _native_chatter_dropped():
-        content = export(arguments.format, project, None, t, options)
+        content = export(
+            name, Job(project, t, None, arguments.rounds, arguments.hide_results, arguments.seed)
+        )
     try:
         output.write_bytes(content)
     except OSError as error:

@@ -2,16 +2,17 @@
 
 from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any, NoReturn
 
+from gbdt_app.exports import EXPORTS
 from gbdt_app.locales import LANGUAGES, Translator, language_for
 from gbdt_app.tables import KINDS, SEPARATORS, Kind, ReadOptions
 from gbdt_app.tables.options import DATE_ORDERS, DECIMAL_MARKS
-from gbdt_engine import InputError, Settings
-from gbdt_engine._inspect import CHOICES, RANGES
+from gbdt_engine import InputError
+from gbdt_engine._inspect import CHOICES, DEFAULTS, RANGES
 
-_FORMATS = ("slides", "handout", "xlsx", "python", "project")
+_FORMATS = tuple(dict.fromkeys(each.format for each in EXPORTS.values()))
 _LAYOUT_FLAGS: dict[str, dict[str, Any]] = {
     "encoding": {"metavar": "NAME"},
     "separator": {"choices": SEPARATORS},
@@ -64,7 +65,7 @@ def parse(argv: Sequence[str] | None, t: Translator) -> Namespace:
         add(reading, "--blank", action="append", metavar="WORD")
         add(reading, "--kind", action="append", default=[], metavar="NAME=KIND")
         settings = command.add_argument_group(t("sidebar.settings"))
-        for name in (field.name for field in fields(Settings)):
+        for name in DEFAULTS:
             shape = (
                 "{" + ",".join(CHOICES[name]) + "}" if name in CHOICES else "N" if name in RANGES else "VALUE"
             )
@@ -109,12 +110,7 @@ def _column_kind(written: str) -> tuple[str, Kind]:
 
 
 def changed_settings(arguments: Namespace) -> dict[str, Any]:
-    given = vars(arguments)
-    return {
-        field.name: _setting(field.name, given[field.name])
-        for field in fields(Settings)
-        if field.name in given
-    }
+    return {name: _setting(name, written) for name, written in vars(arguments).items() if name in DEFAULTS}
 
 
 def _setting(name: str, written: str) -> Any:

@@ -5,7 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from gbdt_engine._inspect import ForcedSplit, Note, Trace, TreeReplay, label_text
+from gbdt_app.lesson.formulas import formulas_for
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.outline import Place
+from gbdt_engine._inspect import DEFAULTS, ONLY_FOR, ForcedSplit, Note, Trace, TreeReplay, label_text
+
+
+def notes_at(lesson: Lesson, place: Place) -> list[Note]:
+    """The surprises that belong to a step."""
+    if place.stage == "model":
+        return diagnose(lesson.trace)
+    if lesson.outline.ends_round(place):
+        found = (loss_rise(lesson.trace, place.round), rounding_stall(lesson.trace, place.round))
+        return [note for note in found if note]
+    return []
 
 
 def diagnose(trace: Trace) -> list[Note]:
@@ -25,8 +38,8 @@ def _unused_input(trace: Trace) -> Iterator[Note]:
         yield Note("blank_target", count=blank, column=data.target)
     if settings.positive_class is not None and data.task.name != "binary":
         yield Note("positive_class_unused")
-    if settings.method == "classic" and (settings.reg_lambda or settings.gamma or settings.min_child_weight):
-        yield Note("xgboost_settings_unused")
+    changed = {method for name, method in ONLY_FOR.items() if getattr(settings, name) != DEFAULTS[name]}
+    yield from (Note(f"{method}_settings_unused") for method in sorted(changed - {settings.method}))
 
 
 def forced_split_problem(trace: Trace, forced: ForcedSplit) -> Note | None:
@@ -51,21 +64,14 @@ def loss_rise(trace: Trace, round_number: int) -> Note | None:
         return None
     has_no_other_cause = trace.settings.decimals is None and trace.settings.subsample == 1
     if has_no_other_cause or _overshoots(trace, round_number):
-        code = "step_too_long" if trace.data.task.name == "regression" else "overshoot"
-        return Note(code, warning=True, round=round_number)
+        return Note(formulas_for(trace.loss).overshoot_note, warning=True, round=round_number)
     return Note(
         "rise_by_subsample" if trace.settings.subsample < 1 else "rise_by_rounding", round=round_number
     )
 
 
 def _rose(trace: Trace, before: float, after: float) -> bool:
-    """By more than the float noise around a loss that has settled."""
-    noise = 1e-15
-    if (
-        trace.data.task.name == "regression"
-    ):  # as roots, the losses have the target's unit, and so has the noise
-        before, after, noise = before**0.5, after**0.5, noise * np.abs(trace.data.observed).max()
-    return bool(after > before * (1 + 1e-9) + noise)
+    return formulas_for(trace.loss).is_rise(before, after, trace.data.observed)
 
 
 def _overshoots(trace: Trace, round_number: int) -> bool:
@@ -92,7 +98,7 @@ def rounding_stall(trace: Trace, round_number: int) -> Note | None:
     is_perfect = np.array_equal(trace.loss.link(before), trace.data.observed)
     if np.array_equal(before, trace.scores[round_number]) and not is_perfect:
         return Note("rounding_stalled", warning=True, round=round_number)
-    if trace.data.task.name != "regression" and np.isin(trace.predictions(round_number - 1), (0, 1)).any():
+    if np.isin(formulas_for(trace.loss).probabilities(trace.predictions(round_number - 1)), (0, 1)).any():
         return Note("rounding_certain", warning=True, round=round_number)
     return None
 
@@ -106,7 +112,7 @@ def _rounding_trouble(trace: Trace) -> Iterator[Note]:
 
 
 def _start_still_decides(trace: Trace) -> Iterator[Note]:
-    if trace.data.task.name == "regression" or (trace.scores[-2] == trace.scores[-1]).all():  # stalled
+    if not trace.data.classes or (trace.scores[-2] == trace.scores[-1]).all():  # stalled
         return
     first, last = trace.classify(trace.scores[0]), trace.classify(trace.scores[-1])
     if np.array_equal(first, last):

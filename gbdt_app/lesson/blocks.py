@@ -23,10 +23,17 @@ class Fraction(NamedTuple):
 class Exp(NamedTuple):
     """e to a power."""
 
-    power: str
+    power: tuple["Part", ...]
 
 
-Part = str | Fraction | Exp
+@dataclass(frozen=True)
+class Answer:
+    """A stretch of a formula, or a cell, that slides can hide."""
+
+    parts: tuple["Part", ...]
+
+
+Part = str | Fraction | Exp | Answer  # written end to end: signs bring their own spaces
 
 
 @dataclass(frozen=True)
@@ -48,10 +55,14 @@ class Tagged(NamedTuple):
     colour: Colour
 
 
+Cell = str | Tagged | Answer
+
+
 class GridRow(NamedTuple):
-    cells: Sequence[str | Tagged]
+    cells: Sequence[Cell]
     state: Literal["plain", "followed", "unused", "chosen"] = "plain"
     flagged: bool = False
+    id: str = ""  # of the table's row, if it is one
 
 
 @dataclass(frozen=True)
@@ -94,6 +105,7 @@ class Box:
     is_lit: bool = False
     is_pruned: bool = False
     is_forced: bool = False
+    id: str | None = None  # the node's path
 
     @property
     def depth(self) -> int:
@@ -153,20 +165,29 @@ class Axis(NamedTuple):
     ticks: Sequence[tuple[float, str]] = ()  # for categories and dates
 
 
+class Shading(NamedTuple):
+    """How a map is coloured. Without stops, the values are numbers on a scale of their own."""
+
+    values: Floats
+    stops: Sequence[tuple[float, Colour, float]]  # a value, its colour and its opacity
+    down: Colour  # where a tree lowers the score
+    up: Colour
+
+
 @dataclass(frozen=True)
 class Surface:
     """The model over one or two columns, round by round. Arrays have a first axis for the round."""
 
     axes: Sequence[Axis]
     rounds: Sequence[int]
-    predictions: Floats  # rounds × grid points × (classes, or 1 in regression)
+    predictions: Floats  # rounds × grid points, of the output on show
+    shading: Shading
     additions: Floats  # rounds × grid points: what that round's tree adds
     row_places: Floats  # axes × rows
     row_observed: Floats
     row_colours: Sequence[Colour]
     row_residuals: Floats  # rounds × rows
     classes: Sequence[Tagged]
-    output: int  # whose tree is shown
     words: dict[str, str]
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from gbdt_app.lesson.blocks import Beside, Block, Chart, Colour, Grid, GridRow, Mark, Series, Text
-from gbdt_app.lesson.figures import figure, percent
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.numbers import percent, short
 from gbdt_engine._inspect import Floats, Mask
 
 MOST_LINES = 30
@@ -23,8 +24,8 @@ def _rows_chart(lesson: Lesson, history: Floats, y_title: str, marks: list[Mark]
     """A line for each row or, for many rows, a band for each class."""
     t, rounds = lesson.t, np.arange(len(history), dtype=np.float64)
     series = []
-    for tag, rows in lesson.groups(np.arange(lesson.row_count)):
-        if lesson.row_count > MOST_LINES:
+    for tag, rows in lesson.target.groups(np.arange(lesson.rows.count)):
+        if lesson.rows.count > MOST_LINES:
             low, middle, high = np.percentile(history[:, rows], [10, 50, 90], axis=1)
             series += [
                 Series("band", rounds, high, tag.colour, low=low),
@@ -32,33 +33,27 @@ def _rows_chart(lesson: Lesson, history: Floats, y_title: str, marks: list[Mark]
             ]
             continue
         for row in rows:
-            labels = [f"#{lesson.row_name(row)}"] * len(rounds)
+            labels = [f"#{lesson.rows.id(row)}"] * len(rounds)
             name = tag.text if row == rows[0] else ""
             series.append(
                 Series("line", rounds, history[:, row], tag.colour, name, labels=labels, faint=True)
             )
-    if lesson.followed is not None:
-        name = t("row_number", row=lesson.row_name(lesson.followed))
-        series.append(Series("line", rounds, history[:, lesson.followed], "followed", name))
+    if lesson.rows.followed is not None:
+        name = lesson.row_name(lesson.rows.followed)
+        series.append(Series("line", rounds, history[:, lesson.rows.followed], "followed", name))
     return Chart(series, t("axis.trees"), y_title, "whole", marks=marks, height=400)
 
 
 def _band_caption(lesson: Lesson) -> list[Block]:
-    return [Text(lesson.t("convergence.bands"), "caption")] if lesson.row_count > MOST_LINES else []
+    return [Text(lesson.t("convergence.bands"), "caption")] if lesson.rows.count > MOST_LINES else []
 
 
 def predictions_view(lesson: Lesson, output: int) -> list[Block]:
-    t, label = lesson.t, lesson.output_class(output)
+    t, label = lesson.t, lesson.target.label(output)
     history = _by_round(lesson, lesson.trace.predictions, output)
-    if lesson.classes:
-        marks = [Mark("y", y, t("convergence.observed", value=y)) for y in (0, 1)]
-    else:
-        marks = (
-            [Mark("y", y) for y in np.unique(lesson.data.observed)] if lesson.row_count <= MOST_LINES else []
-        )
-    chart = _rows_chart(lesson, history, f"p({label})" if lesson.classes else lesson.target, marks)
+    chart = _rows_chart(lesson, history, lesson.target.axis(output), lesson.target.goals(MOST_LINES))
     return [
-        Text(t(f"convergence.predictions.{'classes' if lesson.classes else 'regression'}", label=label)),
+        Text(t(f"convergence.predictions.{lesson.target.kind}", label=label)),
         chart,
         *_band_caption(lesson),
     ]
@@ -66,21 +61,21 @@ def predictions_view(lesson: Lesson, output: int) -> list[Block]:
 
 def residuals_view(lesson: Lesson, output: int) -> list[Block]:
     history = _by_round(lesson, lesson.trace.residuals, output)
-    first, last = (figure(float(np.abs(history[index]).mean())).about for index in (0, -1))
+    first, last = (short(float(np.abs(history[index]).mean())).about for index in (0, -1))
     chart = _rows_chart(lesson, history, lesson.t("word.residual"), [Mark("y", 0)])
     return [Text(lesson.t("convergence.residuals", before=first, after=last)), chart, *_band_caption(lesson)]
 
 
 def accuracies(lesson: Lesson, rows: Mask) -> Floats:
     return np.array(
-        [(lesson.trace.classify(s) == lesson.class_of_row)[rows].mean() for s in lesson.trace.scores]
+        [(lesson.trace.classify(s) == lesson.data.class_of_row)[rows].mean() for s in lesson.trace.scores]
     )
 
 
 def loss_view(lesson: Lesson, output: int) -> list[Block]:
-    t, trace, name = lesson.t, lesson.trace, lesson.t(f"loss.{lesson.task}")
+    t, trace, name = lesson.t, lesson.trace, lesson.of_loss("name")
     rounds = np.arange(len(trace.scores), dtype=np.float64)
-    first, last = (figure(trace.training_losses[index]).about for index in (0, -1))
+    first, last = (short(trace.training_losses[index]).about for index in (0, -1))
     sentences, marks = [t("model.loss", loss=name, before=first, after=last)], []
     parts: list[tuple[str, Colour, Floats, Mask]] = [
         (t("word.training"), "accent", trace.training_losses, ~trace.held_out)
@@ -89,7 +84,7 @@ def loss_view(lesson: Lesson, output: int) -> list[Block]:
         parts.append((t("word.held_out"), "followed", trace.held_out_losses, trace.held_out))
         marks = [Mark("x", best, t("convergence.best_round", round=best))]
         key = "convergence.overfits" if best < len(trace.rounds) else "convergence.still_improving"
-        sentences.append(t(key, round=best, loss=figure(trace.held_out_losses[best]).about))
+        sentences.append(t(key, round=best, loss=short(trace.held_out_losses[best]).about))
     else:
         sentences.append(t("convergence.no_held_out"))
 
@@ -100,7 +95,7 @@ def loss_view(lesson: Lesson, output: int) -> list[Block]:
         return Chart(series, t("axis.trees"), y_title, "whole", marks=marks, height=380)
 
     losses = chart(name, [part[2] for part in parts])
-    if not lesson.classes:
+    if not lesson.target.classes:
         return [Text(t.sentences(sentences)), losses]
     accuracy = chart(t("convergence.accuracy"), [100 * accuracies(lesson, part[3]) for part in parts])
     unlabelled = [mark._replace(label="") for mark in marks]
@@ -114,28 +109,33 @@ def importance_view(lesson: Lesson, output: int) -> list[Block]:
     order = np.argsort(-gains, kind="stable")[:_MOST_BARS]
     shares = gains[order] / gains.sum()
     bars = Series(
-        "bars", [lesson.column_name(c) for c in order], 100 * shares, labels=[percent(s) for s in shares]
+        "bars",
+        [lesson.rules.column_name(c) for c in order],
+        100 * shares,
+        labels=[percent(s) for s in shares],
     )
     chart = Chart(
         [bars], "", t("convergence.gain_share"), "category", height=110 + 28 * len(order), sideways=True
     )
     return [
-        Text(t("convergence.importance", column=lesson.column_name(order[0]), share=percent(shares[0]))),
+        Text(
+            t("convergence.importance", column=lesson.rules.column_name(order[0]), share=percent(shares[0]))
+        ),
         chart,
     ]
 
 
 def confusion_view(lesson: Lesson, rounds_done: int) -> list[Block]:
-    t, held_out, count = lesson.t, lesson.trace.held_out, len(lesson.classes)
+    t, held_out, count = lesson.t, lesson.trace.held_out, len(lesson.target.classes)
     predicted = lesson.trace.classify(lesson.trace.scores[rounds_done])
     blocks: list[Block] = []
     for key, rows in (("word.training", ~held_out), ("word.held_out", held_out)):
         if rows.any():
-            cells = lesson.class_of_row[rows] * count + predicted[rows]
+            cells = lesson.data.class_of_row[rows] * count + predicted[rows]
             matrix = np.bincount(cells, minlength=count**2).reshape(count, count)
             body = [
                 GridRow([tag, *(f"✓ {n}" if k == j else str(n) for j, n in enumerate(matrix[k]))])
-                for k, tag in enumerate(lesson.classes)
+                for k, tag in enumerate(lesson.target.classes)
             ]
             right, total = int(matrix.trace()), int(matrix.sum())
             told = t(
@@ -148,14 +148,23 @@ def confusion_view(lesson: Lesson, rounds_done: int) -> list[Block]:
             )
             blocks += [
                 Text(told),
-                Grid([t("convergence.observed_predicted"), *(tag.text for tag in lesson.classes)], body),
+                Grid(
+                    [t("convergence.observed_predicted"), *(tag.text for tag in lesson.target.classes)], body
+                ),
             ]
     return blocks
 
 
-VIEWS: dict[str, Callable[[Lesson, int], list[Block]]] = {
-    "predictions": predictions_view,
-    "residuals": residuals_view,
-    "loss": loss_view,
-    "importance": importance_view,
+class View(NamedTuple):
+    build: Callable[[Lesson, int], list[Block]]
+    takes: Literal["output", "round"] | None = None  # what the reader picks for it
+    needs_classes: bool = False
+
+
+VIEWS = {
+    "predictions": View(predictions_view, "output"),
+    "residuals": View(residuals_view, "output"),
+    "loss": View(loss_view),
+    "importance": View(importance_view),
+    "confusion": View(confusion_view, "round", needs_classes=True),
 }

@@ -5,11 +5,14 @@ from typing import Literal
 
 import numpy as np
 
-from gbdt_app.lesson.arithmetic import curvature_name, gain_figure, leaf_totals, node_sums
+from gbdt_app.lesson.arithmetic import stated
 from gbdt_app.lesson.blocks import Box, Chip, Diagram, Result
-from gbdt_app.lesson.figures import Figure, figure, relation
-from gbdt_app.lesson.lesson import Lesson, leaf_letters
-from gbdt_engine._inspect import Floats, Indices, Tree, TreeReplay, route
+from gbdt_app.lesson.expressions import Figure
+from gbdt_app.lesson.figures import NodeFigures
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.rules import leaf_letters
+from gbdt_engine._inspect import Floats, Tree, route
 
 MOST_BOXES_ACROSS = 8
 _CHARACTERS_ACROSS = 100  # of residuals, over all the leaves of a drawing
@@ -19,12 +22,30 @@ _MOST_WIDE_LEAVES = 5
 _NARROW_LINE = 14  # characters
 
 
+def tree_diagram(lesson: Lesson, place: Place, whole: bool = False) -> Diagram:
+    """The tree as it stands at a step."""
+    splits, across = lesson.replay(place).tree.splits, None if whole else MOST_BOXES_ACROSS
+    grown, row = splits_made(lesson, place), lesson.rows.followed_values
+    if place.stage == "split":
+        focus = splits[place.split].node if splits else 0
+        return TreeDrawing(lesson, place, "residuals", grown, focus, across, row).diagram()
+    if place.stage == "prune":
+        focus = next((split.node for split in splits if split.pruned), 0)
+        return TreeDrawing(lesson, place, "pruning", grown, focus, across, row).diagram()
+    return TreeDrawing(lesson, place, "outputs", grown, lesson.focus_leaf(place), across, row).diagram()
+
+
+def splits_made(lesson: Lesson, place: Place) -> int | None:
+    """By this step. None once the tree is finished and pruned."""
+    return {"split": place.split + 1, "prune": len(lesson.replay(place).tree.splits)}.get(place.stage)
+
+
 @dataclass
 class TreeDrawing:
     """`grown` draws the tree as it stood after that many splits, before any pruning."""
 
     lesson: Lesson
-    replay: TreeReplay
+    place: Place
     detail: Literal["residuals", "pruning", "outputs", "brief"]
     grown: int | None = None
     focus: int = 0
@@ -32,7 +53,7 @@ class TreeDrawing:
     lit_row: Floats | None = None  # columns × 1
 
     def __post_init__(self) -> None:
-        self.tree = self.replay.tree
+        self.tree = self.lesson.trace.rounds[self.place.round - 1][self.place.output]
         self._letters = leaf_letters(self.tree)
         # A row's way through a tree is only worth showing whole.
         most_above = len(self.tree.splits) if self.detail == "brief" else _MOST_QUESTIONS_ABOVE
@@ -40,7 +61,7 @@ class TreeDrawing:
         self._is_crowded = len(self._open) + 1 > _MOST_WIDE_LEAVES
 
     def diagram(self) -> Diagram:
-        description = self.lesson.t("tree.description", round=self.replay.round_number)
+        description = self.lesson.t("tree.description", round=self.place.round)
         return Diagram([self.root()], description, full_size=self.most_across is None)
 
     def root(self) -> Box:
@@ -59,25 +80,27 @@ class TreeDrawing:
             box = self._leaf(node)
         is_lit = self.lit_row is not None and bool(self.tree.reaches(node, self.lit_row)[0])
         is_cut = self.detail == "pruning" and any(split.pruned for split, _ in self.tree.rule(node))
-        return replace(box, is_lit=is_lit, is_pruned=box.is_pruned or is_cut)
+        return replace(box, is_lit=is_lit, is_pruned=box.is_pruned or is_cut, id=self.tree.nodes[node].path)
 
     def _question(self, node: int) -> Box:
         lesson, t, number = self.lesson, self.lesson.t, self.tree.nodes[node].split_number or 0
         split = self.tree.splits[number]
         lines = [t("tree.forced")] if split.forced else []
-        if self.detail == "pruning" or (self.detail == "residuals" and lesson.is_xgboost):
-            gain = gain_figure(self.replay, split.gain)
-            lines.append(f"{t('word.gain')} {relation(gain)} {gain}")
+        if self.detail in ("residuals", "pruning"):
+            facts = lesson.chapter.question_facts(lesson.node(self.place, node), split.question)
+            lines += [f"{t(key)} {stated(figure)}" for key, figure in facts.items()]
         children = []
         for answer, child in zip((True, False), self.tree.children(node, self.grown), strict=True):
             word = t("tree.yes" if answer else "tree.no")
             label = (
-                t("tree.with_blanks", answer=word) if lesson.takes_blanks(split.question, answer) else word
+                t("tree.with_blanks", answer=word)
+                if lesson.rules.takes_blanks(split.question, answer)
+                else word
             )
             children.append((label, self._box(child)))
         return Box(
             "question",
-            t("rule.question", condition=lesson.condition(split.question)),
+            t("rule.question", condition=lesson.rules.condition(split.question)),
             lines=lines,
             children=children,
             is_new=self.detail == "residuals" and number + 1 == self.grown,
@@ -91,47 +114,49 @@ class TreeDrawing:
         return Box("folded", self.lesson.t("tree.leaf_count", count=len(leaves)), lines=letters)
 
     def _leaf(self, node: int) -> Box:
-        lesson, t = self.lesson, self.lesson.t
-        output = lesson.figures.kept(self.tree.outputs[node])
+        t, leaf = self.lesson.t, self.lesson.node(self.place, node)
         if self.detail == "brief":
-            return Box("leaf", result=output.about)
-        rows = self.replay.rows(node)
-        box = self._with_residuals(rows, with_range=self.detail != "outputs" and not lesson.is_xgboost)
+            return Box("leaf", result=leaf.output.shown.about)
         if self.detail == "outputs":
-            top, bottom = leaf_totals(lesson, self.replay, node)
-            sums = [f"Σr {relation(top)} {top}", *self._fact(curvature_name(lesson), bottom)]
-            name, result = t("leaf_name", letter=self._letters[node]), f"γ {relation(output)} {output}"
-            return replace(box, caption=name, lines=[*box.lines, *sums], result=Result(result))
-        if lesson.is_xgboost:
-            _, cover, similarity = node_sums(lesson, self.replay, rows)
-            scores = [*self._fact(t("word.similarity"), similarity), *self._fact(t("word.cover"), cover)]
-            return replace(box, lines=[*box.lines, *scores])
-        return box
+            box, cover = self._with_residuals(leaf, with_range=False), leaf.curvature_sum
+            lines = [*box.lines, f"Σr {stated(leaf.residual_sum)}", *self._fact(cover.symbol, cover)]
+            name, result = t("leaf_name", letter=self._letters[node]), f"γ {stated(leaf.output)}"
+            return replace(box, caption=name, lines=lines, result=Result(result))
+        facts = self.lesson.chapter.leaf_facts(leaf)
+        box = self._with_residuals(leaf, with_range=not facts)
+        return replace(
+            box, lines=[*box.lines, *(line for key in facts for line in self._fact(t(key), facts[key]))]
+        )
 
-    def _fact(self, name: str, value: Figure) -> list[str]:
+    def _fact(self, name: str, figure: Figure) -> list[str]:
         """On two lines where leaves are many, because a wide tree shrinks all its text."""
-        lines = [name, f"{relation(value)} {value}"]
+        lines = [name, stated(figure)]
         return lines if self._is_crowded and len(" ".join(lines)) > _NARROW_LINE else [" ".join(lines)]
 
-    def _with_residuals(self, rows: Indices, with_range: bool) -> Box:
-        lesson, residuals = self.lesson, self.replay.residuals[rows]
+    def _with_residuals(self, leaf: NodeFigures, with_range: bool) -> Box:
+        lesson, t, rows = self.lesson, self.lesson.t, leaf.rows
         if len(rows) <= _MOST_CHIPS:
-            shown = [lesson.residual(residual).about for residual in residuals]
+            shown = [leaf.residual(row).shown.about for row in rows]
             room = _CHARACTERS_ACROSS // (len(self._open) + 1)
             if len(rows) <= 2 * max(1, room // (max(map(len, shown)) + 2)):
                 chips = [
-                    Chip(f"#{lesson.row_name(row)}", text, lesson.row_colour(row), row == lesson.followed)
+                    Chip(
+                        f"#{lesson.rows.id(row)}",
+                        text,
+                        lesson.target.colour(row),
+                        row == lesson.rows.followed,
+                    )
                     for row, text in zip(rows, shown, strict=True)
                 ]
                 return Box("leaf", chips=chips)
-        mean = figure(float(residuals.mean()), noise=1e-13 * float(np.abs(residuals).max()))
-        low, high = (lesson.residual(residuals.min()), lesson.residual(residuals.max()))
-        lines = self._fact(lesson.t("tree.mean_residual"), mean)
-        if with_range and low != high:
-            lines += self._fact(lesson.t("tree.least"), low) + self._fact(lesson.t("tree.most"), high)
-        shares = [(tag.colour, len(members)) for tag, members in lesson.groups(rows) if len(members)]
-        title = lesson.t("row_count", count=len(rows))
-        return Box("leaf", title, shares=shares if lesson.classes else (), lines=lines)
+        residuals = lesson.replay(self.place).residuals[rows]
+        low, high = (leaf.residual(rows[at]) for at in (residuals.argmin(), residuals.argmax()))
+        lines = self._fact(t("tree.mean_residual"), leaf.mean_residual)
+        if with_range and low.shown != high.shown:
+            lines += self._fact(t("tree.least"), low) + self._fact(t("tree.most"), high)
+        counts = np.bincount(lesson.data.class_of_row[rows])
+        shares = [(tag.colour, int(n)) for tag, n in zip(lesson.target.classes, counts, strict=False) if n]
+        return Box("leaf", t("row_count", count=len(rows)), shares=shares, lines=lines)
 
 
 def _window(
@@ -154,15 +179,15 @@ def model_diagram(
     lesson: Lesson, rounds: list[int], output: int, row: Floats | None, lit: bool = True
 ) -> Diagram:
     """start + rate × tree + rate × tree …, with each tree opened along the row's way."""
-    start = lesson.figures.kept(lesson.trace.start[output]).about
+    start = lesson.figures.start(output).shown.about
     items: list[Box | str] = [Box("leaf", lesson.t("word.start_score"), result=start)]
     for previous, number in zip([0, *rounds], rounds, strict=False):
-        replay = TreeReplay(lesson.trace, number, output)
-        focus = 0 if row is None else int(route(replay.tree.splits, row)[0])
+        place, tree = Place("outputs", number, output), lesson.trace.rounds[number - 1][output]
+        focus = 0 if row is None else int(route(tree.splits, row)[0])
         root = TreeDrawing(
-            lesson, replay, "brief", focus=focus, most_across=4, lit_row=row if lit else None
+            lesson, place, "brief", focus=focus, most_across=4, lit_row=row if lit else None
         ).root()
-        items.append(f"{'+ … ' if number > previous + 1 else ''}+ {lesson.rate} ×")
+        items.append(f"{'+ … ' if number > previous + 1 else ''}+ {lesson.figures.rate.shown} ×")
         items.append(replace(root, caption=lesson.t("tree_number", round=number)))
     if lit and rounds[-1] < len(lesson.trace.rounds):
         items.append("+ …")

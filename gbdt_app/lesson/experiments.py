@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from gbdt_app.lesson.blocks import Beside, Block, Chart, Grid, GridRow, Series, Tagged, Text
-from gbdt_app.lesson.figures import figure, given
+from gbdt_app.lesson.numbers import given, short
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_engine import Settings
@@ -30,13 +30,13 @@ class Run:
     """The losses of one fit, without its trees."""
 
     settings: Settings
-    task: str
+    loss: str
     training: Floats
     held_out: Floats | None
 
     @classmethod
     def of(cls, trace: Trace) -> "Run":
-        return cls(trace.settings, trace.data.task.name, trace.training_losses, trace.held_out_losses)
+        return cls(trace.settings, trace.loss.name, trace.training_losses, trace.held_out_losses)
 
     def name(self, t: Translator) -> str:
         settings = self.settings
@@ -66,13 +66,13 @@ def takeaway(runs: Sequence[Run], t: Translator) -> str:
         return t(
             key,
             round=best,
-            best=figure(losses[best]).about,
-            last=figure(losses[-1]).about,
+            best=short(losses[best]).about,
+            last=short(losses[-1]).about,
             count=len(losses) - 1,
         )
     closest = min(runs, key=lambda run: run.training[-1])
     sentences = [
-        t("compare.fits_closest", run=runs.index(closest) + 1, loss=figure(closest.training[-1]).about)
+        t("compare.fits_closest", run=runs.index(closest) + 1, loss=short(closest.training[-1]).about)
     ]
     tested = [
         (float(run.held_out.min()), int(run.held_out.argmin()), run)
@@ -83,7 +83,7 @@ def takeaway(runs: Sequence[Run], t: Translator) -> str:
         return t.sentences([*sentences, t("compare.nothing_held_out")])
     loss, best, winner = min(tested, key=lambda entry: entry[0])
     sentences.append(
-        t("compare.predicts_best", run=runs.index(winner) + 1, loss=figure(loss).about, round=best)
+        t("compare.predicts_best", run=runs.index(winner) + 1, loss=short(loss).about, round=best)
     )
     return t.sentences(
         [*sentences, t("compare.same_winner" if winner is closest else "compare.other_winner")]
@@ -103,17 +103,19 @@ def comparison(runs: Sequence[Run], t: Translator) -> list[Block]:
             for place, line in enumerate(losses)
             if line is not None
         ]
-        return Chart(series, t("axis.trees"), f"{title} · {t(f'loss.{runs[0].task}')}", "whole", height=300)
+        return Chart(
+            series, t("axis.trees"), f"{title} · {t(f'loss.{runs[0].loss}.name')}", "whole", height=300
+        )
 
     rows = []
     for place, run in enumerate(runs):
         held_out = (
             ["—", "—"]
             if run.held_out is None
-            else [figure(run.held_out.min()).about, str(run.held_out.argmin())]
+            else [short(run.held_out.min()).about, str(run.held_out.argmin())]
         )
         tag = Tagged(t("compare.run_number", run=place + 1), _FIRST_RUN_COLOUR + place)
-        rows.append(GridRow([tag, run.name(t), figure(run.training[-1]).about, *held_out]))
+        rows.append(GridRow([tag, run.name(t), short(run.training[-1]).about, *held_out]))
     headers = [
         "",
         t("sidebar.settings"),

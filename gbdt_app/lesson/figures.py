@@ -1,125 +1,313 @@
-"""Numbers as text that a calculator can follow."""
+"""Every figure of a fit, each with the engine's value and the expression that gives it."""
 
-import math
-from collections.abc import Iterable
-from datetime import datetime, timedelta
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache, partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gbdt_app.lesson.blocks import Part, Result
-from gbdt_engine._inspect import Floats, round_by_hand
+from gbdt_app.lesson.expressions import (
+    Expression,
+    Figure,
+    FigureId,
+    Literally,
+    Total,
+    added,
+    apply,
+    evaluate,
+    exactly,
+    substituted,
+)
+from gbdt_app.lesson.numbers import Digits, Shown, given, short, unrounded_probability
+from gbdt_app.lesson.printing import letters
+from gbdt_engine._inspect import Floats, Indices, Question, Trace, TreeReplay, route
 
-_FLOAT_NOISE = 1e-13
-
-
-class Figure(str):
-    """A printed number that knows whether it was shortened."""
-
-    exact = True
-
-    @property
-    def about(self) -> str:
-        return self if self.exact else f"≈{self}"
-
-    @property
-    def term(self) -> str:
-        """Fit to follow an operator."""
-        return f"({self})" if self.startswith("−") else self
-
-    @property
-    def number(self) -> float:
-        return float(self.replace("−", "-"))
+if TYPE_CHECKING:
+    from gbdt_app.lesson.chapters.boosting import Boosting
+    from gbdt_app.lesson.formulas import Formulas
 
 
-def _figure(text: str, exact: bool = True) -> Figure:
-    made = Figure(text.replace("-", "−"))
-    made.exact = exact
-    return made
-
-
-def given(value: float) -> Figure:
-    """A number that the reader supplied, in full."""
-    return _figure(repr(float(value) + 0.0).removesuffix(".0"))
-
-
-def figure(value: float, least_decimals: int = 2, noise: float = 0.0) -> Figure:
-    """At least four significant digits. A difference below `noise` is float error, not a digit."""
-    if abs(value) <= noise:
-        return _figure("0")
-    magnitude = math.floor(math.log10(abs(value)))
-    if -6 < magnitude < 15:
-        digits, exponent = f"{value:.{max(3 - magnitude, min(4, 6 - magnitude), least_decimals)}f}", ""
-    else:
-        digits, power = f"{value:.3e}".split("e")
-        exponent = f"e{int(power)}"
-    exact = math.isclose(float(digits + exponent), value, rel_tol=_FLOAT_NOISE, abs_tol=noise)
-    return _figure((digits.rstrip("0").rstrip(".") if exact else digits) + exponent, exact)
-
-
-def relation(*figures: Figure) -> str:
-    return "=" if all(each.exact for each in figures) else "≈"
-
-
-def added(figures: Iterable[Figure]) -> str:
-    return " + ".join(each.term if place else each for place, each in enumerate(figures))
-
-
-def percent(share: float) -> str:
-    text = f"{100 * share:.1f}"
-    return f"{text.removesuffix('.0')}%" if math.isclose(float(text), 100 * share) else f"≈{text}%"
+_ONE = Literally("1")
 
 
 class Figures:
-    """Formats for one model: by hand or exact, at the size of its target."""
+    """`done` counts finished rounds, `number` names a round, and k is an output."""
 
-    def __init__(self, decimals: int | None, scale: float) -> None:
-        self.decimals = decimals
-        self._noise = scale * 1e-14
-        self._sum_decimals = 2 if decimals is None else max(2, min(2 * decimals, 12))
+    def __init__(self, trace: Trace, formulas: "Formulas", chapter: "Boosting") -> None:
+        self.trace, self.formulas, self.chapter = trace, formulas, chapter
+        self.digits = Digits(trace.settings.decimals, float(np.abs(trace.data.observed).max()))
+        self.training = np.flatnonzero(~trace.held_out)
+        self.standing = lru_cache(2)(trace.standing)
+        self.replay = lru_cache(2)(partial(TreeReplay, trace))
+        self.rate = self.setting("learning_rate")
 
-    def kept(self, value: float) -> Figure:
-        """A score or an output: one of the figures that by-hand mode rounds."""
-        if self.decimals is None or abs(value) >= 1e15:
-            return figure(value, noise=self._noise)
-        return _figure(f"{value:.{self.decimals}f}")
+    @property
+    def has_curvature(self) -> bool:
+        """False where it is 1 for every row, so that a sum of them is a count."""
+        return self.row(0).curvature(0, 0) is not None
 
-    def probability(self, value: float) -> Figure:
-        """With enough digits to work out 1 − p."""
-        if self.decimals is not None:
-            return self.kept(value)
-        nines = -math.floor(math.log10(1 - value)) if 0.9 < value < 1 else 0
-        return figure(value, min(nines + 2, 16))
+    def setting(self, name: str, symbol: str = "") -> Figure:
+        return Figure(FigureId("setting", subject=name), symbol, getattr(self.trace.settings, name), given)
 
-    def total(self, value: float, terms: Floats) -> Figure:
-        """A sum, which by-hand mode leaves unrounded."""
-        return figure(value, self._sum_decimals, _FLOAT_NOISE * float(np.abs(terms).sum()))
+    def row(self, row: int) -> "RowFigures":
+        return RowFigures(self, self.trace.data.values[:, row : row + 1], row)
 
-    def outcome(self, unrounded: float, kept: Figure, *inputs: Figure) -> tuple[Part, ...]:
-        """The end of a formula: "≈ 1.8931", or by hand "= 1.82 ≈ 1.8"."""
-        if self.decimals is None or math.isclose(unrounded, kept.number, rel_tol=1e-12, abs_tol=self._noise):
-            return relation(kept, *inputs), Result(kept)
-        # 0.24996 must not be shown as "0.2500 ≈ 0.2".
-        for decimals in range(self.decimals + 2, 16):
-            before = figure(unrounded, decimals, self._noise)
-            if round_by_hand(np.array(before.number), self.decimals) == kept.number:
-                break
-        return relation(before, *inputs), Result(before), "≈", Result(kept)
+    def node(self, number: int, k: int, node: int) -> "NodeFigures":
+        return NodeFigures(self, number, k, node)
+
+    def kept(self, expression: Expression) -> Expression:
+        decimals = self.digits.decimals
+        return expression if decimals is None else apply("round", expression, decimals)
+
+    def total(
+        self, id: FigureId, symbol: str, rows: Indices, terms: Floats, term: Callable[[int], Expression]
+    ) -> Figure:
+        write = partial(self.digits.total, terms=terms)
+        return Figure(id, symbol, float(terms.sum()), write, lambda: Total(rows, term))
+
+    def count(self, id: FigureId, rows: Indices) -> Figure:
+        return Figure(id, "n", len(rows), given, lambda: Total(rows, lambda _: _ONE, is_count=True))
+
+    def training_count(self, class_place: int | None = None) -> Figure:
+        """All the training rows, or one class's."""
+        if class_place is None:
+            return self.count(FigureId("training_count"), self.training)
+        own = self.training[self.trace.data.class_of_row[self.training] == class_place]
+        return self.count(FigureId("class_count", output=class_place), own)
+
+    def observed_sum(self, k: int) -> Figure:
+        rows, id = self.training, FigureId("observed_sum", output=k)
+        return self.total(
+            id, "Σy", rows, self.trace.data.observed[rows, k], lambda row: self.row(row).observed(k)
+        )
+
+    def start(self, k: int) -> Figure:
+        def derive() -> Expression:
+            if self.trace.settings.base_prediction is None:
+                return self.kept(self.formulas.best_start(self, k))
+            return self.kept(self.formulas.chosen_start(self.setting("base_prediction")))
+
+        return Figure(FigureId("start", 0, k), "F₀", float(self.trace.start[k]), self.digits.kept, derive)
+
+    def mean_loss(self, done: int) -> Figure:
+        """Over the training rows."""
+
+        def derive() -> Expression:
+            rows, losses = self.training, self.trace.reported_losses(self.trace.scores[done])
+            terms = Total(rows, lambda row: self.row(row).loss(done))
+            total = Figure(FigureId("loss_sum", done), "ΣL", float(losses[rows].sum()), short, lambda: terms)
+            return apply("mean", total, self.training_count())
+
+        value = float(self.trace.training_losses[done])
+        return Figure(FigureId("mean_loss", done), "L", value, short, derive)
 
 
-def date_text(seconds: float) -> str:
-    moment = datetime(1970, 1, 1) + timedelta(seconds=seconds)
-    return moment.isoformat(" ").removesuffix(":00").removesuffix(" 00:00")
+@dataclass(eq=False)
+class RowFigures:
+    """Of a row of the table, or of a new one, which has no `row`, no y and no residual."""
+
+    figures: Figures
+    values: Floats  # columns × 1
+    row: int | None = None
+
+    def __post_init__(self) -> None:
+        self._trace, self._formulas = self.figures.trace, self.figures.formulas
+        self.id = "new" if self.row is None else str(self._trace.data.row_numbers[self.row])
+
+    @cached_property
+    def _new_scores(self) -> Floats:
+        return np.vstack(list(self._trace.ensemble.staged_scores(self.values)))
+
+    def scores(self, done: int) -> Floats:
+        return np.asarray(self._new_scores[done] if self.row is None else self._trace.scores[done][self.row])
+
+    def leaf(self, number: int, k: int) -> "NodeFigures":
+        tree = self._trace.rounds[number - 1][k]
+        return self.figures.node(number, k, int(route(tree.splits, self.values)[0]))
+
+    def observed(self, k: int) -> Figure:
+        """The target's cell. For a class, 1 if the cell holds it and else 0."""
+        value = float(self._trace.data.observed[self.row, k])
+        return Figure(FigureId("observed", 0, k, self.id), "y", value, given)
+
+    def score(self, done: int, k: int) -> Figure:
+        def derive() -> Expression:
+            if done == 0:
+                return self.figures.start(k)
+            return self.figures.kept(self.score(done - 1, k) + self._step(done, k))
+
+        value = float(self.scores(done)[k])
+        return Figure(FigureId("score", done, k, self.id), "F", value, self.figures.digits.kept, derive)
+
+    def score_as_one_sum(self, done: int, k: int) -> Figure | None:
+        """None where rounding after each tree makes one long sum come out differently."""
+        steps = [self._step(number, k) for number in range(1, done + 1)]
+        whole, score = self.figures.kept(added([self.figures.start(k), *steps])), self.score(done, k)
+        if self.figures.digits.decimals is not None and float(evaluate(whole)) != score.value:
+            return None
+        return replace(score, id=score.id._replace(kind="whole_score"), derive=lambda: whole)
+
+    def _step(self, number: int, k: int) -> Expression:
+        return self.figures.rate * self.leaf(number, k).output
+
+    def all_scores(self, done: int) -> list[Figure]:
+        return [self.score(done, k) for k in range(len(self._trace.start))]
+
+    def prediction(self, done: int, k: int) -> Figure:
+        """Where the loss has no link, this is the score."""
+        if not self._formulas.has_link:
+            return self.score(done, k)
+        return Figure(
+            FigureId("prediction", done, k, self.id),
+            "p",
+            float(self._trace.scoring.predictions(self.scores(done))[k]),
+            partial(self._formulas.prediction_text, self.figures.digits),
+            lambda: self.figures.kept(self._formulas.link(self.all_scores(done), k)),
+        )
+
+    def residual(self, done: int, k: int) -> Figure:
+        return Figure(
+            FigureId("residual", done, k, self.id),
+            "r",
+            float(self.figures.standing(done).residuals[self.row, k]),
+            partial(self._formulas.residual_text, self.figures.digits),
+            lambda: self.figures.kept(self._formulas.residual(self, done, k)),
+        )
+
+    def curvature(self, done: int, k: int) -> Expression | None:
+        """None where it is 1 for every row."""
+        curvature = self._formulas.curvature(self, done, k)
+        return curvature and self.figures.chapter.curvature(self._trace.loss, curvature)
+
+    def own_probability(self, done: int, expression: Expression) -> Figure:
+        """For a log loss: that of the row's own class, straight from its scores."""
+        id, value = FigureId("own_probability", done, 0, self.id), float(np.exp(-self._loss_value(done)))
+        return Figure(id, "p", value, unrounded_probability, lambda: expression)
+
+    def loss(self, done: int) -> Figure:
+        derive = partial(self._formulas.row_loss, self, done)
+        return _checked(FigureId("loss", done, 0, self.id), "L", self._loss_value(done), derive)
+
+    def _loss_value(self, done: int) -> float:
+        loss, observed = self._trace.loss, self._trace.data.observed[self.row]
+        return float(loss.reported_factor * loss.row_losses(observed, self.scores(done)))
 
 
-def threshold_text(threshold: float, cells: Floats, is_date: bool) -> str:
-    """As short as it can be while every one of `cells` still follows the printed rule."""
-    if is_date:
-        shorter = [math.floor(threshold / unit) * float(unit) for unit in (86_400, 60, 1)]
-    else:
-        whole_digits = len(f"{abs(threshold):.0f}")
-        shorter = [
-            float(f"{threshold:.{digits}g}") for digits in range(min(max(6, whole_digits + 1), 17), 17)
-        ]
-    at_most = np.count_nonzero(cells <= threshold)
-    chosen = next((short for short in shorter if np.count_nonzero(cells <= short) == at_most), threshold)
-    return date_text(chosen) if is_date else given(chosen)
+@dataclass(eq=False)
+class NodeFigures:
+    """Of the rows that a node learned from, or of those among them that give one `answer` to a question."""
+
+    figures: Figures
+    number: int
+    k: int
+    node: int
+    answer: tuple[Question, bool] | None = None
+
+    def __post_init__(self) -> None:
+        self.tree = self.figures.trace.rounds[self.number - 1][self.k]
+        self._chapter = self.figures.chapter
+
+    @property
+    def _replay(self) -> TreeReplay:
+        return self.figures.replay(self.number, self.k)
+
+    def _id(self, kind: str, *more: object) -> FigureId:
+        if self.answer is not None:
+            more = (*self.answer[0], self.answer[1])
+        subject = "~".join(map(str, [self.tree.nodes[self.node].path, *more]))
+        return FigureId(kind, self.number, self.k, subject)
+
+    @cached_property
+    def rows(self) -> Indices:
+        rows = self._replay.rows(self.node)
+        if self.answer is None:
+            return rows
+        question, is_yes = self.answer
+        return np.compress(question.answers(self.figures.trace.data.values)[rows] == is_yes, rows)
+
+    def sides(self, question: Question) -> tuple["NodeFigures", "NodeFigures"]:
+        return replace(self, answer=(question, True)), replace(self, answer=(question, False))
+
+    def residual(self, row: int) -> Figure:
+        return self.figures.row(row).residual(self.number - 1, self.k)
+
+    @property
+    def size(self) -> Figure:
+        return self.figures.count(self._id("size"), self.rows)
+
+    @property
+    def residual_sum(self) -> Figure:
+        residuals = self._replay.residuals[self.rows]
+        return self.figures.total(self._id("residual_sum"), "Σr", self.rows, residuals, self.residual)
+
+    @property
+    def mean_residual(self) -> Figure:
+        residuals = self._replay.residuals[self.rows]
+        write = partial(short, noise=1e-13 * float(np.abs(residuals).max()))
+        derive = partial(apply, "mean", self.residual_sum, self.size)
+        return Figure(self._id("mean_residual"), "r̄", float(residuals.mean()), write, derive)
+
+    @property
+    def curvature_sum(self) -> Figure:
+        def term(row: int) -> Expression:
+            return self.figures.row(row).curvature(self.number - 1, self.k) or _ONE
+
+        if (first := term(0)) is _ONE:
+            return self.size
+        symbol = "Σ" + letters(apply("tight", first))
+        terms = self._replay.before.curvatures[self.rows, self.k]
+        return self.figures.total(self._id("curvature_sum"), symbol, self.rows, terms, term)
+
+    @property
+    def cover(self) -> Figure:
+        """What the similarity divides by, before any penalty."""
+        return self._chapter.cover(self)
+
+    @property
+    def denominator(self) -> Expression:
+        """Of the Newton step."""
+        return self._chapter.penalised(self.figures, self.curvature_sum)
+
+    @property
+    def newton_step(self) -> Expression:
+        return self.residual_sum / self.denominator
+
+    @property
+    def output(self) -> Figure:
+        def derive() -> Expression:
+            value = self._chapter.leaf_value(self)
+            if self.figures.trace.settings.max_delta_step is not None:
+                value = apply("cap", value, self.figures.setting("max_delta_step"))
+            return self.figures.kept(value)
+
+        value = float(self.tree.outputs[self.node])
+        return Figure(self._id("output"), "γ", value, self.figures.digits.kept, derive)
+
+    @property
+    def similarity(self) -> Figure:
+        total = self.residual_sum
+        expression = apply("square", total) / self._chapter.penalised(self.figures, self.cover)
+        value = self._replay.criterion.sums(self.rows)[2]
+        noise = 0.0 if total.shown.number else value  # the square of a sum that is only float noise
+        return _checked(self._id("similarity"), "S", value, lambda: expression, noise)
+
+    def gain(self, question: Question) -> Figure:
+        criterion, (yes, no) = self._replay.criterion, self.sides(question)
+        value = criterion.gain(self.rows, question.answers(self.figures.trace.data.values)[self.rows])
+        expression = yes.similarity + no.similarity - self.similarity
+        return _checked(self._id("gain", *question), "G", value, lambda: expression, criterion.tolerance)
+
+
+def _checked(
+    id: FigureId, symbol: str, value: float, derive: Callable[[], Expression], noise: float = 0.0
+) -> Figure:
+    """Squares outgrow a float's digits, so where the inputs are exact, their arithmetic is printed."""
+
+    def opened(figure: Figure) -> Expression:
+        return figure.expression if figure.id.kind == "similarity" else figure
+
+    def write(value: float) -> Shown:
+        return short(value, noise=noise, truly=exactly(substituted(derive(), opened)))
+
+    return Figure(id, symbol, value, write, derive)

@@ -1,19 +1,25 @@
 """The order of the steps, and the reader's place among them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, get_args
 
 from gbdt_engine._inspect import Trace
 
-Stage = Literal["start", "residuals", "split", "prune", "outputs", "update", "softmax", "model"]
-STAGES: tuple[Stage, ...] = get_args(Stage)
+# Addresses name these, so none may go.
+StageName = Literal["start", "residuals", "split", "prune", "outputs", "update", "softmax", "model"]
+STAGES: tuple[StageName, ...] = get_args(StageName)
+Scope = Literal["model", "round", "tree", "split"]  # a stage has a step for each of these
+_STAND_INS: dict[StageName, StageName] = {
+    "prune": "outputs",
+    "softmax": "update",
+}  # where a chapter lacks one
 MOST_SPLITS_EXPORTED = 7
 
 
 class Place(NamedTuple):
     """Says what a step is about, not its number, so that it survives a change of settings."""
 
-    stage: Stage = "start"
+    stage: StageName = "start"
     round: int = 1
     output: int = 0
     split: int = 0
@@ -32,23 +38,21 @@ class Place(NamedTuple):
 
 
 class Outline:
-    def __init__(self, trace: Trace) -> None:
+    def __init__(self, trace: Trace, scopes: Mapping[StageName, Scope]) -> None:
         self._trace = trace
+        self._scopes = scopes
         self.round_count = len(trace.rounds)
-        absent = {
-            "prune": trace.settings.method != "xgboost",
-            "softmax": trace.data.task.name != "multiclass",
-        }
-        self.stages = [stage for stage in STAGES if not absent.get(stage)]
 
     def round_places(self, number: int) -> list[Place]:
-        places = []
-        trees = self._trace.rounds[number - 1]
+        places, trees = [], self._trace.rounds[number - 1]
         for output, tree in enumerate(trees):
-            for stage in self.stages[1 : self.stages.index("update") + 1]:
-                count = max(len(tree.splits), 1) if stage == "split" else 1
-                places += [Place(stage, number, output, split) for split in range(count)]
-        return places + ([Place("softmax", number, len(trees) - 1)] if "softmax" in self.stages else [])
+            counts = {"tree": 1, "split": max(len(tree.splits), 1), "round": int(output + 1 == len(trees))}
+            for stage, scope in self._scopes.items():
+                places += [Place(stage, number, output, split) for split in range(counts.get(scope, 0))]
+        return places
+
+    def ends_round(self, place: Place) -> bool:
+        return place == self.round_places(place.round)[-1]
 
     def nearest(self, place: Place) -> Place:
         """The step of this model that is closest to a place."""
@@ -58,9 +62,7 @@ class Outline:
             return Place()
         if place.stage == "model":
             return Place("model", self.round_count, output)
-        stage = (
-            place.stage if place.stage in self.stages else "outputs" if place.stage == "prune" else "update"
-        )
+        stage = place.stage if place.stage in self._scopes else _STAND_INS[place.stage]
         alike = [other for other in self.round_places(number) if other.stage == stage]
         return min(alike, key=lambda other: (abs(other.output - output), abs(other.split - place.split)))
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from gbdt_app.lesson.blocks import Axis, Surface
-from gbdt_app.lesson.figures import date_text
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.numbers import date_text
 from gbdt_engine._inspect import Floats
 
 MOST_FRAMES = 101
@@ -15,10 +15,10 @@ _MOST_CATEGORIES = 30
 
 
 def _axis(lesson: Lesson, column: int, points: int) -> Axis:
-    feature, name = lesson.data.features[column], lesson.column_name(column)
+    feature, name = lesson.data.features[column], lesson.rules.column_name(column)
     if feature.kind == "category":
         codes = np.arange(min(len(feature.categories), _MOST_CATEGORIES), dtype=np.float64)
-        return Axis(name, codes, [(code, lesson.cell_text(column, code)) for code in codes])
+        return Axis(name, codes, [(code, lesson.rules.cell_text(column, code)) for code in codes])
     cells = lesson.data.values[column]
     cells = np.zeros(1) if np.isnan(cells).all() else cells.clip(-1e300, 1e300)
     low, high = np.nanmin(cells), np.nanmax(cells)
@@ -54,17 +54,17 @@ def surface(lesson: Lesson, columns: Sequence[int], held: Floats, output: int) -
             )
             additions.append(lesson.settings.learning_rate * added)
 
-    rows = lesson.rows_on_show(MOST_ROWS)
+    rows = lesson.rows.on_show(MOST_ROWS)
     places = lesson.data.values[list(columns)][:, rows]
     on_grid = np.all([cells <= axis.points[-1] for cells, axis in zip(places, axes, strict=True)], axis=0)
     rows, places = rows[on_grid], places[:, on_grid]
-    label = lesson.output_class(output)
     words = {
         "model": t("playground.model"),
-        "tree": t("playground.tree_for", label=label)
-        if lesson.task == "multiclass"
-        else t("playground.tree"),
-        "value": f"p({label})" if lesson.classes else lesson.target,
+        "tree": t(
+            "playground.tree_for" if lesson.target.owners else "playground.tree",
+            label=lesson.target.label(output),
+        ),
+        "value": lesson.target.axis(output),
         "round": t("word.round"),
         "play": t("nav.play"),
         "pause": t("nav.pause"),
@@ -72,13 +72,13 @@ def surface(lesson: Lesson, columns: Sequence[int], held: Floats, output: int) -
     return Surface(
         axes,
         rounds,
-        np.array(predictions),
+        np.array(predictions)[:, :, output - len(trace.start)],  # a class with no output comes first
+        lesson.target.shading(np.array(predictions), output),
         np.array(additions),
         places,
         lesson.data.observed[rows, output],
-        [lesson.row_colour(row) for row in rows],
+        [lesson.target.colour(row) for row in rows],
         np.array([trace.residuals(number)[rows, output] for number in rounds]),
-        lesson.classes,
-        1 if lesson.task == "binary" else output,
+        lesson.target.classes,
         words,
     )

@@ -23,8 +23,16 @@ def literal(text: str) -> str:
     return html.escape(text, quote=False)
 
 
-def as_figure(spec: Spec) -> go.Figure:
-    return go.Figure(spec, _validate=False)
+class ReadyFigure(go.Figure):  # type: ignore[misc]
+    """Streamlit validates a dictionary, but takes a Figure's word for its own."""
+
+    def __init__(self, spec: Spec) -> None:
+        super().__init__()
+        self._spec = spec
+
+    def to_dict(self) -> Spec:
+        """The empty figure brings the default template."""
+        return self._spec | {"layout": super().to_dict()["layout"] | self._spec["layout"]}
 
 
 def as_json(spec: Spec) -> str:

@@ -68,11 +68,12 @@ class _Writer:
             ROLES["followed"] if box.is_lit else ROLES["accent"] if box.is_new or box.is_forced else "#b9c0cf"
         )
         style = "rounded,filled" + (",dashed" if box.is_pruned or box.kind == "folded" else "")
+        named = "" if box.id is None else f' id="path-{box.id}"'
         thickness = 2.6 if box.is_lit or box.is_new else 1
         fill = "#fbe3dc" if box.is_pruned else _LIT_FILL if box.is_lit else _FILLS[box.kind]
         self.statements.append(
             f'{name} [label={_label(_rows(box))} style="{style}" fillcolor="{fill}" color="{outline}"'
-            f' penwidth={thickness} class="{"result" if is_hidden else box.kind}"]'
+            f' penwidth={thickness} class="{"result" if is_hidden else box.kind}"{named}]'
         )
         if depth and not box.children:
             self.bottom_row.append(name)

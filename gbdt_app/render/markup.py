@@ -6,9 +6,11 @@ from html import escape
 from pathlib import Path
 
 from gbdt_app.lesson.blocks import (
+    Answer,
     Beside,
     Block,
     Box,
+    Cell,
     Chart,
     Diagram,
     Exp,
@@ -24,6 +26,7 @@ from gbdt_app.lesson.blocks import (
     Tagged,
     Text,
 )
+from gbdt_app.lesson.numbers import Shown
 from gbdt_app.render import pictures
 from gbdt_app.render.charts import as_json, chart_spec
 from gbdt_app.render.palette import colour_of
@@ -34,9 +37,13 @@ def asset(name: str) -> str:
     return (Path(__file__).with_name("assets") / name).read_text("utf-8")
 
 
-def text_html(text: str | Tagged) -> str:
+def text_html(text: Cell) -> str:
+    if isinstance(text, Answer):
+        return f'<span class="result">{_parts_html(text.parts)}</span>'
     if isinstance(text, Tagged):
         return f'<i class="swatch" style="background:{colour_of(text.colour)}"></i>{escape(text.text)}'
+    if isinstance(text, Shown) and text.figure:
+        return f'<span data-figure="{escape(text.figure)}">{text}</span>'
     return f'<span class="result">{escape(text)}</span>' if isinstance(text, Result) else escape(text)
 
 
@@ -65,7 +72,7 @@ def _block_html(block: Block, chart_font_size: int) -> str:
             return f'<figure class="diagram {shape}" aria-label="{label}">{pictures.svg(block)}</figure>'
         case Chart():  # for assets/charts.js to draw
             spec = escape(as_json(chart_spec(block, chart_font_size)))
-            return f'<figure class="chart" style="height:{block.height}px" data-figure="{spec}"></figure>'
+            return f'<figure class="chart" style="height:{block.height}px" data-chart="{spec}"></figure>'
         case Beside():
             left, right = (blocks_html(side, chart_font_size) for side in (block.left, block.right))
             shares = f"{block.left_share:.2f}fr {1 - block.left_share:.2f}fr"
@@ -94,18 +101,21 @@ def _block_html(block: Block, chart_font_size: int) -> str:
 
 
 def _parts_html(parts: Iterable[Part]) -> str:
-    return " ".join(map(_part_html, parts))
+    return "".join(map(_part_html, parts))
 
 
 def _part_html(part: Part) -> str:
-    if isinstance(part, Fraction):
-        top, bottom = map(_parts_html, part)
-        return f'<span class="fraction"><span>{top}</span><span>{bottom}</span></span>'
-    return f"e<sup>{escape(part.power)}</sup>" if isinstance(part, Exp) else text_html(part)
+    match part:
+        case Fraction():
+            top, bottom = map(_parts_html, part)
+            return f'<span class="fraction"><span>{top}</span><span>{bottom}</span></span>'
+        case Exp():
+            return f"e<sup>{_parts_html(part.power)}</sup>"
+    return text_html(part)
 
 
 def _grid_html(grid: Grid) -> str:
-    def cells(tag: str, contents: Iterable[str | Tagged]) -> str:
+    def cells(tag: str, contents: Iterable[Cell]) -> str:
         return "".join(
             f'<{tag} class="words">{text_html(cell)}</{tag}>'
             if column in grid.text_columns
@@ -114,7 +124,8 @@ def _grid_html(grid: Grid) -> str:
         )
 
     def row_html(row: GridRow) -> str:
-        return f'<tr class="{row.state}{" flagged" * row.flagged}">{cells("td", row.cells)}</tr>'
+        named = f' data-row="{row.id}"' if row.id else ""
+        return f'<tr class="{row.state}{" flagged" * row.flagged}"{named}>{cells("td", row.cells)}</tr>'
 
     head, body = cells("th", grid.headers), "".join(map(row_html, grid.rows))
     table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"

@@ -41,6 +41,7 @@ def svg(diagram: Diagram, on_paper: bool = False) -> str:
     dot = to_dot(diagram)
     drawn = _draw(_on_paper(dot) if on_paper else dot, "svg").decode()
     drawn = drawn.replace(f'font-family="{BOLD_FACE}"', 'font-weight="bold"')
+    drawn = drawn.replace(' id="path&#45;', ' data-node="')
     drawn = _REPEATED.sub("", drawn[drawn.index("<svg") :])
     drawn = drawn.replace(f'fill="{RESULT_INK}"', f'fill="{RESULT_INK}" class="result"')
     return drawn.replace(

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from gbdt_app.lesson.blocks import (
+    Answer,
     Beside,
     Block,
     Box,
@@ -54,30 +55,42 @@ def block_lines(blocks: Iterable[Block]) -> Iterator[str]:
 
 
 def _parts_text(parts: Iterable[Part]) -> str:
-    def part_text(part: Part) -> str:
-        if isinstance(part, Fraction):
+    return "".join(map(_part_text, parts))
+
+
+def _part_text(part: Part) -> str:
+    match part:
+        case Fraction():
             top, bottom = (f"({text})" if " " in text else text for text in map(_parts_text, part))
             return f"[{top} / {bottom}]"
-        return f"e^({part.power})" if isinstance(part, Exp) else part
+        case Exp():
+            return f"e^({_parts_text(part.power)})"
+        case Answer():
+            return _parts_text(part.parts)
+    return part
 
-    return " ".join(map(part_text, parts))
 
-
-def _width(text: str) -> int:
+def text_width(text: str) -> int:
+    """In the widths of a digit; a Chinese character takes two."""
+    if text.isascii():
+        return len(text)
     return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
 
 
 def _grid_lines(grid: Grid) -> Iterator[str]:
     rows = [
         grid.headers,
-        *([cell.text if isinstance(cell, Tagged) else cell for cell in row.cells] for row in grid.rows),
+        *(
+            [cell.text if isinstance(cell, Tagged) else _part_text(cell) for cell in row.cells]
+            for row in grid.rows
+        ),
     ]
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(text_width, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         yield (
             "  "
             + "  ".join(
-                cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
+                cell + " " * (width - text_width(cell)) for cell, width in zip(row, widths, strict=True)
             ).rstrip()
         )
 

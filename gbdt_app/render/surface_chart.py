@@ -1,6 +1,6 @@
 """The playground's figure. Every round is a Plotly frame, so the slider and Play need no server."""
 
-from typing import Any
+from base64 import b64encode
 
 import numpy as np
 
@@ -89,7 +89,7 @@ def _axes(surface: Surface) -> Spec:
         right = left | {"title": {"text": ""}, "showticklabels": False}
     else:
         left = axis_spec(surface.words["value"], _FONT_SIZE)
-        left["range"] = _padded_range(_shown_values(surface), surface.row_observed)
+        left["range"] = _padded_range(surface.predictions, surface.row_observed)
         right = axis_spec("", _FONT_SIZE) | {"range": _padded_range(surface.additions), "zeroline": True}
     return {
         "xaxis": across | {"domain": [0, 0.47]},
@@ -99,15 +99,11 @@ def _axes(surface: Surface) -> Spec:
     }
 
 
-def _shown_values(surface: Surface) -> Floats:
-    return surface.predictions[:, :, surface.output]
-
-
 def _fixed_parts(surface: Surface) -> list[Spec]:
     x, right = surface.axes[0].points.tolist(), {"xaxis": "x2", "yaxis": "y2", "hoverinfo": "x+y+z"}
     is_map = len(surface.axes) == 2
     colours: Spec = {"color": [colour_of(colour) for colour in surface.row_colours]}
-    if is_map and not surface.classes:
+    if is_map and not surface.shading.stops:
         colours = {"color": surface.row_observed.tolist()} | _value_scale(surface, "c")
     rows = {
         "type": "scatter",
@@ -128,15 +124,15 @@ def _fixed_parts(surface: Surface) -> list[Spec]:
         curve |= {"line": {"color": ROLES["accent"], "width": 3, "shape": "hvh"}}
         return [curve, curve | right, rows, *legend]
     heatmap = {"type": "heatmap", "x": x, "y": surface.axes[1].points.tolist(), "showscale": False}
-    is_binary = len(surface.classes) == 2 and surface.output == 1
-    down: Any = surface.classes[0].colour if is_binary else "muted"
-    up: Any = surface.classes[surface.output].colour if surface.classes else "accent"
+    _, stops, down, up = surface.shading
     added = {
         "colorscale": [[0, translucent(down, 0.8)], [0.5, _CLEAR], [1, translucent(up, 0.8)]],
         "showscale": True,
     }
     added |= {"colorbar": {"thickness": 10, "outlinewidth": 0, "tickfont": {"size": 12}}}
-    hover = {"hoverinfo": "x+y" if len(surface.classes) > 2 else "x+y+z"}
+    hover = {
+        "hoverinfo": "x+y" if stops and stops[-1][0] > 1 else "x+y+z"
+    }  # past 1, a shade is no probability
     return [heatmap | hover | _model_scale(surface), heatmap | right | added, rows, *legend]
 
 
@@ -146,42 +142,33 @@ def _value_scale(surface: Surface, prefix: str) -> Spec:
 
 
 def _model_scale(surface: Surface) -> Spec:
-    colours = [tag.colour for tag in surface.classes]
-    if not colours:
+    if not (stops := surface.shading.stops):
         bar = {"x": 0.47, "xpad": 3, "thickness": 8, "outlinewidth": 0, "tickfont": {"size": 11}}
         return _value_scale(surface, "z") | {"showscale": True, "colorbar": bar}
-    if len(colours) == 2:
-        scale = [[0, translucent(colours[0], 0.6)], [0.5, _CLEAR], [1, translucent(colours[1], 0.6)]]
-        return {"colorscale": scale, "zmin": 0, "zmax": 1}
-    # One stretch of the scale for each class, from faint (unsure) to strong (sure).
-    scale = [
-        [(k + edge) / len(colours), translucent(colour, 0.02 + 0.58 * edge)]
-        for k, colour in enumerate(colours)
-        for edge in (0, 1)
-    ]
-    return {"colorscale": scale, "zmin": 0, "zmax": len(colours)}
+    top = stops[-1][0]
+    scale = [[at / top, translucent(colour, opacity)] for at, colour, opacity in stops]
+    return {"colorscale": scale, "zmin": 0, "zmax": top}
 
 
 def _changing_parts(surface: Surface, index: int) -> list[Spec]:
     largest = np.abs(surface.row_residuals).max(initial=0) or 1
     sizes = 7 + 13 * np.abs(surface.row_residuals[index]) / largest
     rows = {"type": "scatter", "marker": {"size": sizes.round(1).tolist()}}
-    model, added = _shown_values(surface)[index], surface.additions[index]
+    model, added = surface.predictions[index], surface.additions[index]
     if len(surface.axes) == 1:
         return [{"type": "scatter", "y": _short(model)}, {"type": "scatter", "y": _short(added)}, rows]
-    if len(surface.classes) > 2:
-        predictions, even = surface.predictions[index], 1 / len(surface.classes)
-        model = predictions.argmax(axis=1) + ((predictions.max(axis=1) - even) / (1 - even)).clip(0.01, 0.99)
     # The floor keeps a late, tiny correction from looking as strong as the first tree.
     reach = float(max(np.abs(added).max(), np.abs(surface.additions).max() / 4)) or 1
     shape = (len(surface.axes[1].points), -1)
     return [
-        {"type": "heatmap", "z": _short(model.reshape(shape))},
+        {"type": "heatmap", "z": _short(surface.shading.values[index].reshape(shape))},
         {"type": "heatmap", "z": _short(added.reshape(shape)), "zmin": -reach, "zmax": reach},
         rows,
     ]
 
 
-def _short(values: Floats) -> Any:
-    """Plotly sends an array as base64, and float32 halves it."""
-    return values.astype(np.float32) if np.abs(values).max() < 1e6 else values
+def _short(values: Floats) -> Spec:
+    """As one of plotly.js's typed arrays. float32 halves it."""
+    kind = "f4" if np.abs(values).max() < 1e6 else "f8"
+    packed = {"dtype": kind, "bdata": b64encode(values.astype(f"<{kind}").tobytes()).decode()}
+    return packed | ({"shape": ", ".join(map(str, values.shape))} if values.ndim > 1 else {})

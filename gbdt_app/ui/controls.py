@@ -97,15 +97,10 @@ def tabs(name: str, options: Sequence[str], section: str) -> str:
 
 def class_picker(lesson: Lesson, name: str, default: int = 0) -> int:
     """The output to show: there is a choice only in multiclass."""
-    if lesson.task != "multiclass":
+    if not (owners := lesson.target.owners):
         return 0
     return pick(
-        name,
-        lesson.t("nav.class"),
-        range(len(lesson.classes)),
-        lesson.output_class,
-        default=default,
-        width=190,
+        name, lesson.t("nav.class"), range(len(owners)), owners.__getitem__, default=default, width=190
     )
 
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from gbdt_app.lesson.advice import diagnose
-from gbdt_app.lesson.convergence import VIEWS, confusion_view
+from gbdt_app.lesson.convergence import VIEWS
 from gbdt_app.ui import display
 from gbdt_app.ui.controls import chosen, class_picker, row, tabs
 from gbdt_app.ui.pickers import follow_picker
@@ -13,18 +13,15 @@ from gbdt_app.ui.state import visitor
 def page() -> None:
     if (lesson := display.current_lesson()) is None:
         return
-    t, count, output = lesson.t, lesson.outline.round_count, 0
+    t, count, picked = lesson.t, lesson.outline.round_count, 0
     display.heading(t("convergence.title"))
+    names = [name for name, view in VIEWS.items() if lesson.target.classes or not view.needs_classes]
     with row():
-        view = tabs("convergence", [*VIEWS, *(["confusion"] if lesson.classes else [])], "convergence.view")
-        if view in ("predictions", "residuals"):
+        view = VIEWS[tabs("convergence", names, "convergence.view")]
+        if view.takes == "output":
             follow_picker(visitor(), lesson)
-            output = class_picker(lesson, "convergence-class")
-    if view == "confusion":
-        rounds_done = chosen(
-            st.slider, "confusion-round", t("axis.trees"), count, min_value=0, max_value=count
-        )
-        display.show(confusion_view(lesson, rounds_done))
-    else:
-        display.show(VIEWS[view](lesson, output))
+            picked = class_picker(lesson, "convergence-class")
+    if view.takes == "round":
+        picked = chosen(st.slider, "confusion-round", t("axis.trees"), count, min_value=0, max_value=count)
+    display.show(view.build(lesson, picked))
     display.show(display.told(note for note in diagnose(lesson.trace) if note.code != "ties"))

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from gbdt_app.lesson.blocks import Text
-from gbdt_app.lesson.steps import settings_in_words
+from gbdt_app.lesson.cover import settings_in_words
 from gbdt_app.project import Project, editing
 from gbdt_app.project.examples import example, examples_for
 from gbdt_app.project.opening import column_notes

@@ -7,6 +7,7 @@ from itertools import groupby
 import streamlit as st
 
 from gbdt_app.lesson.blocks import Beside, Block, Chart, Surface, Text
+from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.render import charts
 from gbdt_app.render.markup import blocks_html, heading_html
@@ -74,10 +75,10 @@ def _show_chart(block: Block, key: str) -> None:
     match block:
         case Chart():
             spec = charts.chart_spec(block)
-            st.plotly_chart(charts.as_figure(spec), config=charts.CONFIG, key=f"chart{key}")
+            st.plotly_chart(charts.ReadyFigure(spec), config=charts.CONFIG, key=f"chart{key}")
         case Surface():
             spec = surface_spec(block, block.rounds[-1])
-            st.plotly_chart(charts.as_figure(spec), config=charts.CONFIG, key=f"surface{key}")
+            st.plotly_chart(charts.ReadyFigure(spec), config=charts.CONFIG, key=f"surface{key}")
         case Beside():
             shares = [block.left_share, 1 - block.left_share]
             left, right = st.columns(shares, gap="medium", vertical_alignment="center")
@@ -98,4 +99,4 @@ def current_lesson() -> Lesson | None:
         st.page_link("pages/data.py", label=current.t("go_to_data"), icon=":material/table:")
         return None
     matches = (trace.data.row_numbers == current.followed).nonzero()[0]
-    return Lesson(trace, current.t, int(matches[0]) if len(matches) else None, current.picked_leaf)
+    return open_lesson(trace, current.t, int(matches[0]) if len(matches) else None, current.picked_leaf)

@@ -1,10 +1,12 @@
 """Download buttons. A file is made only when its button is clicked."""
 
 from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
-from gbdt_app.exports import FORMATS, ExportOptions, check_export, export
+from gbdt_app.exports import EXPORTS, check_export, export
+from gbdt_app.exports.job import Job
 from gbdt_app.ui import display
 from gbdt_app.ui.state import visitor
 from gbdt_engine import InputError
@@ -18,16 +20,11 @@ def file_button(key: str, label: str, make: Callable[[], bytes], file_name: str,
     )
 
 
-def download(
-    name: str, key: str, label: str, trace: Trace | None = None, options: ExportOptions | None = None
-) -> None:
-    project, t, options = visitor().project, visitor().t, options or ExportOptions()
+def download(name: str, key: str, label: str, trace: Trace | None = None, **options: Any) -> None:
+    job = Job(visitor().project, visitor().t, trace, **options)
     try:  # once the button is clicked there is no way left to show a refusal
-        if trace is not None:
-            check_export(name, project, trace, options)
+        check_export(name, job)
     except InputError as error:
         display.show(display.told([error]))
-        return
-    file_name, media_type = FORMATS[name]
-    file_name = file_name.replace("handout", "worksheet") if options.worksheet else file_name
-    file_button(key, label, lambda: export(name, project, trace, t, options), file_name, media_type)
+    else:
+        file_button(key, label, lambda: export(name, job), EXPORTS[name].file_name, EXPORTS[name].media_type)

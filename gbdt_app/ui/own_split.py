@@ -8,10 +8,11 @@ import streamlit as st
 
 from gbdt_app.lesson.advice import forced_split_problem
 from gbdt_app.lesson.blocks import Text
-from gbdt_app.lesson.figures import date_text, figure
+from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.grids import column_grid, figure_column
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.outline import Outline, Place
+from gbdt_app.lesson.numbers import date_text
+from gbdt_app.lesson.outline import Place
 from gbdt_app.project import read_moment
 from gbdt_app.ui import display
 from gbdt_app.ui.controls import chosen, guarded, pick, row, train
@@ -23,9 +24,9 @@ from gbdt_engine._inspect import ForcedSplit
 def show(current: Visitor, lesson: Lesson, place: Place) -> None:
     t, tree = lesson.t, lesson.replay(place).tree
     split = tree.splits[place.split]
-    owner = lesson.output_class(place.output) if lesson.task == "multiclass" else None
+    owner = lesson.data.owner_names[place.output]
     here = ForcedSplit(place.round, owner, tree.nodes[split.node].path, "", "is_blank")
-    display.show([Text(t("force.intro", question=lesson.question_text(split.question)))])
+    display.show([Text(t("force.intro", question=lesson.rules.question_text(split.question)))])
     with row():
         try:
             wanted = _question_form(lesson, place, here)
@@ -52,14 +53,23 @@ def _question_form(lesson: Lesson, place: Place, here: ForcedSplit) -> ForcedSpl
     split = replay.tree.splits[place.split]
     columns = range(len(lesson.data.features))
     column = pick(
-        "own-column", t("word.column"), columns, lesson.column_name, default=split.question.column, width=220
+        "own-column",
+        t("word.column"),
+        columns,
+        lesson.rules.column_name,
+        default=split.question.column,
+        width=220,
     )
     feature, cells = lesson.data.features[column], lesson.data.values[column, replay.rows(split.node)]
-    here = replace(here, column=lesson.column_name(column))
+    here = replace(here, column=lesson.rules.column_name(column))
     if feature.kind == "category":
         codes = np.unique(cells).astype(int).tolist()
         code = pick(
-            "own-category", t("force.equals"), codes, lambda code: lesson.cell_text(column, code), width=200
+            "own-category",
+            t("force.equals"),
+            codes,
+            lambda code: lesson.rules.cell_text(column, code),
+            width=200,
         )
         return replace(here, test="equals", value=feature.categories[code])
 
@@ -110,20 +120,19 @@ def _force(current: Visitor, place: Place, here: ForcedSplit, wanted: ForcedSpli
         ]
         return
     current.force(forced)
-    place = Outline(trace).nearest(place)
-    numbers = [
-        each.split_number
-        for each in trace.rounds[place.round - 1][place.output].nodes
-        if each.path == here.path
-    ]
-    current.place = place._replace(split=numbers[0]) if numbers and numbers[0] is not None else place
+    place = open_lesson(trace, current.t).outline.nearest(place)
+    kept = trace.rounds[place.round - 1][place.output].node_at(here.path)
+    current.place = (
+        place if kept is None or kept.split_number is None else place._replace(split=kept.split_number)
+    )
 
 
 def _beside_greedy(current: Visitor, lesson: Lesson, place: Place) -> None:
     t, traces = lesson.t, (lesson.trace, train(replace(current.project, forced=())))
-    columns = [(t(f"loss.{lesson.task}"), [t("force.yours"), t("force.greedy")])]
-    after_this = [figure(each.training_losses[min(place.round, len(each.rounds))]) for each in traces]
-    at_end = [figure(each.training_losses[-1]) for each in traces]
+    columns = [(lesson.of_loss("name"), [t("force.yours"), t("force.greedy")])]
+    losses = [open_lesson(each, t).figures.mean_loss for each in traces]
+    after_this = [loss(min(place.round, len(each.rounds))) for loss, each in zip(losses, traces, strict=True)]
+    at_end = [loss(len(each.rounds)) for loss, each in zip(losses, traces, strict=True)]
     grid = column_grid(
         [
             *columns,

@@ -4,8 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from gbdt_app.lesson.lesson import Lesson, leaf_letters
+from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.rules import leaf_letters
 from gbdt_app.ui.controls import bound
 from gbdt_app.ui.state import Visitor
 from gbdt_engine import InputError
@@ -21,9 +22,9 @@ def _follow(current: Visitor, lesson: Lesson, number: int | None) -> None:
 
 def follow_picker(current: Visitor, lesson: Lesson) -> None:
     t, follow = lesson.t, partial(_follow, current, lesson)
-    number = None if lesson.followed is None else current.followed
+    number = None if lesson.rows.followed is None else current.followed
     label = t("nav.follow")
-    if lesson.row_count > _MOST_ROWS_LISTED:
+    if lesson.rows.count > _MOST_ROWS_LISTED:
         limits = {"min_value": 1, "max_value": lesson.data.table_rows}
         bound(
             st.number_input,
@@ -52,14 +53,13 @@ def follow_picker(current: Visitor, lesson: Lesson) -> None:
 
 
 def leaf_picker(current: Visitor, lesson: Lesson, place: Place, name: str) -> None:
-    replay = lesson.replay(place)
-    letters = leaf_letters(replay.tree)
+    letters = leaf_letters(lesson.replay(place).tree)
     names = [lesson.t("leaf_name", letter=letter) for letter in letters.values()]
     bound(
         st.selectbox,
         name,
         lesson.t("nav.leaf"),
-        list(letters).index(lesson.focus_leaf(replay)),
+        list(letters).index(lesson.focus_leaf(place)),
         lambda picked: setattr(current, "picked_leaf", picked),
         options=range(len(names)),
         format_func=names.__getitem__,

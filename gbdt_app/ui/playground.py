@@ -8,8 +8,8 @@ import streamlit as st
 
 from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.experiments import EXPERIMENTS, MOST_RUNS, Run, comparison, run_experiment
-from gbdt_app.lesson.figures import given
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.numbers import given
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.surface import surface
 from gbdt_app.project import Cell, Project
@@ -107,7 +107,7 @@ def _surface(current: Visitor, lesson: Lesson) -> None:
     first, second = sorted(ranked[:2]) if len(ranked) > 1 else (0, _NO_COLUMN)
 
     def name(column: int) -> str:
-        return t("word.none") if column == _NO_COLUMN else lesson.column_name(column)
+        return t("word.none") if column == _NO_COLUMN else lesson.rules.column_name(column)
 
     with row():
         across = pick("across", t("playground.across"), range(len(features)), name, default=first, width=190)
@@ -124,7 +124,7 @@ def _surface(current: Visitor, lesson: Lesson) -> None:
     values = lesson.data.encode(project.frame_of(cells))
     inputs = (project, t, tuple(columns), output)
     display.show([current.remember("surface", inputs, lambda: surface(lesson, columns, values, output))])
-    held = {name: cell for name, cell in cells.items() if name not in map(lesson.column_name, columns)}
+    held = {name: cell for name, cell in cells.items() if name not in map(lesson.rules.column_name, columns)}
     stated = [
         f"{name} = {t('blank') if cell is None else cell if isinstance(cell, str) else given(cell)}"
         for name, cell in held.items()
@@ -180,6 +180,6 @@ def _compare(current: Visitor, lesson: Lesson) -> None:
 
 
 def _pin(current: Visitor, run: Run) -> None:
-    if any(pinned.task != run.task for pinned in current.pins):
-        current.pins.clear()  # another task has another loss
+    if any(pinned.loss != run.loss for pinned in current.pins):
+        current.pins.clear()
     current.pins.append(run)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import streamlit as st
 
 from gbdt_app.lesson.blocks import Block, Text
+from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.practice import problems
 from gbdt_app.lesson.practice.exercise import exercise
@@ -43,7 +44,9 @@ def page() -> None:
     t = lesson.t
     sitting = current.record("sitting", replace(current.project, new_row=()), _Sitting)
     asked = current.remember(
-        "problems", (lesson.trace, t, sitting.seed), lambda: problems(Lesson(lesson.trace, t), sitting.seed)
+        "problems",
+        (lesson.trace, t, sitting.seed),
+        lambda: problems(open_lesson(lesson.trace, t), sitting.seed),
     )
     problem, attempt = asked[sitting.index], sitting.attempts.setdefault(sitting.index, _Attempt())
     _toolbar(current, lesson, sitting, len(asked))
@@ -68,7 +71,7 @@ def _toolbar(current: Visitor, lesson: Lesson, sitting: _Sitting, count: int) ->
 
     def new_exercise() -> None:
         seed = current.choices["count-exercise"] = current.choices.get("count-exercise", 0) + 1
-        current.open(exercise(seed, lesson.task, lesson.settings.method, t))
+        current.open(exercise(seed, lesson.data.task.name, lesson.settings.method, t))
 
     closed = [attempt for attempt in sitting.attempts.values() if attempt.is_closed]
     right = [attempt for attempt in closed if attempt.verdict == "right"]

@@ -29,17 +29,16 @@ def page() -> None:
     t, project = lesson.t, current.project
     display.heading(t("predict.title"))
     cells = project.new_cells()
-    lesson.new_row = lesson.data.encode(project.frame_of(cells))
-    prediction, threshold = Prediction(lesson, lesson.new_row), 0.5
+    lesson.rules.new_row = lesson.data.encode(project.frame_of(cells))
+    prediction, threshold = Prediction(lesson, lesson.rules.new_row), 0.5
     with row():
         cell_controls(current, cells)
-        if lesson.task == "binary":
+        if lesson.data.task.name == "binary":
             label = t("predict.threshold")
             threshold = chosen(
                 st.slider, "threshold", label, 0.5, min_value=0.01, max_value=0.99, step=0.01, width=180
             )
-        winner = prediction.predicted_class() if lesson.task == "multiclass" else 0
-        output = class_picker(lesson, "predict-class", winner)
+        output = class_picker(lesson, "predict-class", prediction.leading_output)
     worked = [*prediction.verdict(threshold), *prediction.arithmetic(output)]
     display.show([*prediction.remarks(), Beside(worked, [prediction.waterfall(output)], 0.56)], "sum")
     shown = page_of("trees", prediction.count, _TREES_A_PAGE)

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from gbdt_app.exports import pick_rounds
-from gbdt_app.exports.documents import slides
+from gbdt_app.exports import slides
+from gbdt_app.exports.job import pick_rounds
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.ui import display
 from gbdt_app.ui.controls import chosen, row
@@ -32,9 +32,11 @@ def page() -> None:
         written, hide_results = rounds_input(lesson), hide_toggle(lesson)
         display.caption(lesson.t("present.keys"))
     try:
-        rounds = pick_rounds(written, lesson.trace)
-        inputs = (lesson.trace, lesson.t, lesson.followed, tuple(rounds), hide_results, current.place)
-        deck = current.remember("deck", inputs, lambda: slides(lesson, rounds, hide_results, current.place))
+        rounds = pick_rounds(written, lesson)
+        inputs = (lesson.trace, lesson.t, lesson.rows.followed, tuple(rounds), hide_results, current.place)
+        deck = current.remember(
+            "deck", inputs, lambda: slides.deck(lesson, rounds, hide_results, current.place)
+        )
     except InputError as error:
         with holder:
             display.show(display.told([error]))

@@ -1,16 +1,16 @@
 """The Share page: a link, the project file, and everything to take away."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import segno
 import streamlit as st
 
-from gbdt_app.exports import ExportOptions
+from gbdt_app.exports import EXPORTS
 from gbdt_app.lesson.blocks import Text
+from gbdt_app.lesson.diagrams import tree_diagram
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
-from gbdt_app.lesson.tree_steps import tree_diagram
 from gbdt_app.project.storage import MAX_LINK_CHARS, MAX_PROJECT_BYTES
 from gbdt_app.render import pictures
 from gbdt_app.ui import address, display
@@ -21,6 +21,7 @@ from gbdt_app.ui.reading import open_file, uploader
 from gbdt_app.ui.state import Visitor, visitor
 from gbdt_engine._inspect import Note
 
+_CARDS_ACROSS = 3
 _PICTURE_TYPES = {"svg": "image/svg+xml", "png": "image/png", "dot": "text/vnd.graphviz"}
 
 
@@ -81,32 +82,27 @@ def _qr_code(current: Visitor, link: str) -> None:
 def _materials(lesson: Lesson) -> None:
     t, rounds = lesson.t, rounds_input(lesson)
 
-    def card(name: str) -> None:
-        display.show(
-            [Text(t(f"material.{name}.name"), "heading"), Text(t(f"material.{name}.about"), "caption")]
-        )
-
-    def button(name: str, key: str, **options: Any) -> None:
-        download(name, key, t(f"material.{key}.download"), lesson.trace, ExportOptions(rounds, **options))
-
-    slides, solution, worksheet = st.columns(3, border=True)
-    workbook, script = st.columns(2, border=True)
-    with slides:
-        card("slides")
-        button("slides", "slides", hide_results=hide_toggle(lesson))
-    with solution:
-        card("solution")
-        button("handout", "solution")
-    with worksheet:
-        card("worksheet")
-        seed = chosen(st.number_input, "worksheet-seed", t("word.seed"), 1, min_value=0, max_value=10**9)
-        button("handout", "worksheet", worksheet=True, seed=seed)
-    with workbook:
-        card("workbook")
-        button("xlsx", "workbook")
-    with script:
-        card("script")
-        button("python", "script")
+    controls: dict[str, Callable[[], object]] = {
+        "hide_results": partial(hide_toggle, lesson),
+        "seed": partial(
+            chosen, st.number_input, "worksheet-seed", t("word.seed"), 1, min_value=0, max_value=10**9
+        ),
+    }
+    names = [name for name in EXPORTS if name != "project"]  # which is beside the link
+    for first in range(0, len(names), _CARDS_ACROSS):
+        across = names[first : first + _CARDS_ACROSS]
+        for name, card in zip(across, st.columns(len(across), border=True), strict=True):
+            with card:
+                display.show(
+                    [
+                        Text(t(f"material.{name}.name"), "heading"),
+                        Text(t(f"material.{name}.about"), "caption"),
+                    ]
+                )
+                options = {option: controls[option]() for option in EXPORTS[name].options}
+                download(
+                    name, name, t(f"material.{name}.download"), lesson.trace, written_rounds=rounds, **options
+                )
 
 
 def _pictures(lesson: Lesson) -> None:
@@ -115,7 +111,7 @@ def _pictures(lesson: Lesson) -> None:
         number = pick("picture-round", t("word.round"), range(1, lesson.outline.round_count + 1), width=110)
         place = Place("outputs", number, class_picker(lesson, "picture-class"))
         whole = tree_diagram(lesson, place, whole=True)
-        name = f"tree-{number}" + (f"-{place.output + 1}" if lesson.task == "multiclass" else "")
+        name = f"tree-{number}" + (f"-{place.output + 1}" if lesson.target.owners else "")
         for ending, draw in (("svg", pictures.svg_file), ("png", pictures.png), ("dot", pictures.dot_file)):
             file_button(
                 ending, ending.upper(), partial(draw, whole), f"{name}.{ending}", _PICTURE_TYPES[ending]

@@ -13,8 +13,8 @@ from gbdt_app.ui import address, display
 from gbdt_app.ui.controls import bound, guarded, panel
 from gbdt_app.ui.downloads import download
 from gbdt_app.ui.state import Visitor
-from gbdt_engine import InputError, Settings
-from gbdt_engine._inspect import CHOICES, RANGES, label_text
+from gbdt_engine import InputError
+from gbdt_engine._inspect import CHOICES, DEFAULTS, ONLY_FOR, RANGES, label_text
 
 # Small values matter most, so the stops thin out as they grow.
 _STOPS: dict[str, list[Any]] = {
@@ -22,19 +22,12 @@ _STOPS: dict[str, list[Any]] = {
     "max_leaf_nodes": [*range(2, 13), 16, 20, 24, 32, 48, limits.MAX_LEAVES],
     "n_estimators": [*range(1, 11), 15, 20, 30, 40, 50, 60, 80, 100, 150, 200, 300, 500, limits.MAX_TREES],
 }
-_XGBOOST_ONLY = ("reg_lambda", "gamma", "min_child_weight")
-_UNDER_MORE = (
-    *(
-        "max_depth",
-        "min_samples_leaf",
-        "base_prediction",
-        "max_delta_step",
-        "subsample",
-        "validation_fraction",
-    ),
-    *("n_iter_no_change", "residual_tol", "random_state", "decimals"),
+# The panel "More" has every setting that is not elsewhere: the method's own, then these, then any other.
+_FIRST_UNDER_MORE = (
+    *("max_depth", "min_samples_leaf", "base_prediction", "max_delta_step", "subsample"),
+    *("validation_fraction", "n_iter_no_change", "residual_tol", "random_state"),
 )
-_DEFAULTS = Settings()
+_ELSEWHERE = (*_STOPS, "task", "positive_class")
 
 
 def show(current: Visitor) -> None:
@@ -120,23 +113,20 @@ def _arithmetic(current: Visitor) -> None:
 
 
 def _more(current: Visitor) -> None:
-    t, settings = current.t, current.project.settings
-    bound(
-        st.selectbox,
-        "method",
-        t("setting.method"),
-        settings.method,
-        partial(_change, current, "method"),
-        options=CHOICES["method"],
-        format_func=lambda method: t(f"choice.{method}"),
-    )
-    display.caption(t("setting_help.method"))
-    for name in (*(_XGBOOST_ONLY if settings.method == "xgboost" else ()), *_UNDER_MORE):
-        _number(current, name)
-        display.caption(t(f"setting_help.{name}"))
+    t, method = current.t, current.project.settings.method
+    for name in dict.fromkeys(["method", *ONLY_FOR, *_FIRST_UNDER_MORE, *DEFAULTS]):
+        if name not in _ELSEWHERE and ONLY_FOR.get(name, method) == method:
+            (_choice if name in CHOICES else _number)(current, name)
+            display.caption(t(f"setting_help.{name}"))
     display.show([Text(t("sidebar.type_values"), "heading")])
     for name in _STOPS:
         _number(current, name)
+
+
+def _choice(current: Visitor, name: str) -> None:
+    t, value, change = current.t, getattr(current.project.settings, name), partial(_change, current, name)
+    details = {"options": CHOICES[name], "format_func": lambda choice: t(f"choice.{choice}")}
+    bound(st.selectbox, name, t(f"setting.{name}"), value, change, **details)
 
 
 def _number(current: Visitor, name: str) -> None:
@@ -146,7 +136,7 @@ def _number(current: Visitor, name: str) -> None:
         f"typed-{name}",
         t(f"setting.{name}"),
         getattr(current.project.settings, name),
-        lambda value: _change(current, name, getattr(_DEFAULTS, name) if value is None else value),
+        lambda value: _change(current, name, DEFAULTS[name] if value is None else value),
         value=None,
         step=1 if is_whole else 0.1,
         format="%d" if is_whole else "%g",

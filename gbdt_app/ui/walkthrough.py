@@ -6,10 +6,10 @@ from typing import Any
 
 import streamlit as st
 
+from gbdt_app.lesson.advice import notes_at
+from gbdt_app.lesson.chapters.boosting.trees import LEAVES_WRITTEN_OUT
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
-from gbdt_app.lesson.steps import build_step, notes_at
-from gbdt_app.lesson.tree_steps import LEAVES_WRITTEN_OUT
 from gbdt_app.project import Project
 from gbdt_app.ui import address, display, own_split, step_panels
 from gbdt_app.ui.controls import bound, guarded, row
@@ -41,7 +41,7 @@ def _step(current: Visitor) -> None:
         return
     place = lesson.outline.nearest(current.place)
     # The slow work comes first, so that the elements go out together and the browser renders once.
-    step = build_step(lesson, place)
+    step = lesson.step(place)
     pieces = display.rendered(step.blocks)
     _toolbar(current, lesson, place)
     with st.container(key="step"):
@@ -123,7 +123,7 @@ def _toolbar(current: Visitor, lesson: Lesson, place: Place) -> None:
             t("nav.stage"),
             place.stage,
             lambda stage: go(stage=stage, split=0),
-            options=outline.stages,
+            options=list(lesson.stages),
             format_func=lambda stage: t(f"stage.{stage}"),
             required=True,
             size="small",
@@ -141,7 +141,7 @@ def _toolbar(current: Visitor, lesson: Lesson, place: Place) -> None:
             width=126,
         )
         follow_picker(current, lesson)
-        if lesson.task == "multiclass":
+        if lesson.target.owners:
             bound(
                 st.selectbox,
                 "class",
@@ -151,8 +151,8 @@ def _toolbar(current: Visitor, lesson: Lesson, place: Place) -> None:
                     output=output,
                     stage=place.stage if place.stage not in ("start", "softmax") else "residuals",
                 ),
-                options=range(len(lesson.classes)),
-                format_func=lambda output: t("tree_for", label=lesson.output_class(output)),
+                options=range(len(lesson.target.classes)),
+                format_func=lambda output: t("tree_for", label=lesson.target.label(output)),
                 label_visibility="collapsed",
                 width=200,
             )

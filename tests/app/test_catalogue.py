@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from gbdt_app.lesson.formulas import FORMULAS
 from gbdt_app.locales import LANGUAGES, Translator, catalogue, language_for
 
 ROOT = Path(__file__).parents[2]
@@ -37,14 +38,19 @@ def test_no_sentence_is_left_in_english(language):
 
 
 def test_every_message_that_the_code_names_exists_and_gets_its_arguments():
-    sections, checked = {"t": "", "Phrase": "", "InputError": "error.", "Note": "note."}, 0
+    sections, checked = (
+        {"t": "", "of_loss": "loss.{}.", "Phrase": "", "InputError": "error.", "Note": "note."},
+        0,
+    )
     for name, call in calls():
         first = call.args[0]
         options = [first.body, first.orelse] if isinstance(first, ast.IfExp) else [first]
         for key in (each.value for each in options if name in sections and isinstance(each, ast.Constant)):
             given = {keyword.arg for keyword in call.keywords}
-            needed = placeholders(ENGLISH[sections[name] + key])
-            assert None in given or needed <= given, key
+            texts = [
+                ENGLISH[full] for loss in FORMULAS if (full := sections[name].format(loss) + key) in ENGLISH
+            ]
+            assert texts and (None in given or all(placeholders(text) <= given for text in texts)), key
             checked += 1
     assert checked > 400
 

@@ -1,30 +1,44 @@
 """The pages without a browser: quick enough to try them on every kind of project."""
 
+import html
 import itertools
+import re
 from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
-from streamlit.delta_generator import DeltaGenerator
+import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from gbdt_app.lesson import whys
-from gbdt_app.lesson.outline import STAGES, Place
+from gbdt_app.lesson.blocks import Grid, Text
+from gbdt_app.lesson.outline import Place
 from gbdt_app.locales import LANGUAGES, Translator, catalogue
-from gbdt_app.project import Project, editing
+from gbdt_app.project import editing
 from gbdt_app.project.examples import example
-from gbdt_app.ui import controls, downloads
+from gbdt_app.render.markup import step_heading_html
+from gbdt_app.ui import controls
 from gbdt_app.ui.address import PAGES
 from gbdt_app.ui.state import Visitor
 from gbdt_engine import Settings
-from tests.samples import ARTICLE, PROJECTS
+from gbdt_engine._settings import CHOICES, DEFAULTS
+from tests.samples import ARTICLE, PROJECTS, flat, lesson_of
 
-PANELS = [key.removeprefix("panel.") for key in catalogue("en") if key.startswith("panel.")]
-VIEWS = {
-    "convergence": ["predictions", "residuals", "loss", "importance", "confusion"],
-    "playground": ["surface", "compare"],
-    "share": ["link", "materials", "pictures"],
+# Each page, and each view of it, with something that only it says.
+SAYS = {
+    ("data", ""): "data.how_to_edit",
+    ("convergence", "predictions"): "convergence.title",
+    ("convergence", "residuals"): "convergence.residuals",
+    ("convergence", "loss"): "convergence.title",
+    ("convergence", "importance"): "convergence.title",
+    ("predict", ""): "predict.title",
+    ("playground", "surface"): "playground.legend",
+    ("playground", "compare"): "compare.intro",
+    ("practice", ""): "practice.kind.start",
+    ("present", ""): "present.keys",
+    ("share", "link"): "share.file_about",
+    ("share", "materials"): "material.workbook.about",
+    ("share", "pictures"): "tree.description",
 }
 
 
@@ -39,34 +53,58 @@ def text_of(app):
     return "".join(element.proto.body for element in app.main.get("html"))
 
 
-def counted(monkeypatch, owner, name):
-    calls, original = [], getattr(owner, name)
-    monkeypatch.setattr(owner, name, lambda *given: calls.append(name) or original(*given))
-    return calls
+def fixed_words(t, key):
+    """A message's longest stretch between arguments, as HTML."""
+    return html.escape(max(re.split(r"{.*?}", catalogue(t.language)[key]), key=len))
 
 
-@pytest.mark.parametrize(
-    ("name", "language"),
-    list(zip(["messy", "three-classes-xgboost", "pruned", "no-split", "forced"], itertools.cycle(LANGUAGES))),
+KINDS = list(
+    zip(["messy", "three-classes-xgboost", "pruned", "no-split", "forced"], itertools.cycle(LANGUAGES))
 )
-def test_every_page_view_and_panel(name, language):
-    opened = {f"panel-{panel}": True for panel in [*PANELS, "more"]}
+
+
+@pytest.mark.parametrize(("name", "language"), KINDS)
+def test_each_step_and_each_panel_shows_what_the_lesson_made(name, language):
+    visitor = Visitor(Translator(language), PROJECTS[name], followed=2)
+    app, lesson = start(visitor), lesson_of(name, language, followed=1)
+    for place in map(lesson.outline.nearest, map(Place, lesson.stages)):
+        visitor.place, visitor.choices["panel-step"] = place, None
+        closed = text_of(app.run())
+        assert step_heading_html(lesson.step(place), lesson.t("sentence_separator")) in closed
+        for panel, label in whys.offered(lesson, place).items():
+            assert label in app.pills[0].options
+            visitor.choices["panel-step"] = panel
+            blocks = whys.VIEWS[panel].build(lesson, place, whys.Choices())
+            opened = text_of(app.run())
+            said = [html.escape(block.text) for block in flat(blocks, Text)]
+            said += [f">{html.escape(max(grid.headers, key=len))}</th>" for grid in flat(blocks, Grid)]
+            assert len(opened) > len(closed) and all(words in opened for words in said)
+
+
+@pytest.mark.parametrize(("name", "language"), KINDS)
+def test_each_page_has_its_own_words_beside_the_sliders_and_changes_no_project(name, language):
+    opened = {
+        f"panel-{panel}": True for panel in ("more", "totals", "new_rows", "columns", "gallery", "held")
+    }
     visitor = Visitor(Translator(language), PROJECTS[name], followed=2, choices=opened)
     app = start(visitor)
-    for stage in STAGES:
-        visitor.place = Place(stage)
-        visitor.choices["panel-step"] = None
-        closed = text_of(app.run())
-        assert "lab-heading" in closed
-        offered = [label for pills in app.pills for label in pills.options]
-        for panel in (panel for panel in PANELS if catalogue(language)[f"panel.{panel}"] in offered):
-            visitor.choices["panel-step"] = panel
-            assert len(text_of(app.run())) > len(closed)
-    for page in PAGES[1:]:
-        for view in VIEWS.get(page, [""]):
-            visitor.choices[f"view-{page}"] = view
-            assert text_of(app.switch_page(f"pages/{page}.py").run())
+    for (page, view), key in SAYS.items():
+        visitor.choices[f"view-{page}"] = view
+        assert fixed_words(visitor.t, key) in text_of(app.switch_page(f"pages/{page}.py").run()), (page, view)
+        assert len(app.sidebar.select_slider) == 3
+    assert {page for page, _ in SAYS} == set(PAGES[1:])
     assert visitor.project == PROJECTS[name]
+
+
+@pytest.mark.parametrize("method", CHOICES["method"])
+def test_the_sidebar_has_a_control_for_every_setting_that_applies(method):
+    sidebar = start(
+        Visitor(project=ARTICLE.with_settings(method=method), choices={"panel-more": True})
+    ).sidebar
+    labels = {control.label for control in [*sidebar.number_input, *sidebar.selectbox]}
+    missing = {name for name in DEFAULTS if Translator()(f"setting.{name}") not in labels}
+    of_xgboost = {"reg_lambda", "gamma", "min_child_weight"}
+    assert missing == {"task", "positive_class"} | (of_xgboost if method == "classic" else set())
 
 
 @pytest.mark.parametrize(
@@ -84,25 +122,29 @@ def test_every_page_names_the_cause_when_the_table_cannot_be_trained(project, ca
         assert cause in text_of(app.switch_page(f"pages/{page}.py").run())
 
 
-def test_next_never_refits_and_closed_panels_and_downloads_do_no_work(monkeypatch):
-    fits = counted(monkeypatch, Project, "train")
-    idle = [counted(monkeypatch, whys, name) for name in dir(whys) if name.startswith("why_")]
-    idle.append(counted(monkeypatch, downloads, "export"))
-    app = start(Visitor(choices={"view-share": "materials"}))
+def test_next_keeps_the_model_and_no_file_is_made_before_its_click():
+    visitor = Visitor(choices={"view-share": "materials"})
+    app, model = start(visitor), visitor.model(ARTICLE)
     for _ in range(11):
         app.button("next").click().run()
     assert "The whole model is a sum" in text_of(app)
-    assert len(app.switch_page("pages/share.py").run().get("download_button")) == 5
-    assert fits == ["train"] and idle == [[]] * 5
+    buttons = app.switch_page("pages/share.py").run().get("download_button")
+    assert [(bool(each.proto.deferred_file_id), each.proto.url) for each in buttons] == [(True, "")] * 5
+    assert visitor.model(ARTICLE) is model
 
 
-@pytest.mark.parametrize(("seconds_a_round", "has_bar"), [(0.001, False), (0.2, True)])
-def test_only_a_slow_fit_shows_a_progress_bar(monkeypatch, seconds_a_round, has_bar):
-    clock = itertools.count(step=seconds_a_round)
-    monkeypatch.setattr(controls, "time", SimpleNamespace(monotonic=lambda: next(clock)))
-    bars = counted(monkeypatch, DeltaGenerator, "progress")
-    assert text_of(start(Visitor(project=example("li-hang"))))
-    assert bool(bars) == has_bar
+class Interrupted(Visitor):
+    """Its page stops halfway through a fit."""
+
+    def model(self, project, on_round):
+        on_round(3)
+        st.stop()
+
+
+@pytest.mark.parametrize(("patience", "bars"), [(3600, []), (0, [50])])
+def test_only_a_slow_fit_shows_a_progress_bar(monkeypatch, patience, bars):
+    monkeypatch.setattr(controls, "PROGRESS_AFTER_SECONDS", patience)
+    assert [bar.value for bar in start(Interrupted(project=example("li-hang"))).get("progress")] == bars
 
 
 def test_a_stale_step_picker_does_not_cancel_next():

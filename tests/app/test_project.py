@@ -1,18 +1,19 @@
 """Edits, limits, and what one visitor's state keeps."""
 
+import weakref
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from gbdt_app.exports import pick_rounds
+from gbdt_app.exports.job import pick_rounds
 from gbdt_app.lesson.advice import diagnose
 from gbdt_app.project import Project, editing, limits
 from gbdt_app.project.examples import example
 from gbdt_app.tables import Table
 from gbdt_app.ui import state
 from gbdt_engine import InputError, Settings
-from tests.samples import ARTICLE, PROJECTS
+from tests.samples import ARTICLE, PROJECTS, lesson_of
 
 
 def refusal(action, *arguments):
@@ -73,15 +74,14 @@ def test_too_many_classes_or_leaves():
 
 @pytest.mark.parametrize(("written", "rounds"), [("", [1, 2, 3, 6]), ("5，1–2", [1, 2, 5]), (" 6 ", [6])])
 def test_rounds_as_people_write_them(written, rounds):
-    assert pick_rounds(written, example("li-hang").train()) == rounds
+    assert pick_rounds(written, lesson_of("li-hang")) == rounds
 
 
 def test_a_visitor_keeps_few_models_and_reuses_them():
     visitor = state.Visitor()
     first = visitor.model(ARTICLE)
-    for trees in range(3, 20):
-        visitor.model(ARTICLE.with_settings(n_estimators=trees))
-    assert len(visitor._models) == state.MOST_MODELS
+    others = [weakref.ref(visitor.model(ARTICLE.with_settings(n_estimators=trees))) for trees in range(3, 20)]
+    assert sum(model() is not None for model in others) == state.MOST_MODELS - 1
     assert visitor.model(replace(ARTICLE, new_row=())) is first
     assert state.Visitor().model(ARTICLE) is not first
 
@@ -128,4 +128,6 @@ def test_undo_is_bounded_and_brings_back_a_replaced_table():
     assert visitor.project == ARTICLE and not visitor.can_undo
     for number in range(state.MOST_UNDOS + 5):
         visitor.edit(editing.add_column(visitor.project, str(number), "number"))
-    assert len(visitor._history) == state.MOST_UNDOS
+    while visitor.can_undo:
+        visitor.undo()
+    assert visitor.project.table.names == (*ARTICLE.table.names, *"01234")

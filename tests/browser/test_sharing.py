@@ -2,10 +2,11 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
 import venv
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import playwright
 import pytest
@@ -14,6 +15,7 @@ from playwright.sync_api import expect
 from gbdt_app.locales import LANGUAGES
 from gbdt_app.project import storage
 from tests.browser.driver import ROOT, App, free_port, server, wait_until_up
+from tests.samples import PROJECTS
 
 SHARE = {"en": "Share", "zh-Hant": "分享", "zh-Hans": "分享"}
 
@@ -32,12 +34,20 @@ def link_to_an_edited_table(app, language="en"):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_a_link_to_an_edited_table_is_the_first_request_to_a_fresh_server(visit, browser, language):
+def test_a_link_to_an_edited_table_opens_for_a_guest_and_for_nobody_else(visit, language):
     link, step = link_to_an_edited_table(visit("/data"), language)
+    expect(visit(f"/?{urlsplit(link).query}", locale="de-DE").control("step")).to_have_text(step)
+    expect(visit().main.locator("tr[data-row='4']")).to_contain_text("19")
+
+
+def test_a_deep_link_is_the_first_request_to_a_fresh_server(browser):
+    query = urlencode(storage.to_query(PROJECTS["exact"]))
     with server() as fresh:
-        guest = App(browser, f"{fresh.url}/?{urlsplit(link).query}", locale="de-DE")
-        expect(guest.control("step")).to_have_text(step)
-        expect(App(browser, fresh.url).main.locator("tbody tr").nth(3)).to_contain_text("19")
+        for _ in range(2):
+            guest = App(browser, f"{fresh.url}/predict?{query}")
+            expect(guest.main).to_contain_text("≈ 0.9088")
+            expect(guest.control("learning_rate")).to_be_visible()
+            expect(guest.page.locator("[data-testid=stSidebarNav], [role=dialog]")).to_have_count(0)
 
 
 def test_a_table_too_big_for_a_link_is_saved_and_opened_as_a_file(visit):
@@ -128,11 +138,14 @@ def test_the_wheel_runs_outside_the_checkout(browser, tmp_path):
         [command, "fit", "t.csv", "--json"], cwd=tmp_path, capture_output=True, check=True
     )
     assert b'"rows": 2' in fitted.stdout
+    for kind in ("handout", "python"):  # their templates went along
+        subprocess.run([command, "export", "t.csv", "--format", kind, "-o", kind], cwd=tmp_path, check=True)
+        assert "GBDT Lab" in (tmp_path / kind).read_text("utf-8")
     with server([command], folder=tmp_path) as installed:
         app = App(browser, f"{installed.url}/convergence?example=penguins")
         expect(app.main.locator(".legend")).to_contain_text("Gentoo")
-        # The purple comes from the config file, which also turns usage statistics off.
+        # The config file went along: it sets the colours, and also turns usage statistics off.
+        config = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())
+        primary = tuple(bytes.fromhex(config["theme"]["light"]["primaryColor"][1:]))
         app.go("Walkthrough")
-        expect(app.control("next").locator("button:visible")).to_have_css(
-            "background-color", "rgb(106, 72, 215)"
-        )
+        expect(app.control("next").locator("button:visible")).to_have_css("background-color", f"rgb{primary}")

@@ -3,7 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from gbdt_app.exports import ExportOptions, export
+from gbdt_app.exports import export
+from gbdt_app.exports.job import Job
 from gbdt_app.locales import Translator
 from tests.samples import ARTICLE, PROJECTS
 
@@ -29,7 +30,7 @@ SMALLEST_AND_CLIPPED = """() => {
 def open_file(browser, tmp_path):
     def opened(kind, project=ARTICLE, language="en", **options):
         file = tmp_path / "export.html"
-        file.write_bytes(export(kind, project, None, Translator(language), ExportOptions(**options)))
+        file.write_bytes(export(kind, Job(project, Translator(language), **options)))
         page = browser.new_context(viewport={"width": 1280, "height": 720}, offline=True).new_page()
         page.on(
             "request", lambda request: troubles.append(request.url) if request.url != file.as_uri() else 0
@@ -66,7 +67,7 @@ def test_the_articles_slides_work_offline_by_keyboard_and_are_legible(open_file,
 
 @pytest.mark.parametrize("name", ["penguins", "messy", "li-hang"])
 def test_crowded_slides_shrink_instead_of_clipping(open_file, name):
-    page = open_file("slides", PROJECTS[name], rounds="1")
+    page = open_file("slides", PROJECTS[name], written_rounds="1")
     for number in range(page.locator(".slide").count()):
         assert page.evaluate(SMALLEST_AND_CLIPPED)[1] == [], number
         page.keyboard.press("ArrowRight")
@@ -83,7 +84,7 @@ def test_results_can_wait_for_the_next_click(open_file):
 
 
 def test_the_answer_key_prints_on_pages_of_its_own(open_file):
-    page = open_file("handout", worksheet=True)
+    page = open_file("worksheet")
     together = printed_pages(page)
     page.add_style_tag(content=".answer-key { display: none }")
     questions = printed_pages(page)

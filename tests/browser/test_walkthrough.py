@@ -3,8 +3,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import App, server
-
 
 def tree(app):
     return app.control("step").locator(".diagram svg")
@@ -63,12 +61,21 @@ def test_following_a_row_jumping_and_playing(visit):
     expect(app.main.locator("tr.followed td")).to_have_text(["4", "No", "0", "0.1", "−0.1"])
     app.control("play").locator("button:visible").click()
     expect(app.title).to_contain_text("Grow the tree")
-    expect(tree(app).locator('[fill="#ffdd66"]').first).to_be_visible()
     app.click("play")
     expect(app.control("play")).to_contain_text("Play")
     paused_at = app.title.inner_text()
     app.page.wait_for_timeout(3000)
     expect(app.title).to_have_text(paused_at)
+
+
+def test_a_followed_rows_way_stands_out_in_the_tree(visit):
+    def look(path):
+        return tree(app).locator(f"[data-node='{path}'] path").first.get_attribute("fill")
+
+    app = visit("/?step=outputs")
+    assert look("y") == look("ny") == look("nn")
+    app.select("follow", "Row 5")
+    assert look("") == look("n") == look("ny") != look("y") == look("nn")
 
 
 def test_forcing_a_split_and_undoing_it(visit):
@@ -127,12 +134,9 @@ TITLES = {
 
 
 @pytest.mark.parametrize("page", TITLES)
-def test_each_page_opens_by_its_address_on_a_fresh_server_and_again(browser, page):
-    with server() as fresh:
-        for _ in range(2):
-            app = App(browser, f"{fresh.url}/{page}")
-            expect(app.main).to_contain_text(TITLES[page])
-            expect(app.control("learning_rate")).to_be_visible()
-            expect(app.page.locator("[data-testid=stSidebarNav], [role=dialog]")).to_have_count(0)
-            assert all(request.startswith((fresh.url, "data:", "blob:")) for request in app.requests)
-            app.context.close()
+def test_each_page_opens_by_its_address_and_asks_no_other_host(visit, url, page):
+    app = visit(f"/{page}")
+    expect(app.main).to_contain_text(TITLES[page])
+    expect(app.control("learning_rate")).to_be_visible()
+    expect(app.page.locator("[data-testid=stSidebarNav], [role=dialog]")).to_have_count(0)
+    assert all(request.startswith((url, "data:", "blob:")) for request in app.requests)

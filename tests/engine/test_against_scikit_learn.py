@@ -9,6 +9,7 @@ from sklearn.ensemble import GradientBoostingClassifier, GradientBoostingRegress
 from tests.engine.peers import TASKS, assert_agreement, forced_split, random_table, real_table
 
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.usefixtures("each_search"),
     pytest.mark.parametrize("each_search", ["sorted", "tallied"], indirect=True),
 ]

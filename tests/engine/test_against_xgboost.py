@@ -8,6 +8,7 @@ import xgboost
 
 from tests.engine.peers import TASKS, assert_agreement, float32_exact, forced_split, random_table, real_table
 
+pytestmark = pytest.mark.slow
 OBJECTIVES = {"binary": "binary:logistic", "multiclass": "multi:softprob", "regression": "reg:squarederror"}
 SMALLEST_GAIN = 1e-6  # xgboost treats a gain up to this as none
 

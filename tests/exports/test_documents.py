@@ -1,6 +1,10 @@
 """Trees, slides and handouts, as files."""
 
 import json
+import os
+import subprocess
+import sys
+from dataclasses import replace
 from html import unescape
 from html.parser import HTMLParser
 from xml.etree import ElementTree
@@ -8,15 +12,17 @@ from xml.etree import ElementTree
 import pygraphviz
 import pytest
 
-from gbdt_app.exports import ExportOptions, documents, export
+from gbdt_app.exports import export
+from gbdt_app.exports.job import Job
 from gbdt_app.lesson.blocks import Diagram
+from gbdt_app.lesson.diagrams import tree_diagram
 from gbdt_app.lesson.outline import Place
-from gbdt_app.lesson.steps import build_step
-from gbdt_app.lesson.tree_steps import tree_diagram
 from gbdt_app.locales import Translator
 from gbdt_app.project.examples import example
 from gbdt_app.render import pictures
 from gbdt_app.render.dot import to_dot
+from gbdt_app.tables import Table
+from gbdt_engine import InputError
 from tests.samples import ARTICLE, AWKWARD, PROJECTS, awkward, every_place, flat, lesson_of
 
 MORE_AWKWARD = [*AWKWARD, "<b>x</b>", "\\N", "a:b", "&amp;", "</script>", "]]>", "<!--x-->", ' id="x"']
@@ -30,7 +36,7 @@ class Page(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         self.tags.append(tag)
-        self.figures += [json.loads(value) for name, value in attributes if name == "data-figure"]
+        self.figures += [json.loads(value) for name, value in attributes if name == "data-chart"]
 
     def handle_data(self, data):
         if self.cdata_elem is None:
@@ -45,16 +51,14 @@ def position(node):
     return tuple(map(float, node.attr["pos"].split(",")))
 
 
-def page(name, project, **options):
-    return Page(export(name, project, None, Translator(), ExportOptions(**options)))
+def page(name, project):
+    return Page(export(name, Job(project, Translator())))
 
 
 @pytest.mark.parametrize("name", PROJECTS)
 def test_every_tree_is_valid_dot_with_yes_on_the_left(name):
     lesson = lesson_of(name, "zh-Hant", followed=0)
-    drawn = [
-        each for place in every_place(lesson) for each in flat(build_step(lesson, place).blocks, Diagram)
-    ]
+    drawn = [each for place in every_place(lesson) for each in flat(lesson.step(place).blocks, Diagram)]
     assert len(drawn) >= 3
     for diagram in drawn:
         graph = pygraphviz.AGraph(string=to_dot(diagram))
@@ -74,11 +78,9 @@ def test_names_stay_text_in_a_tree(name):
 
 
 @pytest.mark.parametrize("name", MORE_AWKWARD)
-@pytest.mark.parametrize(
-    ("kind", "options"), [("slides", {}), ("handout", {}), ("handout", {"worksheet": True})]
-)
-def test_names_stay_text_in_documents(name, kind, options):
-    made, harmless = page(kind, awkward(name), **options), page(kind, awkward("z" * len(name)), **options)
+@pytest.mark.parametrize("kind", ["slides", "solution", "worksheet"])
+def test_names_stay_text_in_documents(name, kind):
+    made, harmless = page(kind, awkward(name)), page(kind, awkward("z" * len(name)))
     assert f"“{name} y”" in "".join(made.texts)
     assert made.tags == harmless.tags
     for figure in made.figures:
@@ -90,29 +92,40 @@ def test_names_stay_text_in_documents(name, kind, options):
 def test_slides_and_handouts_hold_the_walkthroughs_own_steps(name):
     lesson = lesson_of(name)
     places = lesson.outline.exported(lesson.outline.default_rounds())
-    for kind in ("slides", "handout"):
+    for kind in ("slides", "solution"):
         texts = "".join(page(kind, PROJECTS[name]).texts)
-        assert all(sentence in texts for place in places for sentence in build_step(lesson, place).sentences)
+        assert all(sentence in texts for place in places for sentence in lesson.step(place).sentences)
 
 
 def test_the_largest_default_deck_of_the_gallery_is_under_8_mb():
     project = example("penguins").with_settings(max_leaf_nodes=32)
-    assert len(export("slides", project, None, Translator("zh-Hant"), ExportOptions())) < 8_000_000
+    assert len(export("slides", Job(project, Translator("zh-Hant")))) < 8_000_000
+
+
+def test_a_document_that_grows_too_large_is_refused():
+    project = example("penguins").with_settings(max_leaf_nodes=2, n_estimators=20)
+    long_names = Table(project.table.frame.assign(species=project.table.frame["species"] * 2000))
+    with pytest.raises(InputError, match="document too large"):
+        export("solution", Job(replace(project, table=long_names), Translator(), written_rounds="1-20"))
 
 
 def test_a_seed_gives_each_student_their_own_sheet():
-    lesson = lesson_of("article")
     sheets = [
-        documents.worksheet(lesson, [1, 2], seed).split("</h1>", 1)[1] for seed in (1, 1, *range(2, 31))
+        export("worksheet", Job(ARTICLE, Translator(), seed=seed)).decode().split("</h1>", 1)[1]
+        for seed in (1, 1, *range(2, 31))
     ]
     questions = [sheet.split('class="answer-key"')[0] for sheet in sheets]
     assert questions[0] == questions[1] and len(set(questions)) == 30
     assert not any("lab-formula" in sheet for sheet in questions)
 
 
-def test_a_missing_chinese_font_is_noticed_only_for_chinese(monkeypatch):
-    monkeypatch.setattr(pictures, "_has_chinese_font", lambda: False)
-    english, chinese = (
-        tree_diagram(lesson_of(ARTICLE, each), Place("outputs")) for each in ("en", "zh-Hans")
+@pytest.mark.slow
+def test_a_missing_chinese_font_is_noticed_only_for_chinese(tmp_path):
+    (tmp_path / "fonts.conf").write_text("<fontconfig/>")
+    code = (
+        "from gbdt_app.lesson.blocks import Diagram; from gbdt_app.render.pictures import lacks_chinese_font;"
+        "print(*(lacks_chinese_font(Diagram([text], '')) for text in ('leaf', '葉')))"
     )
-    assert pictures.lacks_chinese_font(chinese) and not pictures.lacks_chinese_font(english)
+    without_fonts = os.environ | {"FONTCONFIG_FILE": str(tmp_path / "fonts.conf")}
+    done = subprocess.run([sys.executable, "-c", code], env=without_fonts, capture_output=True, check=True)
+    assert done.stdout.split() == [b"False", b"True"]

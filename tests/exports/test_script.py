@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 import xgboost
 
-from gbdt_app.exports import script
-from gbdt_app.exports.script import python_script
+from gbdt_app.exports import export
+from gbdt_app.exports.job import Job
 from gbdt_app.locales import LANGUAGES, Translator
 from gbdt_app.project import Project
 from gbdt_app.project.examples import example
@@ -62,8 +62,12 @@ def numbered(cells, **settings):
     return Project(table, "y", Settings(n_estimators=2, **settings))
 
 
-def awkward():
-    columns = {name: AWKWARD[at:] + AWKWARD[:at] for at, name in enumerate(AWKWARD)}
+def python_script(project, trace, t):
+    return export("script", Job(project, t, trace)).decode()
+
+
+def awkward(repeats=1):
+    columns = {name: (AWKWARD[at:] + AWKWARD[:at]) * repeats for at, name in enumerate(AWKWARD)}
     return Project(Table.of(columns), "特徵四", Settings(n_estimators=1))
 
 
@@ -124,10 +128,8 @@ def test_the_articles_new_viewer_is_printed_beside_ours(capsys):
 
 
 @pytest.mark.parametrize("as_json", [False, True])
-def test_awkward_text_stays_text(as_json, monkeypatch):
-    if as_json:
-        monkeypatch.setattr(script, "_MOST_LITERAL_CELLS", 0)
-    project = awkward()
+def test_awkward_text_stays_text(as_json):
+    project = awkward(200 if as_json else 1)
     _, names = run(project)
     assert ("json" in names) == as_json
     assert tuple(name for name, _ in names["COLUMNS"]) == project.features
@@ -136,6 +138,7 @@ def test_awkward_text_stays_text(as_json, monkeypatch):
     assert [row[1] for row in names["TABLE"][:-1]] == rows
 
 
+@pytest.mark.slow
 def test_it_runs_alone_and_prints_chinese_on_a_western_windows_code_page(tmp_path):
     project, file = awkward(), tmp_path / "lesson.py"
     file.write_text(python_script(project, project.train(), Translator("zh-Hant")), encoding="utf-8")

@@ -13,14 +13,19 @@ import numpy as np
 import openpyxl
 import pytest
 
+from gbdt_app.exports import export
+from gbdt_app.exports.job import Job
 from gbdt_app.exports.workbook import plan as workbook_plan
-from gbdt_app.exports.workbook import xlsx_file
+from gbdt_app.lesson.blocks import Formula
+from gbdt_app.lesson.printing import in_letters
 from gbdt_app.locales import LANGUAGES, Translator
 from gbdt_app.project import Project, limits
 from gbdt_app.project.examples import example
+from gbdt_app.render.plain import block_lines
 from gbdt_app.tables.table import Table
 from gbdt_engine import InputError, Settings
 from gbdt_engine._forced import ForcedSplit
+from tests.samples import lesson_of
 
 EN = Translator()
 AWKWARD = [
@@ -95,6 +100,10 @@ CASES = {
 NEW_RATES = {"weight": 0.11, "binary": 0.49, "multiclass": 0.49, "regression": 0.49}
 
 
+def xlsx_file(project, trace, t, rounds):
+    return export("workbook", Job(project, t, trace, ",".join(map(str, rounds))))
+
+
 @cache
 def built(name, language="en", rounds=None):
     trace = CASES[name].train()
@@ -130,7 +139,8 @@ def words_of(sheet):
 
 def figures(sheet, heading, outputs):
     """The numbers under a heading of the rows' table, which is the last table of a round's sheet."""
-    header = [cell for row in sheet for cell in row if cell.value == EN(f"workbook.column.{heading}")][-1]
+    words = EN(f"loss.log_loss.workbook.{heading}" if heading == "p_after" else f"workbook.column.{heading}")
+    header = [cell for row in sheet for cell in row if cell.value == words][-1]
     below = sheet.iter_rows(
         header.row + 1, None, header.column, header.column + outputs - 1, values_only=True
     )
@@ -292,6 +302,21 @@ def test_probabilities_beyond_a_spreadsheets_digits_are_pointed_out():
     assert EN("workbook.note.certain") not in words_of(early)
 
 
+@pytest.mark.parametrize(
+    ("name", "on_the_page", "in_the_sheet"),
+    [
+        ("regression", "[Σr / n]", "=C5/B5"),
+        ("regression-xgboost", "[Σr / (n + λ)]", "=C5/(B5+reg_lambda)"),
+        ("multiclass", "[2 / 3] × [Σr / Σp(1−p)]", "=IF(E5<1E-150,0,(2/3)*D5/E5)"),
+        ("multiclass-xgboost", "[Σr / (Σ2p(1−p) + λ)]", "=IF((E5+reg_lambda)<1E-150,0,D5/(E5+reg_lambda))"),
+    ],
+)
+def test_the_page_and_the_sheet_print_one_expression(name, on_the_page, in_the_sheet):
+    output = lesson_of(CASES[name]).figures.row(0).leaf(1, 0).output
+    assert next(block_lines([Formula("γ", in_letters(output.expression))])).strip() == f"γ: {on_the_page}"
+    assert in_the_sheet in [cell.value for cell in opened(built(name), values=False)["Round 1"][5]]
+
+
 def test_skipped_rounds_are_named():
     book = opened(built("li-hang", rounds=(2, 6)))
     assert book.sheetnames == ["Start", "Table", "Round 2", "Round 6", "Other rounds"]
@@ -301,8 +326,7 @@ def test_skipped_rounds_are_named():
 @pytest.mark.parametrize(
     ("cells", "rounds", "code"),
     [
-        ([1, 2, 3], [], "workbook_no_such_round"),
-        ([1, 2, 3], [3], "workbook_no_such_round"),
+        ([1, 2, 3], [3], "bad_rounds"),
         (range(workbook_plan.MAX_ROW_STEPS + 1), [1], "workbook_too_many_rows"),
         (range(workbook_plan.MAX_ROW_STEPS), [1, 2], "workbook_too_many_rounds"),
         (["a" * 40_000, "b", "c"], [1], "workbook_unfit_value"),

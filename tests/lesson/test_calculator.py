@@ -1,90 +1,90 @@
-"""Works out every printed formula from its printed figures alone, as a student would."""
+"""Every printed formula follows from its printed figures."""
 
-import math
 import re
-from itertools import pairwise
+from dataclasses import replace
 
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from gbdt_app.lesson import whys
-from gbdt_app.lesson.blocks import Exp, Formula, Fraction
-from gbdt_app.lesson.practice import problems
-from gbdt_app.lesson.prediction import Prediction
-from gbdt_app.lesson.steps import build_step
-from tests.samples import PROJECTS, every_place, flat, lesson_of
-
-NUMBER = r"\d+(?:\.\d+)?(?:e-?\d+)?"
-
-
-def keyed_in(part):
-    if isinstance(part, Fraction):
-        return "(({}) / ({}))".format(*(" ".join(map(keyed_in, side)) for side in part))
-    if isinstance(part, Exp):
-        return f"exp({keyed_in(part.power)})"
-    return part.replace("−", "-").replace("×", "*").replace("²", "**2").replace("ln", "log")
-
-
-def last_digit(number):
-    digits, _, power = number.partition("e")
-    return 10.0 ** (int(power or 0) - len(digits.partition(".")[2]))
-
-
-def value_of(text):
-    """None for a side in letters, or one that is cut short."""
-    if not re.fullmatch(rf"(?>{NUMBER}|exp|log|[-+*/() ])+", text):
-        return None
-    try:
-        return eval(text, {"exp": lambda power: math.exp(min(power, 700)), "log": math.log})
-    except ZeroDivisionError:
-        return None
-
-
-def leeway(text):
-    """How far the value moves if each figure of four digits or more is off by half its last digit."""
-    total = 0
-    for found in re.finditer(NUMBER, text):
-        if len(found[0].partition("e")[0].replace(".", "").lstrip("0")) >= 4:
-            nudged = repr(float(found[0]) + last_digit(found[0]) / 2)
-            total += abs(
-                (value_of(text[: found.start()] + nudged + text[found.end() :]) or 0) - value_of(text)
-            )
-    return total
-
-
-def links_checked(formula):
-    written = " ".join(map(keyed_in, formula.parts))
-    pieces = [piece.strip() for piece in re.split("([=≈])", written)]
-    count = 0
-    for (left, right), sign in zip(pairwise(pieces[::2]), pieces[1::2], strict=True):
-        a, b = value_of(left), value_of(right)
-        if a is None or b is None:
-            continue
-        allowed = 1e-12 * max(float(n) for n in re.findall(NUMBER, left))
-        if sign == "≈":
-            own_rounding = last_digit(right.lstrip("-")) / 2 if re.fullmatch(f"-?{NUMBER}", right) else 0
-            allowed += 1.01 * (leeway(left) + max(leeway(right), own_rounding))
-        assert abs(a - b) <= allowed, written
-        count += 1
-    return count
+from gbdt_app.lesson.blocks import Formula, Fraction
+from gbdt_app.lesson.numbers import Digits, short
+from gbdt_app.lesson.outline import Place
+from gbdt_app.render.plain import step_text
+from gbdt_app.tables import Table
+from tests.engine.strategies import seeded
+from tests.lesson.calculator import every_formula, links_checked
+from tests.samples import PROJECTS, lesson_of, projects
 
 
 @pytest.mark.parametrize("name", PROJECTS)
-def test_every_formula_follows_from_its_printed_figures(name):
-    count = 0
-    for followed in (0, 2):
-        lesson = lesson_of(name, followed=followed)
-        blocks = Prediction(lesson, lesson.followed_values).arithmetic(0)
-        blocks += [block for problem in problems(lesson, followed) for block in problem.worked]
-        for place in every_place(lesson):
-            step = build_step(lesson, place)
-            blocks += [*step.blocks, *step.appendix()]
-            if place.stage == "split" and lesson.replay(place).tree.splits:
-                blocks += whys.why_this_split(lesson, place, 0)
-        count += sum(map(links_checked, flat(blocks, Formula)))
-    assert count >= 20
+def test_the_samples(name):
+    lessons = [lesson_of(name, followed=followed) for followed in (0, 2)]
+    assert sum(links_checked(each) for one in lessons for each in every_formula(one, one.rows.followed)) >= 20
 
 
-@pytest.mark.parametrize("parts", [("0.7 + 0.8 × 1.4 = 1.8",), (Fraction(("2",), ("3",)), "≈ 0.6668")])
+@seeded(40)
+@given(projects(), st.sampled_from([1, 1e5, 1.3e6, 4.91e7, 1e9, 3e12]))
+def test_targets_of_any_size(project, unit):
+    if project.settings.task == "regression":
+        table = Table(project.table.frame.assign(y=project.table.frame["y"] * unit))
+        project = replace(project, table=table).with_settings(base_prediction=0.5)
+    assert sum(map(links_checked, every_formula(lesson_of(project)))) >= 5
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ("0.7 + 0.8 × 1.4 = 1.8",),
+        (Fraction(("2",), ("3",)), " ≈ 0.6668"),
+        (Fraction(("49099997.5²",), ("5",)), " = 482161950900001.19"),
+    ],
+)
 def test_the_calculator_catches_a_wrong_figure(parts):
     with pytest.raises(AssertionError):
         links_checked(Formula("", parts))
+
+
+def test_squares_of_millions_keep_their_last_digits():
+    text = step_text(lesson_of("millions").step(Place("split")))
+    assert "Similarity = 482161950900001.25" in text  # 49099997.5² / 5
+    assert "≈ 1439998800000.25 + 482161950900001.25 − 421681616366668.17 ≈ 61920333333333.33" in text
+    assert "for a gain of ≈61920333333333.33" in text
+
+
+def test_a_sigmoid_of_a_shortened_score_is_approximate():
+    assert "p ≈ [1 / (1 + e^(−0.6931))] ≈ 0.6667" in step_text(lesson_of("exact").step(Place()))
+    assert "p = [1 / (1 + e^(0))] = 0.5" in step_text(lesson_of("xor").step(Place()))
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [
+        (0.1 + 0.2, "0.3"),
+        (2 / 3, "≈0.6667"),
+        (-0.0, "0"),
+        (100.0, "100"),
+        (-1234.56789, "≈−1234.568"),
+        (1e-9, "1e−9"),
+        (49099997.5, "49099997.5"),
+        (21e12, "21000000000000"),
+        (182e9 / 3, "≈60666666666.67"),
+        (1e14 + 0.25, "≈100000000000000"),
+        (49099997.5**2 / 5, "≈482161950900001"),
+    ],
+)
+def test_a_figure_on_its_own(value, shown):
+    assert short(value).about == shown
+
+
+def test_no_shortened_figure_passes_for_exact_at_any_size():
+    random = np.random.RandomState(0)
+    sevenths = (7 * np.floor(10 ** random.uniform(0, 15, 3000)) + random.randint(1, 7, 3000)) / 7
+    assert not any(short(value).exact for value in sevenths)
+    assert not any(len(re.sub(r"\D", "", short(value))) > 15 for value in sevenths)
+
+
+@pytest.mark.parametrize("value", [0.0, 1.0, 1 - 2e-16, 1 - 1.03e-11])
+def test_a_probability_at_the_edge_of_a_float_is_approximate(value):
+    assert not Digits(None, 1).probability(value).exact

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from gbdt_app.lesson.blocks import Box, Chart, Diagram, Grid
-from gbdt_app.lesson.figures import figure, threshold_text
+from gbdt_app.lesson.cover import cover
+from gbdt_app.lesson.diagrams import tree_diagram
+from gbdt_app.lesson.numbers import threshold_text
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.prediction import Prediction, predicted_table
-from gbdt_app.lesson.steps import build_step, cover
-from gbdt_app.lesson.tree_steps import tree_diagram
 from gbdt_app.locales import LANGUAGES
 from gbdt_app.project.examples import example
 from gbdt_app.render.plain import block_lines, step_text
@@ -16,7 +16,7 @@ from tests.samples import ARTICLE, PROJECTS, every_place, flat, lesson_of
 
 
 def text_at(lesson, *place):
-    return step_text(build_step(lesson, Place(*place)))
+    return step_text(lesson.step(Place(*place)))
 
 
 def boxes(box):
@@ -28,7 +28,7 @@ def boxes(box):
 def test_every_step_is_a_title_a_few_sentences_and_a_picture(name, language):
     lesson = lesson_of(name, language, followed=1)
     for place in every_place(lesson):
-        step = build_step(lesson, place)
+        step = lesson.step(place)
         assert step.title and 2 <= len(step.sentences) <= 3
         assert list(flat(step.blocks, Chart | Diagram | Grid))
         assert not re.search(r"\b(nan|inf|None)\b|[{}]|(?<!1)−0(\.0+)?(?![.\d])", step_text(step))
@@ -64,8 +64,9 @@ def test_the_article_by_hand():
 
 
 def test_row_4_gets_worse_in_exact_arithmetic():
-    [grid] = flat(build_step(lesson_of("exact"), Place("update", 2)).blocks, Grid)
-    assert [row.cells[-3:] for row in grid.rows if row.flagged] == [["−0.1536", "−0.2140", "▲ worse"]]
+    [grid] = flat(lesson_of("exact").step(Place("update", 2)).blocks, Grid)
+    assert [row.id for row in grid.rows if row.flagged] == ["4"]
+    assert re.search("−0.1536 +−0.2140 +▲ worse", "".join(block_lines([grid])))
 
 
 def test_the_new_viewer():
@@ -144,14 +145,6 @@ def test_a_date_split_prints_as_a_date():
 def test_an_export_says_what_it_left_out():
     lesson = lesson_of("li-hang")
     assert "these are not shown: 4–5" in step_text(cover(lesson, lesson.outline.default_rounds()))
-
-
-@pytest.mark.parametrize(
-    ("value", "shown"),
-    [(0.1 + 0.2, "0.3"), (2 / 3, "≈0.6667"), (-0.0, "0"), (-1234.56789, "≈−1234.568"), (1e-9, "1e−9")],
-)
-def test_figures(value, shown):
-    assert figure(value).about == shown
 
 
 def test_a_threshold_is_shortened_only_while_every_row_follows_it():

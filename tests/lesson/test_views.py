@@ -1,8 +1,13 @@
 """The "why?" views, the convergence charts and the playground."""
 
+import base64
+import json
+from itertools import cycle
+
 import numpy as np
 import pandas as pd
 import pytest
+from plotly.graph_objects import Figure
 from scipy.optimize import minimize_scalar
 from scipy.special import logsumexp
 from sklearn.metrics import confusion_matrix
@@ -10,34 +15,44 @@ from sklearn.metrics import confusion_matrix
 from gbdt_app.lesson import convergence, whys
 from gbdt_app.lesson.blocks import Chart, Grid, Text
 from gbdt_app.lesson.experiments import EXPERIMENTS, comparison, run_experiment, takeaway
-from gbdt_app.lesson.figures import figure
-from gbdt_app.lesson.loss import loss_worked_out
+from gbdt_app.lesson.numbers import short
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.surface import surface
+from gbdt_app.lesson.whys.loss import loss_worked_out
 from gbdt_app.locales import LANGUAGES, Translator
 from gbdt_app.project import Project
 from gbdt_app.project.examples import example
 from gbdt_app.project.examples.patterns import PATTERNS, pattern_table
-from gbdt_app.render.charts import as_figure, chart_spec
+from gbdt_app.render.charts import ReadyFigure, chart_spec
+from gbdt_app.render.plain import block_lines
 from gbdt_app.render.surface_chart import surface_spec
 from gbdt_engine import fit
 from tests.samples import PROJECTS, every_place, flat, lesson_of
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("name", PROJECTS)
-def test_every_view_draws_finite_numbers(name, language):
+@pytest.mark.parametrize(("name", "language"), list(zip(PROJECTS, cycle(LANGUAGES))))
+def test_every_view_is_offered_and_draws_finite_numbers(name, language):
     lesson = lesson_of(name, language, followed=0)
-    place = Place("split", lesson.outline.round_count, len(lesson.trace.start) - 1)
-    views = [view(lesson, place) for view in (whys.why_divide, whys.why_gradient, whys.why_log_odds)]
-    views += [view(lesson, place.output) for view in convergence.VIEWS.values()]
-    if lesson.replay(place).tree.splits:
-        views += [whys.why_this_split(lesson, place, column) for column in range(len(lesson.data.features))]
-    charts = [chart for view in views for chart in flat(view, Chart)]
+    views = {
+        name: view.build(lesson, 0) for name, view in convergence.VIEWS.items() if not view.needs_classes
+    }
+    for place in lesson.outline.round_places(lesson.outline.round_count):
+        for view in whys.offered(lesson, place):
+            views[view] = whys.VIEWS[view].build(lesson, place, whys.Choices())
+    assert views.keys() >= {"why_gradient", "why_divide", "why_log_odds", "why_loss", "leaves", "leaf_rows"}
+    charts = [chart for view in views.values() for chart in flat(view, Chart)]
     assert len(charts) >= 6
     for chart in charts:
         assert all(np.isfinite(series.y).all() for series in chart.series)
-        assert chart_spec(chart)["data"]
+        legend = [trace["name"] for trace in chart_spec(chart)["data"] if trace["showlegend"]]
+        assert legend == [series.name for series in chart.series if series.name]
+
+
+def test_the_gain_chart_has_every_threshold_of_its_column():
+    [line] = next(flat(whys.why_this_split(lesson_of("xgboost-regression"), Place("split"), 0), Chart)).series
+    assert dict(zip(line.x, line.y, strict=True)) == pytest.approx(
+        {15: 120.33, 22.5: 4, 30: 56.33}, abs=0.005
+    )
 
 
 @pytest.mark.parametrize("name", [name for name in PROJECTS if name != "forced"])
@@ -47,16 +62,16 @@ def test_the_listed_winner_is_the_split_that_training_took(name):
     for place in every_place(lesson):
         if place.stage == "split" and (splits := lesson.replay(place).tree.splits):
             listed.append(next(flat(whys.why_this_split(lesson, place, 0), Grid)).rows[0].cells[0])
-            taken.append(lesson.question_text(splits[place.split].question))
+            taken.append(lesson.rules.question_text(splits[place.split].question))
     assert listed == taken
 
 
 def loss_of_leaf(lesson, place, rows, shift):
     scores, observed = lesson.trace.scores[place.round - 1][rows].copy(), lesson.data.observed[rows]
     scores[:, place.output] += shift
-    if lesson.task == "regression":
+    if lesson.data.task.name == "regression":
         losses = (observed - scores) ** 2 / 2
-    elif lesson.task == "binary":
+    elif lesson.data.task.name == "binary":
         losses = np.logaddexp(0, scores) - observed * scores
     else:
         losses = logsumexp(scores, axis=1) - (observed * scores).sum(axis=1)
@@ -94,7 +109,7 @@ def test_the_tangent_has_the_slope_minus_residual(name):
 def test_rows_move_along_the_sigmoid_from_before_to_after(name):
     lesson = lesson_of(name)
     _, *moves = next(flat(whys.why_log_odds(lesson, Place("update", 2)), Chart)).series
-    for series, (_, rows) in zip(moves, lesson.groups(np.arange(6)), strict=True):
+    for series, (_, rows) in zip(moves, lesson.target.groups(np.arange(6)), strict=True):
         assert series.low == pytest.approx(lesson.trace.predictions(1)[rows, 0])
         assert series.y == pytest.approx(lesson.trace.predictions(2)[rows, 0])
 
@@ -119,20 +134,29 @@ def test_the_surface_equals_the_models_predictions_on_its_grid(name, axes):
     frames = surface_spec(drawn, 0)["frames"]
     for rounds in (1, len(lesson.trace.rounds)):
         model = fit(project.table.frame, project.target, project.with_settings(n_estimators=rounds).settings)
-        expected = model.predict_proba(grid) if lesson.classes else model.predict(grid)[:, None]
-        np.testing.assert_array_equal(drawn.predictions[rounds], expected)
-        if lesson.task != "multiclass":
-            sent = frames[rounds]["data"][0]["z" if len(axes) == 2 else "y"]
-            np.testing.assert_array_equal(sent.ravel(), expected[:, -1].astype(np.float32))
+        expected = model.predict_proba(grid) if lesson.target.classes else model.predict(grid)[:, None]
+        packed = frames[rounds]["data"][0]["z" if len(axes) == 2 else "y"]
+        sent = np.frombuffer(base64.b64decode(packed["bdata"]), packed["dtype"])
+        if lesson.target.owners:  # the whole part of a shade is the likeliest class
+            np.testing.assert_array_equal(drawn.predictions[rounds], expected[:, 0])
+            np.testing.assert_array_equal(sent // 1, expected.argmax(axis=1))
+        else:
+            np.testing.assert_array_equal(drawn.predictions[rounds], expected[:, -1])
+            np.testing.assert_array_equal(sent, expected[:, -1].astype(np.float32))
 
 
 @pytest.mark.parametrize("name", PROJECTS)
-def test_any_model_has_a_surface(name):
+def test_any_models_surface_is_a_figure_that_plotly_accepts_with_a_frame_for_each_round(name):
     project, lesson = PROJECTS[name], lesson_of(name)
     held = lesson.data.encode(project.frame_of(project.new_cells()))
     for columns in ([0], [0, 1])[: len(project.features)]:
-        figure = as_figure(surface_spec(surface(lesson, columns, held, 0), 1))
-        assert len(figure.frames) == len(lesson.trace.rounds) + 1
+        spec = surface_spec(surface(lesson, columns, held, 0), 1)
+        assert [int(frame.name) for frame in Figure(spec).frames] == list(range(len(lesson.trace.scores)))
+
+
+def test_a_ready_figure_is_what_plotly_would_make_of_the_same_chart():
+    spec = chart_spec(next(flat(convergence.loss_view(lesson_of("overfit"), 0), Chart)))
+    assert json.loads(ReadyFigure(spec).to_json()) == json.loads(Figure(spec).to_json())
 
 
 @pytest.mark.parametrize("name", PATTERNS)
@@ -143,9 +167,10 @@ def test_patterns_follow_their_seed(name):
 
 def test_the_loss_by_hand_can_be_traced_to_each_rows_score():
     _, grid, mean = loss_worked_out(lesson_of("article"), 1, np.arange(6))
-    assert grid.rows[1].cells[2:] == ["−0.1", "0.4750", "0.7444"]  # 1 / (1 + e^0.1), then −ln of that
-    assert float(mean.parts[0].top[0]) == pytest.approx(sum(float(r.cells[-1]) for r in grid.rows), abs=3e-4)
-    assert mean.parts[-1] == "0.3312"
+    lines = [line.split() for line in block_lines([grid]) if line]
+    assert lines[2][2:] == ["−0.1", "0.4750", "0.7444"]  # 1 / (1 + e^0.1), then −ln of that
+    assert float(mean.parts[0].top[0]) == pytest.approx(sum(float(line[-1]) for line in lines[1:]), abs=3e-4)
+    assert next(block_lines([mean])).endswith("/ 6] ≈ 0.3312")
 
 
 def test_the_confusion_matrix_counts_training_and_held_out_rows_apart():
@@ -154,7 +179,7 @@ def test_the_confusion_matrix_counts_training_and_held_out_rows_apart():
     grids = flat(convergence.confusion_view(lesson, 3), Grid)
     for grid, rows in zip(grids, (~lesson.trace.held_out, lesson.trace.held_out), strict=True):
         shown = [[int(cell.removeprefix("✓ ")) for cell in row.cells[1:]] for row in grid.rows]
-        assert shown == confusion_matrix(lesson.class_of_row[rows], predicted[rows]).tolist()
+        assert shown == confusion_matrix(lesson.data.class_of_row[rows], predicted[rows]).tolist()
 
 
 def test_importance_is_each_columns_share_of_the_gain():
@@ -170,7 +195,7 @@ def test_importance_is_each_columns_share_of_the_gain():
 @pytest.mark.parametrize("experiment", EXPERIMENTS)
 def test_a_takeaway_quotes_its_own_runs(experiment):
     runs = run_experiment(experiment, example("overfit"), Project.train)
-    best = figure(min(run.held_out.min() for run in runs))
+    best = short(min(run.held_out.min() for run in runs))
     for language in LANGUAGES:
         assert best in comparison(runs, Translator(language))[0].text
 

@@ -1,15 +1,17 @@
 """Bad files and links are refused with a message, and with nothing else."""
 
+import base64
 import json
 import random
 import tracemalloc
+import zlib
 from pathlib import Path
 
 import pytest
 
 from gbdt_app.locales import LANGUAGES, Translator
 from gbdt_app.project.storage import MAX_LINK_CHARS, files, from_file, from_query, looks_like_project, to_file
-from gbdt_app.project.storage.links import _pack
+from gbdt_app.project.storage.schema import LINK_DICTIONARY
 from gbdt_app.tables import limits
 from gbdt_engine import InputError
 
@@ -27,6 +29,12 @@ def refusal_code(read, given):
     for language in LANGUAGES:
         assert 0 < len(Translator(language).explain(refusal.value).encode()) < 400
     return refusal.value.code
+
+
+def packed_as_documented(document):
+    compressor = zlib.compressobj(9, wbits=-15, zdict=LINK_DICTIONARY)
+    deflated = compressor.compress(document) + compressor.flush()
+    return base64.urlsafe_b64encode(zlib.crc32(deflated).to_bytes(4) + deflated).decode().rstrip("=") + ".1"
 
 
 def edited(old, new):
@@ -74,6 +82,23 @@ def places(part):
 def test_a_damaged_file_is_recognised_and_refused(old, new, code):
     assert looks_like_project(edited(old, new))
     assert refusal_code(from_file, edited(old, new)) == code
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "place"),
+    [
+        ('"target"', '"targt"', "targt"),
+        ('"learning_rate"', '"learning_rat"', "settings.learning_rat"),
+        ('"learning_rate": 0.5', '"learning_rate": 0', "settings.learning_rate"),
+        ('"round": 1', '"round": true', "forced_splits[0].round"),
+        ('"kind":"date"', '"kind":"day"', "table[3].kind"),
+        ('"2024-01-01"', '"2024-02-30"', "table[3].values"),
+    ],
+)
+def test_the_refusal_names_the_damaged_part(old, new, place):
+    with pytest.raises(InputError) as refusal:
+        from_file(edited(old, new))
+    assert refusal.value.details == {"place": place}
 
 
 def test_a_file_cut_anywhere_is_recognised_and_refused():
@@ -135,7 +160,7 @@ def test_a_flood_of_values_is_refused_before_it_is_parsed(item, code):
 
 
 def test_a_link_is_not_unpacked_past_the_cap():
-    packed = _pack(b" " * 5_000_000)
+    packed = packed_as_documented(b" " * 5_000_000)
     assert len(packed) <= MAX_LINK_CHARS
     code, peak = refusal_and_peak_bytes(from_query, {"p": packed})
     assert code == "link_too_large"
@@ -155,8 +180,8 @@ def test_a_link_cut_or_altered_anywhere_is_refused():
         ({"p": LINK.replace(".1", ".2")}, "project_newer"),
         ({"p": "A" * MAX_LINK_CHARS + ".1"}, "link_too_large"),
         ({"p": "連結.1"}, "link_damaged"),
-        ({"p": _pack(b"[]")}, "project_damaged"),
-        ({"p": _pack(b'{"target":"y","table":"gone"}')}, "project_unknown_example"),
+        ({"p": packed_as_documented(b"[]")}, "project_damaged"),
+        ({"p": packed_as_documented(b'{"target":"y","table":"gone"}')}, "project_unknown_example"),
         ({"example": "\ud800" * 1000}, "project_unknown_example"),
     ],
 )
@@ -164,6 +189,7 @@ def test_other_bad_links(params, code):
     assert refusal_code(from_query, params) == code
 
 
+@pytest.mark.slow
 def test_a_mutated_document_is_a_usable_project_or_is_refused():
     chance, outcomes = random.Random(0), set()
     for _ in range(800):

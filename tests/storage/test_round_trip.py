@@ -1,6 +1,7 @@
 """Whatever the app can hold comes back the same from a file and from a link."""
 
 import json
+import tracemalloc
 from dataclasses import fields, replace
 from urllib.parse import quote
 
@@ -16,7 +17,6 @@ from gbdt_app.project.storage import (
     MAX_LINK_CHARS,
     from_file,
     from_query,
-    links,
     looks_like_project,
     to_file,
     to_query,
@@ -123,10 +123,13 @@ def test_no_link_is_made_that_would_be_too_large_to_unpack():
     assert to_query(Project(Table.of({"y": ["a" * 1000] * 300}), "y")) is None
 
 
-def test_the_largest_table_has_a_file_and_is_not_even_packed_for_a_link(monkeypatch):
+@pytest.mark.slow
+def test_the_largest_table_has_a_file_and_no_memory_goes_on_a_link():
     project = random_project(limits.MAX_ROWS, limits.MAX_CELLS // limits.MAX_ROWS)
-    monkeypatch.delattr(links, "columns_of")
-    assert to_query(project) is None
+    tracemalloc.start()
+    query, (_, peak) = to_query(project), tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert query is None and peak < 1_000_000
     saved = to_file(project)
     assert len(saved) > limits.MAX_FILE_BYTES
     assert from_file(saved) == project

@@ -5,24 +5,25 @@ one kind of sheet, with formulas from `formulas` and `routing`.
 """
 
 import io
-from collections.abc import Sequence
 
 import xlsxwriter
 
+from gbdt_app.exports.job import Job
 from gbdt_app.exports.workbook.cells import Book
 from gbdt_app.exports.workbook.plan import Plan
 from gbdt_app.exports.workbook.round import RoundBlock, ScoreCell
 from gbdt_app.exports.workbook.routing import Router
 from gbdt_app.exports.workbook.start import StartSheet
 from gbdt_app.exports.workbook.table import TableSheet
-from gbdt_app.locales import Translator
-from gbdt_app.project import Project
-from gbdt_engine._inspect import Trace
 
 
-def xlsx_file(project: Project, trace: Trace, t: Translator, rounds: Sequence[int]) -> bytes:
-    """Each of `rounds` (from 1) gets a sheet. Raises InputError when they would be too large."""
-    plan = Plan(project, trace, rounds)
+def check(job: Job) -> None:
+    Plan(job.project, job.lesson, job.rounds)
+
+
+def write(job: Job) -> bytes:
+    """Each of the job's rounds gets a sheet."""
+    plan, trace, t = Plan(job.project, job.lesson, job.rounds), job.lesson.trace, job.t
     output = io.BytesIO()
     file = xlsxwriter.Workbook(output, {"in_memory": True})
     book = Book(file, trace.settings.decimals, float(abs(trace.data.observed).max()))

@@ -1,10 +1,11 @@
 """Writing cells. Nothing here guesses a cell's type, so text can never turn into a formula or a link."""
 
 import math
-import unicodedata
 from typing import Any
 
 from xlsxwriter.utility import quote_sheetname, xl_col_to_name
+
+from gbdt_app.render.plain import text_width
 
 COLUMN_WIDTH = 13
 
@@ -106,13 +107,6 @@ def anchored(row: int, column: int) -> str:
 
 def column_range(rows: range, column: int) -> str:
     return f"{anchored(rows[0], column)}:{anchored(rows[-1], column)}"
-
-
-def text_width(text: str) -> int:
-    """In the widths of a digit; a Chinese character takes two."""
-    if text.isascii():
-        return len(text)
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
 
 
 def _number_format(decimals: int, largest: float) -> str:

@@ -5,10 +5,11 @@ from itertools import islice
 
 import numpy as np
 
-from gbdt_app.exports.workbook.formulas import Formulas
+from gbdt_app.exports.workbook.formulas import clean_digits
+from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.project import Project
 from gbdt_engine import InputError
-from gbdt_engine._inspect import Floats, Trace, label_text
+from gbdt_engine._inspect import Floats, label_text
 
 MAX_ROW_STEPS = 30_000  # rows × trees; each takes about nine formulas
 MAX_TABLE_CELLS = 200_000
@@ -20,8 +21,9 @@ _SMALLEST_NUMBER, _LARGEST_NUMBER = 1e-307, 1e307
 class Plan:
     """Rows are the model's rows in order, then the new row."""
 
-    def __init__(self, project: Project, trace: Trace, rounds: Sequence[int]) -> None:
-        self.trace = trace
+    def __init__(self, project: Project, lesson: Lesson, rounds: Sequence[int]) -> None:
+        self.lesson = lesson
+        self.trace = trace = lesson.trace
         self.data = trace.data
         self.row_count, self.output_count = trace.data.observed.shape
         self.picked = sorted(set(rounds))
@@ -37,7 +39,7 @@ class Plan:
         self.values: Floats = np.hstack([trace.data.values, new_values])
         self._check_values()
         self._new_scores = list(islice(trace.ensemble.staged_scores(new_values), needed.stop))
-        self.formulas = Formulas(trace)
+        self.clean_digits = clean_digits(trace)
 
     def scores(self, rounds_done: int) -> Floats:
         return np.vstack([self.trace.scores[rounds_done], self._new_scores[rounds_done]])
@@ -47,8 +49,6 @@ class Plan:
         return MAX_ROW_STEPS // self.data.observed.size
 
     def _check_size(self) -> None:
-        if not self.picked or self.picked[0] < 1 or self.picked[-1] > len(self.trace.rounds):
-            raise InputError("workbook_no_such_round", count=len(self.trace.rounds))
         most_rows = min(MAX_ROW_STEPS // self.output_count, MAX_TABLE_CELLS // (len(self.data.features) + 1))
         if self.row_count > most_rows:
             raise InputError("workbook_too_many_rows", rows=self.row_count, limit=most_rows)

@@ -1,18 +1,22 @@
 """One round on a sheet: its leaves, then every row's arithmetic from left to right."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
+from xlsxwriter.utility import xl_col_to_name
 
 from gbdt_app.exports.workbook.cells import COLUMN_WIDTH, Sheet, address, column_range
+from gbdt_app.exports.workbook.formulas import FormulaWriter
 from gbdt_app.exports.workbook.routing import Router
 from gbdt_app.exports.workbook.table import TableSheet, write_row_numbers
-from gbdt_engine._inspect import Floats, TreeReplay, label_text, route
+from gbdt_app.lesson.expressions import Expression, Figure, apply
+from gbdt_app.lesson.figures import NodeFigures
+from gbdt_app.lesson.printing import letters
+from gbdt_engine._inspect import SMALLEST_DENOMINATOR, Floats, route
 
 ScoreCell = Callable[[int, int], str]  # a row and an output → a reference, with its sheet
 
-_CLASSIFICATION = ("y", "before", "p", "residual", "curvature", "leaf", "output", "after", "p_after")
-_REGRESSION = ("y", "before", "residual", "leaf", "output", "after")
 _RULE_COLUMNS = 5
 _HEADER_POINTS = 34
 
@@ -23,20 +27,21 @@ class RoundBlock:
     def __init__(self, sheet: Sheet, top: int, number: int, table: TableSheet, router: Router) -> None:
         self.sheet, self.top, self.number, self.table, self.router = sheet, top, number, table, router
         self.plan, self.t = table.plan, table.t
-        self.replays = [TreeReplay(self.plan.trace, number, k) for k in range(self.plan.output_count)]
-        self.is_multiclass = self.plan.data.task.name == "multiclass"
-        self.is_regression = self.plan.data.task.name == "regression"
+        self.figures, self.owners = self.plan.lesson.figures, self.plan.lesson.target.owners
+        self.replays = [self.figures.replay(number, k) for k in range(self.plan.output_count)]
         self.uses_every_row = bool(self.replays[0].drawn.all())
-        self.quantities = _REGRESSION if self.is_regression else _CLASSIFICATION
+        has_link, has_curvature = self.figures.formulas.has_link, self.figures.has_curvature
+        self.quantities = ["y", "before", *["p"] * has_link, "residual", *["curvature"] * has_curvature]
+        self.quantities += ["leaf", "output", "after", *["p_after"] * has_link]
 
-        self.leaf_columns = ["class"] * self.is_multiclass + ["leaf", "rows", "residual_sum"]
-        self.leaf_columns += ["curvature_sum"] * (not self.is_regression) + ["output"]
+        self.leaf_columns = ["class"] * bool(self.owners) + ["leaf", "rows", "residual_sum"]
+        self.leaf_columns += ["curvature_sum"] * has_curvature + ["output"]
         self.leaf_lines: list[range] = []
         line = top + 4
         for replay in self.replays:
             self.leaf_lines.append(range(line, line := line + len(replay.tree.leaves())))
         self.rows_heading = line + 1
-        first = self.rows_heading + 2 + self.is_multiclass
+        first = self.rows_heading + 2 + bool(self.owners)
         self.lines = range(first, first + self.plan.row_count)
         self.bottom = self.lines.stop + 1  # below the new row
 
@@ -58,8 +63,8 @@ class RoundBlock:
         self._write_row_headers()
         for output in range(len(self.replays)):
             self._write_leaves(output)
-        self._write_residuals(earlier_score)
-        self._write_update()
+        self._write_links(earlier_score)
+        self._write_arithmetic()
 
     def _column(self, quantity: str, output: int = 0) -> int:
         return 1 + (not self.uses_every_row) + self.quantities.index(quantity) * len(self.replays) + output
@@ -85,26 +90,32 @@ class RoundBlock:
         for number, (line, leaf) in enumerate(
             zip(self.leaf_lines[output], replay.tree.leaves(), strict=True), 1
         ):
-            if self.is_multiclass:
-                self.sheet.text(line, at("class"), label_text(self.plan.data.classes[output]))
+            for owner in self.owners[output : output + 1]:
+                self.sheet.text(line, at("class"), owner)
             self.sheet.number(line, at("leaf"), number)
-            in_leaf = f"{self._range('leaf', output)},{address(line, at('leaf'))}"
-            in_leaf += "" if self.uses_every_row else f",{column_range(self.lines, 1)},1"
-            sums, count = replay.sums(leaf), int((replay.drawn & (replay.leaves.of_row == leaf)).sum())
-            self.sheet.formula(line, at("rows"), f"COUNTIFS({in_leaf})", count, "cell")
-            residual_sum = f"SUMIFS({self._range('residual', output)},{in_leaf})"
-            self.sheet.formula(line, at("residual_sum"), residual_sum, sums.residuals)
-            denominator = at("rows" if self.is_regression else "curvature_sum")
-            if not self.is_regression:
-                curvature_sum = f"SUMIFS({self._range('curvature', output)},{in_leaf})"
-                self.sheet.formula(line, denominator, curvature_sum, sums.curvatures, "cell product")
-            gamma = self.plan.formulas.leaf_output(
-                address(line, at("residual_sum")), address(line, denominator)
-            )
-            self.sheet.formula(line, at("output"), gamma, replay.tree.outputs[leaf], "cell figure result")
+            self._write_leaf_figures(line, self.figures.node(self.number, output, leaf))
             rule = self.router.rule(replay.tree, leaf)
             self.sheet.across(line, self._rule_columns, rule, "rule text")
             self.sheet.make_room(line, rule, _RULE_COLUMNS * COLUMN_WIDTH)
+
+    def _write_leaf_figures(self, line: int, leaf: NodeFigures) -> None:
+        at = self.leaf_columns.index
+        in_leaf = f"{self._range('leaf', leaf.k)},{address(line, at('leaf'))}"
+        in_leaf += "" if self.uses_every_row else f",{column_range(self.lines, 1)},1"
+        self.sheet.formula(line, at("rows"), f"COUNTIFS({in_leaf})", leaf.size.value, "cell")
+        for total, style in ((leaf.residual_sum, "cell figure"), (leaf.curvature_sum, "cell product")):
+            if total.id.kind in self.leaf_columns:
+                terms = self._range(total.id.kind.removesuffix("_sum"), leaf.k)
+                self.sheet.formula(line, at(total.id.kind), f"SUMIFS({terms},{in_leaf})", total.value, style)
+
+        def cell_of(total: Figure) -> str:
+            return address(line, at("rows" if total.id.kind == "size" else total.id.kind))
+
+        write = FormulaWriter(cell_of, self.plan.clean_digits)
+        gamma = write(leaf.output.expression)
+        if self.figures.has_curvature:
+            gamma = f"IF({write(leaf.denominator, '+')}<{SMALLEST_DENOMINATOR:G},0,{gamma})"
+        self.sheet.formula(line, at("output"), gamma, leaf.output.value, "cell figure result")
 
     def _write_row_headers(self) -> None:
         self.sheet.text(self.rows_heading, 0, self.t("workbook.heading.rows"), "heading")
@@ -116,51 +127,53 @@ class RoundBlock:
             self.sheet.text(line, 1, self.t("workbook.column.used"), "header")
             for row_line, is_drawn in zip(self.lines, self.replays[0].drawn.tolist(), strict=True):
                 self.sheet.number(row_line, 1, int(is_drawn), "cell fixed")
-        is_doubled = self.is_multiclass and self.plan.formulas.is_xgboost
+        curvature = self.figures.row(0).curvature(0, 0)
+        term = letters(apply("tight", curvature)).replace("−", " − ") if curvature else ""
         for quantity in self.quantities:
             columns = range(self._column(quantity), self._column(quantity, len(self.replays)))
-            name = "double_curvature" if quantity == "curvature" and is_doubled else quantity
-            self.sheet.across(line, columns, self.t(f"workbook.column.{name}"), "header")
-            if self.is_multiclass:
-                for column, label in zip(columns, self.plan.data.classes, strict=True):
-                    self.sheet.text(line + 1, column, label_text(label), "header text")
+            if quantity in ("p", "p_after"):
+                self.sheet.across(line, columns, self.plan.lesson.of_loss(f"workbook.{quantity}"), "header")
+            else:
+                self.sheet.across(line, columns, self.t(f"workbook.column.{quantity}", term=term), "header")
+            for column, owner in zip(columns, self.owners, strict=False):
+                self.sheet.text(line + 1, column, owner, "header text")
 
-    def _write_residuals(self, earlier_score: ScoreCell | None) -> None:
-        trace, formulas, cell = self.plan.trace, self.plan.formulas, self._cell
-        before = self.plan.scores(self.number - 1)
-        self._fill("y", trace.data.observed, self.table.observed_cell, "cell")
-        self._fill("before", before, earlier_score or (lambda *_: None))
-        predicted = "before" if self.is_regression else "p"
-        residuals = trace.residuals(self.number - 1)
-        self._fill("residual", residuals, lambda *at: formulas.residual(cell("y", *at), cell(predicted, *at)))
-        if not self.is_regression:
-            self._fill_probabilities("p", "before", before)
-            curvatures = trace.standing(self.number - 1).curvatures
-            self._fill(
-                "curvature", curvatures, lambda *at: formulas.curvature(cell("p", *at)), "cell product"
-            )
-
-    def _write_update(self) -> None:
-        plan, cell, trees = self.plan, self._cell, [replay.tree for replay in self.replays]
+    def _write_links(self, earlier_score: ScoreCell | None) -> None:
+        """The columns that fetch a figure from elsewhere."""
+        plan, trees = self.plan, [replay.tree for replay in self.replays]
+        self._fill("y", plan.data.observed, self.table.observed_cell, "cell")
+        self._fill("before", plan.scores(self.number - 1), earlier_score or (lambda *_: None))
         routes = [self.router.leaf_formulas(tree) for tree in trees]
         leaves = [_numbered(route(tree.splits, plan.values).tolist(), tree.leaves()) for tree in trees]
         self._fill("leaf", np.transpose(leaves), lambda row, output: routes[output][row], "cell")
         gammas = [column_range(lines, self.leaf_columns.index("output")) for lines in self.leaf_lines]
         outputs = plan.trace.ensemble.round_outputs(self.number, plan.values)
-        self._fill("output", outputs, lambda row, k: f"INDEX({gammas[k]},{cell('leaf', row, k)})")
-        after, update = plan.scores(self.number), plan.formulas.updated_score
-        self._fill(
-            "after", after, lambda *at: update(cell("before", *at), cell("output", *at)), "cell figure result"
-        )
-        if not self.is_regression:
-            self._fill_probabilities("p_after", "after", after)
+        self._fill("output", outputs, lambda row, k: f"INDEX({gammas[k]},{self._cell('leaf', row, k)})")
 
-    def _fill_probabilities(self, quantity: str, source: str, scores: Floats) -> None:
-        def formula(row: int, output: int) -> str:
-            all_scores = f"{self._cell(source, row, 0)}:{self._cell(source, row, len(self.replays) - 1)}"
-            return self.plan.formulas.probability(self._cell(source, row, output), all_scores)
+    def _write_arithmetic(self) -> None:
+        """Every row has the first one's expression, on a line of its own."""
+        row, new, old, before = self.figures.row(0), self.number, self.number - 1, self.replays[0].before
+        predictions, scores = self.plan.trace.scoring.predictions, self.plan.scores
+        worked: dict[str, tuple[Floats, Callable[[int], Expression | None], str]] = {
+            "p": (predictions(scores(old)), lambda k: row.prediction(old, k).expression, "figure"),
+            "residual": (before.residuals, lambda k: row.residual(old, k).expression, "figure"),
+            "curvature": (before.curvatures, lambda k: row.curvature(old, k), "product"),
+            "after": (scores(new), lambda k: row.score(new, k).expression, "figure result"),
+            "p_after": (predictions(scores(new)), lambda k: row.prediction(new, k).expression, "figure"),
+        }
+        write = FormulaWriter(self._cell_in_line, self.plan.clean_digits)
+        for quantity, (values, expression, style) in worked.items():
+            if quantity in self.quantities:
+                templates = [write(each) for each in map(expression, range(len(self.replays))) if each]
+                self._fill(quantity, values, partial(self._in_line, templates), f"cell {style}")
 
-        self._fill(quantity, self.plan.trace.scoring.predictions(scores), formula)
+    def _cell_in_line(self, figure: Figure) -> str:
+        score = "after" if figure.id.round == self.number else "before"
+        quantity = {"observed": "y", "score": score, "prediction": "p"}.get(figure.id.kind, figure.id.kind)
+        return f"{xl_col_to_name(self._column(quantity, figure.id.output))}{{0}}"
+
+    def _in_line(self, templates: list[str], row: int, output: int) -> str:
+        return templates[output].format(self.lines.start + row + 1)
 
     def _fill(
         self,

@@ -1,13 +1,13 @@
 """The first sheet: the settings that can be changed, the start score, and what the reader should know."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
-
-import numpy as np
+from collections.abc import Iterator
 
 from gbdt_app.exports.workbook.cells import Sheet, address, anchored, column_range
+from gbdt_app.exports.workbook.formulas import FormulaWriter
 from gbdt_app.exports.workbook.plan import Plan
 from gbdt_app.exports.workbook.table import FIRST_SHOWN_SERIAL, TableSheet, as_stored
+from gbdt_app.lesson.expressions import Figure, inputs
+from gbdt_app.lesson.numbers import spans
 from gbdt_app.locales import Translator
 from gbdt_engine._inspect import label_text
 
@@ -20,13 +20,10 @@ class StartSheet:
     def __init__(self, sheet: Sheet, plan: Plan, t: Translator) -> None:
         self.sheet, self.plan, self.t = sheet, plan, t
         self.data, self.settings = plan.data, plan.trace.settings
-        self.inputs = {"learning_rate": self.settings.learning_rate}
-        if self.settings.method == "xgboost":
-            self.inputs["reg_lambda"] = self.settings.reg_lambda
-        if self.settings.max_delta_step is not None:
-            self.inputs["max_delta_step"] = self.settings.max_delta_step
-        if self.settings.base_prediction is not None and self.data.task.name != "multiclass":
-            self.inputs["base_prediction"] = self.settings.base_prediction
+        figures = plan.lesson.figures
+        used = (figures.row(0).score(1, 0), figures.row(0).leaf(1, 0).output, figures.start(0))
+        found = (each for figure in used for each in inputs(figure.expression))
+        self.inputs = {each.id.subject: each.value for each in found if each.id.kind == "setting"}
         first = _FIRST_SETTING + len(self.inputs) + 3
         self.lines = range(first, first + max(len(self.data.classes), 1))  # a line for each class
 
@@ -37,7 +34,9 @@ class StartSheet:
         return self.sheet.prefix + anchored(self._line_of(output), 2)
 
     def _line_of(self, output: int) -> int:
-        return self.lines[output + (self.data.task.name == "binary")]
+        return self.lines[
+            output - len(self.plan.trace.start)
+        ]  # a class with no output of its own comes first
 
     def write(self, table: TableSheet) -> None:
         for column, width in enumerate(_WIDTHS):
@@ -49,9 +48,7 @@ class StartSheet:
         for column, name in enumerate(("class" if self.data.classes else "column", "training_rows", "start")):
             self.sheet.text(self.lines.start - 1, column, self.t(f"workbook.column.{name}"), "header")
         self._write_counts(table)
-        for output, score in enumerate(self.plan.trace.start.tolist()):
-            formula = self._start_formula(table, output)
-            self.sheet.formula(self._line_of(output), 2, formula, score, "cell figure result")
+        self._write_start_scores(table)
 
     def _write_inputs(self) -> None:
         self.sheet.text(_FIRST_SETTING - 1, 0, self.t("workbook.heading.settings"), "heading")
@@ -62,33 +59,38 @@ class StartSheet:
         self.sheet.page.set_selection(_FIRST_SETTING, 1, _FIRST_SETTING, 1)
 
     def _write_counts(self, table: TableSheet) -> None:
-        training = ~self.plan.trace.held_out
-        only_training = "" if training.all() else f",{table.training_range()},1"
-        if self.data.task.name == "regression":
-            count = (
-                f"COUNT({table.observed_range(0)})" if training.all() else f"SUM({table.training_range()})"
+        has_held_out, count = self.plan.trace.held_out.any(), self.plan.lesson.figures.training_count
+        if not self.data.classes:
+            formula = (
+                f"SUM({table.training_range()})" if has_held_out else f"COUNT({table.observed_range(0)})"
             )
             self.sheet.text(self.lines.start, 0, str(self.data.target))
-            self.sheet.formula(self.lines.start, 1, count, int(training.sum()), "cell")
+            self.sheet.formula(self.lines.start, 1, formula, count().value, "cell")
+        outputs, only_training = (
+            self.data.task.output_classes,
+            f",{table.training_range()},1" * int(has_held_out),
+        )
         for code, label in enumerate(self.data.classes):
-            output, observed = (0, code) if self.data.task.name == "binary" else (code, 1)
-            count = f"COUNTIFS({table.observed_range(output)},{observed}{only_training})"
+            output, observed = (outputs.index(code), 1) if code in outputs else (0, 0)
+            formula = f"COUNTIFS({table.observed_range(output)},{observed}{only_training})"
             self.sheet.text(self.lines[code], 0, label_text(label))
-            self.sheet.formula(
-                self.lines[code], 1, count, (self.data.class_of_row[training] == code).sum(), "cell"
-            )
+            self.sheet.formula(self.lines[code], 1, formula, count(code).value, "cell")
 
-    def _start_formula(self, table: TableSheet, output: int) -> str:
-        formulas, count = self.plan.formulas, address(self._line_of(output), 1)
-        if self.settings.base_prediction is not None:
-            return formulas.chosen_start()
-        if self.data.task.name == "binary":
-            return formulas.rounded(f"LN({count}/{address(self.lines.start, 1)})")
-        if self.data.task.name == "multiclass":
-            return formulas.rounded(f"LN({count}/SUM({column_range(self.lines, 1)}))")
-        if self.plan.trace.held_out.any():
-            return formulas.rounded_sum(f"AVERAGEIFS({table.observed_range(0)},{table.training_range()},1)")
-        return formulas.rounded_sum(f"AVERAGE({table.observed_range(0)})")
+    def _write_start_scores(self, table: TableSheet) -> None:
+        def cell_of(figure: Figure) -> str:
+            if figure.id.kind == "class_count":
+                return address(self.lines[figure.id.output], 1)
+            return {"training_count": f"SUM({column_range(self.lines, 1)})"}[figure.id.kind]
+
+        observed, has_held_out = table.observed_range(0), self.plan.trace.held_out.any()
+        mean = (
+            f"AVERAGEIFS({observed},{table.training_range()},1)" if has_held_out else f"AVERAGE({observed})"
+        )
+        write = FormulaWriter(cell_of, self.plan.clean_digits, mean)
+        for k, start in enumerate(map(self.plan.lesson.figures.start, range(self.plan.output_count))):
+            self.sheet.formula(
+                self._line_of(k), 2, write(start.expression), start.value, "cell figure result"
+            )
 
     def write_notes(self, *, has_fixed_leaves: bool) -> None:
         self.sheet.text(self.lines.stop + 1, 0, self.t("workbook.heading.notes"), "heading")
@@ -106,12 +108,10 @@ class StartSheet:
     def _method_notes(self) -> Iterator[str]:
         yield self._note("live")
         yield self._note("fixed_shapes")
-        task = self.data.task.name
-        start = (
-            task if self.settings.base_prediction is None else "equal" if task == "multiclass" else "chosen"
+        yield self.plan.lesson.of_loss(
+            "workbook." + ("best" if self.settings.base_prediction is None else "chosen")
         )
-        yield self._note(f"start.{start}")
-        yield self._note(f"{self.settings.method}.{task}")
+        yield self.plan.lesson.of_loss(f"workbook.{self.settings.method}")
         if self.settings.decimals is not None:
             yield self._note("by_hand", count=self.settings.decimals)
         if self.plan.trace.held_out.any() or self.settings.subsample < 1:
@@ -124,10 +124,10 @@ class StartSheet:
         if self.plan.skipped:
             name = "skipped_live" if self.plan.carried_live else "skipped_pasted"
             yield self._note(
-                name, rounds=_spans(self.plan.skipped), sheet=self.t("workbook.sheet.other_rounds")
+                name, rounds=spans(self.plan.skipped), sheet=self.t("workbook.sheet.other_rounds")
             )
         if self.plan.unreached:
-            yield self._note("unreached", rounds=_spans(self.plan.unreached))
+            yield self._note("unreached", rounds=spans(self.plan.unreached))
         if blank := self.data.table_rows - self.plan.row_count:
             yield self._note("blank_targets", count=blank)
 
@@ -137,13 +137,7 @@ class StartSheet:
         columns = zip(self.data.features, self.plan.values, strict=True)
         if any(f.kind == "date" and (as_stored(f, cells) < FIRST_SHOWN_SERIAL).any() for f, cells in columns):
             yield self._note("early_dates")
-        if self.data.task.name != "regression" and self.settings.decimals is None:
-            surest = np.max([self.plan.trace.predictions(number - 1).max() for number in self.plan.written])
-            if surest > _CERTAIN:
-                yield self._note("certain")
-
-
-def _spans(numbers: Sequence[int]) -> list[str]:
-    """4, 5, 6, 9 → 4–6, 9"""
-    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda at: at[1] - at[0])]
-    return [f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs]
+        predicted = (self.plan.trace.predictions(number - 1) for number in self.plan.written)
+        surest = max(self.plan.lesson.formulas.probabilities(each).max(initial=0) for each in predicted)
+        if self.settings.decimals is None and surest > _CERTAIN:
+            yield self._note("certain")

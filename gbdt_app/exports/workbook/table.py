@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gbdt_app.exports.workbook.cells import Sheet, address, column_range, text_width
+from gbdt_app.exports.workbook.cells import Sheet, address, column_range
 from gbdt_app.exports.workbook.plan import Plan
 from gbdt_app.locales import Translator
+from gbdt_app.render.plain import text_width
 from gbdt_engine._inspect import Feature, Floats, label_text
 
 _DAY_SECONDS = 24 * 60 * 60
@@ -28,7 +29,7 @@ class TableSheet:
         self.sheet, self.plan, self.t = sheet, plan, t
         self._rows = range(1, plan.row_count + 1)
         self._target_column = len(plan.data.features) + 1
-        self._observed_column = self._target_column + (plan.data.task.name != "regression")
+        self._observed_column = self._target_column + bool(plan.data.classes)
         self._training_column = self._observed_column + plan.output_count
 
     def feature_cell(self, row: int, feature: int) -> str:
@@ -90,13 +91,13 @@ class TableSheet:
         data, column = self.plan.data, self._target_column
         labels = [label_text(label) for label in data.classes]
         self._header(column, str(data.target), max(map(text_width, labels), default=0))
-        if data.task.name == "regression":
+        if not labels:
             for row, number in enumerate(data.observed[:, 0].tolist(), 1):
                 self.sheet.number(row, column, number)
             return
         for row, code in enumerate(data.class_of_row.tolist(), 1):
             self.sheet.text(row, column, labels[code])
-        for output, code in enumerate([1] if data.task.name == "binary" else range(len(labels))):
+        for output, code in enumerate(data.task.output_classes):
             self._header(self._observed_column + output, self.t("workbook.column.y_of", label=labels[code]))
             for row, observed in enumerate(data.observed[:, output].tolist(), 1):
                 formula = f"IF(EXACT({address(row, column)},{class_cell(code)}),1,0)"

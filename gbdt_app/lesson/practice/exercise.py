@@ -9,7 +9,7 @@ from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_app.tables.table import Table
 from gbdt_engine import Settings
-from gbdt_engine._inspect import MethodName, TaskName
+from gbdt_engine._inspect import ONLY_FOR, MethodName, TaskName
 
 _ROWS = 6
 
@@ -17,15 +17,18 @@ _ROWS = 6
 def exercise(seed: int, task: TaskName, method: MethodName, t: Translator) -> Project:
     """Six rows, two decimals and two full trees, with no tie and no other surprise."""
     random = np.random.RandomState(seed)
-    settings = Settings(
-        learning_rate=0.5,
-        max_leaf_nodes=3 if task != "multiclass" else 2,
-        n_estimators=2,
-        decimals=2,
-        method=method,
-        reg_lambda=1 if method == "xgboost" else 0,
-        positive_class=t("exercise.yes") if task == "binary" else None,
-    )
+    own: dict[TaskName, dict[str, Any]] = {
+        "binary": {"positive_class": t("exercise.yes")},
+        "multiclass": {"max_leaf_nodes": 2},
+    }
+    shared: dict[str, Any] = {
+        "learning_rate": 0.5,
+        "max_leaf_nodes": 3,
+        "n_estimators": 2,
+        "decimals": 2,
+        "method": method,
+    }
+    settings = Settings(**shared | own.get(task, {}), reg_lambda=int(ONLY_FOR["reg_lambda"] == method))
     while True:
         project = Project(_table(random, task, t), t(f"exercise.target.{task}"), settings)
         trace = project.train()

@@ -9,8 +9,9 @@ import pandas as pd
 
 from gbdt_app.project import Project
 from gbdt_app.project.examples.patterns import pattern_table
+from gbdt_app.tables.cells import excerpt
 from gbdt_app.tables.table import Table
-from gbdt_engine import Settings
+from gbdt_engine import InputError, Settings
 
 
 def _article() -> Project:
@@ -101,4 +102,6 @@ def examples_for(language: str) -> list[str]:
 
 @cache
 def example(name: str) -> Project:
+    if name not in _BUILDERS:  # it may come from a link
+        raise InputError("project_unknown_example", name=excerpt(name.encode(errors="replace").decode()))
     return _BUILDERS[name]()

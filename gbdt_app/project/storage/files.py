@@ -5,7 +5,6 @@ import re
 
 from gbdt_app.project import Project
 from gbdt_app.project.storage.parsing import parse
-from gbdt_app.project.storage.reading import project_from
 from gbdt_app.project.storage.schema import FORMAT, VERSION
 from gbdt_app.project.storage.writing import as_json, choices_of, columns_of
 from gbdt_app.tables.size import MEGABYTE
@@ -29,6 +28,8 @@ def to_file(project: Project) -> bytes:
 
 
 def from_file(data: bytes) -> Project:
+    from gbdt_app.project.storage.reading import project_from  # pydantic is slow to import
+
     _check_bytes(data)
     document = parse(data)
     if not isinstance(document, dict) or document.pop("format", None) != FORMAT:

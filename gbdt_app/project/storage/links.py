@@ -9,9 +9,8 @@ from typing import Any
 from gbdt_app.project import Project
 from gbdt_app.project.examples import EXAMPLES, example
 from gbdt_app.project.storage.parsing import parse
-from gbdt_app.project.storage.reading import gallery_example, project_from
-from gbdt_app.project.storage.schema import DEFAULT_SETTINGS, LINK_DICTIONARY, VERSION
-from gbdt_app.project.storage.writing import as_json, choices_of, columns_of
+from gbdt_app.project.storage.schema import LINK_DICTIONARY, VERSION
+from gbdt_app.project.storage.writing import as_json, changed_settings, choices_of, columns_of
 from gbdt_engine import InputError
 
 MAX_LINK_CHARS = 8000
@@ -43,14 +42,15 @@ def to_query(project: Project) -> dict[str, str] | None:
 def from_query(params: Mapping[str, str]) -> Project | None:
     """None when the link carries no project."""
     if "p" in params:
+        from gbdt_app.project.storage.reading import project_from  # pydantic is slow to import
+
         return project_from(parse(_unpack(params["p"])))
-    return gallery_example(params["example"]) if "example" in params else None
+    return example(params["example"]) if "example" in params else None
 
 
 def _shortest_document(project: Project) -> dict[str, Any]:
     choices = choices_of(project)
-    settings = choices["settings"].items()
-    choices["settings"] = {name: value for name, value in settings if value != DEFAULT_SETTINGS[name]}
+    choices["settings"] = changed_settings(project.settings)
     gallery_name = next((name for name in EXAMPLES if example(name).table == project.table), None)
     filled = {key: part for key, part in choices.items() if part not in ([], {})}
     return filled | {"table": gallery_name or columns_of(project.table)}

@@ -1,154 +1,107 @@
-"""A JSON document as a project. Nothing in it is trusted; `place` names the part being read."""
+"""A JSON document as a project. Nothing in it is trusted."""
 
-import re
-import sys
-from collections.abc import Callable, Collection
 from datetime import datetime
-from typing import Any, NoReturn, get_args
+from typing import Annotated, Any, NoReturn
 
 import pandas as pd
+from pydantic import AfterValidator, BaseModel, ConfigDict, FailFast, Field, TypeAdapter, ValidationError
 
 from gbdt_app.project import Cell, Project
-from gbdt_app.project.examples import EXAMPLES, example
+from gbdt_app.project.examples import example
 from gbdt_app.project.storage.schema import DEFAULT_SETTINGS
 from gbdt_app.tables.cells import excerpt
 from gbdt_app.tables.size import check_size
-from gbdt_app.tables.table import DTYPES, KINDS, Table
+from gbdt_app.tables.table import DTYPES, Kind, Table
 from gbdt_engine import InputError, Settings
-from gbdt_engine._inspect import ForcedSplit, Test
+from gbdt_engine._inspect import DEFAULTS, ForcedSplit, Test
 
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d)?", re.ASCII)
-_PATH = re.compile(r"[yn]*")
-
-
-def project_from(document: Any) -> Project:
-    optional: dict[str, Any] = {"left_out": [], "settings": {}, "forced_splits": [], "new_row": {}}
-    parts = _members(document, "", ("table", "target"), optional)
-    table, target = _table(parts["table"]), _text(parts["target"], "target")
-    if target not in table.names:
-        raise InputError("project_unknown_target", column=excerpt(target))
-    forced = _list(parts["forced_splits"], "forced_splits")
-    return Project(
-        table,
-        target,
-        _settings(parts["settings"]),
-        tuple(_text(name, "left_out") for name in _list(parts["left_out"], "left_out")),
-        tuple(_forced_split(split, f"forced_splits[{at}].") for at, split in enumerate(forced)),
-        _new_row(parts["new_row"]),
-    )
+# With a least length, pydantic reads each text, and so refuses half of a surrogate pair.
+_STRICT = ConfigDict(strict=True, allow_inf_nan=False, str_min_length=0)
+_DATE = Field(pattern=r"^\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d)?$")
+_CELLS = {
+    "number": list[float | None],
+    "category": list[str | None],
+    "date": list[Annotated[str, _DATE, AfterValidator(datetime.fromisoformat)] | None],
+}
 
 
-def gallery_example(name: str) -> Project:
-    if name not in EXAMPLES:
-        raise InputError("project_unknown_example", name=_quotable(name))
-    return example(name)
+class _Part(BaseModel):
+    # A misspelt key would otherwise give other numbers in silence.
+    model_config = _STRICT | ConfigDict(extra="forbid")
+
+
+class _Column(_Part):
+    name: str
+    kind: Kind
+    values: list[Any]  # checked once their number is known to be within the limits
+
+
+class _ForcedSplit(_Part):
+    round: int = Field(ge=1)
+    tree_class: str | None = Field(None, alias="class")
+    path: str = Field(pattern="^[yn]*$")
+    column: str
+    test: Test
+    value: Cell = None
+    blank_is_yes: bool = False
+
+
+class _Document(_Part):
+    table: Any
+    target: str
+    left_out: Annotated[list[str], FailFast()] = []
+    settings: dict[str, Any] = {}
+    forced_splits: Annotated[list[_ForcedSplit], FailFast()] = []
+    new_row: dict[str, Cell] = {}
+
+
+def project_from(written: Any) -> Project:
+    document = _read(_Document, written)
+    table = example(document.table).table if isinstance(document.table, str) else _table(document.table)
+    if document.target not in table.names:
+        raise InputError("project_unknown_target", column=excerpt(document.target))
+    forced = tuple(ForcedSplit(**dict(split)) for split in document.forced_splits)
+    settings, new_row = _settings(document.settings), tuple(document.new_row.items())
+    return Project(table, document.target, settings, tuple(document.left_out), forced, new_row)
 
 
 def _table(written: Any) -> Table:
-    if isinstance(written, str):
-        return gallery_example(written).table
     columns: dict[str, pd.Series[Any]] = {}
-    for at, column in enumerate(_list(written, "table")):
-        place = f"table[{at}]."
-        parts = _members(column, place, ("name", "kind", "values"), {})
-        name, values = _text(parts["name"], place + "name"), _list(parts["values"], place + "values")
-        check_size(len(values), len(written))
-        if name in columns:
-            raise InputError("project_repeated_column", column=excerpt(name))
-        if len(values) != len(next(iter(columns.values()), values)):
-            raise InputError("project_ragged_column", column=excerpt(name))
-        kind = _one_of(parts["kind"], KINDS, place + "kind")
-        read, place = _CELL_READERS[kind], place + "values"
-        cells = [None if value is None else read(value, place) for value in values]
-        columns[name] = pd.Series(cells, dtype=DTYPES[kind])
+    for at, column in enumerate(_read(Annotated[list[_Column], FailFast()], written, "table")):
+        check_size(len(column.values), len(written))
+        if column.name in columns:
+            raise InputError("project_repeated_column", column=excerpt(column.name))
+        if len(column.values) != len(next(iter(columns.values()), column.values)):
+            raise InputError("project_ragged_column", column=excerpt(column.name))
+        cells = _read(Annotated[_CELLS[column.kind], FailFast()], column.values, "table", at, "values")
+        columns[column.name] = pd.Series(cells, dtype=DTYPES[column.kind])
     return Table(pd.DataFrame(columns))
 
 
-def _settings(written: Any) -> Settings:
-    values = _members(written, "settings.", (), DEFAULT_SETTINGS)
-    if not isinstance(values["positive_class"], bool):
-        _cell(values["positive_class"], "settings.positive_class")  # the one that Settings does not check
+def _settings(written: dict[str, Any]) -> Settings:
+    if unknown := [name for name in written if name not in DEFAULTS]:
+        _refuse("settings", unknown[0])
+    _read(
+        bool | Cell, written.get("positive_class"), "settings", "positive_class"
+    )  # which Settings does not check
     try:
-        return Settings(**values)
+        return Settings(**DEFAULT_SETTINGS | written)
     except InputError as error:
-        _refuse(f"settings.{error.details.get('name', 'n_iter_no_change')}")
+        _refuse("settings", error.details.get("name", "n_iter_no_change"))
 
 
-def _forced_split(written: Any, place: str) -> ForcedSplit:
-    optional = {"class": None, "value": None, "blank_is_yes": False}
-    parts = _members(written, place, ("round", "path", "column", "test"), optional)
-    if type(parts["round"]) is not int or parts["round"] < 1:
-        _refuse(place + "round")
-    if not _PATH.fullmatch(_text(parts["path"], place + "path")):
-        _refuse(place + "path")
-    if not isinstance(parts["blank_is_yes"], bool):
-        _refuse(place + "blank_is_yes")
-    return ForcedSplit(
-        parts["round"],
-        None if parts["class"] is None else _text(parts["class"], place + "class"),
-        parts["path"],
-        _text(parts["column"], place + "column"),
-        _one_of(parts["test"], get_args(Test), place + "test"),
-        _cell(parts["value"], place + "value"),
-        parts["blank_is_yes"],
-    )
-
-
-def _new_row(written: Any) -> tuple[tuple[str, Cell], ...]:
-    if not isinstance(written, dict):
-        _refuse("new_row")
-    return tuple((_text(name, "new_row"), _cell(cell, "new_row")) for name, cell in written.items())
-
-
-def _members(written: Any, place: str, required: Collection[str], optional: dict[str, Any]) -> dict[str, Any]:
-    """An unknown key is refused: a misspelt setting would otherwise give other numbers in silence."""
-    if not isinstance(written, dict):
-        _refuse(place.removesuffix("."))
-    unknown = [key for key in written if key not in required and key not in optional]
-    if faulty := unknown + [key for key in required if key not in written]:
-        _refuse(place + _quotable(faulty[0]))
-    return optional | written
-
-
-def _list(written: Any, place: str) -> list[Any]:
-    return written if isinstance(written, list) else _refuse(place)
-
-
-def _one_of(written: Any, choices: tuple[str, ...], place: str) -> Any:
-    return written if written in choices else _refuse(place)
-
-
-def _cell(written: Any, place: str) -> Cell:
-    if written is None:
-        return None
-    return _text(written, place) if isinstance(written, str) else _number(written, place)
-
-
-def _text(written: Any, place: str) -> str:
-    return written if isinstance(written, str) and not _SURROGATE.search(written) else _refuse(place)
-
-
-def _number(written: Any, place: str) -> float:
-    is_finite = type(written) in (int, float) and abs(written) <= sys.float_info.max
-    return float(written) if is_finite else _refuse(place)
-
-
-def _date(written: Any, place: str) -> datetime:
-    if not (isinstance(written, str) and _DATE.fullmatch(written)):
-        _refuse(place)
+def _read(shape: Any, written: Any, *place: str | int) -> Any:
     try:
-        return datetime.fromisoformat(written)
-    except ValueError:
-        _refuse(place)
+        return TypeAdapter(tuple[shape], config=_STRICT).validate_python((written,))[0]
+    except ValidationError as error:
+        # An unknown key comes first, since it is most likely the missing one misspelt.
+        fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+        _refuse(*place, *fault["loc"][1:])
 
 
-_CELL_READERS: dict[str, Callable[[Any, str], Any]] = {"number": _number, "category": _text, "date": _date}
-
-
-def _quotable(text: str) -> str:
-    return excerpt(_SURROGATE.sub("\ufffd", text))
-
-
-def _refuse(place: str) -> NoReturn:
+def _refuse(part: str | int = "", *inside: str | int) -> NoReturn:
+    """Names a part down to its key, such as table[2].kind."""
+    depth = {"table": 2, "forced_splits": 2, "settings": 1}.get(str(part), 0)
+    steps = (f"[{step}]" if isinstance(step, int) else f".{excerpt(step)}" for step in inside[:depth])
+    place = excerpt(str(part)) + "".join(steps)
     raise InputError("project_bad_part", place=place) if place else InputError("project_damaged")

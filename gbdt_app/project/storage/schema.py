@@ -6,6 +6,7 @@ FORMAT = "gbdt-lab"
 VERSION = 1
 
 # What a setting means when a document leaves it out, whatever the engine's defaults become.
+# A later setting is not added here: left out, it takes its default, which must do what version 1 did.
 DEFAULT_SETTINGS: dict[str, Any] = {
     "learning_rate": 0.1,
     "max_leaf_nodes": 8,

@@ -2,15 +2,15 @@
 
 import json
 import math
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from gbdt_app.project import Project
+from gbdt_app.project.storage.schema import DEFAULT_SETTINGS
 from gbdt_app.tables.table import Table
-from gbdt_engine import InputError
-from gbdt_engine._inspect import ForcedSplit
+from gbdt_engine import InputError, Settings
+from gbdt_engine._inspect import DEFAULTS, ForcedSplit
 
 
 def choices_of(project: Project) -> dict[str, Any]:
@@ -20,10 +20,17 @@ def choices_of(project: Project) -> dict[str, Any]:
     return {
         "target": project.target,
         "left_out": list(project.left_out),
-        "settings": asdict(project.settings),
+        "settings": {name: vars(project.settings)[name] for name in DEFAULT_SETTINGS}
+        | changed_settings(project.settings),
         "forced_splits": [_forced_split(split) for split in project.forced],
         "new_row": {name: _short(cell) for name, cell in project.new_row},
     }
+
+
+def changed_settings(settings: Settings) -> dict[str, Any]:
+    """A setting added since version 1 is written only here, so files that do not use it stay as they were."""
+    unsaid = DEFAULTS | DEFAULT_SETTINGS
+    return {name: value for name, value in vars(settings).items() if value != unsaid[name]}
 
 
 def columns_of(table: Table) -> list[dict[str, Any]]:

@@ -1,5 +1,5 @@
 for (const holder of document.querySelectorAll(".chart")) {
-  const { data, layout } = JSON.parse(holder.dataset.figure);
+  const { data, layout } = JSON.parse(holder.dataset.chart);
   layout.font.family = getComputedStyle(holder).fontFamily;
   Plotly.newPlot(holder, data, { ...layout, width: holder.clientWidth }, { staticPlot: true });
 }

@@ -1,0 +1,15 @@
+"""One chapter for each method: its steps, and the formulas that are the method's and not the loss's."""
+
+from gbdt_app.lesson.chapters.boosting import Boosting
+from gbdt_app.lesson.chapters.xgboost import XGBoost
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.locales import Translator
+from gbdt_engine._inspect import MethodName, Trace
+
+CHAPTERS: dict[MethodName, Boosting] = {"classic": Boosting(), "xgboost": XGBoost()}
+
+
+def open_lesson(
+    trace: Trace, t: Translator, followed: int | None = None, picked_leaf: int | None = None
+) -> Lesson:
+    return Lesson(trace, t, CHAPTERS[trace.settings.method], followed, picked_leaf)

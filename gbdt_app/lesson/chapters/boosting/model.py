@@ -1,0 +1,45 @@
+"""The last step: the whole model as a sum."""
+
+from gbdt_app.lesson.advice import notes_at
+from gbdt_app.lesson.blocks import Block, Formula, Step
+from gbdt_app.lesson.diagrams import model_diagram
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.numbers import given, short
+from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.prediction import Prediction
+from gbdt_engine._inspect import largest_move
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def step(lesson: Lesson, place: Place) -> Step:
+    t, trace, settings, count = lesson.t, lesson.trace, lesson.settings, lesson.outline.round_count
+    rate, row = lesson.figures.rate.shown, lesson.rows.example
+    move = largest_move(
+        trace.residuals(count - 1), trace.residuals(count), ~trace.held_out, settings.decimals
+    )
+    first, last = (lesson.figures.mean_loss(done).shown.about for done in (0, count))
+    sentences = [
+        lesson.of_loss("model.sum", count=count, rate=rate, label=lesson.target.label(place.output)),
+        t(
+            f"model.stopped.{trace.stopped_by}",
+            count=count,
+            move=short(move).about,
+            tolerance=given(settings.residual_tol or 0),
+            patience=settings.n_iter_no_change,
+            best=trace.best_round,
+        ),
+        t("model.loss", loss=lesson.of_loss("name"), before=first, after=last),
+    ]
+    terms = [
+        f"{rate} × γ{str(number).translate(_SUBSCRIPTS)}" for number in sorted({1, min(2, count), count})
+    ]
+    if count > 3:
+        terms.insert(2, "…")
+    blocks: list[Block] = [
+        model_diagram(lesson, sorted({1, count}), place.output, lesson.rows.followed_values),
+        Formula(t("word.score"), (" + ".join(["F = F₀", *terms]),)),
+        *Prediction(lesson, lesson.figures.row(row)).score_arithmetic(place.output, lesson.row_name(row)),
+        *map(lesson.note, notes_at(lesson, place)),
+    ]
+    return Step(t("stage.model"), t("model.title"), sentences, blocks)

@@ -1,0 +1,62 @@
+"""The steps that show one tree: growing it, and giving its leaves their outputs."""
+
+from gbdt_app.lesson.blocks import Block, Result, Step, Text
+from gbdt_app.lesson.diagrams import tree_diagram
+from gbdt_app.lesson.grids import leaves_grid
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.numbers import given
+from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.rules import leaf_letters
+
+LEAVES_WRITTEN_OUT = 4
+
+
+def split_step(lesson: Lesson, place: Place) -> Step:
+    t, replay = lesson.t, lesson.replay(place)
+    splits, method = replay.tree.splits, lesson.settings.method
+    blocks: list[Block] = [tree_diagram(lesson, place)]
+    if not splits:
+        sentences = [t("split.none", reason=t(f"stop.{replay.stop_reason(0)}")), t("split.one_leaf")]
+        return Step(lesson.kicker(place), t("split.title_none"), sentences, blocks)
+
+    split = splits[place.split]
+    node = lesson.node(place, split.node)
+    gain, (yes, no) = node.gain(split.question), (len(side.rows) for side in node.sides(split.question))
+    facts = {
+        "question": lesson.rules.question_text(split.question),
+        "gain": gain.shown.about,
+        "yes": yes,
+        "no": no,
+    }
+    aim = f"split.first.{method}" if place.split == 0 else "split.later"
+    sentences = [t("split.yours" if split.forced else aim), Result(t(f"split.result.{method}", **facts))]
+    if place.split + 1 == len(splits):
+        is_full = len(splits) + 1 == lesson.settings.max_leaf_nodes
+        sentences.append(t("split.full" if is_full else "split.finished", count=len(splits) + 1))
+
+    below, appendix = lesson.chapter.under_split(lesson, place, lesson.arithmetic.gain(gain))
+    blocks += below + ([Text(t(f"split.tie.{split.tie}"), "note")] if split.tie else [])
+    title = t("split.title", number=place.split + 1, count=len(splits))
+    return Step(lesson.kicker(place), title, sentences, blocks, lambda: appendix)
+
+
+def outputs_step(lesson: Lesson, place: Place) -> Step:
+    t, settings, tree, count = lesson.t, lesson.settings, lesson.replay(place).tree, len(lesson.trace.start)
+    letters = leaf_letters(tree)
+    strongest = max(letters, key=lambda leaf: abs(tree.outputs[leaf]))
+    push = lesson.node(place, strongest).output.shown.about
+    facts = {"reg_lambda": given(settings.reg_lambda), "count": count, "fewer": count - 1}
+    sentences = [
+        lesson.of_loss("outputs.why"),
+        lesson.of_loss(f"outputs.how.{settings.method}", **facts),
+        Result(t("outputs.largest", letter=letters[strongest], output=push)),
+    ]
+    written_out = list(letters) if len(letters) <= LEAVES_WRITTEN_OUT else [lesson.focus_leaf(place)]
+    blocks: list[Block] = [tree_diagram(lesson, place)]
+    blocks += [
+        lesson.arithmetic.output(t("leaf_name", letter=letters[n]), lesson.node(place, n))
+        for n in written_out
+    ]
+    return Step(
+        lesson.kicker(place), t("outputs.title"), sentences, blocks, lambda: [leaves_grid(lesson, place)]
+    )

@@ -1,0 +1,53 @@
+"""XGBoost's variant: similarity and cover on show, λ in each denominator, and a step for pruning."""
+
+from gbdt_app.lesson.blocks import Block, Formula, Result, Step
+from gbdt_app.lesson.chapters.boosting import Boosting, Stage
+from gbdt_app.lesson.diagrams import tree_diagram
+from gbdt_app.lesson.expressions import Expression, Figure, Literally
+from gbdt_app.lesson.figures import Figures, NodeFigures
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.numbers import given
+from gbdt_app.lesson.outline import Place, StageName
+from gbdt_engine._inspect import Loss, Question
+
+
+class XGBoost(Boosting):
+    library = "xgboost"
+
+    def growth(self) -> dict[StageName, Stage]:
+        return super().growth() | {"prune": Stage("tree", _prune_step)}
+
+    def curvature(self, loss: Loss, curvature: Expression) -> Expression:
+        return curvature if loss.curvature_bound == 1 else Literally(given(loss.curvature_bound)) * curvature
+
+    def cover(self, node: NodeFigures) -> Figure:
+        return node.curvature_sum
+
+    def penalised(self, figures: Figures, cover: Expression) -> Expression:
+        return cover + figures.setting("reg_lambda", "λ")
+
+    def leaf_value(self, leaf: NodeFigures) -> Expression:
+        return leaf.newton_step
+
+    def question_facts(self, node: NodeFigures, question: Question) -> dict[str, Figure]:
+        return {"word.gain": node.gain(question)}
+
+    def leaf_facts(self, leaf: NodeFigures) -> dict[str, Figure]:
+        return {"word.similarity": leaf.similarity, "word.cover": leaf.cover}
+
+    def under_split(self, lesson: Lesson, place: Place, gain: Formula) -> tuple[list[Block], list[Block]]:
+        return [gain], []
+
+
+def _prune_step(lesson: Lesson, place: Place) -> Step:
+    t, replay, gamma = lesson.t, lesson.replay(place), lesson.settings.gamma
+    splits = replay.tree.splits
+    pruned = sum(split.pruned for split in splits)
+    outcome = "prune.some" if pruned else "prune.none" if gamma else "prune.off"
+    sentences = [
+        t("prune.rule", gamma=given(gamma)),
+        Result(t(outcome, count=pruned, leaves=len(replay.tree.leaves()))),
+    ]
+    if any(not split.pruned and split.gain < gamma - replay.criterion.tolerance for split in splits):
+        sentences.append(Result(t("prune.sheltered")))
+    return Step(lesson.kicker(place), t("prune.title"), sentences, [tree_diagram(lesson, place)])

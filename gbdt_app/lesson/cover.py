@@ -1,0 +1,32 @@
+"""The front of an export."""
+
+from collections.abc import Sequence
+
+from gbdt_app.lesson.blocks import Grid, GridRow, Step
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.numbers import spans
+from gbdt_app.locales import Translator
+from gbdt_engine import Settings
+from gbdt_engine._inspect import CHOICES, DEFAULTS, label_text
+
+
+def settings_in_words(settings: Settings, t: Translator) -> list[tuple[str, str]]:
+    """The three main settings, and any other that is not at its default."""
+    return [
+        (t(f"setting.{name}"), t(f"choice.{value}") if name in CHOICES else label_text(value))
+        for place, (name, value) in enumerate(vars(settings).items())
+        if place < 3 or value != DEFAULTS[name]
+    ]
+
+
+def cover(lesson: Lesson, rounds: Sequence[int]) -> Step:
+    """What was fitted, how, and what an export of these rounds leaves out."""
+    t, outline, target = lesson.t, lesson.outline, lesson.target.name
+    said = [t("cover.table", rows=lesson.rows.count, columns=len(lesson.data.features), target=target)]
+    if missing := sorted(set(range(1, outline.round_count + 1)) - set(rounds)):
+        said.append(t("export.rounds_left_out", rounds=spans(missing), count=outline.round_count))
+    if any(outline.skips(place) for number in rounds for place in outline.round_places(number)):
+        said.append(t("export.splits_left_out"))
+    settings = [GridRow(pair) for pair in settings_in_words(lesson.settings, t)]
+    table = Grid([t("sidebar.settings"), ""], settings, text_columns=(0,))
+    return Step(t("app_name"), t("cover.title", target=target), said, [table])

@@ -1,0 +1,85 @@
+"""Log loss for two classes: the score is the log-odds, and the sigmoid makes it a probability."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from gbdt_app.lesson.expressions import Expression, Figure, apply
+from gbdt_app.lesson.figures import Figures, RowFigures
+from gbdt_app.lesson.formulas.formulas import Formulas, InLibraries
+from gbdt_app.lesson.numbers import Digits, Shown, short
+from gbdt_engine._inspect import LOSSES, Floats
+
+
+class LogLoss(Formulas):
+    has_link = True
+    loss_in_letters = "L = −y ln p − (1 − y) ln(1 − p)"
+    slope_in_letters = "p − y"
+    overshoot_note = "overshoot"
+    in_libraries = InLibraries(
+        "GradientBoostingClassifier",
+        "predict_proba(X)[:, 1]",
+        "StartAt({start})",
+        "binary:logistic",
+        "np.log(y_train.sum() / (1 - y_train).sum())",
+        "np.log({start} / (1 - {start}))",
+    )
+
+    def best_start(self, figures: Figures, k: int) -> Expression:
+        return apply("ln", figures.training_count(1) / figures.training_count(0))
+
+    def chosen_start(self, prediction: Figure) -> Expression:
+        return apply("ln", prediction / (1 - prediction))
+
+    def link(self, scores: Sequence[Figure], k: int) -> Expression:
+        return 1 / (1 + apply("exp", -scores[k]))
+
+    def residual(self, row: RowFigures, done: int, k: int) -> Expression:
+        return row.observed(k) - row.prediction(done, k)
+
+    def curvature(self, row: RowFigures, done: int, k: int) -> Expression:
+        p = row.prediction(done, k)
+        return p * (1 - p)
+
+    def row_loss(self, row: RowFigures, done: int) -> Expression:
+        return -apply("ln", self._own_probability(row, done))
+
+    def _own_probability(self, row: RowFigures, done: int) -> Figure:
+        score = row.score(done, 0)
+        return row.own_probability(done, 1 / (1 + apply("exp", -score if row.observed(0).value else score)))
+
+    def loss_columns(self, row: RowFigures, done: int) -> dict[str, Figure]:
+        return {"": row.score(done, 0), "why_loss.own": self._own_probability(row, done)}
+
+    def prediction_text(self, digits: Digits, value: float) -> Shown:
+        return digits.probability(value)
+
+    def residual_text(self, digits: Digits, value: float) -> Shown:
+        """A tiny residual is no float noise here: a leaf divides it by an equally tiny p(1 − p)."""
+        return short(value) if digits.decimals is None else digits.kept(value)
+
+    def probabilities(self, predictions: Floats) -> Floats:
+        return predictions
+
+    def score_scale(self, residual: float) -> float:
+        return 2.0
+
+    def has_best_output(self, observed: Floats) -> bool:
+        return bool(np.ptp(observed))
+
+    def link_curve(self, scores: Floats, k: int) -> tuple[Floats, Floats]:
+        return scores[:, k], np.array([-3.0, 3.0])
+
+    def link_height(self, places: Floats) -> Floats:
+        return LOSSES["binary"]().link(places)
+
+    def start_slips(self, start: float) -> dict[str, float]:
+        return {"log10": start / math.log(10)}
+
+    def update_slips(self, score: float, prediction: float, output: float, rate: float) -> dict[str, float]:
+        return {
+            "added_to_probability": prediction + rate * output,
+            "added_to_probability_unscaled": prediction + output,
+            "score_not_probability": score + rate * output,
+        }

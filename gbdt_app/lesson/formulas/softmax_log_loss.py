@@ -1,0 +1,49 @@
+"""Log loss for K classes: each has a score, and softmax makes them probabilities."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gbdt_app.lesson.expressions import Expression, Figure, Literally, apply
+from gbdt_app.lesson.figures import Figures, NodeFigures, RowFigures
+from gbdt_app.lesson.formulas.formulas import InLibraries
+from gbdt_app.lesson.formulas.log_loss import LogLoss
+from gbdt_engine._inspect import Floats
+
+
+class SoftmaxLogLoss(LogLoss):
+    loss_in_letters = "L = −Σₖ yₖ ln pₖ"
+    in_libraries = InLibraries(
+        "GradientBoostingClassifier",
+        "predict_proba(X)",
+        '"zero"',
+        "multi:softprob",
+        "np.log(np.bincount(y_train) / len(y_train))",
+        "np.zeros(len(CLASSES))",
+    )
+
+    def best_start(self, figures: Figures, k: int) -> Expression:
+        return apply("ln", figures.training_count(k) / figures.training_count())
+
+    def chosen_start(self, prediction: Figure) -> Expression:
+        return Literally("0")
+
+    def link(self, scores: Sequence[Figure], k: int) -> Expression:
+        return apply("softmax", scores[k], *scores)
+
+    def leaf_value(self, leaf: NodeFigures) -> Expression:
+        count = len(leaf.figures.trace.start)
+        return apply("/", count - 1, count) * leaf.newton_step
+
+    def _own_probability(self, row: RowFigures, done: int) -> Figure:
+        scores = row.all_scores(done)
+        own = next(k for k in range(len(scores)) if row.observed(k).value)
+        return row.own_probability(done, self.link(scores, own))
+
+    def loss_columns(self, row: RowFigures, done: int) -> dict[str, Figure]:
+        return {"why_loss.own": self._own_probability(row, done)}
+
+    def link_curve(self, scores: Floats, k: int) -> tuple[Floats, Floats]:
+        """One class against the rest is a log-odds, on which softmax is a sigmoid."""
+        rest = np.logaddexp.reduce(np.delete(scores, k, axis=1), axis=1)
+        return super().link_curve(scores - rest[:, None], k)

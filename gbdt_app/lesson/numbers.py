@@ -1,0 +1,150 @@
+"""Numbers as text that a calculator can follow."""
+
+import math
+import re
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from decimal import Decimal
+from fractions import Fraction
+from typing import Self
+
+import numpy as np
+
+from gbdt_engine._inspect import Floats, round_by_hand
+
+_FLOAT_NOISE = 1e-13
+_FLOAT_DIGITS = 15
+
+
+class Shown(str):
+    """A printed number that knows whether it was shortened, and the id of its figure if it has one."""
+
+    exact: bool
+    figure: str
+
+    def __new__(cls, text: str, exact: bool = True, figure: str = "") -> Self:
+        made = super().__new__(cls, text.replace("-", "−"))
+        made.exact, made.figure = exact, figure
+        return made
+
+    @property
+    def about(self) -> str:
+        return self if self.exact else f"≈{self}"
+
+    @property
+    def negated(self) -> "Shown":
+        return Shown(f"−{self}" if self.number > 0 else self.removeprefix("−"), self.exact, self.figure)
+
+    @property
+    def fraction(self) -> Fraction:
+        return Fraction(self.replace("−", "-"))
+
+    @property
+    def number(self) -> float:
+        return float(self.replace("−", "-"))
+
+
+def given(value: float) -> Shown:
+    """A number that the reader supplied, in full."""
+    return Shown(repr(float(value) + 0.0).removesuffix(".0"))
+
+
+def short(value: float, least_decimals: int = 2, noise: float = 0.0, truly: Fraction | None = None) -> Shown:
+    """At least four significant digits. A difference below `noise` is float error, not a digit.
+
+    `truly` is the value in exact arithmetic, where that is known.
+    """
+    if truly is not None:
+        is_near = abs(Fraction(value) - truly) <= min(1e-6, _FLOAT_NOISE * abs(truly))
+        text = _digits(value if is_near else Decimal(truly.numerator) / truly.denominator, least_decimals)
+        exact = Fraction(text) == truly
+    elif abs(value) <= noise:
+        text, exact = "0", True
+    else:
+        error = max(noise / 100, abs(value) / 10**_FLOAT_DIGITS if abs(value) >= 1 else 1e-16)
+        text = _digits(value, least_decimals, max(0, math.floor(-math.log10(error))))
+        # To pass for exact, the digits must plainly end, with room left in the float to show that they do.
+        _, significant, last_place = Decimal(text).normalize().as_tuple()
+        slack = max(min(noise, 10.0 ** (int(last_place) - 4)), min(_FLOAT_NOISE * abs(value), 1e-6))
+        exact = abs(float(text) - value) <= slack and len(significant) <= _FLOAT_DIGITS - 2
+    return Shown(re.sub(r"(\.\d*[1-9])0+(?=e|$)|\.0+(?=e|$)", r"\1", text) if exact else text, exact)
+
+
+def _digits(number: float | Decimal, least_decimals: int, most_decimals: int = 99) -> str:
+    magnitude = math.floor(math.log10(abs(float(number)) or 1))
+    if -6 < magnitude < _FLOAT_DIGITS:
+        return f"{number:.{min(max(3 - magnitude, min(4, 6 - magnitude), least_decimals), most_decimals)}f}"
+    digits, power = f"{number:.3e}".split("e")
+    return f"{digits}e{int(power)}"
+
+
+def unrounded_probability(value: float, least_decimals: int = 2) -> Shown:
+    """A score never gives exactly 0 or 1, though a float may."""
+    text = short(value, least_decimals)
+    return Shown(text, text.exact and 0 < value < 1 - 1e-6)
+
+
+def spans(numbers: Sequence[int]) -> list[str]:
+    """4, 5, 6, 9 → 4–6, 9"""
+    runs = np.split(numbers, np.flatnonzero(np.diff(numbers) > 1) + 1)
+    return [f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+
+
+def percent(share: float) -> str:
+    text = f"{100 * share:.1f}"
+    return f"{text.removesuffix('.0')}%" if math.isclose(float(text), 100 * share) else f"≈{text}%"
+
+
+class Digits:
+    """Formats for one model: by hand or exact, at the size of its target."""
+
+    def __init__(self, decimals: int | None, scale: float) -> None:
+        self.decimals = decimals
+        self._noise = scale * 1e-14
+        self._sum_decimals = 2 if decimals is None else max(2, min(2 * decimals, 12))
+
+    def kept(self, value: float) -> Shown:
+        """A score or an output: one of the figures that by-hand mode rounds."""
+        if self.decimals is None or abs(value) >= 10.0 ** (_FLOAT_DIGITS - self.decimals):
+            return short(value, self.decimals or 2, self._noise)
+        return Shown(f"{value:.{self.decimals}f}")
+
+    def probability(self, value: float) -> Shown:
+        """With enough digits to work out 1 − p."""
+        if self.decimals is not None:
+            return self.kept(value)
+        nines = -math.floor(math.log10(1 - value)) if 0.9 < value < 1 else 0
+        return unrounded_probability(value, min(nines + 2, 16))
+
+    def total(self, value: float, terms: Floats) -> Shown:
+        """A sum, which by-hand mode leaves unrounded."""
+        return short(value, self._sum_decimals, _FLOAT_NOISE * float(np.abs(terms).sum()))
+
+    def before_rounding(self, unrounded: float, kept: float) -> Shown | None:
+        """None if rounding changed nothing. 0.24996 must not be shown as "0.2500 ≈ 0.2"."""
+        if self.decimals is None or math.isclose(unrounded, kept, rel_tol=1e-12, abs_tol=self._noise):
+            return None
+        for decimals in range(self.decimals + 2, 16):
+            before = short(unrounded, decimals, self._noise)
+            if round_by_hand(np.array(before.number), self.decimals) == kept:
+                break
+        return before
+
+
+def date_text(seconds: float) -> str:
+    moment = datetime(1970, 1, 1) + timedelta(seconds=seconds)
+    return moment.isoformat(" ").removesuffix(":00").removesuffix(" 00:00")
+
+
+def threshold_text(threshold: float, cells: Floats, is_date: bool) -> str:
+    """As short as it can be while every one of `cells` still follows the printed rule."""
+    if is_date:
+        shorter = [math.floor(threshold / unit) * float(unit) for unit in (86_400, 60, 1)]
+    else:
+        whole_digits = len(f"{abs(threshold):.0f}")
+        shorter = [
+            float(f"{threshold:.{digits}g}") for digits in range(min(max(6, whole_digits + 1), 17), 17)
+        ]
+    at_most = np.count_nonzero(cells <= threshold)
+    chosen = next((short for short in shorter if np.count_nonzero(cells <= short) == at_most), threshold)
+    return date_text(chosen) if is_date else given(chosen)

@@ -1,0 +1,104 @@
+"""Expressions as the parts of a formula. Only `relation` writes "=", and only where a calculator agrees."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from gbdt_app.lesson.blocks import Exp, Fraction, Part
+from gbdt_app.lesson.expressions import (
+    Expression,
+    Figure,
+    Literally,
+    Operation,
+    Total,
+    added,
+    apply,
+    exactly,
+    substituted,
+)
+from gbdt_app.lesson.numbers import Shown
+
+MOST_TERMS = 6
+Parts = tuple[Part, ...]
+
+
+def relation(left: Expression | None, right: Expression) -> str:
+    """`left` is None after a letter, which stands for whatever follows it."""
+    value = exactly(right)
+    return " = " if value is not None and (left is None or exactly(left) == value) else " ≈ "
+
+
+def in_figures(expression: Expression) -> Parts:
+    return _parts(expression, lambda figure: figure.shown)
+
+
+def in_letters(expression: Expression) -> Parts:
+    return _parts(expression, lambda figure: figure.symbol)
+
+
+def letters(expression: Expression) -> str:
+    """For an expression with no fraction in it."""
+    return "".join(
+        f"e^{''.join(map(str, p.power))}" if isinstance(p, Exp) else str(p) for p in in_letters(expression)
+    )
+
+
+def spelled_out(expression: Expression, most_apart: int = MOST_TERMS) -> Expression:
+    """With each short sum as its terms. Past `most_apart` long terms, equal ones are counted."""
+
+    def terms_of(figure: Figure) -> Expression:
+        total = figure.expression
+        if not isinstance(total, Total) or total.is_count or len(total.rows) > MOST_TERMS:
+            return figure
+        terms = list(total.terms())
+        if isinstance(terms[0], Figure):
+            return added(terms)
+        terms = [apply("tight", term) for term in terms]
+        if len(terms) <= most_apart:
+            return added(terms)
+        counts, by_text = Counter(map(in_figures, terms)), {in_figures(term): term for term in terms}
+        return added(apply("×", n, by_text[text]) if n > 1 else by_text[text] for text, n in counts.items())
+
+    return substituted(expression, terms_of)
+
+
+def _parts(expression: Expression, name: Callable[[Figure], str], is_tight: bool = False) -> Parts:
+    def whole(operand: Expression) -> Parts:
+        return _parts(operand, name, is_tight)
+
+    def bracketed(operand: Expression, signs: tuple[str, ...] = ("−",), sums: bool = True) -> Parts:
+        parts = whole(operand)
+        is_sum = sums and isinstance(operand, Operation) and operand.operator in ("+", "−")
+        return ("(", *parts, ")") if is_sum or str(parts[0]).startswith(signs) else parts
+
+    if isinstance(expression, Figure):
+        return (name(expression),)
+    if isinstance(expression, Literally):
+        return (expression.text,)
+    assert isinstance(expression, Operation), "a total is printed by its figure, or spelled out"
+    first, *others = expression.operands
+    space = "" if is_tight else " "
+    match expression.operator:
+        case "+" | "−" as sign:
+            terms = ((f"{space}{sign}{space}", *bracketed(each, sums=sign == "−")) for each in others)
+            return *whole(first), *(part for term in terms for part in term)
+        case "×":
+            right = bracketed(others[0])
+            is_implied = is_tight and not any(isinstance(part, Shown) for part in right)  # 2p(1−p)
+            return *bracketed(first, ()), "" if is_implied else f"{space}×{space}", *right
+        case "/" | "mean":
+            return (Fraction(whole(first), whole(others[0])),)
+        case "negative":
+            head, *rest = bracketed(first, ())
+            return (head.negated,) if isinstance(head, Shown) else ("−", head, *rest)
+        case "square":
+            return *bracketed(first, ("−", "Σ")), "²"
+        case "exp":
+            return (Exp(whole(first)),)
+        case "ln":
+            return "ln ", *bracketed(first)
+        case "softmax":
+            return whole(apply("exp", first) / added(apply("exp", score) for score in others))
+        case "tight":
+            return _parts(first, name, is_tight=True)
+        case "round" | "cap":  # a formula's ending shows these
+            return whole(first)

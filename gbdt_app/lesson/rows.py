@@ -1,0 +1,35 @@
+"""Which rows are on show, and what they are called."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gbdt_engine._inspect import Floats, Indices, Trace
+
+ROWS_ON_SCREEN = 10
+
+
+class Rows:
+    """A row is counted from 0 among those that have a target. Its `id` is its number in the table."""
+
+    def __init__(self, trace: Trace, followed: int | None) -> None:
+        self._data = trace.data
+        self.count = len(trace.data.observed)
+        self.followed = followed
+        # The row whose arithmetic is written out.
+        self.example = int(np.argmin(trace.held_out)) if followed is None else followed
+        self.followed_values: Floats | None = None if followed is None else trace.data.values[:, [followed]]
+
+    def id(self, row: int) -> str:
+        return str(self._data.row_numbers[row])
+
+    def listed(self, rows: Sequence[int] | Indices, most: int = 8) -> list[str]:
+        return [f"#{self.id(row)}" for row in rows[:most]] + ["…"] * (len(rows) > most)
+
+    def on_show(self, most: int = ROWS_ON_SCREEN) -> Indices:
+        """All the rows, or an even spread that includes the example."""
+        if self.count <= most:
+            return np.arange(self.count)
+        rows = np.linspace(0, self.count - 1, most - 2).round().astype(np.intp)
+        rows[np.abs(rows - self.example).argmin()] = self.example
+        return rows

@@ -1,0 +1,72 @@
+"""Cells, questions and leaves in words."""
+
+import math
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+import numpy as np
+
+from gbdt_app.lesson.numbers import date_text, given, threshold_text
+from gbdt_app.locales import Translator
+from gbdt_engine._inspect import Dataset, Floats, Question, Tree, label_text
+
+
+@dataclass(eq=False)
+class Rules:
+    data: Dataset
+    t: Translator
+    new_row: Floats | None = None  # columns × 1, when one is on show
+
+    def column_name(self, column: int) -> str:
+        return str(self.data.features[column].name)
+
+    def cell_text(self, column: int, value: float) -> str:
+        feature = self.data.features[column]
+        if feature.kind == "category":
+            category = feature.categories[int(value)]
+            return self.t("blank") if category is None else label_text(category)
+        if math.isnan(value):
+            return self.t("blank")
+        return date_text(value) if feature.kind == "date" else given(value)
+
+    def _cells_on_show(self, column: int) -> Floats:
+        cells: Floats = self.data.values[column]
+        return cells if self.new_row is None else np.append(cells, self.new_row[column])
+
+    def condition(self, question: Question, answer: bool = True) -> str:
+        """ "Age ≤ 38", or for the answer no, "Age > 38"."""
+        name, feature = self.column_name(question.column), self.data.features[question.column]
+        if question.test == "at_most":
+            threshold = threshold_text(
+                question.value, self._cells_on_show(question.column), feature.kind == "date"
+            )
+            return f"{name} {'≤' if answer else '>'} {threshold}"
+        if question.test == "is_blank" or feature.categories[int(question.value)] is None:
+            return self.t("rule.blank" if answer else "rule.not_blank", column=name)
+        return f"{name} {'=' if answer else '≠'} {self.cell_text(question.column, question.value)}"
+
+    def takes_blanks(self, question: Question, answer: bool) -> bool:
+        """Whether blanks on show go this way past a threshold."""
+        goes_here = question.test == "at_most" and question.blank_is_yes == answer
+        return goes_here and bool(np.isnan(self._cells_on_show(question.column)).any())
+
+    def _full_condition(self, question: Question, answer: bool = True) -> str:
+        text = self.condition(question, answer)
+        return self.t("rule.or_blank", condition=text) if self.takes_blanks(question, answer) else text
+
+    def question_text(self, question: Question) -> str:
+        return self.t("rule.question", condition=self._full_condition(question))
+
+    def rule(self, tree: Tree, node: int) -> list[str]:
+        return [self._full_condition(split.question, answer) for split, answer in tree.rule(node)]
+
+    def rule_text(self, tree: Tree, node: int) -> str:
+        return self.t("rule.and").join(self.rule(tree, node)) or self.t("rule.every_row")
+
+
+def leaf_letters(tree: Tree) -> dict[int, str]:
+    """Letters from the left, so that a leaf is never mistaken for a row."""
+    return {
+        leaf: (ascii_uppercase[place // 26 - 1] if place >= 26 else "") + ascii_uppercase[place % 26]
+        for place, leaf in enumerate(tree.leaves())
+    }

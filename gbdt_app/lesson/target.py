@@ -1,0 +1,145 @@
+"""The target as the reader sees it: a number, two classes or many."""
+
+from typing import Any
+
+import numpy as np
+
+from gbdt_app.lesson.arithmetic import stated
+from gbdt_app.lesson.blocks import Colour, Mark, Shading, Tagged, Text
+from gbdt_app.lesson.figures import RowFigures
+from gbdt_app.lesson.numbers import given, short
+from gbdt_app.locales import Translator
+from gbdt_engine._inspect import Floats, Indices, TaskName, Trace, label_text
+
+
+class Target:
+    """A number. `kind` picks among the catalogue's sentences."""
+
+    kind = "regression"
+
+    def __init__(self, trace: Trace, t: Translator) -> None:
+        self._trace, self._data, self._t = trace, trace.data, t
+        self.name = str(trace.data.target)
+        # Colours go by name, so that choosing another positive class does not swap them.
+        names = [label_text(label) for label in trace.data.classes]
+        self.classes = [Tagged(name, sorted(names).index(name)) for name in names]
+        # By output: the class that its trees belong to. Empty where the classes share their trees.
+        self.owners = [owner for owner in trace.data.owner_names if owner is not None]
+
+    def label(self, output: int) -> str:
+        """The class whose probability an output gives."""
+        return ""
+
+    def owner_or(self, output: int, shared: str) -> str:
+        """What to call an output's score: its class, or `shared` where there is only the one."""
+        return self.owners[output] if self.owners else shared
+
+    def axis(self, output: int) -> str:
+        return self.name
+
+    def predicted(self, output: int) -> str:
+        return self._t("word.predicted")
+
+    def colour(self, row: int) -> Colour:
+        return "accent"
+
+    def cell(self, row: int) -> str | Tagged:
+        return given(self._data.observed[row, 0])
+
+    def groups(self, rows: Indices) -> list[tuple[Tagged, Indices]]:
+        return [(Tagged(self.name, "accent"), rows)]
+
+    def leading_output(self, scores: Floats) -> int:
+        """The output that decides one row's prediction."""
+        return int(scores.argmax())
+
+    def verdict(self, row: RowFigures, done: int, threshold: float) -> list[Text]:
+        return [Text(f"{self.name} {stated(row.prediction(done, 0))}", "verdict")]
+
+    def answers(self, scores: Floats, threshold: float = 0.5) -> tuple[list[Any], Floats]:
+        """Each row's prediction, and its probability of each class."""
+        return self._trace.loss.link(scores)[:, 0].tolist(), scores[:, :0]
+
+    def answer_text(self, answer: Any) -> str:
+        return short(answer).about
+
+    def answer_cell(self, answer: Any) -> str | float:
+        """For a file."""
+        return float(answer)
+
+    def goals(self, most: int) -> list[Mark]:
+        """Where the predictions should end up, for a chart with lines for at most so many rows."""
+        return [Mark("y", y) for y in np.unique(self._data.observed) if len(self._data.observed) <= most]
+
+    def shading(self, predictions: Floats, output: int) -> Shading:
+        """Of a map of predictions, whose last axis has a place for each class."""
+        return Shading(predictions[..., 0], (), "muted", "accent")
+
+
+class _ManyClasses(Target):
+    kind = "classes"
+
+    def label(self, output: int) -> str:
+        return self.classes[self._data.task.output_classes[output]].text
+
+    def axis(self, output: int) -> str:
+        return f"p({self.label(output)})"
+
+    predicted = axis
+
+    def colour(self, row: int) -> Colour:
+        return self.cell(row).colour
+
+    def cell(self, row: int) -> Tagged:
+        return self.classes[int(self._data.class_of_row[row])]
+
+    def groups(self, rows: Indices) -> list[tuple[Tagged, Indices]]:
+        return [(tag, rows[self._data.class_of_row[rows] == k]) for k, tag in enumerate(self.classes)]
+
+    def verdict(self, row: RowFigures, done: int, threshold: float) -> list[Text]:
+        winner = int(self._trace.classify(row.scores(done)[None], threshold)[0])
+        output = self.leading_output(row.scores(done))
+        p = row.prediction(done, output)
+        facts = {"label": self.label(output), "probability": p.shown.about, "threshold": given(threshold)}
+        reason = self._t(f"predict.reason.{self._reason(p.value, threshold)}", **facts)
+        return [Text(f"{self.name} = {self.classes[winner].text}", "verdict"), Text(reason)]
+
+    def _reason(self, probability: float, threshold: float) -> str:
+        return "highest"
+
+    def answers(self, scores: Floats, threshold: float = 0.5) -> tuple[list[Any], Floats]:
+        winners = self._trace.classify(scores, threshold)
+        return [self._data.classes[k] for k in winners], self._trace.probabilities(scores)
+
+    def answer_text(self, answer: Any) -> str:
+        return label_text(answer)
+
+    answer_cell = answer_text
+
+    def goals(self, most: int) -> list[Mark]:
+        return [Mark("y", y, self._t("convergence.observed", value=y)) for y in (0, 1)]
+
+    def shading(self, predictions: Floats, output: int) -> Shading:
+        """One stretch of the scale for each class, from faint (unsure) to strong (sure)."""
+        even = 1 / len(self.classes)
+        sureness = ((predictions.max(axis=-1) - even) / (1 - even)).clip(0.01, 0.99)
+        stops = [
+            (k + end, tag.colour, 0.02 + 0.58 * end) for k, tag in enumerate(self.classes) for end in (0, 1)
+        ]
+        return Shading(predictions.argmax(axis=-1) + sureness, stops, "muted", self.classes[output].colour)
+
+
+class _TwoClasses(_ManyClasses):
+    def shading(self, predictions: Floats, output: int) -> Shading:
+        low, high = (tag.colour for tag in self.classes)
+        return Shading(predictions[..., 1], [(0, low, 0.6), (0.5, "muted", 0.04), (1, high, 0.6)], low, high)
+
+    def _reason(self, probability: float, threshold: float) -> str:
+        return "on_threshold" if probability == threshold else "above" if probability > threshold else "below"
+
+
+TARGETS: dict[TaskName, type[Target]] = {
+    "regression": Target,
+    "multiclass": _ManyClasses,
+    "binary": _TwoClasses,
+}

@@ -1,0 +1,31 @@
+"""Log-odds or probability? The rows' moves along the curve from score to prediction."""
+
+import numpy as np
+
+from gbdt_app.lesson.blocks import Block, Chart, Series, Text
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.outline import Place
+
+
+def why_log_odds(lesson: Lesson, place: Place) -> list[Block]:
+    rows, link, label = (
+        lesson.rows.on_show(120),
+        lesson.formulas.link_height,
+        lesson.target.label(place.output),
+    )
+    (before, landmarks), (after, _) = (
+        lesson.formulas.link_curve(lesson.trace.scores[place.round - back], place.output) for back in (1, 0)
+    )
+    ends = np.concatenate([before[rows], after[rows], landmarks])
+    margin = 0.1 * np.ptp(ends) or 1.0
+    curve = np.linspace(ends.min() - margin, ends.max() + margin, 161)
+    series = [Series("line", curve, link(curve), "muted", faint=True)]
+    for tag, members in lesson.target.groups(rows):
+        moved, start, labels = after[members], before[members], lesson.rows.listed(members, len(members))
+        series.append(Series("moves", moved, link(moved), tag.colour, tag.text, link(start), start, labels))
+    if lesson.rows.followed is not None:
+        own = after[[lesson.rows.followed]]
+        series.append(Series("ring", own, link(own), "followed"))
+    x_title = lesson.of_loss("why_log_odds.axis", label=label)
+    chart = Chart(series, x_title, lesson.target.predicted(place.output), height=340)
+    return [Text(lesson.of_loss("why_log_odds.idea", label=label)), chart]

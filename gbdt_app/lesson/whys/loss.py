@@ -1,0 +1,22 @@
+"""The loss, worked out row by row."""
+
+from gbdt_app.lesson import grids
+from gbdt_app.lesson.blocks import Block, Text
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.printing import letters
+from gbdt_engine._inspect import Indices
+
+
+def loss_worked_out(lesson: Lesson, done: int, rows: Indices) -> list[Block]:
+    t, own = lesson.t, [lesson.figures.row(row) for row in rows]
+    shown, losses = [lesson.formulas.loss_columns(row, done) for row in own], [row.loss(done) for row in own]
+    columns = [
+        grids.target_column(lesson, rows),
+        *(grids.figure_column(key and t(key), [row[key] for row in shown]) for key in shown[0]),
+        grids.figure_column(letters(losses[0].expression), losses, result=True),
+    ]
+    sentences = [lesson.of_loss("why_loss", round=done)]
+    if lesson.formulas.has_link and lesson.settings.decimals is not None:
+        sentences.append(t("why_loss.unrounded"))
+    mean = lesson.arithmetic.mean(lesson.of_loss("name"), lesson.figures.mean_loss(done))
+    return [Text(t.sentences(sentences)), grids.row_grid(lesson, rows, columns), mean]

@@ -1,0 +1,76 @@
+"""Why divide by that? A leaf's loss, the parabola that stands in for it, and their lowest points."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from gbdt_app.lesson.blocks import Beside, Block, Chart, Formula, Mark, Series, Text
+from gbdt_app.lesson.expressions import Literally, evaluate
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.numbers import short
+from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.printing import in_letters, letters
+from gbdt_app.lesson.rules import leaf_letters
+from gbdt_app.lesson.whys.gradient import LossCurve
+
+
+def why_divide(lesson: Lesson, place: Place) -> list[Block]:
+    t, replay, leaf = lesson.t, lesson.replay(place), lesson.node(place, lesson.focus_leaf(place))
+    curve, reg_lambda = LossCurve(lesson, place, leaf.rows), replay.criterion.reg_lambda
+    mean, newton, best = leaf.mean_residual.value, float(evaluate(leaf.newton_step)), None
+    if reg_lambda or lesson.formulas.has_best_output(lesson.data.observed[leaf.rows, place.output]):
+        scale = lesson.formulas.score_scale(float(np.abs(replay.residuals[leaf.rows]).max()))
+        best = _lowest_point(lambda shift: curve.fall(shift) - reg_lambda * shift, max(scale, 1e-300))
+
+    def loss(shift: float) -> float:
+        return curve.height(shift) + reg_lambda * shift * shift / 2
+
+    places = [0.0, mean, newton, best or 0.0]
+    margin = 0.6 * float(np.ptp(places)) or 1.0
+    shifts = np.linspace(min(places) - margin, max(places) + margin, 81).clip(-1e150, 1e150)
+    parabola = loss(0) - leaf.residual_sum.value * shifts + float(evaluate(leaf.denominator)) * shifts**2 / 2
+
+    def named(key: str, shift: float) -> str:
+        return f"{t(key)} {short(shift, noise=1e-13 * margin).about}"
+
+    series = [
+        Series("line", shifts, [loss(shift) for shift in shifts], "accent", t("why_divide.loss")),
+        Series("dashes", shifts, parabola, "muted", t("why_divide.parabola")),
+        Series("dots", [mean], [loss(mean)], "muted", named("why_divide.mean_residual", mean)),
+        Series("dots", [newton], [loss(newton)], "accent", named("why_divide.newton_step", newton)),
+    ]
+    if best is not None:
+        series.append(
+            Series("ring", [best], [loss(best)], "followed", named("why_divide.true_minimum", best))
+        )
+    x_title = t("why_divide.axis", letter=leaf_letters(replay.tree)[leaf.node])
+    chart = Chart(series, x_title, t("why_divide.loss"), marks=[Mark("x", newton)], height=360)
+
+    bend = letters(leaf.denominator * Literally("γ"))
+    derivation: list[Block] = [
+        Text(lesson.of_loss("why_divide.idea")),
+        Formula(t("why_divide.parabola"), (f"L(γ) ≈ L(0) − Σr × γ + ½ × {bend}²",)),
+        Formula(t("why_divide.flat"), (f"−Σr + {bend} = 0",)),
+        Formula(t("why_divide.newton_step"), ("γ = ", *in_letters(leaf.newton_step))),
+    ]
+    remarks = {
+        "why_divide.pure": best is None,
+        "why_divide.penalty": reg_lambda > 0,
+        f"why_divide.many_classes.{lesson.settings.method}": len(lesson.trace.start) > 1,
+        "why_divide.rounded": lesson.settings.decimals is not None and lesson.formulas.has_link,
+    }
+    return [
+        Beside([chart], derivation),
+        *(Text(t(key), "note") for key, applies in remarks.items() if applies),
+    ]
+
+
+def _lowest_point(fall: Callable[[float], float], reach: float) -> float:
+    """By bisection on the slope."""
+    while reach < 1e300 and (fall(reach) > 0 or fall(-reach) < 0):
+        reach *= 2
+    low, high = -reach, reach
+    for _ in range(60):
+        middle = (low + high) / 2
+        low, high = (middle, high) if fall(middle) > 0 else (low, middle)
+    return 0.0 if abs(high) < 1e-13 * reach else high

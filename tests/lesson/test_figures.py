@@ -1,0 +1,83 @@
+"""Each figure's expression gives the engine's value, all the way down to cells and settings."""
+
+import pytest
+from hypothesis import given
+
+from gbdt_app.lesson.expressions import inputs
+from gbdt_app.lesson.outline import Place
+from gbdt_app.project import Project
+from gbdt_app.render.markup import blocks_html
+from gbdt_app.tables import Table
+from gbdt_engine import Settings
+from tests.engine.strategies import seeded
+from tests.lesson.tracing import assert_expressions_give_the_engines_values, results, traced
+from tests.samples import ARTICLE, PROJECTS, lesson_of, projects
+
+
+@seeded(120)
+@given(projects())
+def test_every_expression_of_a_random_project_gives_the_engines_value(project):
+    kinds = assert_expressions_give_the_engines_values(lesson_of(project))
+    assert kinds >= {"start", "score", "residual", "residual_sum", "output", "loss", "mean_loss"}
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in PROJECTS if name != "overshoot"]
+)  # whose p underflows to 0
+def test_every_expression_of_a_sample_gives_the_engines_value(name):
+    assert "output" in assert_expressions_give_the_engines_values(lesson_of(name))
+
+
+@seeded(40)
+@given(projects())
+def test_the_values_are_those_of_the_fit(project):
+    lesson = lesson_of(project)
+    trace, numbers = lesson.trace, lesson.data.row_numbers.tolist()
+    arrays = {"score": trace.scores.__getitem__, "prediction": trace.predictions, "residual": trace.residuals}
+    for (kind, number, k, subject), figure in traced(results(lesson)).items():
+        if kind in arrays and subject != "new":
+            assert figure.value == arrays[kind](number)[numbers.index(int(subject)), k]
+        if kind == "output":
+            tree = trace.rounds[number - 1][k]
+            assert figure.value == tree.outputs[[node.path for node in tree.nodes].index(subject)]
+    for number, trees in enumerate(trace.rounds, 1):
+        for k, split in ((k, split) for k, tree in enumerate(trees) for split in tree.splits):
+            gain = lesson.figures.node(number, k, split.node).gain(split.question)
+            assert gain.value == pytest.approx(
+                split.gain, abs=lesson.figures.replay(number, k).criterion.tolerance
+            )
+
+
+def test_a_leafs_output_leads_back_to_the_cells_of_its_rows():
+    output = lesson_of("article").node(Place("outputs"), 4).output
+    assert [(str(each.id), each.shown) for each in (output, *inputs(output.expression))] == [
+        ("output:1:0:nn", "−1.0"),
+        ("residual_sum:1:0:nn", "−0.4"),
+        ("curvature_sum:1:0:nn", "0.42"),
+    ]
+    assert {id.subject for id in traced([output]) if id.kind == "observed"} == {"2", "3"}
+
+
+def test_a_rows_id_is_its_number_in_the_table_though_an_earlier_row_has_no_target():
+    frame = ARTICLE.table.frame.copy()
+    frame.loc[0, ARTICLE.target] = None
+    lesson = lesson_of(Project(Table(frame), ARTICLE.target, ARTICLE.settings))
+    assert str(lesson.figures.row(2).residual(1, 0).id) == "residual:1:0:4"
+
+
+def test_a_nodes_id_does_not_depend_on_the_order_of_growth():
+    def leaf(y):
+        table = Table.of({"x": range(4), "y": y})
+        return lesson_of(Project(table, "y", Settings(n_estimators=1))).figures.row(0).leaf(1, 0)
+
+    first, second = leaf([0, 9, 50, 51]), leaf([0, 1, 50, 59])
+    assert first.node != second.node
+    assert str(first.output.id) == str(second.output.id) == "output:1:0:yy"
+
+
+def test_the_page_names_its_rows_nodes_and_figures():
+    lesson = lesson_of("article")
+    outputs, update = (blocks_html(lesson.step(Place(stage)).blocks) for stage in ("outputs", "update"))
+    assert all(f'data-node="{path}"' in outputs for path in ("", "y", "n", "ny", "nn"))
+    assert '<span data-figure="output:1:0:y">−3.3</span>' in outputs
+    assert 'data-row="4"' in update and '<span data-figure="score:1:0:4">−1.9</span>' in update

@@ -1,0 +1,48 @@
+"""Following every figure of a lesson back to its sources."""
+
+import numpy as np
+import pytest
+
+from gbdt_app.lesson.arithmetic import core
+from gbdt_app.lesson.expressions import evaluate, inputs
+from gbdt_app.lesson.figures import RowFigures
+
+
+def results(lesson):
+    """The figures that no other is made from."""
+    figures, count = lesson.figures, lesson.outline.round_count
+    new_row = RowFigures(
+        figures, np.array([[cells[-k % len(cells)]] for k, cells in enumerate(lesson.data.values)])
+    )
+    for number, trees in enumerate(lesson.trace.rounds, 1):
+        yield figures.mean_loss(number)
+        for k, tree in enumerate(trees):
+            yield from (figures.node(number, k, split.node).gain(split.question) for split in tree.splits)
+            yield from (figures.node(number, k, leaf).mean_residual for leaf in tree.leaves())
+    for k in range(len(lesson.trace.start)):
+        yield from (figures.row(row).residual(count, k) for row in range(lesson.rows.count))
+        yield from filter(None, [new_row.prediction(count, k), new_row.score_as_one_sum(count, k)])
+
+
+def traced(waiting):
+    """Those figures and all that they come from, by id."""
+    found, waiting = {}, list(waiting)
+    while waiting:
+        figure = waiting.pop()
+        assert found.setdefault(figure.id, figure).value == figure.value, "two figures share an id"
+        if found[figure.id] is figure and figure.derive:
+            waiting += (each for each in inputs(figure.expression) if found.get(each.id) is not each)
+    return found
+
+
+def assert_expressions_give_the_engines_values(lesson):
+    found = traced(results(lesson))
+    for figure in found.values():
+        # A difference inherits the float error of what it is made from.
+        size = max((abs(each.value) for each in inputs(core(figure))), default=0)
+        noise = 1e-12 * (size if figure.id.kind != "loss" else max(size, 1e-3))
+        assert float(evaluate(figure.expression)) == pytest.approx(figure.value, rel=1e-12, abs=noise), (
+            figure.id
+        )
+    assert {each.id.kind for each in found.values() if not each.derive} == {"observed", "setting"}
+    return {id.kind for id in found}
