@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pytest
 from hypothesis import strategies as st
 
 from gbdt_app.lesson.blocks import Beside
@@ -68,6 +69,12 @@ PROJECTS = {name: example(name) for name in EXAMPLES} | {
     ),
     "huge": _two_columns([20240101, 20240102, 20240103], [1e20, 3e20, -7e20], n_estimators=2),
 }
+
+
+def samples(*, but=()):
+    """Names to parametrize with. `make quick` takes one of each task."""
+    quick = ("article", "three-classes-xgboost", "pruned")
+    return [pytest.param(n, marks=() if n in quick else pytest.mark.slow) for n in PROJECTS if n not in but]
 
 
 def projects():

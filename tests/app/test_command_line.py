@@ -9,7 +9,7 @@ from gbdt_app.cli import main
 from gbdt_app.project import storage
 from gbdt_app.tables import to_csv
 from gbdt_engine import Settings
-from tests.samples import ARTICLE, PROJECTS
+from tests.samples import ARTICLE, PROJECTS, samples
 
 BY_HAND = ["--learning-rate", "0.8", "--max-leaf-nodes", "3", "--n-estimators", "2", "--decimals", "1"]
 
@@ -73,7 +73,8 @@ def test_the_worked_steps_in_the_systems_language(run, monkeypatch):
     assert "把每片葉子的殘差變成輸出值" in run("fit", "viewers.csv", *BY_HAND)
 
 
-@pytest.mark.parametrize("name", PROJECTS)
+@pytest.mark.parametrize("name", samples())
+@pytest.mark.slow
 def test_a_saved_project_fits_to_the_same_scores(run, folder, name):
     project = PROJECTS[name]
     (folder / "saved.json").write_bytes(storage.to_file(project))

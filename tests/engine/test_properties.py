@@ -37,6 +37,7 @@ def test_each_search_grows_the_naive_tree(problem):
 
 @pytest.mark.parametrize("method", ["classic", "xgboost"])
 @pytest.mark.parametrize("task", ["binary", "regression"])
+@pytest.mark.slow
 def test_the_fast_searches_agree_with_the_plain_one_on_a_large_table(task, method):
     random, rows = np.random.RandomState(0), 20_000
     x = random.normal(size=rows)

@@ -23,7 +23,7 @@ from gbdt_app.render import pictures
 from gbdt_app.render.dot import to_dot
 from gbdt_app.tables import Table
 from gbdt_engine import InputError
-from tests.samples import ARTICLE, AWKWARD, PROJECTS, awkward, every_place, flat, lesson_of
+from tests.samples import ARTICLE, AWKWARD, PROJECTS, awkward, every_place, flat, lesson_of, samples
 
 MORE_AWKWARD = [*AWKWARD, "<b>x</b>", "\\N", "a:b", "&amp;", "</script>", "]]>", "<!--x-->", ' id="x"']
 
@@ -55,7 +55,7 @@ def page(name, project):
     return Page(export(name, Job(project, Translator())))
 
 
-@pytest.mark.parametrize("name", PROJECTS)
+@pytest.mark.parametrize("name", samples())
 def test_every_tree_is_valid_dot_with_yes_on_the_left(name):
     lesson = lesson_of(name, "zh-Hant", followed=0)
     drawn = [each for place in every_place(lesson) for each in flat(lesson.step(place).blocks, Diagram)]
@@ -79,6 +79,7 @@ def test_names_stay_text_in_a_tree(name):
 
 @pytest.mark.parametrize("name", MORE_AWKWARD)
 @pytest.mark.parametrize("kind", ["slides", "solution", "worksheet"])
+@pytest.mark.slow
 def test_names_stay_text_in_documents(name, kind):
     made, harmless = page(kind, awkward(name)), page(kind, awkward("z" * len(name)))
     assert f"“{name} y”" in "".join(made.texts)
@@ -88,7 +89,7 @@ def test_names_stay_text_in_documents(name, kind):
         assert name in map(unescape, shown) and "<" not in "".join(shown)
 
 
-@pytest.mark.parametrize("name", PROJECTS)
+@pytest.mark.parametrize("name", samples())
 def test_slides_and_handouts_hold_the_walkthroughs_own_steps(name):
     lesson = lesson_of(name)
     places = lesson.outline.exported(lesson.outline.default_rounds())

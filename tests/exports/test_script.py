@@ -172,6 +172,7 @@ def test_it_runs_alone_and_prints_chinese_on_a_western_windows_code_page(tmp_pat
         ("xgboost_pruning", ARTICLE.with_settings(method="xgboost", gamma=0.1)),
     ],
 )
+@pytest.mark.slow
 def test_a_caveat_is_printed_only_where_it_applies(caveat, project, language, capsys):
     t, plain = Translator(language), numbered([1, 2, 3], max_leaf_nodes=2)
     words = t(f"script.caveat.{caveat}", columns="x")

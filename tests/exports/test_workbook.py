@@ -241,6 +241,7 @@ def test_users_text_is_shown_as_typed_and_is_in_no_formula(recalculated):
 
 
 @pytest.mark.parametrize("name", [name for name in CASES if name != "close-numbers"])
+@pytest.mark.slow
 def test_a_round_holds_no_fixed_figures(name):
     sheet = opened(built(name), values=False)["Round 1"]
     row_labels = 2 if "sampled" in name else 1
@@ -278,6 +279,7 @@ def test_the_deepest_tree_is_within_excels_limits():
         ("close-numbers", "fixed_leaves"),
     ],
 )
+@pytest.mark.slow
 def test_the_first_sheet_says_what_applies(name, note, language):
     t, words = Translator(language), words_of(opened(built(name, language, (1,))).worksheets[0])
     assert t("workbook.note.fixed_shapes") in words

@@ -15,10 +15,10 @@ from gbdt_app.render.plain import step_text
 from gbdt_app.tables import Table
 from tests.engine.strategies import seeded
 from tests.lesson.calculator import every_formula, links_checked
-from tests.samples import PROJECTS, lesson_of, projects
+from tests.samples import lesson_of, projects, samples
 
 
-@pytest.mark.parametrize("name", PROJECTS)
+@pytest.mark.parametrize("name", samples())
 def test_the_samples(name):
     lessons = [lesson_of(name, followed=followed) for followed in (0, 2)]
     assert sum(links_checked(each) for one in lessons for each in every_formula(one, one.rows.followed)) >= 20

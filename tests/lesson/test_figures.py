@@ -11,7 +11,7 @@ from gbdt_app.tables import Table
 from gbdt_engine import Settings
 from tests.engine.strategies import seeded
 from tests.lesson.tracing import assert_expressions_give_the_engines_values, results, traced
-from tests.samples import ARTICLE, PROJECTS, lesson_of, projects
+from tests.samples import ARTICLE, lesson_of, projects, samples
 
 
 @seeded(120)
@@ -21,9 +21,7 @@ def test_every_expression_of_a_random_project_gives_the_engines_value(project):
     assert kinds >= {"start", "score", "residual", "residual_sum", "output", "loss", "mean_loss"}
 
 
-@pytest.mark.parametrize(
-    "name", [name for name in PROJECTS if name != "overshoot"]
-)  # whose p underflows to 0
+@pytest.mark.parametrize("name", samples(but=["overshoot"]))  # whose p underflows to 0
 def test_every_expression_of_a_sample_gives_the_engines_value(name):
     assert "output" in assert_expressions_give_the_engines_values(lesson_of(name))
 

@@ -7,7 +7,7 @@ from gbdt_app.lesson.practice import problems
 from gbdt_app.lesson.practice.exercise import exercise
 from gbdt_app.lesson.practice.marking import read_numbers
 from gbdt_app.locales import LANGUAGES, Translator
-from tests.samples import PROJECTS, flat, lesson_of
+from tests.samples import flat, lesson_of, samples
 
 
 def sigmoid(score):
@@ -79,7 +79,7 @@ def test_typed_numbers(typed, numbers):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("name", PROJECTS)
+@pytest.mark.parametrize("name", samples())
 def test_the_answer_key_is_judged_right_and_every_mistake_is_worded(name, language):
     lesson = lesson_of(name, language)
     for problem in (problem for seed in range(3) for problem in problems(lesson, seed)):

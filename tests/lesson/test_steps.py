@@ -12,7 +12,7 @@ from gbdt_app.lesson.prediction import Prediction, predicted_table
 from gbdt_app.locales import LANGUAGES
 from gbdt_app.project.examples import example
 from gbdt_app.render.plain import block_lines, step_text
-from tests.samples import ARTICLE, PROJECTS, every_place, flat, lesson_of
+from tests.samples import ARTICLE, every_place, flat, lesson_of, samples
 
 
 def text_at(lesson, *place):
@@ -24,7 +24,7 @@ def boxes(box):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("name", PROJECTS)
+@pytest.mark.parametrize("name", samples())
 def test_every_step_is_a_title_a_few_sentences_and_a_picture(name, language):
     lesson = lesson_of(name, language, followed=1)
     for place in every_place(lesson):

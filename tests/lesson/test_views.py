@@ -27,7 +27,7 @@ from gbdt_app.render.charts import ReadyFigure, chart_spec
 from gbdt_app.render.plain import block_lines
 from gbdt_app.render.surface_chart import surface_spec
 from gbdt_engine import fit
-from tests.samples import PROJECTS, every_place, flat, lesson_of
+from tests.samples import PROJECTS, every_place, flat, lesson_of, samples
 
 
 @pytest.mark.parametrize(("name", "language"), list(zip(PROJECTS, cycle(LANGUAGES))))
@@ -55,7 +55,7 @@ def test_the_gain_chart_has_every_threshold_of_its_column():
     )
 
 
-@pytest.mark.parametrize("name", [name for name in PROJECTS if name != "forced"])
+@pytest.mark.parametrize("name", samples(but=["forced"]))
 def test_the_listed_winner_is_the_split_that_training_took(name):
     lesson = lesson_of(name)
     listed, taken = [], []
@@ -145,7 +145,7 @@ def test_the_surface_equals_the_models_predictions_on_its_grid(name, axes):
             np.testing.assert_array_equal(sent, expected[:, -1].astype(np.float32))
 
 
-@pytest.mark.parametrize("name", PROJECTS)
+@pytest.mark.parametrize("name", samples())
 def test_any_models_surface_is_a_figure_that_plotly_accepts_with_a_frame_for_each_round(name):
     project, lesson = PROJECTS[name], lesson_of(name)
     held = lesson.data.encode(project.frame_of(project.new_cells()))

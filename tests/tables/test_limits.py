@@ -11,6 +11,7 @@ def table_of(rows, columns):
     return f"{header}\n".encode() + (b"1," * (columns - 1) + b"1\n") * rows
 
 
+@pytest.mark.slow
 def test_the_largest_tables_are_read():
     assert len(read_table(table_of(limits.MAX_ROWS, 2)).table) == limits.MAX_ROWS
     assert len(read_table(table_of(2, limits.MAX_COLUMNS)).table.names) == limits.MAX_COLUMNS

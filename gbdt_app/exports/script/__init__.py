@@ -5,6 +5,7 @@ Users' text enters the templates only through `repr` or JSON, and never in a com
 
 import json
 import textwrap
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -41,13 +42,6 @@ def write(job: Job) -> bytes:
     )
     values = np.hstack([data.values, data.encode(job.project.frame_of(new_cells))])
     library = LIBRARIES[name](lesson)
-    templates = Environment(
-        loader=PackageLoader(__name__, ""),
-        trim_blocks=True,
-        keep_trailing_newline=True,
-        undefined=StrictUndefined,
-    )
-    templates.filters.update(repr=repr, comment=_comment, listed=_listed, loaded=_loaded)
     fields = {
         "start": lesson.settings.base_prediction,
         "rounds": lesson.outline.round_count,
@@ -62,10 +56,24 @@ def write(job: Job) -> bytes:
         "held_out": set(data.row_numbers[lesson.trace.held_out].tolist()),
         "rows": _rows(lesson.trace, values, new_cells),
     }
-    script = templates.get_template(f"{name}.py.jinja").render(
-        fields, t=job.t, data=data, name=name, library=library
+    script = (
+        _templates()
+        .get_template(f"{name}.py.jinja")
+        .render(fields, t=job.t, data=data, name=name, library=library)
     )
     return script.encode()
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader(__name__, ""),
+        trim_blocks=True,
+        keep_trailing_newline=True,
+        undefined=StrictUndefined,
+    )
+    templates.filters.update(repr=repr, comment=_comment, listed=_listed, loaded=_loaded)
+    return templates
 
 
 def _rows(trace: Trace, values: Floats, new_cells: dict[str, Any]) -> list[tuple[Any, ...]]:

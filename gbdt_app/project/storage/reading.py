@@ -96,7 +96,8 @@ def _read(shape: Any, written: Any, *place: str | int) -> Any:
     except ValidationError as error:
         # An unknown key comes first, since it is most likely the missing one misspelt.
         fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
-        _refuse(*place, *fault["loc"][1:])
+        unreadable_key = ["\ufffd"] if fault["type"] == "string_unicode" else []
+        _refuse(*place, *fault["loc"][1:], *unreadable_key)
 
 
 def _refuse(part: str | int = "", *inside: str | int) -> NoReturn:

@@ -1,10 +1,12 @@
 """Finding a node's best question by trying every one. The fast searches must agree with this."""
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gbdt_engine._arrays import Floats, Indices, Mask
 from gbdt_engine._dataset import Dataset
@@ -60,27 +62,27 @@ class PlainGroup(Group):
         gain, low, high, blank_is_yes = (part.item(place) for part in self._options[column])
         if self._data.features[column].kind == "category":
             return Candidate(Question(column, "equals", int(low)), gain)
-        if np.isnan(low):
+        if math.isnan(low):
             return Candidate(Question(column, "is_blank"), gain)
         return Candidate(Question(column, "at_most", halfway(low, high), bool(blank_is_yes)), gain)
 
     @cached_property
     def _options(self) -> list[_Options]:
-        return [self._try_column(column) for column in range(len(self._data.features))]
-
-    def _try_column(self, column: int) -> _Options:
         # A row brings a count, a pull and a cover. Long floats keep a sum's noise below a tie's width.
-        criterion, cells = self._criterion, self._data.values[column, self._rows]
-        ones = np.ones(self.size, dtype=np.longdouble)
+        criterion, ones = self._criterion, np.ones(self.size, dtype=np.longdouble)
         covers = ones if criterion.covers is None else criterion.covers[self._rows]
         amounts = np.column_stack([ones, criterion.pulls[self._rows], covers])
+        parent_score = criterion.sums(self._rows)[2]
+        return [self._try(column, amounts, parent_score) for column in range(len(self._data.features))]
 
-        # Add those up for the blanks, for each distinct value, and for all the values below and above it.
+    def _try(self, column: int, amounts: NDArray[np.longdouble], parent_score: float) -> _Options:
+        # Add the rows up for the blanks, for each distinct value, and for all the values below and above it.
+        criterion, cells = self._criterion, self._data.values[column, self._rows]
         is_blank = np.isnan(cells)
-        blanks = amounts[is_blank].sum(axis=0)
-        values, place_of_row = np.unique(cells[~is_blank], return_inverse=True)
-        own, below, above = np.zeros((3, len(values), 3), dtype=np.longdouble)
-        np.add.at(own, place_of_row, amounts[~is_blank])
+        order = np.argsort(cells)[: self.size - is_blank.sum()]  # blanks sort last
+        values, firsts = np.unique(cells[order], return_index=True)
+        blanks, own = amounts[is_blank].sum(axis=0), np.add.reduceat(amounts.take(order, axis=0), firsts)
+        below, above = np.zeros_like(own), np.zeros_like(own)
         below[1:], above[:-1] = own[:-1].cumsum(axis=0), own[:0:-1].cumsum(axis=0)[::-1]
 
         # Each question puts some of those sums on its yes side and the rest on its no side.
@@ -98,8 +100,11 @@ class PlainGroup(Group):
             no = np.vstack([above[:-1].repeat(2, axis=0) + (blanks - moved), own.sum(axis=0)])
             lows, highs = (np.append(ends.repeat(2), np.nan) for ends in (values[:-1], values[1:]))
 
-        yes_scores, no_scores = (criterion.score(*side[:, 1:].T.astype(np.float64)) for side in (yes, no))
-        gains = yes_scores + no_scores - criterion.sums(self._rows)[2]
-        count, _, cover = np.minimum(yes, no).T
-        allowed = (count >= self._fewest) & (cover >= criterion.least_cover)
+        (yes_count, yes_pull, yes_cover), (no_count, no_pull, no_cover) = (
+            yes.T.astype(float),
+            no.T.astype(float),
+        )
+        gains = criterion.score(yes_pull, yes_cover) + criterion.score(no_pull, no_cover) - parent_score
+        allowed = np.minimum(yes_count, no_count) >= self._fewest
+        allowed &= np.minimum(yes_cover, no_cover) >= criterion.least_cover
         return _Options(gains[allowed], lows[allowed], highs[allowed], blank_is_yes[allowed])
