@@ -1,9 +1,9 @@
 """Expressions as the parts of a formula. Only `relation` writes "=", and only where a calculator agrees."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from gbdt_app.lesson.blocks import Exp, Fraction, Part
+from gbdt_app.lesson.blocks import Answer, Exp, Fraction, Part
 from gbdt_app.lesson.expressions import (
     Expression,
     Figure,
@@ -36,10 +36,24 @@ def in_letters(expression: Expression) -> Parts:
 
 
 def letters(expression: Expression) -> str:
-    """For an expression with no fraction in it."""
-    return "".join(
-        f"e^{''.join(map(str, p.power))}" if isinstance(p, Exp) else str(p) for p in in_letters(expression)
-    )
+    return as_text(in_letters(expression))
+
+
+def as_text(parts: Iterable[Part]) -> str:
+    """On one line, as the terminal shows it."""
+
+    def text_of(part: Part) -> str:
+        match part:
+            case Fraction():
+                top, bottom = (f"({text})" if " " in text else text for text in map(as_text, part))
+                return f"[{top} / {bottom}]"
+            case Exp():
+                return f"e^({as_text(part.power)})"
+            case Answer():
+                return as_text(part.parts)
+        return part
+
+    return "".join(map(text_of, parts))
 
 
 def spelled_out(expression: Expression, most_apart: int = MOST_TERMS) -> Expression:

@@ -5,20 +5,17 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from gbdt_app.lesson.blocks import (
-    Answer,
     Beside,
     Block,
     Box,
     Diagram,
-    Exp,
     Formula,
-    Fraction,
     Grid,
-    Part,
     Step,
     Tagged,
     Text,
 )
+from gbdt_app.lesson.printing import as_text
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
@@ -44,7 +41,7 @@ def block_lines(blocks: Iterable[Block]) -> Iterator[str]:
             case Text():
                 yield block.text
             case Formula():
-                yield f"  {block.label}: {_parts_text(block.parts)}"
+                yield f"  {block.label}: {as_text(block.parts)}"
             case Grid():
                 yield from ["", *_grid_lines(block), *filter(None, [block.caption]), ""]
             case Diagram():
@@ -52,22 +49,6 @@ def block_lines(blocks: Iterable[Block]) -> Iterator[str]:
                     yield from _box_lines(item, "  ", "  ") if isinstance(item, Box) else [f"  {item}"]
             case Beside():
                 yield from block_lines([*block.left, *block.right])
-
-
-def _parts_text(parts: Iterable[Part]) -> str:
-    return "".join(map(_part_text, parts))
-
-
-def _part_text(part: Part) -> str:
-    match part:
-        case Fraction():
-            top, bottom = (f"({text})" if " " in text else text for text in map(_parts_text, part))
-            return f"[{top} / {bottom}]"
-        case Exp():
-            return f"e^({_parts_text(part.power)})"
-        case Answer():
-            return _parts_text(part.parts)
-    return part
 
 
 def text_width(text: str) -> int:
@@ -81,7 +62,7 @@ def _grid_lines(grid: Grid) -> Iterator[str]:
     rows = [
         grid.headers,
         *(
-            [cell.text if isinstance(cell, Tagged) else _part_text(cell) for cell in row.cells]
+            [cell.text if isinstance(cell, Tagged) else as_text([cell]) for cell in row.cells]
             for row in grid.rows
         ),
     ]

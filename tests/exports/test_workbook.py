@@ -16,12 +16,10 @@ import pytest
 from gbdt_app.exports import export
 from gbdt_app.exports.job import Job
 from gbdt_app.exports.workbook import plan as workbook_plan
-from gbdt_app.lesson.blocks import Formula
-from gbdt_app.lesson.printing import in_letters
+from gbdt_app.lesson.printing import letters
 from gbdt_app.locales import LANGUAGES, Translator
 from gbdt_app.project import Project, limits
 from gbdt_app.project.examples import example
-from gbdt_app.render.plain import block_lines
 from gbdt_app.tables.table import Table
 from gbdt_engine import InputError, Settings
 from gbdt_engine._forced import ForcedSplit
@@ -315,7 +313,7 @@ def test_probabilities_beyond_a_spreadsheets_digits_are_pointed_out():
 )
 def test_the_page_and_the_sheet_print_one_expression(name, on_the_page, in_the_sheet):
     output = lesson_of(CASES[name]).figures.row(0).leaf(1, 0).output
-    assert next(block_lines([Formula("γ", in_letters(output.expression))])).strip() == f"γ: {on_the_page}"
+    assert letters(output.expression) == on_the_page
     assert in_the_sheet in [cell.value for cell in opened(built(name), values=False)["Round 1"][5]]
 
 

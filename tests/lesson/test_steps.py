@@ -9,10 +9,11 @@ from gbdt_app.lesson.diagrams import tree_diagram
 from gbdt_app.lesson.numbers import threshold_text
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.prediction import Prediction, predicted_table
+from gbdt_app.lesson.printing import letters
 from gbdt_app.locales import LANGUAGES
 from gbdt_app.project.examples import example
 from gbdt_app.render.plain import block_lines, step_text
-from tests.samples import ARTICLE, every_place, flat, lesson_of, samples
+from tests.samples import ARTICLE, PROJECTS, every_place, flat, lesson_of, samples
 
 
 def text_at(lesson, *place):
@@ -67,6 +68,16 @@ def test_row_4_gets_worse_in_exact_arithmetic():
     [grid] = flat(lesson_of("exact").step(Place("update", 2)).blocks, Grid)
     assert [row.id for row in grid.rows if row.flagged] == ["4"]
     assert re.search("−0.1536 +−0.2140 +▲ worse", "".join(block_lines([grid])))
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("method", ["classic", "xgboost"])
+@pytest.mark.parametrize("name", ["article", "three-classes", "li-hang"])
+def test_the_sentence_about_a_leafs_output_agrees_with_its_expression(name, method, language):
+    lesson = lesson_of(PROJECTS[name].with_settings(method=method), language)
+    formula = letters(lesson.figures.row(0).leaf(1, 0).output.expression)
+    sentence = lesson.step(Place("outputs")).sentences[1]
+    assert re.sub(r"[][ ]", "", formula) in sentence.replace(" ", "")
 
 
 def test_the_new_viewer():

@@ -69,9 +69,9 @@ class PlainGroup(Group):
     @cached_property
     def _options(self) -> list[_Options]:
         # A row brings a count, a pull and a cover. Long floats keep a sum's noise below a tie's width.
-        criterion, ones = self._criterion, np.ones(self.size, dtype=np.longdouble)
+        criterion, ones = self._criterion, np.ones(self.size)
         covers = ones if criterion.covers is None else criterion.covers[self._rows]
-        amounts = np.column_stack([ones, criterion.pulls[self._rows], covers])
+        amounts = np.column_stack([ones, criterion.pulls[self._rows], covers]).astype(np.longdouble)
         parent_score = criterion.sums(self._rows)[2]
         return [self._try(column, amounts, parent_score) for column in range(len(self._data.features))]
 

@@ -8,7 +8,7 @@ from gbdt_app.lesson.blocks import Beside, Block, Grid, Result, Step
 from gbdt_app.lesson.grids import figure_column
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
-from gbdt_app.lesson.printing import in_figures
+from gbdt_app.lesson.printing import as_text, in_figures
 from gbdt_app.lesson.rules import leaf_letters
 from gbdt_engine._inspect import Indices, Mask
 
@@ -35,7 +35,7 @@ def grid(lesson: Lesson, place: Place, rows: Indices) -> Grid:
     own, letters = [lesson.figures.row(row) for row in rows], leaf_letters(replay.tree)
     leaves = replay.leaves.of_row[rows].tolist()
     outputs = [lesson.node(place, leaf).output for leaf in leaves]
-    steps = [f"+ {''.join(map(str, in_figures(lesson.figures.rate * output)))}" for output in outputs]
+    steps = [f"+ {as_text(in_figures(lesson.figures.rate * output))}" for output in outputs]
     columns = [
         grids.target_column(lesson, rows),
         (t("word.leaf"), [letters[leaf] for leaf in leaves]),
