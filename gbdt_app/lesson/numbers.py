@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 from fractions import Fraction
 from typing import Self
 
@@ -55,14 +55,14 @@ def short(value: float, least_decimals: int = 2, noise: float = 0.0, truly: Frac
     `truly` is the value in exact arithmetic, where that is known.
     """
     if truly is not None:
-        is_near = abs(Fraction(value) - truly) <= min(1e-6, _FLOAT_NOISE * abs(truly))
-        text = _digits(value if is_near else Decimal(truly.numerator) / truly.denominator, least_decimals)
+        text = _digits(Decimal(truly.numerator) / truly.denominator, least_decimals)
         exact = Fraction(text) == truly
     elif abs(value) <= noise:
         text, exact = "0", True
     else:
         error = max(noise / 100, abs(value) / 10**_FLOAT_DIGITS if abs(value) >= 1 else 1e-16)
-        text = _digits(value, least_decimals, max(0, math.floor(-math.log10(error))))
+        on_paper = Decimal(f"{value:.{_FLOAT_DIGITS if least_decimals < 13 else 17}g}")  # 2.675, not 2.67499…
+        text = _digits(on_paper, least_decimals, max(0, math.floor(-math.log10(error))))
         # To pass for exact, the digits must plainly end, with room left in the float to show that they do.
         _, significant, last_place = Decimal(text).normalize().as_tuple()
         slack = max(min(noise, 10.0 ** (int(last_place) - 4)), min(_FLOAT_NOISE * abs(value), 1e-6))
@@ -70,12 +70,14 @@ def short(value: float, least_decimals: int = 2, noise: float = 0.0, truly: Frac
     return Shown(re.sub(r"(\.\d*[1-9])0+(?=e|$)|\.0+(?=e|$)", r"\1", text) if exact else text, exact)
 
 
-def _digits(number: float | Decimal, least_decimals: int, most_decimals: int = 99) -> str:
-    magnitude = math.floor(math.log10(abs(float(number)) or 1))
-    if -6 < magnitude < _FLOAT_DIGITS:
-        return f"{number:.{min(max(3 - magnitude, min(4, 6 - magnitude), least_decimals), most_decimals)}f}"
-    digits, power = f"{number:.3e}".split("e")
-    return f"{digits}e{int(power)}"
+def _digits(number: Decimal, least_decimals: int, most_decimals: int = 99) -> str:
+    """A half goes away from zero, as by hand."""
+    magnitude = number.adjusted() if number else 0
+    decimals = min(max(3 - magnitude, min(4, 6 - magnitude), least_decimals), most_decimals)
+    # A gain is a small difference of large similarities, so large numbers keep seven digits.
+    style = f".{decimals}f" if -6 < magnitude < _FLOAT_DIGITS else ".6e" if magnitude > 0 else ".3e"
+    with localcontext(rounding=ROUND_HALF_UP):
+        return format(number, style).replace("+", "")
 
 
 def unrounded_probability(value: float, least_decimals: int = 2) -> Shown:

@@ -1,7 +1,7 @@
 """The model as an xlsx workbook of live formulas.
 
-`plan` decides what goes in; `start`, `table` and `round` each lay out one kind of sheet. `formulas` prints the
-lesson's expressions, and `routing` a tree's questions.
+`plan` decides what goes in; `start`, `table` and `round` each lay out one kind of sheet. `formulas` prints
+the lesson's expressions, and `routing` a tree's questions.
 """
 
 import io

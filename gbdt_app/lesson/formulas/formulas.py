@@ -30,6 +30,7 @@ class Formulas(ABC):
     loss_in_letters: ClassVar[str]
     slope_in_letters: ClassVar[str]
     in_libraries: ClassVar[InLibraries]
+    shortens_step: ClassVar[bool] = False  # a leaf's output is less than its Newton step
     overshoot_note: ClassVar[str] = "step_too_long"
 
     @abstractmethod
@@ -87,6 +88,10 @@ class Formulas(ABC):
     def is_rise(self, before: float, after: float, observed: Floats) -> bool:
         """By more than the float noise around a loss that has settled."""
         return after > before * (1 + 1e-9) + 1e-15
+
+    def start_coincidence(self, figures: Figures) -> dict[str, str]:
+        """The facts for a note, where rounding makes the start score look like its own prediction."""
+        return {}
 
     def start_slips(self, start: float) -> dict[str, float]:
         """What each usual mistake gives, by its key under `verdict`."""

@@ -74,6 +74,16 @@ class LogLoss(Formulas):
     def link_height(self, places: Floats) -> Floats:
         return LOSSES["binary"]().link(places)
 
+    def start_coincidence(self, figures: Figures) -> dict[str, str]:
+        trace, start = figures.trace, figures.start(0).shown
+        is_rounded_odds = trace.settings.decimals is not None and trace.settings.base_prediction is None
+        if not is_rounded_odds or start != figures.row(0).prediction(0, 0).shown:
+            return {}
+        exact = trace.loss.best_constant(trace.data.observed[figures.training])
+        score, probability = short(exact[0]).about, short(trace.loss.link(exact)[0]).about
+        share = f"{figures.training_count(1).shown}/{figures.training_count().shown}"
+        return {"shown": start, "score": score, "probability": probability, "share": share}
+
     def start_slips(self, start: float) -> dict[str, float]:
         return {"log10": start / math.log(10)}
 

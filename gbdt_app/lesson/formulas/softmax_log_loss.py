@@ -13,6 +13,7 @@ from gbdt_engine._inspect import Floats
 
 class SoftmaxLogLoss(LogLoss):
     loss_in_letters = "L = −Σₖ yₖ ln pₖ"
+    shortens_step = True
     in_libraries = InLibraries(
         "GradientBoostingClassifier",
         "predict_proba(X)",
@@ -42,6 +43,9 @@ class SoftmaxLogLoss(LogLoss):
 
     def loss_columns(self, row: RowFigures, done: int) -> dict[str, Figure]:
         return {"why_loss.own": self._own_probability(row, done)}
+
+    def start_coincidence(self, figures: Figures) -> dict[str, str]:
+        return {}
 
     def link_curve(self, scores: Floats, k: int) -> tuple[Floats, Floats]:
         """One class against the rest is a log-odds, on which softmax is a sigmoid."""

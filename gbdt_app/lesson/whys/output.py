@@ -56,7 +56,7 @@ def why_divide(lesson: Lesson, place: Place) -> list[Block]:
     remarks = {
         "why_divide.pure": best is None,
         "why_divide.penalty": reg_lambda > 0,
-        f"why_divide.many_classes.{lesson.settings.method}": len(lesson.trace.start) > 1,
+        f"why_divide.many_classes.{lesson.settings.method}": lesson.formulas.shortens_step,
         "why_divide.rounded": lesson.settings.decimals is not None and lesson.formulas.has_link,
     }
     return [

@@ -4,7 +4,6 @@ from gbdt_app.lesson import grids
 from gbdt_app.lesson.blocks import Beside, Block, Grid, Result, Shares, Step, Text
 from gbdt_app.lesson.chapters.boosting.residuals import rows_chart
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.numbers import short
 from gbdt_app.lesson.outline import Place
 from gbdt_engine._inspect import Indices
 
@@ -32,14 +31,8 @@ def step(lesson: Lesson, place: Place) -> Step:
     else:
         sentences.append(Result(lesson.of_loss("start.error", loss=lesson.figures.mean_loss(0).shown.about)))
         worked.append(rows_chart(lesson, Place("residuals"), with_gaps=False))
-    is_rounded_odds = (
-        trace.data.task.name == "binary" and lesson.settings.decimals is not None and how == "best"
-    )
-    if is_rounded_odds and start == first.shown:
-        exact = trace.loss.best_constant(lesson.data.observed[training])
-        score, probability = short(exact[0]).about, short(trace.loss.link(exact)[0]).about
-        facts = {"score": score, "probability": probability, "share": f"{len(groups[1][1])}/{len(training)}"}
-        worked.append(Text(Result(t("start.coincidence", shown=start, **facts)), "note"))
+    if facts := lesson.formulas.start_coincidence(lesson.figures):
+        worked.append(Text(Result(lesson.of_loss("start.coincidence", **facts)), "note"))
     table = grid(lesson, place, lesson.rows.on_show(), grids.FEATURES_ON_SCREEN)
     return Step(t("stage.start"), t("start.title"), sentences, [Beside([table], worked, 0.57)])
 
