@@ -24,13 +24,12 @@ from gbdt_engine import Settings
 from gbdt_engine._settings import CHOICES, DEFAULTS
 from tests.samples import ARTICLE, PROJECTS, flat, lesson_of
 
-# Each page, and each view of it, with something that only it says.
+# Each page and its views, with something that it says.
 SAYS = {
     ("data", ""): "data.how_to_edit",
     ("convergence", "predictions"): "convergence.title",
     ("convergence", "residuals"): "convergence.residuals",
-    ("convergence", "loss"): "convergence.title",
-    ("convergence", "importance"): "convergence.title",
+    ("convergence", "loss"): "model.loss",
     ("predict", ""): "predict.title",
     ("playground", "surface"): "playground.legend",
     ("playground", "compare"): "compare.intro",
@@ -145,6 +144,14 @@ class Interrupted(Visitor):
 def test_only_a_slow_fit_shows_a_progress_bar(monkeypatch, patience, bars):
     monkeypatch.setattr(controls, "PROGRESS_AFTER_SECONDS", patience)
     assert [bar.value for bar in start(Interrupted(project=example("li-hang"))).get("progress")] == bars
+
+
+@pytest.mark.parametrize(
+    ("view", "words"), [("importance", "“Age” leads with ≈60.1%"), ("confusion", "6 of 6 are right")]
+)
+def test_the_articles_other_convergence_views(view, words):
+    app = start(Visitor(choices={"view-convergence": view}))
+    assert words in text_of(app.switch_page("pages/convergence.py").run())
 
 
 def test_a_stale_step_picker_does_not_cancel_next():
