@@ -154,9 +154,8 @@ def exactly(expression: Expression) -> Fraction | None:
 
 
 def _exp(power: Fraction) -> Fraction:
-    return Fraction(
-        math.exp(float(max(Fraction(-700), min(power, Fraction(700)))))
-    )  # never quite 0, so never taken for exact
+    """Never quite 0, so that it is never taken for exact."""
+    return Fraction(math.exp(float(max(Fraction(-700), min(power, Fraction(700))))))
 
 
 def _rounded(value: Fraction, decimals: Fraction) -> Fraction:

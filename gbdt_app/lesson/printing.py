@@ -18,6 +18,7 @@ from gbdt_app.lesson.expressions import (
 from gbdt_app.lesson.numbers import Shown
 
 MOST_TERMS = 6
+_SUMS = ("+", "−")
 Parts = tuple[Part, ...]
 
 
@@ -79,10 +80,12 @@ def _parts(expression: Expression, name: Callable[[Figure], str], is_tight: bool
     def whole(operand: Expression) -> Parts:
         return _parts(operand, name, is_tight)
 
-    def bracketed(operand: Expression, signs: tuple[str, ...] = ("−",), sums: bool = True) -> Parts:
+    def bracketed(
+        operand: Expression, signs: tuple[str, ...] = ("−",), loose: tuple[str, ...] = _SUMS
+    ) -> Parts:
         parts = whole(operand)
-        is_sum = sums and isinstance(operand, Operation) and operand.operator in ("+", "−")
-        return ("(", *parts, ")") if is_sum or str(parts[0]).startswith(signs) else parts
+        is_loose = isinstance(operand, Operation) and operand.operator in loose
+        return ("(", *parts, ")") if is_loose or str(parts[0]).startswith(signs) else parts
 
     if isinstance(expression, Figure):
         return (name(expression),)
@@ -93,7 +96,10 @@ def _parts(expression: Expression, name: Callable[[Figure], str], is_tight: bool
     space = "" if is_tight else " "
     match expression.operator:
         case "+" | "−" as sign:
-            terms = ((f"{space}{sign}{space}", *bracketed(each, sums=sign == "−")) for each in others)
+            terms = (
+                (f"{space}{sign}{space}", *bracketed(each, loose=_SUMS if sign == "−" else ()))
+                for each in others
+            )
             return *whole(first), *(part for term in terms for part in term)
         case "×":
             right = bracketed(others[0])
@@ -102,14 +108,14 @@ def _parts(expression: Expression, name: Callable[[Figure], str], is_tight: bool
         case "/" | "mean":
             return (Fraction(whole(first), whole(others[0])),)
         case "negative":
-            head, *rest = bracketed(first, ())
-            return (head.negated,) if isinstance(head, Shown) else ("−", head, *rest)
+            text = name(first) if isinstance(first, Figure) else None
+            return (text.negated,) if isinstance(text, Shown) else ("−", *bracketed(first))
         case "square":
-            return *bracketed(first, ("−", "Σ")), "²"
+            return *bracketed(first, ("−", "Σ"), (*_SUMS, "×", "/", "mean", "exp", "ln")), "²"
         case "exp":
             return (Exp(whole(first)),)
         case "ln":
-            return "ln ", *bracketed(first)
+            return "ln ", *bracketed(first, loose=(*_SUMS, "×"))
         case "softmax":
             return whole(apply("exp", first) / added(apply("exp", score) for score in others))
         case "tight":

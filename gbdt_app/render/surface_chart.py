@@ -130,9 +130,8 @@ def _fixed_parts(surface: Surface) -> list[Spec]:
         "showscale": True,
     }
     added |= {"colorbar": {"thickness": 10, "outlinewidth": 0, "tickfont": {"size": 12}}}
-    hover = {
-        "hoverinfo": "x+y" if stops and stops[-1][0] > 1 else "x+y+z"
-    }  # past 1, a shade is no probability
+    is_class_map = stops and stops[-1][0] > 1  # its shades are no probabilities
+    hover = {"hoverinfo": "x+y" if is_class_map else "x+y+z"}
     return [heatmap | hover | _model_scale(surface), heatmap | right | added, rows, *legend]
 
 
