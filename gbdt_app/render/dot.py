@@ -6,12 +6,11 @@ width is set here, because Graphviz measures it too narrow when it has no font f
 
 import html
 import itertools
-import re
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
 
 from gbdt_app.lesson.blocks import Box, Chip, Diagram, Result
+from gbdt_app.render.measure import em_width, wrapped
 from gbdt_app.render.palette import ROLES, colour_of
 
 FONT_SIZE = 15
@@ -24,8 +23,6 @@ _LIT_FILL = "#fff3c4"
 _FILLS = {"question": "#ece7ff", "leaf": "#f7f8fb", "folded": "#e6e9f0"}
 _LEFT = ' ALIGN="LEFT"'
 _WIDEST_LINE = 17  # em
-_LONGEST_TEXT = 160
-_NOT_IN_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def to_dot(diagram: Diagram) -> str:
@@ -133,38 +130,11 @@ def _label(rows: list[str]) -> str:
 def _line(text: str, ink: str, bold: bool = False, centred: bool = False) -> str:
     is_latin = all(unicodedata.east_asian_width(character) not in "WF" for character in text)
     more = "" if centred and is_latin else _LEFT
-    return "".join(f"<TR>{_cell(piece, ink, bold, more)}</TR>" for piece in _wrapped(text))
+    return "".join(f"<TR>{_cell(piece, ink, bold, more)}</TR>" for piece in wrapped(text, _WIDEST_LINE))
 
 
 def _cell(text: str, ink: str, bold: bool = False, more: str = "") -> str:
     escaped = html.escape(text).replace("\\", "\\\\").replace("]", "&#93;")
-    width = round(FONT_SIZE * _em_width(text) * (1.05 if bold else 1)) + 3
+    width = round(FONT_SIZE * em_width(text) * (1.05 if bold else 1)) + 3
     font = f'COLOR="{ink}"' + (f' FACE="{BOLD_FACE}"' if bold else "")
     return f'<TD WIDTH="{width}" HEIGHT="19"{more}><FONT {font}>{escaped}</FONT></TD>'
-
-
-def _em_width(text: str) -> float:
-    return sum(map(_character_width, text))
-
-
-@lru_cache(maxsize=4096)
-def _character_width(character: str) -> float:
-    if unicodedata.east_asian_width(character) in "WF" or character in "…@—MW%":
-        return 1.0
-    if character in " .,:;!|'ijltfr()[]·-":
-        return 0.31
-    return 0.72 if character.isupper() or character in "mw&" else 0.57
-
-
-def _wrapped(text: str) -> list[str]:
-    text = _NOT_IN_XML.sub(" ", text)
-    if len(text) > _LONGEST_TEXT:
-        text = f"{text[: _LONGEST_TEXT // 2]}…{text[-_LONGEST_TEXT // 2 :]}"
-    if _em_width(text) <= _WIDEST_LINE:
-        return [text.rstrip() or " "]
-    lines = [""]
-    for word in re.findall(r"[!-~]{1,24}\s*|.", text):
-        if lines[-1] and _em_width(lines[-1] + word) > _WIDEST_LINE:
-            lines.append("")
-        lines[-1] += word
-    return [line.rstrip() or " " for line in lines]
