@@ -1,6 +1,6 @@
 """Diagrams as Graphviz DOT.
 
-Boxes are light cards with dark text, so they read on any page. Chinese is left-aligned in cells whose
+The background is white, so the dark text reads on any page. Chinese is left-aligned in cells whose
 width is set here, because Graphviz measures it too narrow when it has no font for it.
 """
 
@@ -9,77 +9,81 @@ import itertools
 import unicodedata
 from collections.abc import Sequence
 
-from gbdt_app.lesson.blocks import Box, Chip, Diagram, Result
+import graphviz
+
+from gbdt_app.lesson.blocks import Box, Chip, Colour, Diagram, Result
 from gbdt_app.render.measure import em_width, wrapped
 from gbdt_app.render.palette import ROLES, colour_of
 
 FONT_SIZE = 15
 BOLD_FACE = "Arial Bold"  # Graphviz leaks memory on every <B>
 INK = "#1c2130"
-RESULT_INK = "#4527b0"  # marks what slides can hide
-PAGE_INK = "#4a5266"  # text outside the cards, which a dark page recolours
+RESULT_INK = "#4527b0"
 _SOFT_INK = "#555d70"
 _LIT_FILL = "#fff3c4"
 _FILLS = {"question": "#ece7ff", "leaf": "#f7f8fb", "folded": "#e6e9f0"}
 _LEFT = ' ALIGN="LEFT"'
 _WIDEST_LINE = 17  # em
+_BAR_WIDTH = 96  # points
+_COUNTS_ACROSS = 3
 
 
 def to_dot(diagram: Diagram) -> str:
     writer = _Writer()
     tops = [writer.box(item) if isinstance(item, Box) else writer.sign(item) for item in diagram.items]
     # Chained leaves keep yes on the left. So would ordering=out, but Graphviz leaks memory on it.
-    rows = [writer.bottom_row] + ([tops] if len(tops) > 1 else [])
-    return "\n".join(
-        [
-            "digraph tree {",
-            'graph [bgcolor="transparent" ranksep=0.14 nodesep=0.14 pad=0.04 tooltip=" "]',
-            f'node [shape=box style="rounded,filled" margin="0.09,0.05" width=0.1 height=0.1'
-            f' fontname=Arial fontsize={FONT_SIZE} fontcolor="{INK}" tooltip=" "]',
-            f'edge [color="{ROLES["muted"]}" fontcolor="{PAGE_INK}" fontname=Arial fontsize={FONT_SIZE}'
-            ' arrowhead=none penwidth=1.4 tooltip=" "]',
-            *writer.statements,
-            *("{rank=same " + " -> ".join(row) + " [style=invis]}" for row in rows if len(row) > 1),
-            "}",
-        ]
-    )
+    writer.chain(writer.bottom_row)
+    writer.chain(tops)
+    return str(writer.graph.source)
 
 
 class _Writer:
     def __init__(self) -> None:
-        self.statements: list[str] = []
+        text = {"fontname": "Arial", "fontsize": str(FONT_SIZE), "tooltip": " "}
+        self.graph = graphviz.Digraph("tree")
+        self.graph.attr("graph", bgcolor="white", ranksep="0.14", nodesep="0.14", pad="0.04", tooltip=" ")
+        self.graph.attr("node", shape="box", margin="0.09,0.05", width="0.1", height="0.1", **text)
+        self.graph.attr("edge", color=ROLES["muted"], arrowhead="none", penwidth="1.4", **text)
         self.bottom_row: list[str] = []
+        # Made-up names, because the package's quoting does not keep users' text as text.
         self._names = (f"n{number}" for number in itertools.count())
+
+    def chain(self, names: list[str]) -> None:
+        if len(names) > 1:
+            row = graphviz.Digraph(graph_attr={"rank": "same"}, edge_attr={"style": "invis"})
+            row.edges(itertools.pairwise(names))
+            self.graph.subgraph(row)
 
     def sign(self, text: str) -> str:
         name = next(self._names)
-        self.statements.append(
-            f'{name} [shape=plain style="" label={_label([_line(text, PAGE_INK, bold=True)])}]'
-        )
+        self.graph.node(name, _label([_line(text, _SOFT_INK, bold=True)]), shape="plain")
         return name
 
-    def box(self, box: Box, depth: int = 0, is_hidden: bool = False) -> str:
+    def box(self, box: Box, depth: int = 0) -> str:
         name = next(self._names)
-        is_hidden = is_hidden or box.is_new
         outline = (
             ROLES["followed"] if box.is_lit else ROLES["accent"] if box.is_new or box.is_forced else "#b9c0cf"
         )
-        style = "rounded,filled" + (",dashed" if box.is_pruned or box.kind == "folded" else "")
-        named = "" if box.id is None else f' id="path-{box.id}"'
-        thickness = 2.6 if box.is_lit or box.is_new else 1
-        fill = "#fbe3dc" if box.is_pruned else _LIT_FILL if box.is_lit else _FILLS[box.kind]
-        self.statements.append(
-            f'{name} [label={_label(_rows(box))} style="{style}" fillcolor="{fill}" color="{outline}"'
-            f' penwidth={thickness} class="{"result" if is_hidden else box.kind}"{named}]'
+        self.graph.node(
+            name,
+            _label(_rows(box)),
+            id=None if box.id is None else f"path-{box.id}",
+            style="rounded,filled" + (",dashed" if box.is_pruned or box.kind == "folded" else ""),
+            fillcolor="#fbe3dc" if box.is_pruned else _LIT_FILL if box.is_lit else _FILLS[box.kind],
+            color=outline,
+            penwidth="2.6" if box.is_lit or box.is_new else "1",
+            **{"class": box.kind},
         )
         if depth and not box.children:
             self.bottom_row.append(name)
         for answer, child in box.children:
-            look = f' color="{ROLES["followed"]}" penwidth=3.2' if child.is_lit else ""
-            look += " style=dashed" if child.is_pruned and box.is_pruned else ""
-            look += ' class="result"' if is_hidden else ""
-            label = _label([_line(f"\u00a0{answer}", PAGE_INK)]) if answer else '""'
-            self.statements.append(f"{name} -> {self.box(child, depth + 1, is_hidden)} [label={label}{look}]")
+            self.graph.edge(
+                name,
+                self.box(child, depth + 1),
+                _label([_line(f"\u00a0{answer}", _SOFT_INK)]) if answer else None,
+                style="dashed" if child.is_pruned and box.is_pruned else None,
+                **({"color": ROLES["followed"], "penwidth": "3.2"} if child.is_lit else {}),
+            )
         return name
 
 
@@ -90,13 +94,8 @@ def _rows(box: Box) -> list[str]:
     if box.title:
         rows.append(_line(box.title, ink, bold=is_question, centred=is_question))
     if box.shares:
-        total = sum(count for _, count in box.shares)
-        cells = "".join(
-            f'<TD BGCOLOR="{colour_of(colour)}" WIDTH="{max(2, round(84 * count / total))}" HEIGHT="6"></TD>'
-            for colour, count in box.shares
-        )
-        bar = _table([f"<TR>{cells}</TR>"])
-        rows.append(f'<TR><TD CELLPADDING="2">{bar}</TD></TR>')
+        rows.append(f'<TR><TD CELLPADDING="2">{_bar(box.shares)}</TD></TR>')
+        rows.append(f"<TR><TD>{_counts(box.shares)}</TD></TR>")
     if box.chips:
         rows.append(f"<TR><TD>{_chips(box.chips)}</TD></TR>")
     rows += [_line(line, RESULT_INK if isinstance(line, Result) else _SOFT_INK) for line in box.lines]
@@ -106,12 +105,40 @@ def _rows(box: Box) -> list[str]:
     return rows
 
 
+def _bar(shares: Sequence[tuple[Colour, int]]) -> str:
+    """Its size is fixed, or Graphviz would share the label's spare width equally among the classes."""
+    totals = [0, *itertools.accumulate(count for _, count in shares)]
+    # Widths are whole points. Rounding the edges keeps their sum exact.
+    edges = [round(_BAR_WIDTH * total / totals[-1]) for total in totals]
+    cells = "".join(
+        _patch(colour, right - left, 6)
+        for (colour, _), (left, right) in zip(shares, itertools.pairwise(edges), strict=True)
+        if right > left
+    )
+    return _table([f"<TR>{cells}</TR>"], more=f' FIXEDSIZE="TRUE" WIDTH="{_BAR_WIDTH}" HEIGHT="6"')
+
+
+def _counts(shares: Sequence[tuple[Colour, int]]) -> str:
+    """Each class's count beside its colour, since a rare class may be too thin to see in the bar."""
+    # The swatch is a character, because Graphviz stretches a filled cell that is aligned right.
+    cells = [
+        _cell("■", colour_of(colour), more=' ALIGN="RIGHT"') + _cell(f"{count:,}", _SOFT_INK, more=_LEFT)
+        for colour, count in shares
+    ]
+    lines = [cells[at : at + _COUNTS_ACROSS] for at in range(0, len(cells), _COUNTS_ACROSS)]
+    return _table([f"<TR>{''.join(line)}</TR>" for line in lines], spacing=2)
+
+
+def _patch(colour: Colour, width: int, height: int) -> str:
+    return f'<TD BGCOLOR="{colour_of(colour)}" WIDTH="{width}" HEIGHT="{height}" FIXEDSIZE="TRUE"></TD>'
+
+
 def _chips(chips: Sequence[Chip]) -> str:
     """Each row as a stripe in its class's colour, its number and its residual."""
 
     def cells(chip: Chip) -> str:
         fill = _LEFT + (' BGCOLOR="#ffdd66"' if chip.followed else "")
-        stripe = f'<TD BGCOLOR="{colour_of(chip.colour)}" WIDTH="4" HEIGHT="19" FIXEDSIZE="TRUE"></TD>'
+        stripe = _patch(chip.colour, 4, 19)
         return stripe + _cell(chip.row, _SOFT_INK, more=fill) + _cell(chip.residual, INK, more=fill)
 
     across = -(-len(chips) // 2)
@@ -119,8 +146,8 @@ def _chips(chips: Sequence[Chip]) -> str:
     return _table([f"<TR>{''.join(map(cells, line))}</TR>" for line in lines], spacing=2)
 
 
-def _table(rows: list[str], spacing: int = 0) -> str:
-    return f'<TABLE BORDER="0" CELLSPACING="{spacing}" CELLPADDING="0">{"".join(rows)}</TABLE>'
+def _table(rows: list[str], spacing: int = 0, more: str = "") -> str:
+    return f'<TABLE BORDER="0" CELLSPACING="{spacing}" CELLPADDING="0"{more}>{"".join(rows)}</TABLE>'
 
 
 def _label(rows: list[str]) -> str:

@@ -1,0 +1,43 @@
+"""Trees as Graphviz draws them."""
+
+from itertools import pairwise
+from xml.etree import ElementTree
+
+import pytest
+
+from gbdt_app.lesson.blocks import Box, Diagram
+from gbdt_app.render import pictures
+from gbdt_app.render.palette import colour_of
+
+COUNTS = [[139, 1], [5, 67, 121], [8], [1, 49_998, 1], [1, 2, 93], list(range(1, 21))]
+WIDE_LINE = "a line that is much wider than the bar"
+
+
+def drawn_leaf(counts, line):
+    leaf = Box("leaf", shares=list(enumerate(counts)), lines=[line])
+    return ElementTree.fromstring(pictures.svg(Diagram([leaf], "")))
+
+
+def drawn_width(drawing, colour):
+    patch = drawing.find(f".//{{*}}polygon[@fill='{colour_of(colour)}']")
+    xs = [0] if patch is None else [float(point.split(",")[0]) for point in patch.get("points").split()]
+    return max(xs) - min(xs)
+
+
+@pytest.mark.parametrize("line", ["r", WIDE_LINE])
+@pytest.mark.parametrize("counts", COUNTS)
+def test_a_leafs_bar_shows_true_shares(counts, line):
+    drawing = drawn_leaf(counts, line)
+    widths = [drawn_width(drawing, colour) for colour in range(len(counts))]
+    assert sum(widths) > 80
+    assert widths == pytest.approx([sum(widths) * count / sum(counts) for count in counts], abs=1)
+
+
+@pytest.mark.parametrize("counts", COUNTS)
+def test_each_count_is_printed_beside_its_colour(counts):
+    texts = drawn_leaf(counts, WIDE_LINE).findall(".//{*}text")
+    pairs = [(swatch, count) for swatch, count in pairwise(texts) if swatch.text == "■"]
+    assert [(swatch.get("fill"), count.text) for swatch, count in pairs] == [
+        (colour_of(colour), f"{count:,}") for colour, count in enumerate(counts)
+    ]
+    assert all(0 < float(count.get("x")) - float(swatch.get("x")) < 20 for swatch, count in pairs)
