@@ -40,5 +40,7 @@ def document(lesson: Lesson, template: str, stylesheet: str, **fields: Any) -> s
         if size > MAX_DOCUMENT_BYTES:
             raise InputError("document_too_large", limit=MAX_DOCUMENT_BYTES // 10**6)
         pieces.append(piece)
-    page = {"body": "".join(pieces), "stylesheet": stylesheet, "target": lesson.target.name}
-    return _TEMPLATES.get_template("page.html").render(page, t=lesson.t, plotly=plotly_script)
+    body = "".join(pieces)
+    page = {"body": body, "stylesheet": stylesheet, "target": lesson.target.name}
+    page["plotly"] = plotly_script() if 'class="chart"' in body or "deck" in fields else ""
+    return _TEMPLATES.get_template("page.html").render(page, t=lesson.t)

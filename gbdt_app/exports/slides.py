@@ -1,17 +1,18 @@
-"""The walkthrough as a deck."""
+"""The stage as one file, which carries every part that its player can ask for."""
 
-from collections.abc import Sequence
+import gzip
+import json
+from base64 import b64encode
 
 from gbdt_app.exports.documents import document, steps
 from gbdt_app.exports.job import Job
-from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.outline import Place
-
-
-def deck(lesson: Lesson, rounds: Sequence[int], hide_results: bool, open_at: Place | None = None) -> str:
-    """`open_at` is for the app's Present page, where a rebuilt deck returns to the slide last shown."""
-    fields = {"steps": steps(lesson, rounds), "hide_results": hide_results, "open_at": open_at}
-    return document(lesson, "slides.html", "slides.css", **fields)
+from gbdt_app.lesson.blocks import Text
+from gbdt_app.lesson.cover import cover_line
+from gbdt_app.lesson.outline import OPENING
+from gbdt_app.render import player
+from gbdt_app.render.markup import blocks_html
+from gbdt_app.render.scenes import Running, Scenes
+from gbdt_app.render.scenes.bundle import bundle
 
 
 def check(job: Job) -> None:
@@ -19,4 +20,13 @@ def check(job: Job) -> None:
 
 
 def write(job: Job) -> bytes:
-    return deck(job.lesson, job.rounds, job.hide_results).encode()
+    check(job)
+    parts = json.dumps(bundle(Scenes(job.lesson, Running(tuple(job.rounds)))), ensure_ascii=False)
+    deck = {
+        "packed": b64encode(gzip.compress(parts.encode(), mtime=0)).decode(),
+        "start": {"step": OPENING.code, "row": None, "why": None},
+        "hidesResults": job.hide_results,
+        "note": blocks_html([Text(cover_line(job.lesson, job.rounds), "caption")]),
+    }
+    fields = {"loader": player.loader(), "sources": player.sources(), "deck": deck}
+    return document(job.lesson, "slides.html", "slides.css", **fields).encode()

@@ -10,6 +10,8 @@ from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 from gbdt_engine._inspect import DEFAULTS, ONLY_FOR, ForcedSplit, Note, Trace, TreeReplay, label_text
 
+_GENTLE_CAP = 2.0
+
 
 def notes_at(lesson: Lesson, place: Place) -> list[Note]:
     """The surprises that belong to a step."""
@@ -19,6 +21,20 @@ def notes_at(lesson: Lesson, place: Place) -> list[Note]:
         found = (loss_rise(lesson.trace, place.round), rounding_stall(lesson.trace, place.round))
         return [note for note in found if note]
     return []
+
+
+def remedies(lesson: Lesson, place: Place) -> dict[str, dict[str, float | None]]:
+    """What a step's notes suggest, as changes to the settings."""
+    codes, settings = {note.code for note in notes_at(lesson, place)}, lesson.settings
+    offers: dict[str, dict[str, float | None]] = {}
+    if codes & {"overshoot", "step_too_long"}:
+        offers["halve_rate"] = {"learning_rate": settings.learning_rate / 2}
+    if "overshoot" in codes:
+        cap = min(_GENTLE_CAP, (settings.max_delta_step or 2 * _GENTLE_CAP) / 2)
+        offers["cap_outputs"] = {"max_delta_step": cap}
+    if codes & {"rounding_stalled", "rounding_certain", "rise_by_rounding"}:
+        offers["exact"] = {"decimals": None}
+    return offers
 
 
 def diagnose(trace: Trace) -> list[Note]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from gbdt_app.lesson.blocks import Answer, Formula, Part
 from gbdt_app.lesson.expressions import (
@@ -17,7 +18,7 @@ from gbdt_app.lesson.expressions import (
 )
 from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.numbers import Digits, short
-from gbdt_app.lesson.printing import MOST_TERMS, in_figures, in_letters, relation, spelled_out
+from gbdt_app.lesson.printing import MOST_TERMS, Parts, in_figures, in_letters, relation, spelled_out
 from gbdt_app.locales import Translator
 from gbdt_engine._inspect import SMALLEST_DENOMINATOR
 
@@ -30,6 +31,17 @@ def core(figure: Figure) -> Expression:
 def stated(figure: Figure) -> str:
     """ "= 0.21" or "≈ 0.2222", to follow a name."""
     return f"{relation(None, figure).strip()} {figure.shown}"
+
+
+def stated_parts(name: str, figure: Figure) -> Parts:
+    """ "γ = 0.21", in parts that keep the figure's id."""
+    return name, relation(None, figure), figure.shown
+
+
+def unanswered(formula: Formula) -> Formula:
+    """Up to its first result, for a room to finish."""
+    given = takewhile(lambda part: not isinstance(part, Answer), formula.parts)
+    return Formula(formula.label, (*given, Answer(("?",))))
 
 
 @dataclass(frozen=True)
@@ -75,9 +87,17 @@ class Arithmetic:
     def mean(self, label: str, figure: Figure) -> Formula:
         return Formula(label, (*in_figures(figure.expression), *_result(figure.expression, figure)))
 
+    def is_rounded(self, figure: Figure) -> bool:
+        inner, decimals = peeled(figure.expression, "round")
+        return decimals is not None and bool(
+            self.digits.before_rounding(float(evaluate(inner)), figure.value)
+        )
+
     def _ending(self, figure: Figure, side: Expression | None = None) -> list[Part]:
         """ "≈ 1.8931", or by hand "= 1.82 ≈ 1.8"."""
         inner, cap = peeled(peeled(figure.expression, "round")[0], "cap")
+        if inner is figure.expression:
+            return _result(side, figure)
         value, parts = float(evaluate(inner)), list[Part]()
         if isinstance(cap, Figure) and abs(value) > cap.value:
             parts += _result(side, replace(figure, value=value, write=short))

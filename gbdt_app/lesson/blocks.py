@@ -6,11 +6,6 @@ from typing import Any, Literal, NamedTuple
 
 from gbdt_engine._inspect import Floats
 
-
-class Result(str):
-    """Text that gives an answer away, which slides can hide until the room has guessed."""
-
-
 # A class's place in the palette, or a role.
 Colour = int | Literal["accent", "muted", "followed"]
 
@@ -28,18 +23,33 @@ class Exp(NamedTuple):
 
 @dataclass(frozen=True)
 class Answer:
-    """A stretch of a formula, or a cell, that slides can hide."""
+    """The result of a formula, or a cell that holds one."""
 
     parts: tuple["Part", ...]
 
 
-Part = str | Fraction | Exp | Answer  # written end to end: signs bring their own spaces
+class Term(NamedTuple):
+    """A word that explains itself when tapped. Its tip is the catalogue's `term.<name>.tip`."""
+
+    text: str
+    name: str
+
+
+Part = str | Fraction | Exp | Answer | Term  # written end to end: signs bring their own spaces
 
 
 @dataclass(frozen=True)
 class Text:
     text: str
     tone: Literal["plain", "heading", "caption", "note", "warning", "verdict"] = "plain"
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """Text whose figures and terms can be clicked."""
+
+    parts: tuple[Part, ...]
+    tone: Literal["plain", "heading", "caption"] = "plain"
 
 
 @dataclass(frozen=True)
@@ -80,6 +90,14 @@ class Shares:
     parts: Sequence[tuple[Tagged, int]]
 
 
+@dataclass(frozen=True)
+class Tally:
+    """Rows side by side, each with its part in a sum. `more` is the figure that lists the next ones."""
+
+    items: Sequence[tuple[str, Colour, tuple[Part, ...]]]  # the row's id first
+    more: Part = ""
+
+
 class Chip(NamedTuple):
     """One row in a leaf."""
 
@@ -118,7 +136,6 @@ class Diagram:
 
     items: Sequence[Box | str]
     description: str
-    full_size: bool = False  # scroll instead of shrinking
 
 
 Values = Sequence[Any] | Floats
@@ -128,7 +145,7 @@ Values = Sequence[Any] | Floats
 class Series:
     """`low` is the other edge of a band, a gap, a bar or a move."""
 
-    kind: Literal["line", "dashes", "dots", "ring", "ticks", "band", "gaps", "bars", "moves"]
+    kind: Literal["line", "trail", "dashes", "dots", "ring", "ticks", "band", "gaps", "bars", "moves"]
     x: Values
     y: Values
     colour: Colour = "accent"
@@ -200,7 +217,7 @@ class Beside:
     left_share: float = 0.5
 
 
-Block = Text | Formula | Grid | Shares | Diagram | Chart | Surface | Beside
+Block = Text | Sentence | Formula | Grid | Shares | Tally | Diagram | Chart | Surface | Beside
 
 
 @dataclass(frozen=True)

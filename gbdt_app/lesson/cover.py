@@ -19,12 +19,23 @@ def settings_in_words(settings: Settings, t: Translator) -> list[tuple[str, str]
     ]
 
 
+def _left_out(lesson: Lesson, rounds: Sequence[int]) -> list[str]:
+    count = lesson.outline.round_count
+    missing = sorted(set(range(1, count + 1)) - set(rounds))
+    return [lesson.t("export.rounds_left_out", rounds=spans(missing), count=count)] if missing else []
+
+
+def cover_line(lesson: Lesson, rounds: Sequence[int]) -> str:
+    """For slides, which have no sidebar to show the settings."""
+    settings = " · ".join(map(" ".join, settings_in_words(lesson.settings, lesson.t)))
+    return " · ".join([settings, *_left_out(lesson, rounds)])
+
+
 def cover(lesson: Lesson, rounds: Sequence[int]) -> Step:
     """What was fitted, how, and what an export of these rounds leaves out."""
     t, outline, target = lesson.t, lesson.outline, lesson.target.name
     said = [t("cover.table", rows=lesson.rows.count, columns=len(lesson.data.features), target=target)]
-    if missing := sorted(set(range(1, outline.round_count + 1)) - set(rounds)):
-        said.append(t("export.rounds_left_out", rounds=spans(missing), count=outline.round_count))
+    said += _left_out(lesson, rounds)
     if any(outline.skips(place) for number in rounds for place in outline.round_places(number)):
         said.append(t("export.splits_left_out"))
     settings = [GridRow(pair) for pair in settings_in_words(lesson.settings, t)]

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from gbdt_app.lesson.arithmetic import stated
-from gbdt_app.lesson.blocks import Box, Chip, Diagram, Result
+from gbdt_app.lesson.blocks import Box, Chip, Diagram
 from gbdt_app.lesson.expressions import Figure
 from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.lesson import Lesson
@@ -62,7 +62,7 @@ class TreeDrawing:
 
     def diagram(self) -> Diagram:
         description = self.lesson.t("tree.description", round=self.place.round)
-        return Diagram([self.root()], description, full_size=self.most_across is None)
+        return Diagram([self.root()], description)
 
     def root(self) -> Box:
         box = self._box(self._top)
@@ -121,7 +121,7 @@ class TreeDrawing:
             box, cover = self._with_residuals(leaf, with_range=False), leaf.curvature_sum
             lines = [*box.lines, f"Σr {stated(leaf.residual_sum)}", *self._fact(cover.symbol, cover)]
             name, result = t("leaf_name", letter=self._letters[node]), f"γ {stated(leaf.output)}"
-            return replace(box, caption=name, lines=lines, result=Result(result))
+            return replace(box, caption=name, lines=lines, result=result)
         facts = self.lesson.chapter.leaf_facts(leaf)
         box = self._with_residuals(leaf, with_range=not facts)
         return replace(

@@ -79,6 +79,11 @@ class FigureId(NamedTuple):
     def __str__(self) -> str:
         return ":".join(map(str, self))
 
+    @classmethod
+    def parse(cls, text: str) -> "FigureId":
+        kind, number, output, subject = text.split(":")
+        return cls(kind, int(number), int(output), subject)
+
 
 @dataclass(frozen=True, eq=False)
 class Figure(Expression):

@@ -90,14 +90,16 @@ class Figures:
 
         return Figure(FigureId("start", 0, k), "F₀", float(self.trace.start[k]), self.digits.kept, derive)
 
+    def loss_sum(self, done: int) -> Figure:
+        rows, losses = self.training, self.trace.reported_losses(self.trace.scores[done])
+        terms = Total(rows, lambda row: self.row(row).loss(done))
+        return Figure(FigureId("loss_sum", done), "ΣL", float(losses[rows].sum()), short, lambda: terms)
+
     def mean_loss(self, done: int) -> Figure:
         """Over the training rows."""
 
         def derive() -> Expression:
-            rows, losses = self.training, self.trace.reported_losses(self.trace.scores[done])
-            terms = Total(rows, lambda row: self.row(row).loss(done))
-            total = Figure(FigureId("loss_sum", done), "ΣL", float(losses[rows].sum()), short, lambda: terms)
-            return apply("mean", total, self.training_count())
+            return apply("mean", self.loss_sum(done), self.training_count())
 
         value = float(self.trace.training_losses[done])
         return Figure(FigureId("mean_loss", done), "L", value, short, derive)
@@ -206,6 +208,7 @@ class NodeFigures:
 
     def __post_init__(self) -> None:
         self.tree = self.figures.trace.rounds[self.number - 1][self.k]
+        self.path = self.tree.nodes[self.node].path
         self._chapter = self.figures.chapter
 
     @property
@@ -215,7 +218,7 @@ class NodeFigures:
     def _id(self, kind: str, *more: object) -> FigureId:
         if self.answer is not None:
             more = (*self.answer[0], self.answer[1])
-        subject = "~".join(map(str, [self.tree.nodes[self.node].path, *more]))
+        subject = "~".join(map(str, [self.path, *more]))
         return FigureId(kind, self.number, self.k, subject)
 
     @cached_property
@@ -292,11 +295,14 @@ class NodeFigures:
         noise = 0.0 if total.shown.number else value  # the square of a sum that is only float noise
         return _checked(self._id("similarity"), "S", value, lambda: expression, noise)
 
+    def gain_id(self, question: Question) -> FigureId:
+        return self._id("gain", *question)
+
     def gain(self, question: Question) -> Figure:
         criterion, (yes, no) = self._replay.criterion, self.sides(question)
         value = criterion.gain(self.rows, question.answers(self.figures.trace.data.values)[self.rows])
         expression = yes.similarity + no.similarity - self.similarity
-        return _checked(self._id("gain", *question), "G", value, lambda: expression, criterion.tolerance)
+        return _checked(self.gain_id(question), "G", value, lambda: expression, criterion.tolerance)
 
 
 def _checked(

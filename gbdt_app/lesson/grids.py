@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from gbdt_app.lesson.blocks import Answer, Cell, Grid, GridRow, Result
+from gbdt_app.lesson.blocks import Answer, Cell, Grid, GridRow
 from gbdt_app.lesson.expressions import Figure
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
@@ -37,7 +37,7 @@ def row_grid(
         ]
         columns.append(("", marks))
     if worse is not None and worse[rows].any():
-        columns.append(("", [Result(t("grid.worse")) if worse[row] else "" for row in rows]))
+        columns.append(("", [t("grid.worse") if worse[row] else "" for row in rows]))
 
     def state(row: int) -> Literal["plain", "followed", "unused"]:
         return "followed" if row == lesson.rows.followed else "plain" if used[row] else "unused"

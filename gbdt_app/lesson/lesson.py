@@ -1,40 +1,47 @@
-"""A fit as one reader sees it: in their language, with the row and leaf that they picked."""
+"""A fit as one reader sees it: in their language, with their followed row and their new one."""
 
 from typing import TYPE_CHECKING, Any
 
 from gbdt_app.lesson.arithmetic import Arithmetic
 from gbdt_app.lesson.blocks import Step, Text
-from gbdt_app.lesson.figures import Figures, NodeFigures
+from gbdt_app.lesson.figures import Figures, NodeFigures, RowFigures
 from gbdt_app.lesson.formulas import formulas_for
 from gbdt_app.lesson.outline import Outline, Place
+from gbdt_app.lesson.phrases import phrased
+from gbdt_app.lesson.printing import Parts
 from gbdt_app.lesson.rows import Rows
 from gbdt_app.lesson.rules import Rules
 from gbdt_app.lesson.target import TARGETS
 from gbdt_app.locales import Translator
-from gbdt_engine._inspect import Note, Trace, TreeReplay
+from gbdt_engine._inspect import Floats, Note, Trace, TreeReplay
 
 if TYPE_CHECKING:
     from gbdt_app.lesson.chapters.boosting import Boosting
+    from gbdt_app.lesson.moment import Moment
 
 
 class Lesson:
     def __init__(
-        self, trace: Trace, t: Translator, chapter: "Boosting", followed: int | None, picked_leaf: int | None
+        self, trace: Trace, t: Translator, chapter: "Boosting", followed: int | None, new: Floats | None
     ) -> None:
         self.trace, self.data, self.settings, self.t = trace, trace.data, trace.settings, t
-        self.picked_leaf = picked_leaf  # from the left
         self.chapter = chapter
         self.formulas = formulas_for(trace.loss)
         self.figures = Figures(trace, self.formulas, chapter)
         self.arithmetic = Arithmetic(t, self.figures.digits)
         self.target = TARGETS[trace.data.task.name](trace, t)
         self.rows = Rows(trace, followed)
-        self.rules = Rules(trace.data, t)
+        self.rules = Rules(trace.data, t, new)
+        # Columns × 1. With no new row given, the first of the table stands in.
+        self.new_row = RowFigures(self.figures, trace.data.values[:, :1] if new is None else new)
         self.stages = chapter.stages(trace)
         self.outline = Outline(trace, {name: stage.scope for name, stage in self.stages.items()})
 
     def step(self, place: Place) -> Step:
         return self.stages[place.stage].build(self, place)
+
+    def moment(self, place: Place) -> "Moment":
+        return self.stages[place.stage].moment(self, place)
 
     def of_loss(self, key: str, /, **arguments: Any) -> str:
         """A message that each loss words in its own way."""
@@ -42,6 +49,13 @@ class Lesson:
 
     def note(self, note: Note) -> Text:
         return Text(self.t.explain(note), "warning" if note.warning else "note")
+
+    def say(self, key: str, /, **arguments: Any) -> Parts:
+        """A message whose figures and terms can be clicked."""
+        return phrased(self.t, key, arguments)
+
+    def say_of_loss(self, key: str, /, **arguments: Any) -> Parts:
+        return self.say(f"loss.{self.trace.loss.name}.{key}", **arguments)
 
     def row_name(self, row: int) -> str:
         return self.t("row_number", row=self.rows.id(row))
@@ -63,8 +77,5 @@ class Lesson:
         return self.figures.node(place.round, place.output, node)
 
     def focus_leaf(self, place: Place) -> int:
-        """The picked leaf, else that of the example row."""
-        if self.picked_leaf is None:
-            return self.figures.row(self.rows.example).leaf(place.round, place.output).node
-        leaves = self.replay(place).tree.leaves()
-        return leaves[min(self.picked_leaf, len(leaves) - 1)]
+        """That of the example row."""
+        return self.figures.row(self.rows.example).leaf(place.round, place.output).node

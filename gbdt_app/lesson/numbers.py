@@ -27,9 +27,21 @@ class Shown(str):
         made.exact, made.figure = exact, figure
         return made
 
+    @classmethod
+    def verbatim(cls, text: str, figure: str) -> Self:
+        """Words or a cell that lead to a figure. Their hyphens are no minus signs."""
+        made = str.__new__(cls, text)
+        made.exact, made.figure = True, figure
+        return made
+
     @property
     def about(self) -> str:
         return self if self.exact else f"≈{self}"
+
+    @property
+    def marked(self) -> tuple[str, ...]:
+        """As `about`, in parts that keep the figure's id."""
+        return (self,) if self.exact else ("≈", self)
 
     @property
     def negated(self) -> "Shown":

@@ -6,7 +6,9 @@ from typing import Literal, NamedTuple, get_args
 from gbdt_engine._inspect import Trace
 
 # Addresses name these, so none may go.
-StageName = Literal["start", "residuals", "split", "prune", "outputs", "update", "softmax", "model"]
+StageName = Literal[
+    "story", "start", "residuals", "split", "prune", "outputs", "update", "softmax", "new", "model"
+]  # fmt: skip
 STAGES: tuple[StageName, ...] = get_args(StageName)
 Scope = Literal["model", "round", "tree", "split"]  # a stage has a step for each of these
 _STAND_INS: dict[StageName, StageName] = {
@@ -37,45 +39,45 @@ class Place(NamedTuple):
         return cls(stage, *map(int, numbers))
 
 
+OPENING = Place("story")
+
+
 class Outline:
+    """Only the stage has the steps "story" and "new", which need motion."""
+
     def __init__(self, trace: Trace, scopes: Mapping[StageName, Scope]) -> None:
         self._trace = trace
         self._scopes = scopes
         self.round_count = len(trace.rounds)
 
+    def tree_places(self, number: int, output: int) -> list[Place]:
+        trees = self._trace.rounds[number - 1]
+        splits = max(len(trees[output].splits), 1)
+        counts = {"tree": 1, "split": splits, "round": int(output + 1 == len(trees))}
+        scopes = self._scopes.items()
+        return [
+            Place(stage, number, output, n) for stage, scope in scopes for n in range(counts.get(scope, 0))
+        ]
+
     def round_places(self, number: int) -> list[Place]:
-        places, trees = [], self._trace.rounds[number - 1]
-        for output, tree in enumerate(trees):
-            counts = {"tree": 1, "split": max(len(tree.splits), 1), "round": int(output + 1 == len(trees))}
-            for stage, scope in self._scopes.items():
-                places += [Place(stage, number, output, split) for split in range(counts.get(scope, 0))]
-        return places
+        return [
+            place for output in range(len(self._trace.start)) for place in self.tree_places(number, output)
+        ]
 
     def ends_round(self, place: Place) -> bool:
-        return place == self.round_places(place.round)[-1]
+        return place == self.tree_places(place.round, len(self._trace.start) - 1)[-1]
 
     def nearest(self, place: Place) -> Place:
         """The step of this model that is closest to a place."""
         number = min(max(place.round, 1), self.round_count)
         output = min(place.output, len(self._trace.rounds[0]) - 1)
-        if place.stage == "start":
-            return Place()
-        if place.stage == "model":
-            return Place("model", self.round_count, output)
+        if place.stage in ("story", "start"):
+            return Place(place.stage)
+        if place.stage in ("new", "model"):
+            return Place(place.stage, number if place.stage == "new" else self.round_count, output)
         stage = place.stage if place.stage in self._scopes else _STAND_INS[place.stage]
         alike = [other for other in self.round_places(number) if other.stage == stage]
         return min(alike, key=lambda other: (abs(other.output - output), abs(other.split - place.split)))
-
-    def neighbour(self, place: Place, direction: int) -> Place | None:
-        """The next (1) or previous (−1) step, or None at the end."""
-        place = self.nearest(place)
-        if place.stage == "model":
-            return None if direction > 0 else self.round_places(self.round_count)[-1]
-        rounds = range(max(place.round - 1, 1), min(place.round + 1, self.round_count) + 1)
-        nearby = [Place(), *(each for number in rounds for each in self.round_places(number))]
-        nearby.append(Place("model", self.round_count))
-        index = nearby.index(place) + direction
-        return nearby[index] if index >= 0 else None
 
     def default_rounds(self) -> list[int]:
         return sorted({*range(1, min(3, self.round_count) + 1), self.round_count})

@@ -45,7 +45,7 @@ class Prediction:
 
     def arithmetic(self, output: int) -> list[Block]:
         lesson = self.lesson
-        blocks = self.score_arithmetic(output, lesson.t("word.score"))
+        blocks = self.score_arithmetic(output, lesson.of_loss("score"))
         if lesson.formulas.has_link:
             blocks.append(
                 lesson.arithmetic.line(lesson.target.axis(output), self.row.prediction(self.count, output))

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from gbdt_app.lesson.blocks import Answer, Exp, Fraction, Part
+from gbdt_app.lesson.blocks import Answer, Exp, Fraction, Part, Term
 from gbdt_app.lesson.expressions import (
     Expression,
     Figure,
@@ -52,6 +52,8 @@ def as_text(parts: Iterable[Part]) -> str:
                 return f"e^({as_text(part.power)})"
             case Answer():
                 return as_text(part.parts)
+            case Term():
+                return part.text
         return part
 
     return "".join(map(text_of, parts))

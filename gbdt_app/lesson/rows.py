@@ -7,6 +7,7 @@ import numpy as np
 from gbdt_engine._inspect import Floats, Indices, Trace
 
 ROWS_ON_SCREEN = 10
+MOST_TOKENS = 30
 
 
 class Rows:
@@ -15,6 +16,7 @@ class Rows:
     def __init__(self, trace: Trace, followed: int | None) -> None:
         self._data = trace.data
         self.count = len(trace.data.observed)
+        self.are_tokens = self.count <= MOST_TOKENS  # on the stage; more rows become dots and bands
         self.followed = followed
         # The row whose arithmetic is written out.
         self.example = int(np.argmin(trace.held_out)) if followed is None else followed
@@ -23,13 +25,18 @@ class Rows:
     def id(self, row: int) -> str:
         return str(self._data.row_numbers[row])
 
+    def find(self, id: str) -> int:
+        """Raises LookupError if no row with a target has that number."""
+        return int(np.flatnonzero(self._data.row_numbers == int(id))[0])
+
     def listed(self, rows: Sequence[int] | Indices, most: int = 8) -> list[str]:
         return [f"#{self.id(row)}" for row in rows[:most]] + ["…"] * (len(rows) > most)
 
-    def on_show(self, most: int = ROWS_ON_SCREEN) -> Indices:
+    def on_show(self, most: int = ROWS_ON_SCREEN, example: int | None = None) -> Indices:
         """All the rows, or an even spread that includes the example."""
         if self.count <= most:
             return np.arange(self.count)
         rows = np.linspace(0, self.count - 1, most - 2).round().astype(np.intp)
-        rows[np.abs(rows - self.example).argmin()] = self.example
+        example = self.example if example is None else example
+        rows[np.abs(rows - example).argmin()] = example
         return rows

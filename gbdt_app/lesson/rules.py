@@ -50,15 +50,15 @@ class Rules:
         goes_here = question.test == "at_most" and question.blank_is_yes == answer
         return goes_here and bool(np.isnan(self._cells_on_show(question.column)).any())
 
-    def _full_condition(self, question: Question, answer: bool = True) -> str:
+    def full_condition(self, question: Question, answer: bool = True) -> str:
         text = self.condition(question, answer)
         return self.t("rule.or_blank", condition=text) if self.takes_blanks(question, answer) else text
 
     def question_text(self, question: Question) -> str:
-        return self.t("rule.question", condition=self._full_condition(question))
+        return self.t("rule.question", condition=self.full_condition(question))
 
     def rule(self, tree: Tree, node: int) -> list[str]:
-        return [self._full_condition(split.question, answer) for split, answer in tree.rule(node)]
+        return [self.full_condition(split.question, answer) for split, answer in tree.rule(node)]
 
     def rule_text(self, tree: Tree, node: int) -> str:
         return self.t("rule.and").join(self.rule(tree, node)) or self.t("rule.every_row")

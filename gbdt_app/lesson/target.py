@@ -46,6 +46,10 @@ class Target:
     def cell(self, row: int) -> str | Tagged:
         return given(self._data.observed[row, 0])
 
+    def cell_text(self, row: int) -> str:
+        cell = self.cell(row)
+        return cell if isinstance(cell, str) else cell.text
+
     def groups(self, rows: Indices) -> list[tuple[Tagged, Indices]]:
         return [(Tagged(self.name, "accent"), rows)]
 

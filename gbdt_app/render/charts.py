@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Sequence
+from importlib.resources import files
 from typing import Any
 
 import numpy as np
@@ -41,6 +42,11 @@ def as_json(spec: Spec) -> str:
 
 def plotly_script() -> str:
     return str(plotly.offline.get_plotlyjs())
+
+
+def plotly_folder() -> tuple[str, str]:
+    """Its version, and where plotly.min.js is."""
+    return plotly.__version__.replace(".", "-"), str(files("plotly") / "package_data")
 
 
 def axis_spec(title: str, font_size: int) -> Spec:
@@ -128,10 +134,16 @@ def _traces(series: Series, x: list[Any], is_few: bool) -> list[Spec]:
                 base
                 | {"mode": mode, "line": line, "marker": {"size": 7}, "opacity": 0.8 if series.faint else 1}
             ]
+        case "trail":
+            return [quiet | {"x": x, "y": y, "line": {"color": translucent(series.colour, 0.75), "width": 2}}]
         case "dashes":
             return [base | {"mode": "lines", "line": {"color": colour, "width": 2.5, "dash": "dash"}}]
         case "dots":
-            return [base | dots]
+            return [
+                base
+                | dots
+                | ({"marker": {"color": colour, "size": 6}, "opacity": 0.5} if series.faint else {})
+            ]
         case "ticks":
             marker = {"symbol": "line-ew", "size": 22 if is_few else 7, "line": {"color": colour, "width": 3}}
             return [base | {"mode": "markers", "marker": marker}]

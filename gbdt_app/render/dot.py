@@ -11,14 +11,14 @@ from collections.abc import Sequence
 
 import graphviz
 
-from gbdt_app.lesson.blocks import Box, Chip, Colour, Diagram, Result
+from gbdt_app.lesson.blocks import Box, Chip, Colour, Diagram
 from gbdt_app.render.measure import em_width, wrapped
 from gbdt_app.render.palette import ROLES, colour_of
 
 FONT_SIZE = 15
 BOLD_FACE = "Arial Bold"  # Graphviz leaks memory on every <B>
 INK = "#1c2130"
-RESULT_INK = "#4527b0"
+_RESULT_INK = "#4527b0"
 _SOFT_INK = "#555d70"
 _LIT_FILL = "#fff3c4"
 _FILLS = {"question": "#ece7ff", "leaf": "#f7f8fb", "folded": "#e6e9f0"}
@@ -98,10 +98,9 @@ def _rows(box: Box) -> list[str]:
         rows.append(f"<TR><TD>{_counts(box.shares)}</TD></TR>")
     if box.chips:
         rows.append(f"<TR><TD>{_chips(box.chips)}</TD></TR>")
-    rows += [_line(line, RESULT_INK if isinstance(line, Result) else _SOFT_INK) for line in box.lines]
+    rows += [_line(line, _SOFT_INK) for line in box.lines]
     if box.result:
-        ink = RESULT_INK if isinstance(box.result, Result) else INK
-        rows.append(_line(box.result, ink, bold=True, centred=not box.lines))
+        rows.append(_line(box.result, _RESULT_INK, bold=True, centred=not box.lines))
     return rows
 
 

@@ -1,5 +1,6 @@
 """Blocks as HTML. The app and the exported documents share these elements and `assets/blocks.css`."""
 
+from base64 import b64encode
 from collections.abc import Iterable
 from functools import cache
 from html import escape
@@ -9,9 +10,9 @@ from gbdt_app.lesson.blocks import (
     Answer,
     Beside,
     Block,
-    Box,
     Cell,
     Chart,
+    Colour,
     Diagram,
     Exp,
     Formula,
@@ -19,17 +20,19 @@ from gbdt_app.lesson.blocks import (
     Grid,
     GridRow,
     Part,
-    Result,
+    Sentence,
     Shares,
     Step,
     Surface,
     Tagged,
+    Tally,
+    Term,
     Text,
 )
 from gbdt_app.lesson.numbers import Shown
 from gbdt_app.render import pictures
 from gbdt_app.render.charts import as_json, chart_spec
-from gbdt_app.render.palette import colour_of
+from gbdt_app.render.palette import colour_of, shape_of
 
 
 @cache
@@ -39,12 +42,18 @@ def asset(name: str) -> str:
 
 def text_html(text: Cell) -> str:
     if isinstance(text, Answer):
-        return f'<span class="result">{_parts_html(text.parts)}</span>'
+        return f'<span class="result">{parts_html(text.parts)}</span>'
     if isinstance(text, Tagged):
-        return f'<i class="swatch" style="background:{colour_of(text.colour)}"></i>{escape(text.text)}'
+        look = f'data-shape="{shape_of(text.colour)}" style="background:{colour_of(text.colour)}"'
+        return f'<i class="swatch" {look}></i>{escape(text.text)}'
     if isinstance(text, Shown) and text.figure:
-        return f'<span data-figure="{escape(text.figure)}">{text}</span>'
-    return f'<span class="result">{escape(text)}</span>' if isinstance(text, Result) else escape(text)
+        return f'<span data-figure="{escape(text.figure)}">{escape(text)}</span>'
+    return escape(text)
+
+
+def token_html(row: str, colour: Colour) -> str:
+    look = f'data-shape="{shape_of(colour)}" style="--colour:{colour_of(colour)}"'
+    return f'<span class="token" data-row="{row}" {look}>{row}</span>'
 
 
 def heading_html(kicker: str, title: str, sentences: Iterable[str] = (), separator: str = " ") -> str:
@@ -66,10 +75,8 @@ def blocks_html(blocks: Iterable[Block], chart_font_size: int = 14) -> str:
 def _block_html(block: Block, chart_font_size: int) -> str:
     match block:
         case Diagram():
-            depth = max(item.depth for item in block.items if isinstance(item, Box))
-            shape = "full" if block.full_size else "deep" if depth > 3 else "tall" if depth > 2 else "shallow"
-            label = escape(block.description)
-            return f'<figure class="diagram {shape}" aria-label="{label}">{pictures.svg(block)}</figure>'
+            source = f"data:image/svg+xml;base64,{b64encode(pictures.svg_file(block)).decode()}"
+            return f'<figure class="diagram"><img src="{source}" alt="{escape(block.description)}"></figure>'
         case Chart():  # for assets/charts.js to draw
             spec = escape(as_json(chart_spec(block, chart_font_size)))
             return f'<figure class="chart" style="height:{block.height}px" data-chart="{spec}"></figure>'
@@ -82,10 +89,18 @@ def _block_html(block: Block, chart_font_size: int) -> str:
             raise TypeError("only the app can show the playground's surface")
         case Text():
             return f'<p class="lab-text {block.tone}">{text_html(block.text)}</p>'
+        case Sentence():
+            return f'<p class="lab-text {block.tone}">{parts_html(block.parts)}</p>'
+        case Tally():
+            items = "".join(
+                f"<span>{token_html(row, colour)}<span>{parts_html(parts)}</span></span>"
+                for row, colour, parts in block.items
+            )
+            return f'<div class="lab-tally">{items}{_part_html(block.more)}</div>'
         case Formula():
             label = f'<span class="label">{escape(block.label)}</span>'
             return (
-                f'<div class="lab-formula">{label}<span class="math">{_parts_html(block.parts)}</span></div>'
+                f'<div class="lab-formula">{label}<span class="math">{parts_html(block.parts)}</span></div>'
             )
         case Grid():
             return _grid_html(block)
@@ -100,17 +115,19 @@ def _block_html(block: Block, chart_font_size: int) -> str:
             )
 
 
-def _parts_html(parts: Iterable[Part]) -> str:
+def parts_html(parts: Iterable[Part]) -> str:
     return "".join(map(_part_html, parts))
 
 
 def _part_html(part: Part) -> str:
     match part:
         case Fraction():
-            top, bottom = map(_parts_html, part)
+            top, bottom = map(parts_html, part)
             return f'<span class="fraction"><span>{top}</span><span>{bottom}</span></span>'
         case Exp():
-            return f"e<sup>{_parts_html(part.power)}</sup>"
+            return f"e<sup>{parts_html(part.power)}</sup>"
+        case Term():
+            return f'<span data-term="{part.name}">{escape(part.text)}</span>'
     return text_html(part)
 
 

@@ -28,11 +28,17 @@ CLASS_COLOURS = (
         "#5aae61",
     ),
 )
+_SHAPES = ("square", "circle", "diamond", "pentagon", "leaf", "hexagon")
 ROLES = {"accent": "#7c5ce6", "muted": "#8891a3", "followed": "#e0a400"}
 
 
 def colour_of(colour: Colour) -> str:
     return CLASS_COLOURS[colour % len(CLASS_COLOURS)] if isinstance(colour, int) else ROLES[colour]
+
+
+def shape_of(colour: Colour) -> str:
+    """A class has a shape too, for readers who cannot tell the colours apart."""
+    return _SHAPES[colour % len(_SHAPES)] if isinstance(colour, int) else "circle"
 
 
 def translucent(colour: Colour, opacity: float) -> str:

@@ -7,7 +7,7 @@ from functools import cache
 import pygraphviz
 
 from gbdt_app.lesson.blocks import Diagram
-from gbdt_app.render.dot import BOLD_FACE, FONT_SIZE, RESULT_INK, to_dot
+from gbdt_app.render.dot import BOLD_FACE, FONT_SIZE, to_dot
 
 # Graphviz keeps global state, and each visitor has a thread.
 _GRAPHVIZ = threading.Lock()
@@ -28,33 +28,32 @@ def _draw(dot: str, file_format: str, options: str = "") -> bytes:
             graph.close()
 
 
-def _on_paper(dot: str) -> str:
-    return dot.replace('bgcolor="transparent"', 'bgcolor="white"', 1)
+def plain(dot: str) -> str:
+    """Where Graphviz puts each node and edge, in its "plain" format."""
+    return _draw(dot, "plain").decode()
 
 
 def dot_file(diagram: Diagram) -> bytes:
-    return _on_paper(to_dot(diagram)).encode()
+    return to_dot(diagram).encode()
 
 
-def svg(diagram: Diagram, on_paper: bool = False) -> str:
+def svg(diagram: Diagram) -> str:
     """An `<svg>` element that stands alone or inside HTML. The viewer's own fonts draw its text."""
-    dot = to_dot(diagram)
-    drawn = _draw(_on_paper(dot) if on_paper else dot, "svg").decode()
+    drawn = _draw(to_dot(diagram), "svg").decode()
     drawn = drawn.replace(f'font-family="{BOLD_FACE}"', 'font-weight="bold"')
     drawn = drawn.replace(' id="path&#45;', ' data-node="')
     drawn = _REPEATED.sub("", drawn[drawn.index("<svg") :])
-    drawn = drawn.replace(f'fill="{RESULT_INK}"', f'fill="{RESULT_INK}" class="result"')
     return drawn.replace(
         "<svg", f'<svg font-family="{_SVG_FONTS}" font-size="{FONT_SIZE}" xml:space="preserve"', 1
     )
 
 
 def svg_file(diagram: Diagram) -> bytes:
-    return svg(diagram, on_paper=True).encode()
+    return svg(diagram).encode()
 
 
 def png(diagram: Diagram) -> bytes:
-    return _draw(_on_paper(to_dot(diagram)), "png", "-Gdpi=192")
+    return _draw(to_dot(diagram), "png", "-Gdpi=192")
 
 
 def lacks_chinese_font(diagram: Diagram) -> bool:

@@ -11,6 +11,7 @@ from gbdt_app.lesson.blocks import (
     Diagram,
     Formula,
     Grid,
+    Sentence,
     Step,
     Tagged,
     Text,
@@ -40,6 +41,8 @@ def block_lines(blocks: Iterable[Block]) -> Iterator[str]:
         match block:
             case Text():
                 yield block.text
+            case Sentence():
+                yield as_text(block.parts)
             case Formula():
                 yield f"  {block.label}: {as_text(block.parts)}"
             case Grid():

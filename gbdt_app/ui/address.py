@@ -1,17 +1,25 @@
 """The address bar carries the project, so that a refresh keeps the work and the address is a share link."""
 
+import re
+from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
-from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.outline import OPENING, Place
 from gbdt_app.locales import LANGUAGES, Translator, language_for
 from gbdt_app.project import storage
-from gbdt_app.project.examples import example
+from gbdt_app.project.examples import example, opening_example
 from gbdt_app.ui.state import Visitor
 from gbdt_engine import InputError
 
 PAGES = ("walkthrough", "data", "convergence", "predict", "playground", "practice", "present", "share")
+_WITH_STAGE = ("walkthrough", "present")
+_WRITER = (Path(__file__).with_name("assets") / "address.js").read_text("utf-8")
+_LONGEST_VIEW = {
+    **{"step": Place("residuals", 1000, 19, 62).code, "row": "50000", "why": "why_log_odds"},
+    **{"view": "predictions", "threshold": "0.55", "lang": "zh-Hant"},
+}
 
 
 def open_link(current: Visitor) -> None:
@@ -19,30 +27,44 @@ def open_link(current: Visitor) -> None:
     query = st.query_params.to_dict()
     language = query.get("lang", "")
     current.t = Translator(language if language in LANGUAGES else language_for(st.context.locale))
+    # A step with no table has always meant the article's, in English.
+    current.project = current.project if "step" in query else opening_example(current.t.language)
     try:
         current.project = storage.from_query(query) or current.project
     except InputError as error:
         current.messages.append(error)
         return
-    current.place = Place.from_code(query.get("step", "")) or current.place
+    current.keep_bookmark(query)
+
+
+def open_view(current: Visitor, page: str) -> None:
+    """Runs once too, as soon as the page is known."""
+    if "view" in st.query_params:
+        current.choices[f"view-{page}"] = st.query_params["view"]
+    if re.fullmatch(r"0\.[0-9]{1,2}", written := st.query_params.get("threshold", "")) and float(written):
+        current.choices["threshold"] = float(written)
 
 
 def project_query(current: Visitor) -> dict[str, str] | None:
     """None when the project is too big for a link."""
     query = current.remember("query", current.project, lambda: storage.to_query(current.project))
-    # Judged with the longest page and step, so that a link does not come and go as the reader moves.
-    longest = {"step": Place("residuals", 1000, 19, 62).code, "lang": "zh-Hant"}
-    fits = query is not None and len(_url("convergence", query | longest)) <= storage.MAX_LINK_CHARS
+    # Judged with the longest page and view, so that a link does not come and go as the reader moves.
+    fits = query is not None and len(_url("convergence", query | _LONGEST_VIEW)) <= storage.MAX_LINK_CHARS
     return query if fits else None
 
 
-def _view(current: Visitor) -> dict[str, str]:
-    return ({} if current.place == Place() else {"step": current.place.code}) | {"lang": current.t.language}
+def _view(current: Visitor, page: str) -> dict[str, str]:
+    fields = current.bookmark | {
+        "view": current.choices.get(f"view-{page}"),
+        "threshold": current.choices.get("threshold"),
+        "lang": current.t.language,
+    }
+    return {name: str(value) for name, value in fields.items() if value not in (None, OPENING.code)}
 
 
 def link(current: Visitor, page: str) -> str | None:
     query = project_query(current)
-    return (query and _url(page, query | _view(current))) or None
+    return (query and _url(page, query | _view(current, page))) or None
 
 
 def _url(page: str, query: dict[str, str]) -> str:
@@ -53,9 +75,13 @@ def _url(page: str, query: dict[str, str]) -> str:
     return f"{here.scheme}://{here.netloc}{root}/{'' if page == PAGES[0] else page}?{urlencode(query)}"
 
 
-def update_address(current: Visitor) -> None:
-    query = project_query(current)
-    view = _view(current) if query is not None else {"lang": current.t.language}
-    wanted = view if query is None or current.project == example("article") else query | view
-    if st.query_params.to_dict() != wanted:
-        st.query_params.from_dict(wanted)
+def update_address(current: Visitor, page: str) -> None:
+    query, language = project_query(current), current.t.language
+    if query is None:
+        wanted = {"lang": language}
+    else:
+        goes_unsaid = language == "en" and current.project == example("article")
+        wanted = ({} if goes_unsaid else query) | _view(current, page)
+    has_stage = query is not None and page in _WITH_STAGE
+    data = {"query": wanted, "hasStage": has_stage, "visit": current.visit, "page": page}
+    st.components.v2.component("address", js=_WRITER)(key="address", data=data)

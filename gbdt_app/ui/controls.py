@@ -124,13 +124,6 @@ def row(
     return st.container(horizontal=True, wrap=wrap, key=key, vertical_alignment=vertical_alignment)
 
 
-def page_of(name: str, count: int, size: int) -> range:
-    """A slice of a long list, with a pager when one is needed."""
-    pages = -(-count // size)
-    page = st.pagination(pages, key=f"{name}-{pages}") if pages > 1 else 1
-    return range((page - 1) * size, min(page * size, count))
-
-
 def train(project: Project) -> Trace:
     """A project's model, with a progress bar if fitting it takes a while."""
     current, holder = visitor(), None

@@ -1,8 +1,7 @@
 """Blocks → Streamlit elements."""
 
-import json
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import count, groupby
 
 import streamlit as st
 
@@ -35,40 +34,21 @@ def told(notes: Iterable[Note | InputError]) -> list[Block]:
 
 
 def show(blocks: Sequence[Block], name: str = "") -> None:
-    send(rendered(blocks), name)
-
-
-def rendered(blocks: Sequence[Block]) -> list[str | Block]:
-    """Everything between charts as one piece of HTML: each element costs the browser time on every click."""
-    pieces: list[str | Block] = []
-    for has_chart, run in groupby(blocks, _has_chart):
-        group = list(run)
-        pieces += group if has_chart else [blocks_html(group)]
-    return pieces
-
-
-def send(pieces: Sequence[str | Block], name: str = "") -> None:
     """`name` keeps charts apart when a page draws more than one list of blocks."""
-    for place, piece in enumerate(pieces):
-        if isinstance(piece, str):
-            _show_html(piece)
-        else:
-            _show_chart(piece, f"{name}-{place}")
+    place = count()
+    for has_chart, run in groupby(blocks, _has_chart):
+        if has_chart:
+            for block in run:
+                _show_chart(block, f"{name}-{next(place)}")
+        else:  # as one piece of HTML: each element costs the browser time
+            st.html(blocks_html(run))
+            next(place)
 
 
 def _has_chart(block: Block) -> bool:
     if isinstance(block, Beside):
         return any(map(_has_chart, [*block.left, *block.right]))
     return isinstance(block, Chart | Surface)
-
-
-def _show_html(markup: str) -> None:
-    if "<svg" not in markup:
-        st.html(markup)
-        return
-    # st.graphviz_chart takes the browser many times as long, and st.html drops SVG, so a script places it.
-    quoted = json.dumps(markup, ensure_ascii=False).replace("<", "\\x3c")
-    st.html(f"<script>document.currentScript.outerHTML = {quoted}</script>", unsafe_allow_javascript=True)
 
 
 def _show_chart(block: Block, key: str) -> None:
@@ -99,4 +79,5 @@ def current_lesson() -> Lesson | None:
         st.page_link("pages/data.py", label=current.t("go_to_data"), icon=":material/table:")
         return None
     matches = (trace.data.row_numbers == current.followed).nonzero()[0]
-    return open_lesson(trace, current.t, int(matches[0]) if len(matches) else None, current.picked_leaf)
+    new_row = trace.data.encode(current.project.frame_of(current.project.new_cells()))
+    return open_lesson(trace, current.t, int(matches[0]) if len(matches) else None, new_row)

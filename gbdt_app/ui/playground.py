@@ -118,7 +118,7 @@ def _surface(current: Visitor, lesson: Lesson) -> None:
         output = class_picker(lesson, "surface-class")
         st.space("stretch")
         if (number := _round_to_open(t("playground.open_round"))) in range(len(lesson.trace.scores)):
-            current.place = Place("residuals", number, output) if number else Place()
+            current.go(Place("residuals", number, output) if number else Place())
             st.switch_page("pages/walkthrough.py")
     columns, cells = [across] if up == _NO_COLUMN else [across, up], project.new_cells()
     values = lesson.data.encode(project.frame_of(cells))

@@ -10,15 +10,15 @@ from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.prediction import Prediction, predicted_table
 from gbdt_app.project import Cell, read_moment
 from gbdt_app.project.opening import new_rows_from
+from gbdt_app.render.scenes import Running
 from gbdt_app.tables import ReadOptions, to_csv
-from gbdt_app.ui import display
-from gbdt_app.ui.controls import as_typed, bound, chosen, class_picker, page_of, panel, row
+from gbdt_app.ui import display, stage
+from gbdt_app.ui.controls import as_typed, bound, chosen, class_picker, panel, row
 from gbdt_app.ui.downloads import file_button
 from gbdt_app.ui.reading import option_controls, uploader
 from gbdt_app.ui.state import Visitor, visitor
 from gbdt_engine import InputError
 
-_TREES_A_PAGE = 2
 _PREVIEW_ROWS = 200
 
 
@@ -29,8 +29,7 @@ def page() -> None:
     t, project = lesson.t, current.project
     display.heading(t("predict.title"))
     cells = project.new_cells()
-    lesson.rules.new_row = lesson.data.encode(project.frame_of(cells))
-    prediction, threshold = Prediction(lesson, lesson.rules.new_row), 0.5
+    prediction, threshold = Prediction(lesson, lesson.new_row), 0.5
     with row():
         cell_controls(current, cells)
         if lesson.data.task.name == "binary":
@@ -41,8 +40,7 @@ def page() -> None:
         output = class_picker(lesson, "predict-class", prediction.leading_output)
     worked = [*prediction.verdict(threshold), *prediction.arithmetic(output)]
     display.show([*prediction.remarks(), Beside(worked, [prediction.waterfall(output)], 0.56)], "sum")
-    shown = page_of("trees", prediction.count, _TREES_A_PAGE)
-    display.show([prediction.trees([index + 1 for index in shown], output)], "paths")
+    stage.show(lesson, "journey", Running(only_new_row=output))
     panel("totals", t("panel.totals"), lambda: display.show([prediction.running_totals(output)]), "table")
     panel("new_rows", t("panel.new_rows"), partial(_from_file, current, lesson, threshold), "upload")
 

@@ -16,7 +16,7 @@ from gbdt_app.render import pictures
 from gbdt_app.ui import address, display
 from gbdt_app.ui.controls import chosen, class_picker, pick, row, tabs
 from gbdt_app.ui.downloads import download, file_button
-from gbdt_app.ui.present import hide_toggle, rounds_input
+from gbdt_app.ui.present import hide_toggle
 from gbdt_app.ui.reading import open_file, uploader
 from gbdt_app.ui.state import Visitor, visitor
 from gbdt_engine._inspect import Note
@@ -79,8 +79,14 @@ def _qr_code(current: Visitor, link: str) -> None:
         st.image(image, width="stretch", alt=current.t("share.qr"))
 
 
+def _rounds_input(lesson: Lesson) -> str:
+    t, default = lesson.t, ", ".join(map(str, lesson.outline.default_rounds()))
+    details = {"placeholder": default, "help": t("cli.rounds"), "width": 190}
+    return chosen(st.text_input, "rounds", t("export.rounds"), "", **details)
+
+
 def _materials(lesson: Lesson) -> None:
-    t, rounds = lesson.t, rounds_input(lesson)
+    t, rounds = lesson.t, _rounds_input(lesson)
 
     controls: dict[str, Callable[[], object]] = {
         "hide_results": partial(hide_toggle, lesson),

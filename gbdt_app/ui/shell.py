@@ -14,7 +14,6 @@ from gbdt_app.ui import address, display, sidebar, walkthrough
 from gbdt_app.ui.state import has_visitor, visitor
 
 _ASSETS = Path(__file__).with_name("assets")
-_SCRIPTS = ("lazy_address.js", "step_keys.js", "reveal_panels.js")
 _FOR_TEACHING = ("present", "practice", "share")
 _is_inside_shell = ContextVar("is_inside_shell", default=False)
 
@@ -35,8 +34,9 @@ def start() -> None:
     t = current.t
     st.set_page_config(t("app_name"), str(_ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=264)
     page = _navigation(t)
-    if page.url_path not in ("", address.PAGES[0]):
-        current.next_play_time = None
+    name = page.url_path or address.PAGES[0]
+    if is_new:
+        address.open_view(current, name)
     with st.sidebar:
         st.html(_styles_and_script(t), unsafe_allow_javascript=True)
         sidebar.show(current)
@@ -48,7 +48,8 @@ def start() -> None:
         page.run()
     finally:
         _is_inside_shell.reset(token)
-    address.update_address(current)
+    with st.sidebar:
+        address.update_address(current, name)
 
 
 def _navigation(t: Translator) -> st.Page:
@@ -73,7 +74,7 @@ def _styles_and_script(t: Translator) -> str:
         f"--{name}:{json.dumps(t(f'uploader.{name}'), ensure_ascii=False)};" for name in ("browse", "drop")
     )
     styles = f":root{{{words}}}{asset('blocks.css')}{(_ASSETS / 'app.css').read_text('utf-8')}"
-    set_up = "".join(f"{{{(_ASSETS / name).read_text('utf-8')}}}" for name in _SCRIPTS)
+    set_up = (_ASSETS / "reveal_panels.js").read_text("utf-8")
     script = (
         f"document.documentElement.lang = '{t.language}';"
         f"if (!window.gbdtLabIsSetUp) {{ window.gbdtLabIsSetUp = true; {set_up} }}"

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from gbdt_app.lesson.blocks import Text
-from gbdt_app.locales import LANGUAGES, Phrase, Translator
+from gbdt_app.locales import LANGUAGES, Phrase
 from gbdt_app.project import limits
 from gbdt_app.project.examples import example, examples_for
 from gbdt_app.ui import address, display
@@ -57,7 +57,7 @@ def show(current: Visitor) -> None:
         "language",
         t("sidebar.language"),
         t.language,
-        lambda language: setattr(current, "t", Translator(language)),
+        current.speak,
         options=list(LANGUAGES),
         format_func=LANGUAGES.get,
         label_visibility="collapsed",

@@ -1,18 +1,20 @@
 """Everything that one visitor has. Widgets only show this state and report changes to it."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
+from secrets import token_hex
 from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
 
 from gbdt_app.lesson.experiments import Run
-from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.outline import OPENING, Place
+from gbdt_app.lesson.whys import VIEWS
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_app.project.editing import with_table
-from gbdt_app.project.examples import EXAMPLES, example
+from gbdt_app.project.examples import EXAMPLES, example, opening_example
 from gbdt_app.tables import Reading, ReadOptions
 from gbdt_engine import InputError, Settings
 from gbdt_engine._inspect import ForcedSplit, Note, Trace
@@ -50,10 +52,11 @@ class Visitor:
     project: Project = field(default_factory=lambda: example("article"))
     upload: Upload | None = None
     failed_upload: Upload | None = None
-    place: Place = field(default_factory=Place)  # as asked for; the model may have only a nearby step
+    place: Place = OPENING  # as asked for; the model may have only a nearby step
     followed: int | None = None  # a row's number in the table
-    picked_leaf: int | None = None
-    next_play_time: float | None = None  # None when paused
+    why: str | None = None  # the view that is open in the working pane
+    cue: int = 0  # counts the times that the app, and not the reader, moved the stage
+    visit: str = field(default_factory=token_hex)
     own_table: tuple[Project, Upload | None] | None = None  # set aside for an example
     messages: list[Note | InputError] = field(default_factory=list)  # shown once
     choices: dict[str, Any] = field(default_factory=dict)  # small view options, by control name
@@ -120,7 +123,31 @@ class Visitor:
         self.choices = {
             name: value for name, value in self.choices.items() if name.startswith(_LASTING_CHOICES)
         }
-        self.place, self.followed, self.picked_leaf, self.next_play_time = Place(), None, None, None
+        self.followed = self.why = None
+        self.go(OPENING)
+
+    def go(self, place: Place) -> None:
+        self.place, self.cue = place, self.cue + 1
+
+    @property
+    def bookmark(self) -> dict[str, Any]:
+        """Where the reader is on the stage, as the player and the address have it."""
+        return {"step": self.place.code, "row": self.followed, "why": self.why}
+
+    def keep_bookmark(self, bookmark: Mapping[str, Any]) -> None:
+        row, why = str(bookmark.get("row")), bookmark.get("why")
+        self.place = Place.from_code(str(bookmark.get("step"))) or self.place
+        self.followed = int(row) if row.isdecimal() and len(row) < 10 else None
+        self.why = why if why in VIEWS else None
+
+    def speak(self, language: str) -> None:
+        """The opening example follows the language, unless its table was changed."""
+        was, self.t = opening_example(self.t.language), Translator(language)
+        if (
+            self.project == replace(was, settings=self.project.settings)
+            and not self.project.settings.positive_class
+        ):
+            self.project = replace(opening_example(language), settings=self.project.settings)
 
     @property
     def can_undo(self) -> bool:

@@ -142,6 +142,13 @@ class Tree:
         """Each split above a node, with the answer that leads to it."""
         return [(self.splits[(below - 1) // 2], below % 2 == 1) for below in self.lineage(node)[1:]]
 
+    def whole_path(self, values: Floats) -> str:
+        """One row's answers, through pruned splits too."""
+        node = 0
+        while (number := self.nodes[node].split_number) is not None:
+            node = children_of(number)[not self.splits[number].question.answers(values)[0]]
+        return self.nodes[node].path
+
     def reaches(self, node: int, values: Floats) -> Mask:
         """Which rows pass through a node."""
         reached = np.ones(values.shape[1], dtype=np.bool_)

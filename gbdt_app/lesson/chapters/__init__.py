@@ -4,12 +4,12 @@ from gbdt_app.lesson.chapters.boosting import Boosting
 from gbdt_app.lesson.chapters.xgboost import XGBoost
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.locales import Translator
-from gbdt_engine._inspect import MethodName, Trace
+from gbdt_engine._inspect import Floats, MethodName, Trace
 
 CHAPTERS: dict[MethodName, Boosting] = {"classic": Boosting(), "xgboost": XGBoost()}
 
 
 def open_lesson(
-    trace: Trace, t: Translator, followed: int | None = None, picked_leaf: int | None = None
+    trace: Trace, t: Translator, followed: int | None = None, new_row: Floats | None = None
 ) -> Lesson:
-    return Lesson(trace, t, CHAPTERS[trace.settings.method], followed, picked_leaf)
+    return Lesson(trace, t, CHAPTERS[trace.settings.method], followed, new_row)

@@ -1,11 +1,14 @@
 """XGBoost's variant: similarity and cover on show, λ in each denominator, and a step for pruning."""
 
-from gbdt_app.lesson.blocks import Block, Formula, Result, Step
+from dataclasses import replace
+
+from gbdt_app.lesson.blocks import Block, Formula, Sentence, Step, Text
 from gbdt_app.lesson.chapters.boosting import Boosting, Stage
 from gbdt_app.lesson.diagrams import tree_diagram
 from gbdt_app.lesson.expressions import Expression, Figure, Literally
 from gbdt_app.lesson.figures import Figures, NodeFigures
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.moment import Moment, standing
 from gbdt_app.lesson.numbers import given
 from gbdt_app.lesson.outline import Place, StageName
 from gbdt_engine._inspect import Loss, Question
@@ -15,7 +18,7 @@ class XGBoost(Boosting):
     library = "xgboost"
 
     def growth(self) -> dict[StageName, Stage]:
-        return super().growth() | {"prune": Stage("tree", _prune_step)}
+        return super().growth() | {"prune": Stage("tree", _prune_step, _prune_moment)}
 
     def curvature(self, loss: Loss, curvature: Expression) -> Expression:
         return curvature if loss.curvature_bound == 1 else Literally(given(loss.curvature_bound)) * curvature
@@ -46,8 +49,26 @@ def _prune_step(lesson: Lesson, place: Place) -> Step:
     outcome = "prune.some" if pruned else "prune.none" if gamma else "prune.off"
     sentences = [
         t("prune.rule", gamma=given(gamma)),
-        Result(t(outcome, count=pruned, leaves=len(replay.tree.leaves()))),
+        t(outcome, count=pruned, leaves=len(replay.tree.leaves())),
     ]
     if any(not split.pruned and split.gain < gamma - replay.criterion.tolerance for split in splits):
-        sentences.append(Result(t("prune.sheltered")))
+        sentences.append(t("prune.sheltered"))
     return Step(lesson.kicker(place), t("prune.title"), sentences, [tree_diagram(lesson, place)])
+
+
+def _prune_moment(lesson: Lesson, place: Place) -> Moment:
+    step, splits = _prune_step(lesson, place), lesson.replay(place).tree.splits
+    weakest = sorted(splits, key=lambda split: (not split.pruned, split.gain))[:3]
+    before = replace(standing(lesson, place), tree="growing", grown=len(splits))
+    focus = lesson.node(place, weakest[0].node if splits else 0).path
+    after = replace(before, tree="pruning", focus=focus)
+    rule = lesson.say("prune.rule", gamma=lesson.figures.setting("gamma"))
+    working: list[Block] = [Text(sentence) for sentence in step.sentences[2:]]
+    for split in weakest:
+        facts = {
+            "question": lesson.rules.question_text(split.question),
+            "gain": lesson.node(place, split.node).gain(split.question),
+        }
+        working.append(Sentence(lesson.say("prune.undone" if split.pruned else "prune.stays", **facts)))
+    told = [rule, (step.sentences[1],)]
+    return Moment(step.title, told, "tree", after, working, lesson.say("ask.prune"), before)

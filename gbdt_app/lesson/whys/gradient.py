@@ -31,8 +31,8 @@ class LossCurve:
         return scores
 
 
-def why_gradient(lesson: Lesson, place: Place) -> list[Block]:
-    t, formulas, row = lesson.t, lesson.formulas, lesson.rows.example
+def why_gradient(lesson: Lesson, place: Place, row: int | None) -> list[Block]:
+    t, formulas, row = lesson.t, lesson.formulas, lesson.rows.example if row is None else row
     curve, score = (
         LossCurve(lesson, place, np.array([row])),
         lesson.trace.scores[place.round - 1][row, place.output],

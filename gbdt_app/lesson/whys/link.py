@@ -7,7 +7,10 @@ from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 
 
-def why_log_odds(lesson: Lesson, place: Place) -> list[Block]:
+def why_log_odds(lesson: Lesson, place: Place, followed: int | None) -> list[Block]:
+    if lesson.target.owners:
+        row = lesson.rows.example if followed is None else followed
+        place = place._replace(output=int(lesson.data.class_of_row[row]))
     rows, link, label = (
         lesson.rows.on_show(120),
         lesson.formulas.link_height,
@@ -23,8 +26,8 @@ def why_log_odds(lesson: Lesson, place: Place) -> list[Block]:
     for tag, members in lesson.target.groups(rows):
         moved, start, labels = after[members], before[members], lesson.rows.listed(members, len(members))
         series.append(Series("moves", moved, link(moved), tag.colour, tag.text, link(start), start, labels))
-    if lesson.rows.followed is not None:
-        own = after[[lesson.rows.followed]]
+    if followed is not None:
+        own = after[[followed]]
         series.append(Series("ring", own, link(own), "followed"))
     x_title = lesson.of_loss("why_log_odds.axis", label=label)
     chart = Chart(series, x_title, lesson.target.predicted(place.output), height=340)

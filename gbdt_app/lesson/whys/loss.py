@@ -3,11 +3,14 @@
 from gbdt_app.lesson import grids
 from gbdt_app.lesson.blocks import Block, Text
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.printing import letters
-from gbdt_engine._inspect import Indices
+
+_ROWS_LISTED = 30
 
 
-def loss_worked_out(lesson: Lesson, done: int, rows: Indices) -> list[Block]:
+def why_loss(lesson: Lesson, place: Place, followed: int | None) -> list[Block]:
+    done, rows = 0 if place.stage == "start" else place.round, lesson.rows.on_show(_ROWS_LISTED, followed)
     t, own = lesson.t, [lesson.figures.row(row) for row in rows]
     shown, losses = [lesson.formulas.loss_columns(row, done) for row in own], [row.loss(done) for row in own]
     columns = [
@@ -19,4 +22,4 @@ def loss_worked_out(lesson: Lesson, done: int, rows: Indices) -> list[Block]:
     if lesson.formulas.has_link and lesson.settings.decimals is not None:
         sentences.append(t("why_loss.unrounded"))
     mean = lesson.arithmetic.mean(lesson.of_loss("name"), lesson.figures.mean_loss(done))
-    return [Text(t.sentences(sentences)), grids.row_grid(lesson, rows, columns), mean]
+    return [Text(t.sentences(sentences)), mean, grids.row_grid(lesson, rows, columns)]

@@ -14,8 +14,9 @@ from gbdt_app.lesson.rules import leaf_letters
 from gbdt_app.lesson.whys.gradient import LossCurve
 
 
-def why_divide(lesson: Lesson, place: Place) -> list[Block]:
-    t, replay, leaf = lesson.t, lesson.replay(place), lesson.node(place, lesson.focus_leaf(place))
+def why_divide(lesson: Lesson, place: Place, node: int | None) -> list[Block]:
+    t, replay = lesson.t, lesson.replay(place)
+    leaf = lesson.node(place, node if node in replay.tree.leaves() else lesson.focus_leaf(place))
     curve, reg_lambda = LossCurve(lesson, place, leaf.rows), replay.criterion.reg_lambda
     mean, newton, best = leaf.mean_residual.value, float(evaluate(leaf.newton_step)), None
     if reg_lambda or lesson.formulas.has_best_output(lesson.data.observed[leaf.rows, place.output]):

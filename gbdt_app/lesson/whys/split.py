@@ -3,43 +3,62 @@
 import numpy as np
 
 from gbdt_app.lesson.blocks import Beside, Block, Chart, Formula, Grid, GridRow, Mark, Series, Text
+from gbdt_app.lesson.grids import Column, column_grid
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.numbers import date_text
+from gbdt_app.lesson.numbers import date_text, short
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.printing import in_letters
-from gbdt_engine._inspect import Candidate
+from gbdt_engine._inspect import Candidate, train
 
 CANDIDATES_LISTED = 8
 _MOST_POINTS = 400
 _MOST_BARS = 20
 
 
-def why_this_split(lesson: Lesson, place: Place, column: int) -> list[Block]:
+def why_this_split(lesson: Lesson, place: Place, column: int | None) -> list[Block]:
     t, replay = lesson.t, lesson.replay(place)
-    node = lesson.node(place, replay.tree.splits[place.split].node)
-    search = replay.search(node.node)
-    if not (ranked := search.ranked(CANDIDATES_LISTED)):
-        return [Text(t("why_split.no_candidates"))]
+    made = replay.tree.splits[place.split]
+    node, search = lesson.node(place, made.node), replay.search(made.node)
+    column = made.question.column if column is None else column
+    mine = Candidate(made.question, made.gain)
+    ranked = search.ranked(CANDIDATES_LISTED) or [mine]
     listed, floor = [], ranked[0].gain - replay.criterion.tolerance
-    for rank, (question, gain) in enumerate(ranked):
+    for rank, (question, gain) in [*([(None, mine)] if made.forced else []), *enumerate(ranked)]:
         sides = " / ".join(side.size.shown for side in node.sides(question))
         verdict = t("why_split.best") if rank == 0 else t("why_split.tied") if gain >= floor else ""
+        verdict = t("tree.forced") if rank is None else verdict
         cells = [lesson.rules.question_text(question), sides, node.gain(question).shown.about, verdict]
-        listed.append(GridRow(cells, "chosen" if rank == 0 else "plain"))
+        listed.append(GridRow(cells, "plain" if rank else "chosen"))
     headers = [t("word.question"), t("why_split.sides"), t("word.gain"), ""]
     has_blanks = bool(np.isnan(lesson.data.values[column, node.rows]).any())
     noise = replay.criterion.tolerance
     own = [
         Candidate(question, gain if abs(gain) > noise else 0) for question, gain in search.candidates(column)
     ]
-    chart = _gain_chart(lesson, own, column, has_blanks)
-    return [
+    blocks: list[Block] = [
         Text(t("why_split.residuals_not_classes")),
-        Beside([Grid(headers, listed, text_columns=(0,))], [chart]),
-        Text(t("why_split.arithmetic", question=lesson.rules.question_text(ranked[0].question))),
+        *([Text(t(f"split.tie.{made.tie}"), "note")] if made.tie else []),
+        Beside([Grid(headers, listed, text_columns=(0,))], [_gain_chart(lesson, own, column, has_blanks)]),
         Formula(t("why_split.group_score"), in_letters(node.similarity.expression)),
-        lesson.arithmetic.gain(node.gain(ranked[0].question)),
     ]
+    for question in dict.fromkeys([made.question, *([ranked[0].question] if made.forced else [])]):
+        blocks.append(Text(t("why_split.arithmetic", question=lesson.rules.question_text(question))))
+        blocks.append(lesson.arithmetic.gain(node.gain(question)))
+    return blocks + (_beside_greedy(lesson, place) if made.forced else [])
+
+
+def _beside_greedy(lesson: Lesson, place: Place) -> list[Block]:
+    t, traces = lesson.t, (lesson.trace, train(lesson.data, lesson.settings, ()))
+
+    def losses(done: int) -> list[str]:
+        return [short(each.training_losses[min(done, len(each.rounds))]).about for each in traces]
+
+    columns: list[Column] = [
+        (lesson.of_loss("name"), [t("force.yours"), t("force.greedy")]),
+        (t("force.after_round", round=place.round), losses(place.round)),
+        (t("force.at_end"), losses(lesson.settings.n_estimators)),
+    ]
+    return [column_grid(columns, (0,)), Text(t("force.greedy_caveat"), "caption")]
 
 
 def _gain_chart(lesson: Lesson, candidates: list[Candidate], column: int, has_blanks: bool) -> Block:

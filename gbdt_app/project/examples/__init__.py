@@ -100,6 +100,11 @@ def examples_for(language: str) -> list[str]:
     return [name for name in EXAMPLES if "-zh-" not in name or name.endswith(f"-{language}")]
 
 
+def opening_example(language: str) -> Project:
+    translated = f"article-{language}"
+    return example(translated if translated in EXAMPLES else "article")
+
+
 @cache
 def example(name: str) -> Project:
     if name not in _BUILDERS:  # it may come from a link

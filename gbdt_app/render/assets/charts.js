@@ -1,5 +1,7 @@
-for (const holder of document.querySelectorAll(".chart")) {
-  const { data, layout } = JSON.parse(holder.dataset.chart);
+for (const holder of /** @type {NodeListOf<HTMLElement>} */ (
+  document.querySelectorAll(".chart[data-chart]:not(.lab-stage *)")
+)) {
+  const { data, layout } = JSON.parse(holder.dataset.chart ?? "");
   layout.font.family = getComputedStyle(holder).fontFamily;
-  Plotly.newPlot(holder, data, { ...layout, width: holder.clientWidth }, { staticPlot: true });
+  window.Plotly.react(holder, data, { ...layout, width: holder.clientWidth }, { staticPlot: true });
 }

@@ -29,6 +29,7 @@ class PlainGroup(Group):
         self._data, self._fewest, self._criterion = data, fewest, criterion
         self._rows = np.flatnonzero(rows & criterion.rows)
         self.size = len(self._rows)
+        self._by_column: dict[int, _Options] = {}
 
     def rows(self) -> Indices:
         return self._rows
@@ -55,25 +56,36 @@ class PlainGroup(Group):
                 gains[tied] = NOT_ALLOWED
         return found
 
-    def candidates(self, column: int) -> Iterator[Candidate]:
-        return (self._candidate(column, place) for place in range(len(self._options[column].gains)))
+    def candidates(self, column: int, most: int | None = None) -> Iterator[Candidate]:
+        """In order. Past `most`, the best of each run of them, so that the peak is never lost."""
+        gains = self._tried(column).gains
+        run = -(-len(gains) // most) if most and len(gains) else 1
+        firsts = range(0, len(gains), run)
+        return (self._candidate(column, at + int(gains[at : at + run].argmax())) for at in firsts)
 
     def _candidate(self, column: int, place: int) -> Candidate:
-        gain, low, high, blank_is_yes = (part.item(place) for part in self._options[column])
+        gain, low, high, blank_is_yes = (part.item(place) for part in self._tried(column))
         if self._data.features[column].kind == "category":
             return Candidate(Question(column, "equals", int(low)), gain)
         if math.isnan(low):
             return Candidate(Question(column, "is_blank"), gain)
         return Candidate(Question(column, "at_most", halfway(low, high), bool(blank_is_yes)), gain)
 
-    @cached_property
+    @property
     def _options(self) -> list[_Options]:
+        return [self._tried(column) for column in range(len(self._data.features))]
+
+    def _tried(self, column: int) -> _Options:
+        if column not in self._by_column:
+            self._by_column[column] = self._try(column, self._amounts, self._criterion.sums(self._rows)[2])
+        return self._by_column[column]
+
+    @cached_property
+    def _amounts(self) -> NDArray[np.longdouble]:
         # A row brings a count, a pull and a cover. Long floats keep a sum's noise below a tie's width.
         criterion, ones = self._criterion, np.ones(self.size)
         covers = ones if criterion.covers is None else criterion.covers[self._rows]
-        amounts = np.column_stack([ones, criterion.pulls[self._rows], covers]).astype(np.longdouble)
-        parent_score = criterion.sums(self._rows)[2]
-        return [self._try(column, amounts, parent_score) for column in range(len(self._data.features))]
+        return np.column_stack([ones, criterion.pulls[self._rows], covers]).astype(np.longdouble)
 
     def _try(self, column: int, amounts: NDArray[np.longdouble], parent_score: float) -> _Options:
         # Add the rows up for the blanks, for each distinct value, and for all the values below and above it.

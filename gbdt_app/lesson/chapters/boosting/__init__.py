@@ -3,19 +3,20 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from gbdt_app.lesson.blocks import Block, Formula, Grid, Step, Text
-from gbdt_app.lesson.chapters.boosting import model, residuals, start, trees, update
+from gbdt_app.lesson.blocks import Block, Formula, Step, Text
+from gbdt_app.lesson.chapters.boosting import model, moments, residuals, start, story, trees, update
 from gbdt_app.lesson.expressions import Expression, Figure
 from gbdt_app.lesson.figures import Figures, NodeFigures
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.moment import Moment
 from gbdt_app.lesson.outline import Place, Scope, StageName
-from gbdt_engine._inspect import Indices, Loss, Question, Trace
+from gbdt_engine._inspect import Loss, Question, Trace
 
 
 class Stage(NamedTuple):
     scope: Scope
-    build: Callable[[Lesson, Place], Step]
-    grid: Callable[[Lesson, Place, Indices], Grid] | None = None  # its table, for any rows
+    build: Callable[[Lesson, Place], Step]  # for paper and the terminal
+    moment: Callable[[Lesson, Place], Moment]  # for the stage
 
 
 class Boosting:
@@ -23,21 +24,19 @@ class Boosting:
 
     def stages(self, trace: Trace) -> dict[StageName, Stage]:
         """In order."""
-        softmax: dict[StageName, Stage] = {
-            "softmax": Stage("round", update.softmax_step, update.softmax_grid)
-        }
+        softmax: dict[StageName, Stage] = {"softmax": Stage("round", update.softmax_step, moments.softmax)}
         return {
-            "start": Stage("model", start.step, start.grid),
-            "residuals": Stage("tree", residuals.step, residuals.grid),
+            "start": Stage("model", start.step, moments.start),
+            "residuals": Stage("tree", residuals.step, moments.residuals),
             **self.growth(),
-            "outputs": Stage("tree", trees.outputs_step),
-            "update": Stage("tree", update.step, update.grid),
+            "outputs": Stage("tree", trees.outputs_step, moments.outputs),
+            "update": Stage("tree", update.step, moments.update),
             **(softmax if len(trace.start) > 1 else {}),
-            "model": Stage("model", model.step),
+            "model": Stage("model", model.step, story.ending),
         }
 
     def growth(self) -> dict[StageName, Stage]:
-        return {"split": Stage("split", trees.split_step)}
+        return {"split": Stage("split", trees.split_step, moments.split)}
 
     def curvature(self, loss: Loss, curvature: Expression) -> Expression:
         return curvature

@@ -13,22 +13,12 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def step(lesson: Lesson, place: Place) -> Step:
-    t, trace, settings, count = lesson.t, lesson.trace, lesson.settings, lesson.outline.round_count
+    t, count = lesson.t, lesson.outline.round_count
     rate, row = lesson.figures.rate.shown, lesson.rows.example
-    move = largest_move(
-        trace.residuals(count - 1), trace.residuals(count), ~trace.held_out, settings.decimals
-    )
     first, last = (lesson.figures.mean_loss(done).shown.about for done in (0, count))
     sentences = [
         lesson.of_loss("model.sum", count=count, rate=rate, label=lesson.target.label(place.output)),
-        t(
-            f"model.stopped.{trace.stopped_by}",
-            count=count,
-            move=short(move).about,
-            tolerance=given(settings.residual_tol or 0),
-            patience=settings.n_iter_no_change,
-            best=trace.best_round,
-        ),
+        why_stopped(lesson),
         t("model.loss", loss=lesson.of_loss("name"), before=first, after=last),
     ]
     terms = [
@@ -43,3 +33,18 @@ def step(lesson: Lesson, place: Place) -> Step:
         *map(lesson.note, notes_at(lesson, place)),
     ]
     return Step(t("stage.model"), t("model.title"), sentences, blocks)
+
+
+def why_stopped(lesson: Lesson) -> str:
+    t, trace, settings, count = lesson.t, lesson.trace, lesson.settings, lesson.outline.round_count
+    move = largest_move(
+        trace.residuals(count - 1), trace.residuals(count), ~trace.held_out, settings.decimals
+    )
+    return t(
+        f"model.stopped.{trace.stopped_by}",
+        count=count,
+        move=short(move).about,
+        tolerance=given(settings.residual_tol or 0),
+        patience=settings.n_iter_no_change,
+        best=trace.best_round,
+    )

@@ -3,10 +3,10 @@
 import numpy as np
 
 from gbdt_app.lesson import grids
-from gbdt_app.lesson.blocks import Beside, Block, Chart, Grid, Result, Series, Step
+from gbdt_app.lesson.blocks import Beside, Block, Chart, Grid, Series, Step
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
-from gbdt_engine._inspect import Indices
+from gbdt_engine._inspect import Indices, TreeReplay
 
 _ROWS_IN_CHART = 60
 
@@ -14,17 +14,13 @@ _ROWS_IN_CHART = 60
 def step(lesson: Lesson, place: Place) -> Step:
     t, replay, example = lesson.t, lesson.replay(place), lesson.rows.example
     residual = lesson.node(place, 0).residual
-    worst = int(np.argmax(np.where(replay.drawn, np.abs(replay.residuals), -1)))
+    worst, told = widest_gap(replay)
     largest, skipped = residual(worst).shown, np.flatnonzero(~replay.drawn & ~lesson.trace.held_out)
     sentences = [
         lesson.of_loss(
             "residuals.meaning", label=lesson.target.label(place.output), target=lesson.target.name
         ),
-        Result(
-            t("residuals.largest", row=lesson.rows.id(worst), residual=largest.about)
-            if largest.number
-            else t("residuals.none")
-        ),
+        t(told, row=lesson.rows.id(worst), residual=largest.about) if largest.number else t(f"{told}_zero"),
         t("residuals.subsample", count=len(skipped), rows=lesson.rows.listed(skipped))
         if len(skipped)
         else t("residuals.next"),
@@ -33,6 +29,12 @@ def step(lesson: Lesson, place: Place) -> Step:
     chart: list[Block] = [rows_chart(lesson, place), worked]
     table = grid(lesson, place, lesson.rows.on_show())
     return Step(lesson.kicker(place), t("residuals.title"), sentences, [Beside(chart, [table], 0.54)])
+
+
+def widest_gap(replay: TreeReplay) -> tuple[int, str]:
+    """The row, and the message that says which rows were looked at."""
+    row = int(np.argmax(np.where(replay.drawn, np.abs(replay.residuals), -1)))
+    return row, "residuals.largest" if replay.drawn.all() else "residuals.largest_used"
 
 
 def grid(lesson: Lesson, place: Place, rows: Indices) -> Grid:

@@ -1,7 +1,7 @@
 """The first step: one guess for every row."""
 
 from gbdt_app.lesson import grids
-from gbdt_app.lesson.blocks import Beside, Block, Grid, Result, Shares, Step, Text
+from gbdt_app.lesson.blocks import Beside, Block, Grid, Shares, Step, Text
 from gbdt_app.lesson.chapters.boosting.residuals import rows_chart
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
@@ -16,7 +16,7 @@ def step(lesson: Lesson, place: Place) -> Step:
     how = "best" if lesson.settings.base_prediction is None else "chosen"
     sentences = [
         t(f"start.goal.{target.kind}", target=target.name, count=len(training), counts=counts),
-        Result(lesson.of_loss(f"start.{how}", score=start.about, probability=first.shown.about, label=label)),
+        lesson.of_loss(f"start.{how}", score=start.about, probability=first.shown.about, label=label),
     ]
     worked: list[Block] = [formula(lesson, k) for k in range(len(trace.start))]
     if lesson.formulas.has_link:
@@ -26,13 +26,13 @@ def step(lesson: Lesson, place: Place) -> Step:
     if target.classes:
         tag, right = groups[trace.classify(trace.scores[0])[0]]
         wrong = len(training) - len(right)
-        sentences.append(Result(t("start.right", label=tag.text, right=len(right), wrong=wrong)))
+        sentences.append(t("start.right", label=tag.text, right=len(right), wrong=wrong))
         worked.insert(0, Shares([(tag, len(rows)) for tag, rows in groups]))
     else:
-        sentences.append(Result(lesson.of_loss("start.error", loss=lesson.figures.mean_loss(0).shown.about)))
+        sentences.append(lesson.of_loss("start.error", loss=lesson.figures.mean_loss(0).shown.about))
         worked.append(rows_chart(lesson, Place("residuals"), with_gaps=False))
     if facts := lesson.formulas.start_coincidence(lesson.figures):
-        worked.append(Text(Result(lesson.of_loss("start.coincidence", **facts)), "note"))
+        worked.append(Text(lesson.of_loss("start.coincidence", **facts), "note"))
     table = grid(lesson, place, lesson.rows.on_show(), grids.FEATURES_ON_SCREEN)
     return Step(t("stage.start"), t("start.title"), sentences, [Beside([table], worked, 0.57)])
 
@@ -47,6 +47,6 @@ def grid(lesson: Lesson, place: Place, rows: Indices, most_features: int | None 
     columns = [*grids.feature_columns(lesson, rows, most_features), grids.target_column(lesson, rows)]
     if lesson.target.classes:
         guess = lesson.trace.classify(lesson.trace.scores[0])[0]
-        marks = [Result("✓" if lesson.data.class_of_row[row] == guess else "✗") for row in rows]
+        marks = ["✓" if lesson.data.class_of_row[row] == guess else "✗" for row in rows]
         columns.append((lesson.t("grid.right"), marks))
     return grids.row_grid(lesson, rows, columns)

@@ -1,6 +1,6 @@
 """The steps that show one tree: growing it, and giving its leaves their outputs."""
 
-from gbdt_app.lesson.blocks import Block, Result, Step, Text
+from gbdt_app.lesson.blocks import Block, Step, Text
 from gbdt_app.lesson.diagrams import tree_diagram
 from gbdt_app.lesson.grids import leaves_grid
 from gbdt_app.lesson.lesson import Lesson
@@ -29,7 +29,7 @@ def split_step(lesson: Lesson, place: Place) -> Step:
         "no": no,
     }
     aim = f"split.first.{method}" if place.split == 0 else "split.later"
-    sentences = [t("split.yours" if split.forced else aim), Result(t(f"split.result.{method}", **facts))]
+    sentences = [t("split.yours" if split.forced else aim), t(f"split.result.{method}", **facts)]
     if place.split + 1 == len(splits):
         is_full = len(splits) + 1 == lesson.settings.max_leaf_nodes
         sentences.append(t("split.full" if is_full else "split.finished", count=len(splits) + 1))
@@ -49,7 +49,7 @@ def outputs_step(lesson: Lesson, place: Place) -> Step:
     sentences = [
         lesson.of_loss("outputs.why"),
         lesson.of_loss(f"outputs.how.{settings.method}", **facts),
-        Result(t("outputs.largest", letter=letters[strongest], output=push)),
+        t("outputs.largest", letter=letters[strongest], output=push),
     ]
     written_out = list(letters) if len(letters) <= LEAVES_WRITTEN_OUT else [lesson.focus_leaf(place)]
     blocks: list[Block] = [tree_diagram(lesson, place)]

@@ -4,7 +4,7 @@ import numpy as np
 
 from gbdt_app.lesson import grids
 from gbdt_app.lesson.advice import notes_at
-from gbdt_app.lesson.blocks import Beside, Block, Grid, Result, Step
+from gbdt_app.lesson.blocks import Beside, Block, Grid, Step
 from gbdt_app.lesson.grids import figure_column
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
@@ -55,7 +55,7 @@ def grid(lesson: Lesson, place: Place, rows: Indices) -> Grid:
         figure_column(t("grid.old_residual"), [row.residual(done - 1, k) for row in own]),
         figure_column(t("grid.new_residual"), [row.residual(done, k) for row in own], result=True),
     ]
-    return grids.row_grid(lesson, rows, columns, replay.drawn, _got_worse(lesson, done))
+    return grids.row_grid(lesson, rows, columns, replay.drawn, got_worse(lesson, done))
 
 
 def softmax_step(lesson: Lesson, place: Place) -> Step:
@@ -78,23 +78,31 @@ def softmax_grid(lesson: Lesson, place: Place, rows: Indices) -> Grid:
         columns.append(figure_column(f"F({owner})", [row.score(done, k) for row in own]))
     for k, owner in enumerate(owners):
         columns.append(figure_column(f"p({owner})", [row.prediction(done, k) for row in own], result=True))
-    return grids.row_grid(lesson, rows, columns, worse=_got_worse(lesson, done))
+    return grids.row_grid(lesson, rows, columns, worse=got_worse(lesson, done))
 
 
 def _progress(lesson: Lesson, place: Place) -> list[str]:
     """What a whole round did to the loss and to the rows."""
-    t, worse = lesson.t, np.flatnonzero(_got_worse(lesson, place.round))
+    t, worse = lesson.t, np.flatnonzero(got_worse(lesson, place.round))
     before, after = (lesson.figures.mean_loss(place.round - back).shown.about for back in (1, 0))
     told = "update.worse" if len(worse) else "update.none_worse"
     return [
-        Result(t("update.loss", loss=lesson.of_loss("name"), before=before, after=after)),
-        Result(t(told, count=len(worse), rows=lesson.rows.listed(worse, 5))),
+        t("update.loss", loss=lesson.of_loss("name"), before=before, after=after),
+        t(told, count=len(worse), rows=lesson.rows.listed(worse, 5)),
     ]
 
 
-def _got_worse(lesson: Lesson, number: int) -> Mask:
-    """Rows whose residual grew. With a score for each class, the residual of the row's own class."""
+def got_worse(lesson: Lesson, number: int) -> Mask:
+    return _grew(lesson, number - 1, number)
+
+
+def got_better(lesson: Lesson, number: int) -> Mask:
+    return _grew(lesson, number, number - 1)
+
+
+def _grew(lesson: Lesson, first: int, second: int) -> Mask:
+    """Rows whose residual is the larger after `second` rounds. With many classes, that of its own class."""
     observed = lesson.data.observed
     own = np.arange(len(observed)), observed.argmax(axis=1)
-    before, after = (np.abs(lesson.figures.standing(number - back).residuals[own]) for back in (1, 0))
+    before, after = (np.abs(lesson.figures.standing(done).residuals[own]) for done in (first, second))
     return np.asarray(after > before * (1 + 1e-9) + 1e-14 * np.abs(observed).max())

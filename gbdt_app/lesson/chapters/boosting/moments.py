@@ -1,0 +1,152 @@
+"""The steps of the start and of a round, on the stage."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gbdt_app.lesson.advice import notes_at
+from gbdt_app.lesson.blocks import Block, Sentence
+from gbdt_app.lesson.chapters.boosting.residuals import widest_gap
+from gbdt_app.lesson.chapters.boosting.update import got_better, got_worse
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.moment import MOST_CLASS_COLUMNS, Column, Moment, Pane, Picture, columns_at, standing
+from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.printing import Parts
+from gbdt_app.lesson.rules import leaf_letters
+from gbdt_app.lesson.workings.nodes import leaf_working, question_working
+from gbdt_app.lesson.workings.rows import row_working
+
+
+def start(lesson: Lesson, place: Place) -> Moment:
+    figures, target = lesson.figures, lesson.target
+    facts = {"label": target.label(0), "target": target.name, "count": figures.training_count()}
+    if target.classes:
+        facts["own"] = figures.training_count(lesson.data.task.output_classes[0])
+    how = "best" if lesson.settings.base_prediction is None else "chosen"
+    guess = figures.row(lesson.rows.example).prediction(0, 0)
+    return Moment(
+        lesson.t("start.title"),
+        [lesson.say_of_loss(f"stage.{how}", guess=guess, **facts)],
+        "chart",
+        Picture(columns_at(lesson, 0, 0)[:-1], has_gaps=False),
+        row_working(lesson, place, lesson.rows.example),
+        lesson.say("ask.start"),
+        Picture(done=None, has_gaps=False),
+    )
+
+
+def residuals(lesson: Lesson, place: Place) -> Moment:
+    row, told = widest_gap(lesson.replay(place))
+    widest, now = lesson.node(place, 0).residual(row), standing(lesson, place)
+    facts = {"label": lesson.target.label(place.output), "target": lesson.target.name}
+    sentences = [
+        lesson.say_of_loss("stage.residuals", **facts),
+        lesson.say(told if widest.shown.number else f"{told}_zero", row=lesson.rows.id(row), residual=widest),
+    ]
+    return Moment(
+        lesson.t("residuals.title"),
+        sentences,
+        "table",
+        replace(now, tree="growing", row=row),
+        row_working(lesson, place, row),
+        lesson.say("ask.residuals"),
+        replace(now, columns=now.columns[:-1], has_gaps=False),
+    )
+
+
+def split(lesson: Lesson, place: Place) -> Moment:
+    t, replay = lesson.t, lesson.replay(place)
+    splits, before = replay.tree.splits, replace(standing(lesson, place), tree="growing", grown=place.split)
+    if not splits:
+        said = [lesson.say("split.none", reason=t(f"stop.{replay.stop_reason(0)}"))]
+        return Moment(t("split.title_none"), said, "tree", before, [Sentence(lesson.say("split.one_leaf"))])
+    made = splits[place.split]
+    node = lesson.node(place, made.node)
+    yes, no = node.sides(made.question)
+    how = "yours" if made.forced else "tied" if made.tie == "question" else "best"
+    facts = {"question": lesson.rules.question_text(made.question), "gain": node.gain(made.question)}
+    sentences = [lesson.say(f"moment.split.{how}", count=len(node.rows), yes=yes.size, no=no.size, **facts)]
+    if place.split + 1 == len(splits):
+        is_full = len(splits) + 1 == lesson.settings.max_leaf_nodes
+        sentences.append(lesson.say("moment.split.full" if is_full else "moment.split.finished"))
+    before = replace(before, focus=node.path)
+    return Moment(
+        t("split.title", number=place.split + 1, count=len(splits)),
+        sentences,
+        "tree",
+        replace(before, grown=place.split + 1, asked=made.question.column),
+        question_working(lesson, node),
+        lesson.say("ask.split"),
+        before,
+        cut=made.node,
+    )
+
+
+def outputs(lesson: Lesson, place: Place) -> Moment:
+    tree = lesson.replay(place).tree
+    letters = leaf_letters(tree)
+    strongest = lesson.node(place, max(letters, key=lambda leaf: abs(tree.outputs[leaf])))
+    now = replace(standing(lesson, place), focus=strongest.path)
+    sentences = [
+        lesson.say_of_loss("stage.outputs"),
+        lesson.say("outputs.largest", letter=letters[strongest.node], output=strongest.output),
+    ]
+    return Moment(
+        lesson.t("outputs.title"),
+        sentences,
+        "tree",
+        replace(now, tree="outputs"),
+        leaf_working(lesson, strongest),
+        lesson.say("ask.outputs"),
+        replace(now, tree="pruning", grown=len(tree.splits)),
+    )
+
+
+def update(lesson: Lesson, place: Place) -> Moment:
+    k, done = place.output, place.round
+    old = columns_at(lesson, done - 1, k)
+    before = replace(standing(lesson, place), columns=old, tree="outputs")
+    sentences = [lesson.say_of_loss("stage.update", rate=lesson.figures.rate, label=lesson.target.label(k))]
+    if not lesson.outline.ends_round(place):
+        sentences.append(lesson.say("update.softmax_waits", count=len(lesson.trace.start)))
+        after = replace(before, columns=[Column("score", done - 1, k), Column("score", done, k)])
+        row = lesson.rows.example
+        working = row_working(lesson, place, row)
+    else:
+        after = replace(before, columns=columns_at(lesson, done, k), done=done, shows_change=True)
+        moves, row, working = _round_end(lesson, place)
+        sentences.append(moves)
+    stress: Pane = "chart" if after.shows_change else "table"
+    after = replace(after, is_added=True, row=row)
+    question = lesson.say("ask.update", rate=lesson.figures.rate)
+    return Moment(
+        lesson.t("update.title"), sentences, stress, after, working, question, replace(before, row=row)
+    )
+
+
+def softmax(lesson: Lesson, place: Place) -> Moment:
+    count, done = len(lesson.trace.start), place.round
+    shown = range(count)[-MOST_CLASS_COLUMNS:]
+    scores = [Column("score", done, k) for k in shown]
+    before = Picture(scores, tree="outputs", is_added=True, charted=None, done=done - 1)
+    predictions = [Column("prediction", done, k) for k in shown]
+    moves, row, working = _round_end(lesson, place)
+    return Moment(
+        lesson.t("softmax.title"),
+        [lesson.say("moment.softmax", count=count), moves],
+        "chart",
+        replace(before, columns=predictions, done=done, shows_change=True, row=row),
+        working,
+        lesson.say("ask.softmax"),
+        before,
+    )
+
+
+def _round_end(lesson: Lesson, place: Place) -> tuple[Parts, int, list[Block]]:
+    """How the rows moved, and the working of one: a row that got worse is the one to look at."""
+    worse = np.flatnonzero(got_worse(lesson, place.round))
+    better = int(got_better(lesson, place.round).sum())
+    key = "moment.moves.none_worse" if not len(worse) else "moment.moves.some_worse"
+    moves = lesson.say(key, better=better, worse=len(worse), rows=lesson.rows.listed(worse, 3))
+    row = int(worse[0]) if len(worse) and lesson.rows.are_tokens else lesson.rows.example
+    return moves, row, [*map(lesson.note, notes_at(lesson, place)), *row_working(lesson, place, row)]

@@ -1,0 +1,47 @@
+"""Messages in parts, so that a figure in a sentence keeps its id and a term can explain itself."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any
+
+from gbdt_app.lesson.blocks import Part, Term
+from gbdt_app.lesson.expressions import Figure
+from gbdt_app.lesson.numbers import Shown
+from gbdt_app.lesson.printing import Parts
+from gbdt_app.locales import Translator, catalogue
+
+_HELD = re.compile("\0(\\w+)\0")
+
+
+def phrased(t: Translator, key: str, arguments: Mapping[str, Any]) -> Parts:
+    """Text arguments are put in last, so that nothing in users' text is taken for a term."""
+    held = {name: value for name, value in arguments.items() if isinstance(value, str | Figure)}
+    pieces = _HELD.split(t(key, **{**arguments, **{name: f"\0{name}\0" for name in held}}))
+    parts, explained = list[Part](), set[str]()
+    for place, piece in enumerate(pieces):
+        parts += _parts_of(held[piece]) if place % 2 else _with_terms(piece, t.language, explained)
+    return tuple(parts)
+
+
+def _parts_of(value: str | Figure) -> tuple[str, ...]:
+    shown = value.shown if isinstance(value, Figure) else value
+    return shown.marked if isinstance(shown, Shown) else (shown,)
+
+
+@cache
+def terms(language: str) -> dict[str, str]:
+    """Each spelling → its term's name. The longest come first."""
+    entries = catalogue(language)
+    names = [key.split(".")[1] for key in entries if re.fullmatch(r"term\.\w+\.words", key)]
+    found = {word: name for name in names for word in entries[f"term.{name}.words"].split(", ")}
+    return {word: found[word] for word in sorted(found, key=len, reverse=True)}
+
+
+def _with_terms(text: str, language: str, explained: set[str]) -> Iterator[Part]:
+    spellings = terms(language)
+    pattern = f"(?<![a-z])({'|'.join(map(re.escape, spellings))})(?![a-z])"
+    for place, piece in enumerate(re.split(pattern, text, flags=re.IGNORECASE)):
+        name = spellings[piece.lower()] if place % 2 else None
+        yield Term(piece, name) if name and name not in explained else piece
+        explained.add(name or "")

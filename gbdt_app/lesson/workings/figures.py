@@ -1,0 +1,141 @@
+"""Where a figure comes from: its name, and its formula or the rows that it adds up."""
+
+from gbdt_app.lesson.arithmetic import core, stated_parts
+from gbdt_app.lesson.blocks import Answer, Block, Formula, Part, Sentence, Tally, Text
+from gbdt_app.lesson.expressions import Figure, FigureId, Operation, Total, apply
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.numbers import Shown, given
+from gbdt_app.lesson.printing import Parts, in_figures, in_letters, relation
+from gbdt_app.lesson.rules import leaf_letters
+from gbdt_app.lesson.workings.finding import OF_A_NODE, OF_A_ROW, find_figure, node_of, question_of, row_of
+
+ROWS_LISTED = 40
+
+
+def working_for(lesson: Lesson, written_id: str) -> list[Block]:
+    """A sum's id may end in @ and the number of terms already listed."""
+    name, _, listed = written_id.partition("@")
+    id = FigureId.parse(name)
+    if id.kind == "cell":
+        row, column = lesson.rows.find(id.subject), id.output
+        text = lesson.rules.cell_text(column, lesson.data.values[column, row])
+        return _cell_working(lesson, id.subject, lesson.rules.column_name(column), text)
+    return figure_working(lesson, find_figure(lesson, id), int(listed or 0))
+
+
+def cell_shown(lesson: Lesson, column: int, row: int) -> Shown:
+    text = lesson.rules.cell_text(column, lesson.data.values[column, row])
+    return Shown.verbatim(text, str(FigureId("cell", 0, column, lesson.rows.id(row))))
+
+
+def figure_working(lesson: Lesson, figure: Figure, listed: int = 0) -> list[Block]:
+    kind = figure.id.kind
+    if kind == "observed":
+        return _observed(lesson, figure)
+    if kind == "setting":
+        name = lesson.t(f"setting.{figure.id.subject}")
+        return [Text(name, "heading"), Text(lesson.t("working.setting", value=figure.shown))]
+    heading = Sentence(_name(lesson, figure), "heading")
+    if isinstance(figure.expression, Total):
+        return [heading, *_terms(lesson, figure, figure.expression, listed)]
+    return [heading, *_formulas(lesson, figure), *_caveats(lesson, figure)]
+
+
+def _cell_working(lesson: Lesson, row: str, column: str, cell: str) -> list[Block]:
+    said = lesson.t("working.cell", row=row, column=column, cell=cell)
+    return [Text(lesson.t("working.cell_title"), "heading"), Text(said)]
+
+
+def _observed(lesson: Lesson, figure: Figure) -> list[Block]:
+    row = lesson.rows.find(figure.id.subject)
+    worked = _cell_working(lesson, figure.id.subject, lesson.target.name, lesson.target.cell_text(row))
+    if not lesson.target.classes:
+        return worked
+    label = lesson.target.label(figure.id.output)
+    return [*worked, Text(lesson.t("working.observed", label=label, value=given(figure.value)))]
+
+
+def _name(lesson: Lesson, figure: Figure) -> Parts:
+    t, (kind, done, k, _), target = lesson.t, figure.id, lesson.target
+    facts = {"when": t("working.after", count=done) if done else t("working.at_start"), "target": target.name}
+    if kind in OF_A_ROW:
+        row = row_of(lesson, figure.id).row
+        facts["who"] = t("working.new_row") if row is None else lesson.row_name(row)
+    elif kind in OF_A_NODE:
+        facts |= {"who": _group_name(lesson, figure.id), "when": t("tree_number", round=done)}
+    if kind == "gain":
+        facts["question"] = lesson.rules.question_text(question_of(figure.id))
+    facts["label"] = target.classes[k].text if kind == "class_count" else target.label(k)
+    is_owned = target.owners and kind in ("start", "score", "whole_score", "residual", *OF_A_NODE)
+    owner = (" · ", target.label(k)) if is_owned else ()
+    return *lesson.say(f"figure.{kind}", symbol=figure.symbol, **facts), *owner
+
+
+def _group_name(lesson: Lesson, id: FigureId) -> str:
+    node = node_of(lesson, id)
+    if node.answer is not None:
+        rule = [*lesson.rules.rule(node.tree, node.node), lesson.rules.full_condition(*node.answer)]
+        return lesson.t("rule.and").join(rule)
+    if letter := leaf_letters(node.tree).get(node.node):
+        return lesson.t("leaf_name", letter=letter)
+    return lesson.rules.rule_text(node.tree, node.node)
+
+
+def _formulas(lesson: Lesson, figure: Figure) -> list[Block]:
+    arithmetic, kind, inner = lesson.arithmetic, figure.id.kind, core(figure)
+    if isinstance(inner, Figure):  # another name for the same number
+        return [Formula("", (figure.symbol, " = ", *stated_parts(inner.symbol or figure.symbol, inner)))]
+    if kind == "gain":
+        return [arithmetic.gain(figure), Sentence(lesson.say("working.gain"), "caption")]
+    if kind == "whole_score":
+        return [arithmetic.long_sum("", figure)]
+    if kind == "output":
+        worked = arithmetic.output("", node_of(lesson, figure.id)).parts[1:]
+        return [Formula("", (figure.symbol, " = ", *in_letters(inner), *worked))]
+    is_lettered = isinstance(inner, Operation) and kind in ("residual", "mean_residual", "similarity")
+    return [arithmetic.line("", figure, with_letters=is_lettered)]
+
+
+def _caveats(lesson: Lesson, figure: Figure) -> list[Block]:
+    kind, decimals = figure.id.kind, lesson.settings.decimals
+    told: list[Block] = []
+    if kind == "score" and figure.id.round:
+        told.append(Sentence(lesson.say("working.score"), "caption"))
+    if kind == "start" and (facts := lesson.formulas.start_coincidence(lesson.figures)):
+        told.append(Text(lesson.of_loss("start.coincidence", **facts), "caption"))
+    elif kind == "own_probability" and decimals is not None:
+        told.append(Text(lesson.t("why_loss.unrounded"), "caption"))
+    elif decimals is not None and lesson.arithmetic.is_rounded(figure):
+        told.append(Text(lesson.t("working.rounded", count=decimals), "caption"))
+    elif not figure.shown.exact:
+        told.append(Text(lesson.t("working.shortened", value=given(figure.value)), "caption"))
+    return told
+
+
+def _terms(lesson: Lesson, figure: Figure, total: Total, listed: int) -> list[Block]:
+    rows, column = total.rows[listed : listed + ROWS_LISTED].tolist(), _counted_column(lesson, figure)
+
+    def term(row: int) -> Parts:
+        if not total.is_count:
+            return in_figures(apply("tight", total.term(row)))
+        if column is not None:
+            return (cell_shown(lesson, column, row),)
+        return (Shown.verbatim(lesson.target.cell_text(row), str(lesson.figures.row(row).observed(0).id)),)
+
+    more: Part = ""
+    if (left := len(total.rows) - listed - len(rows)) > 0:
+        more = Shown.verbatim(lesson.t("working.more", count=left), f"{figure.id}@{listed + len(rows)}")
+    what = lesson.t("working.counts" if total.is_count else "working.adds", count=len(total.rows))
+    return [
+        Formula(what, (figure.symbol, relation(None, figure), Answer((figure.shown,)))),
+        Tally([(lesson.rows.id(row), lesson.target.colour(row), term(row)) for row in rows], more),
+    ]
+
+
+def _counted_column(lesson: Lesson, figure: Figure) -> int | None:
+    """The column whose cells put these rows together: that of the last question. Else, the target."""
+    if figure.id.kind != "size":
+        return None
+    node = node_of(lesson, figure.id)
+    asked = [split.question for split, _ in node.tree.rule(node.node)] + list((node.answer or ())[:1])
+    return asked[-1].column if asked else None

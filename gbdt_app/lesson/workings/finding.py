@@ -1,0 +1,76 @@
+"""From a figure's id back to the figure."""
+
+from collections.abc import Callable
+from typing import cast
+
+from gbdt_app.lesson.expressions import Figure, FigureId, inputs
+from gbdt_app.lesson.figures import NodeFigures, RowFigures
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_engine._inspect import Question, Test
+
+OF_A_ROW = ("observed", "score", "whole_score", "prediction", "residual", "own_probability", "loss")
+OF_A_NODE = ("size", "residual_sum", "curvature_sum", "mean_residual", "output", "similarity", "gain")
+_SYMBOLS = {"reg_lambda": "λ"}
+
+
+def find_figure(lesson: Lesson, id: FigureId) -> Figure:
+    """Raises LookupError or ValueError if this model has no such figure."""
+    figures, (kind, done, k, subject) = lesson.figures, id
+    if kind in OF_A_ROW:
+        return _of_row(row_of(lesson, id), id)
+    if kind in OF_A_NODE:
+        node = node_of(lesson, id)
+        if kind == "gain":
+            return node.gain(question_of(id))
+        if kind == "output" and node.node not in node.tree.leaves():
+            raise LookupError(id)
+        return cast(Figure, getattr(node, kind))
+    finders: dict[str, Callable[[], Figure]] = {
+        "setting": lambda: figures.setting(subject, _SYMBOLS.get(subject, "")),
+        "start": lambda: figures.start(k),
+        "training_count": figures.training_count,
+        "class_count": lambda: figures.training_count(k),
+        "observed_sum": lambda: figures.observed_sum(k),
+        "loss_sum": lambda: figures.loss_sum(done),
+        "mean_loss": lambda: figures.mean_loss(done),
+    }
+    return finders[kind]()
+
+
+def row_of(lesson: Lesson, id: FigureId) -> RowFigures:
+    return lesson.new_row if id.subject == "new" else lesson.figures.row(lesson.rows.find(id.subject))
+
+
+def node_at(lesson: Lesson, number: int, k: int, path: str) -> NodeFigures:
+    paths = [node.path for node in lesson.trace.rounds[number - 1][k].nodes]
+    return lesson.figures.node(number, k, paths.index(path))
+
+
+def node_of(lesson: Lesson, id: FigureId) -> NodeFigures:
+    path, *asked = id.subject.split("~")
+    node = node_at(lesson, id.round, id.output, path)
+    if len(asked) != len(Question._fields) + 1:
+        return node
+    side = node.sides(question_of(id))[asked[-1] != "True"]
+    if not len(side.rows):
+        raise LookupError(id)
+    return side
+
+
+def question_of(id: FigureId) -> Question:
+    _, column, test, value, blank_is_yes, *_ = id.subject.split("~")
+    number = int(value) if value.isdecimal() else float(value)
+    return Question(int(column), cast(Test, test), number, blank_is_yes == "True")
+
+
+def _of_row(row: RowFigures, id: FigureId) -> Figure:
+    kind, done, k, _ = id
+    if kind == "observed":
+        return row.observed(k)
+    if kind == "loss":
+        return row.loss(done)
+    if kind == "own_probability":
+        return {each.id: each for each in inputs(row.loss(done).expression)}[id]
+    if kind == "whole_score":
+        return row.score_as_one_sum(done, k) or row.score(done, k)
+    return cast(Figure, getattr(row, kind)(done, k))

@@ -1,0 +1,52 @@
+"""A question's gain, a leaf's output, and the rows of a leaf that is still growing."""
+
+import numpy as np
+
+from gbdt_app.lesson.blocks import Block, Formula, Sentence, Text
+from gbdt_app.lesson.figures import NodeFigures
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.printing import in_letters
+from gbdt_app.lesson.rules import leaf_letters
+from gbdt_app.lesson.workings.figures import cell_shown, figure_working
+from gbdt_engine._inspect import Question
+
+
+def question_working(lesson: Lesson, node: NodeFigures) -> list[Block]:
+    split = node.tree.splits[node.tree.nodes[node.node].split_number or 0]
+    worked: list[Block] = [
+        Text(lesson.rules.question_text(split.question), "heading"),
+        lesson.arithmetic.gain(node.gain(split.question)),
+    ]
+    if split.question.test == "at_most" and not split.forced:
+        worked.append(_threshold(lesson, node, split.question))
+    return worked
+
+
+def _threshold(lesson: Lesson, node: NodeFigures, question: Question) -> Block:
+    cells = lesson.data.values[question.column, node.rows]
+    below = node.rows[np.where(cells <= question.value, cells, -np.inf).argmax()]
+    above = node.rows[np.where(cells > question.value, cells, np.inf).argmin()]
+    low, high = (cell_shown(lesson, question.column, row) for row in (below, above))
+    return Sentence(lesson.say("working.threshold", low=low, high=high), "caption")
+
+
+def leaf_working(lesson: Lesson, leaf: NodeFigures) -> list[Block]:
+    t, replay = lesson.t, lesson.figures.replay(leaf.number, leaf.k)
+    name = t("leaf_name", letter=leaf_letters(leaf.tree)[leaf.node])
+    output = lesson.arithmetic.output("", leaf)
+    symbol, *worked = output.parts
+    return [
+        Text(t("working.leaf", leaf=name, rule=lesson.rules.rule_text(replay.tree, leaf.node)), "heading"),
+        Formula("", (symbol, " = ", *in_letters(leaf.output.expression), *worked)),
+    ]
+
+
+def picked_leaf_working(lesson: Lesson, leaf: NodeFigures) -> list[Block]:
+    """With why it is a leaf, which takes a search to find out."""
+    reason = lesson.figures.replay(leaf.number, leaf.k).stop_reason(leaf.node)
+    why = lesson.t("working.not_split", reason=lesson.t(f"stop.{reason}"))
+    return [*leaf_working(lesson, leaf), Text(why, "caption")]
+
+
+def group_working(lesson: Lesson, node: NodeFigures) -> list[Block]:
+    return figure_working(lesson, node.residual_sum)

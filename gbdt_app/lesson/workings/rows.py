@@ -1,0 +1,45 @@
+"""One row's arithmetic at a step."""
+
+from gbdt_app.lesson.blocks import Block, Sentence, Text
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.rules import leaf_letters
+
+
+def row_working(lesson: Lesson, place: Place, row: int) -> list[Block]:
+    own, line, k, done = lesson.figures.row(row), lesson.arithmetic.line, place.output, place.round
+    if place.stage == "start":
+        worked: list[Block] = [Sentence(lesson.say_of_loss("stage.score"))]
+        worked.append(line(lesson.target.owner_or(0, ""), lesson.figures.start(0)))
+        return worked + ([line("", own.prediction(0, 0))] if lesson.formulas.has_link else [])
+    name = lesson.row_name(row)
+    if place.stage == "softmax":
+        k = int(lesson.data.class_of_row[row])
+        return [
+            Text(name, "heading"),
+            line(lesson.target.label(k), own.prediction(done, k)),
+            _loss(lesson, done),
+        ]
+    if place.stage != "update":
+        residual = line("", own.residual(done - 1, k), with_letters=True)
+        return [Text(name, "heading"), residual, *_why_unused(lesson, place, row)]
+    leaf = own.leaf(done, k)
+    letter = leaf_letters(leaf.tree)[leaf.node]
+    heading = Text(lesson.t("working.row_in_leaf", row=lesson.rows.id(row), letter=letter), "heading")
+    worked = [heading, line("", own.score(done, k))]
+    if not lesson.outline.ends_round(place):
+        return worked
+    linked = [line("", own.prediction(done, k))] if lesson.formulas.has_link else []
+    return [*worked, *linked, _loss(lesson, done)]
+
+
+def _loss(lesson: Lesson, done: int) -> Block:
+    before, after = map(lesson.figures.mean_loss, (done - 1, done))
+    said = lesson.say("working.loss", loss=lesson.of_loss("name"), before=before, after=after)
+    return Sentence(said, "caption")
+
+
+def _why_unused(lesson: Lesson, place: Place, row: int) -> list[Block]:
+    key = "working.held_out" if lesson.trace.held_out[row] else "working.not_drawn"
+    used = lesson.replay(place).drawn[row]
+    return [Sentence(lesson.say("residuals.next" if used else key), "caption")]

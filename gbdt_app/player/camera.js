@@ -1,0 +1,154 @@
+// Fits a tree to its pane. One that is too large to read is panned to the node in hand.
+import { append, clamp, hit } from "./dom.js";
+
+const TREE_TYPE = 15;
+const SMALLEST = 14 / TREE_TYPE;
+const MARGIN = 10;
+const DRAG_FROM = 6;
+
+/** @typedef {{ left: number, top: number, width: number, height: number }} Frame */
+
+/** @param {Frame[]} frames @returns {Frame} */
+function around(frames) {
+  const [left, top] = [
+    Math.min(...frames.map((each) => each.left)),
+    Math.min(...frames.map((each) => each.top)),
+  ];
+  const width = Math.max(...frames.map((each) => each.left + each.width)) - left;
+  return { left, top, width, height: Math.max(...frames.map((each) => each.top + each.height)) - top };
+}
+
+export class Camera {
+  #scale = 1;
+  /** @type {Point} */
+  #shift = [0, 0];
+  #showsWhole = false;
+  #subject = "";
+  /** @type {{ view: View, boxes: Box[], focus: string, bounds: Frame } | null} */
+  #shot = null;
+
+  /** @param {HTMLElement} viewport @param {HTMLElement} canvas @param {HTMLElement} foot */
+  constructor(viewport, canvas, foot) {
+    this.viewport = viewport;
+    this.canvas = canvas;
+    this.toggle = append(foot, `<button type="button" class="whole" hidden></button>`);
+    this.toggle.onclick = () => {
+      [this.#showsWhole, this.#subject] = [!this.#showsWhole, ""];
+      if (this.#shot) this.frame(this.#shot.view, this.#shot.boxes, this.#shot.focus);
+    };
+    viewport.onpointerdown = (event) => this.#drag(event);
+    viewport.addEventListener(
+      "wheel",
+      (event) => this.#pan([-event.deltaX, -event.deltaY]) && event.preventDefault(),
+      { passive: false },
+    );
+    viewport.addEventListener("focusin", (event) => {
+      const path = hit(event, ":focus-visible")?.closest("[data-node]")?.getAttribute("data-node");
+      const box = this.#shot?.boxes.find(({ node }) => node.path === path);
+      if (box) this.#lookAt(box);
+    });
+    viewport.addEventListener("click", (event) => {
+      if (hit(event, "[data-node]"))
+        [this.#showsWhole, this.#subject] = [false, this.#showsWhole ? "" : this.#subject];
+    });
+  }
+
+  /** @param {View} view @param {Box[]} boxes @param {string} focus a path */
+  frame(view, boxes, focus) {
+    const nodes = view.scene.tree?.nodes ?? [];
+    this.toggle.hidden = true;
+    if (!boxes.length) return;
+    // The grown tree decides, so that nodes stay put while it grows.
+    const grown = nodes.map(({ top, size }) => ({
+      left: top[0] - size[0] / 2,
+      top: top[1],
+      width: size[0],
+      height: size[1],
+    }));
+    const bounds = around([...grown, ...boxes]);
+    const { clientWidth: width, clientHeight: height } = this.viewport;
+    const fit = Math.min(
+      (width - MARGIN) / bounds.width,
+      (height - 1.5 * MARGIN) / bounds.height,
+      (1.3 * view.em) / TREE_TYPE,
+    );
+    const isLarge = fit < SMALLEST;
+    this.#shot = { view, boxes, focus, bounds };
+    this.#scale = isLarge && !this.#showsWhole ? Math.max(SMALLEST, (0.8 * view.em) / TREE_TYPE) : fit;
+    this.toggle.hidden = !isLarge;
+    this.toggle.textContent = view.say(this.#showsWhole ? "zoom_in" : "whole_tree");
+    this.viewport.classList.toggle("is-map", isLarge && this.#showsWhole);
+    this.viewport.classList.toggle("pans", isLarge && !this.#showsWhole);
+    const subject = [view.step.place, focus, width, height, this.#scale, bounds.width, bounds.height].join();
+    if (subject === this.#subject) return; // the reader may have panned
+    this.#subject = subject;
+    const own = boxes.findLast(({ node }) => focus.startsWith(node.path)) ?? boxes[0];
+    const family = around(
+      boxes.filter(({ node }) => node === own.node || node.path.slice(0, -1) === own.node.path),
+    );
+    this.#lookAt(family);
+    this.#lookAt(own, true);
+  }
+
+  /** @param {Point} point in the tree @returns {Point} */
+  onScreen([x, y]) {
+    const { left, top } = this.viewport.getBoundingClientRect();
+    return [left + this.#shift[0] + x * this.#scale, top + this.#shift[1] + y * this.#scale];
+  }
+
+  /** Centres a frame, or only goes as far as shows all of it. @param {Frame} frame */
+  #lookAt({ left, top, width, height }, isLazy = false) {
+    const scale = this.#scale;
+    /** @type {(start: number, size: number, room: number, now: number) => number} */
+    const shift = (start, size, room, now) =>
+      isLazy
+        ? clamp(now, MARGIN - start * scale, room - MARGIN / 2 - (start + size) * scale)
+        : room / 2 - (start + size / 2) * scale;
+    this.#put([
+      shift(left, width, this.viewport.clientWidth, this.#shift[0]),
+      shift(top, height, this.viewport.clientHeight, this.#shift[1]),
+    ]);
+  }
+
+  /** As near as the tree's edges allow. @param {Point} wanted */
+  #put([x, y]) {
+    if (!this.#shot) return;
+    const [{ left, top, width, height }, scale] = [this.#shot.bounds, this.#scale];
+    const spare = [this.viewport.clientWidth - width * scale, this.viewport.clientHeight - height * scale];
+    this.#shift = [
+      spare[0] >= 0
+        ? spare[0] / 2 - left * scale
+        : clamp(x, spare[0] - left * scale - MARGIN, MARGIN - left * scale),
+      spare[1] >= 0
+        ? Math.min(spare[1] * 0.6, spare[1] / 2 + 2) - top * scale
+        : clamp(y, spare[1] - top * scale - MARGIN / 2, MARGIN - top * scale),
+    ];
+    this.canvas.style.transform = `translate(${this.#shift.map(Math.round).join("px,")}px) scale(${scale})`;
+  }
+
+  /** Says whether the tree moved. @param {Point} by */
+  #pan([x, y]) {
+    const before = `${this.#shift}`;
+    this.canvas.style.transition = "none";
+    this.#put([this.#shift[0] + x, this.#shift[1] + y]);
+    this.canvas.getBoundingClientRect(); // lands the move before transitions are back
+    this.canvas.style.transition = "";
+    return before !== `${this.#shift}`;
+  }
+
+  /** @param {PointerEvent} start */
+  #drag(start) {
+    const { viewport } = this;
+    let last = start;
+    if (!viewport.matches(".pans")) return;
+    viewport.onpointermove = (event) => {
+      if (!event.buttons) return void (viewport.onpointermove = null);
+      /** @type {Point} */
+      const by = [event.clientX - last.clientX, event.clientY - last.clientY];
+      if (last === start && Math.hypot(...by) < DRAG_FROM) return;
+      viewport.setPointerCapture(event.pointerId); // which also keeps the release from clicking a node
+      this.#pan(by);
+      last = event;
+    };
+  }
+}

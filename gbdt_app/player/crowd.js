@@ -1,0 +1,151 @@
+// The rows in the tree, and their journeys: from the table, down the edges, and into an output.
+import { Cast, append, setHtml } from "./dom.js";
+import { STAGGER, along, flit, holdBack, translation, travel } from "./motion.js";
+import { factsOf, idOf, lookOf, newTokenHtml, tokenHtml } from "./rows.js";
+
+/** @typedef {Member & { path: string }} Seated */
+
+export class Crowd {
+  /** @type {{ seated: Seated[], boxes: Box[], rows: string, shows: Picture["tree"] }} */
+  #before = { seated: [], boxes: [], rows: "", shows: "none" };
+
+  /** @param {HTMLElement} layer @param {HTMLElement} stage @param {import("./camera.js").Camera} camera */
+  constructor(layer, stage, camera) {
+    this.layer = layer;
+    this.stage = stage;
+    this.camera = camera;
+    this.cast = new Cast(layer);
+  }
+
+  /** @param {View} view @param {Box[]} boxes @param {string | undefined} way of the followed or the new row */
+  draw(view, boxes, way) {
+    const before = this.#before;
+    /** @type {Seated[]} */
+    const seated = boxes.flatMap(({ members, node }) =>
+      members.map((member) => ({ ...member, path: node.path })),
+    );
+    const guest = guestOf(view, boxes, way, seated);
+    if (guest) seated.push(guest);
+    const isSameTree = before.rows === view.scene.rows;
+    const keys = new Set(seated.map(({ key }) => key));
+    const gone = before.seated.filter(({ key }) => !keys.has(key));
+
+    seated.forEach((member, at) => {
+      const element = this.cast.call(member.key, `<div class="member"></div>`);
+      setHtml(element, this.#html(view, member));
+      element.style.transform = translation(member.at);
+      if (!view.moves) return;
+      const delay = (STAGGER * at) / seated.length;
+      const from = before.seated.find(({ key }) => key === member.key) ?? takeKin(gone, member);
+      if (member.key.startsWith("new") && !from) {
+        travel(element, [
+          [boxes[0].left + boxes[0].width / 2, boxes[0].top],
+          ...between(boxes, "", member.path),
+          member.at,
+        ]);
+      } else if (from && `${from.at}` !== `${member.at}`) {
+        const edges =
+          isSameTree && !view.trial ? between([...boxes, ...before.boxes], from.path, member.path) : [];
+        travel(element, [from.at, ...edges, member.at], delay);
+      } else if (!from && this.#flyWithTable(view, member, true, delay)) holdBack(element, delay);
+    });
+    this.cast.dismiss();
+    if (view.moves && !boxes.length) gone.forEach((member) => this.#flyWithTable(view, member, false, 0));
+    const outputs = [before.shows, view.picture.tree].map((shows) => shows === "outputs");
+    if (view.moves && isSameTree && view.beat === null && before.boxes.length && outputs[0] !== outputs[1]) {
+      this.#gather(outputs[1] ? boxes : before.boxes, outputs[1]);
+    }
+    this.#before = { seated, boxes, rows: view.scene.rows, shows: view.picture.tree };
+  }
+
+  /** @param {View} view @param {Member} member */
+  #html(view, { key, row, class: place, residual, share }) {
+    if (key.startsWith("new")) return newTokenHtml(view);
+    if (row === null)
+      return `<i class="dot" ${lookOf(view.programme, place).replace('style="', `style="scale:${Math.sqrt(share).toFixed(3)};`)}></i>`;
+    return tokenHtml(view, row, place) + (view.beat === null && residual ? `<p>${residual}</p>` : "");
+  }
+
+  /** Panes clip what leaves them, so a double makes the journey. @param {View} view @param {Member} member @param {boolean} isComing @param {number} delay */
+  #flyWithTable(view, member, isComing, delay) {
+    const table = this.stage.querySelector("[data-pane=table] .scroller");
+    if (!table || member.key.startsWith("new")) return false;
+    const token =
+      member.row === null
+        ? null
+        : table.querySelector(`.token[data-row="${idOf(view.programme, member.row)}"]`);
+    const [stage, pane] = [this.stage.getBoundingClientRect(), table.getBoundingClientRect()];
+    const start = token?.getBoundingClientRect();
+    const y = start
+      ? Math.max(pane.top, Math.min(start.top + start.height / 2, pane.bottom))
+      : pane.top + pane.height * (0.3 + (0.7 * delay) / STAGGER);
+    const [toX, toY] = this.camera.onScreen(member.at);
+    /** @type {Point[]} */
+    const points = [
+      [pane.left + view.em - stage.left, y - stage.top],
+      [toX - stage.left, toY - stage.top],
+    ];
+    const html = this.#html(view, { ...member, residual: "" }).replace(/data-row="\d+"/, "");
+    flit(
+      append(this.stage, `<div class="member double" aria-hidden="true">${html}</div>`),
+      isComing ? points : points.reverse(),
+      delay,
+    );
+    return true;
+  }
+
+  /** @param {Box[]} leaves @param {boolean} isForward */
+  #gather(leaves, isForward) {
+    for (const { members, left, top, width, height } of leaves) {
+      for (const { at, residual } of members.filter((member) => member.residual)) {
+        const text = residual.replace(/data-figure="[^"]*"/g, "");
+        /** @type {Point[]} */
+        const points = [at, [left + width / 2, top + height - 36]];
+        flit(
+          append(this.layer, `<div class="member gathering" aria-hidden="true"><p>${text}</p></div>`),
+          isForward ? points : points.reverse(),
+        );
+      }
+    }
+  }
+}
+
+/** The new row, or a followed one that has no seat, waits at its leaf's corner. @param {View} view @param {Box[]} boxes @param {string | undefined} way @param {Seated[]} seated @returns {Seated | null} */
+function guestOf(view, boxes, way, seated) {
+  const box = boxes.find(({ kind, node }) => kind !== "question" && way?.startsWith(node.path));
+  const row = view.picture.travels ? null : view.followed;
+  if (!box || (row !== null && seated.some((member) => member.row === row))) return null;
+  const key = row === null ? `new ${view.scene.rows}` : `guest ${row}`;
+  const place = row === null ? -1 : (factsOf(view, row)?.class ?? 0);
+  return {
+    key,
+    row,
+    class: place,
+    residual: "",
+    share: 1,
+    path: box.node.path,
+    at: [box.left + box.width - 10, box.top - 4],
+  };
+}
+
+/** Dots have no names, so a new one starts from any of its class that left a tray above or below. @param {Seated[]} gone @param {Seated} dot */
+function takeKin(gone, dot) {
+  const isKin = (/** @type {Seated} */ other) =>
+    other.row === null &&
+    other.class === dot.class &&
+    (other.path.startsWith(dot.path) || dot.path.startsWith(other.path));
+  if (dot.row !== null || dot.class < 0) return undefined;
+  const kin = gone.filter(isKin);
+  if (kin.length > 2) gone.splice(gone.indexOf(kin[0]), 1); // a split can make one more dot than it had
+  return kin[0];
+}
+
+/** Points on the edges from one node down, or up, to another. @param {Box[]} boxes @param {string} from @param {string} to @returns {Point[]} */
+function between(boxes, from, to) {
+  if (from.length > to.length) return between(boxes, to, from).reverse();
+  if (!to.startsWith(from)) return [];
+  return [...to.slice(from.length)].flatMap((_, at) => {
+    const edge = boxes.find(({ node }) => node.path === to.slice(0, from.length + at + 1))?.edge;
+    return edge ? [0, 0.33, 0.67, 1].map((share) => along(edge, share)) : [];
+  });
+}

@@ -1,0 +1,85 @@
+// Small helpers for elements. Drawing the same thing twice touches nothing.
+
+/** @param {string | number} text */
+export const escape = (text) => String(text).replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
+
+/** @type {(value: number, low: number, high: number) => number} */
+export const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
+
+/** @param {Record<string, unknown>} flags */
+export const classes = (flags) =>
+  Object.keys(flags)
+    .filter((name) => flags[name])
+    .join(" ");
+
+/** @param {Element} parent @param {Html} html @returns {HTMLElement} */
+export function append(parent, html) {
+  parent.insertAdjacentHTML("beforeend", html);
+  return /** @type {HTMLElement} */ (parent.lastElementChild);
+}
+
+/** @type {(parent: Element, selector: string) => HTMLElement} */
+export const one = (parent, selector) => /** @type {HTMLElement} */ (parent.querySelector(selector));
+
+/** @type {(parent: Element, selector: string) => HTMLElement[]} */
+export const all = (parent, selector) =>
+  /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(selector)]);
+
+/** @type {(event: Event, selector: string) => HTMLElement | null} */
+export const hit = (event, selector) =>
+  event.target instanceof Element ? event.target.closest(selector) : null;
+
+/** @type {WeakMap<Element, Html>} */
+const written = new WeakMap();
+
+/** Says whether anything changed. The keyboard keeps its place. @param {Element} element @param {Html} html */
+export function setHtml(element, html) {
+  if (written.get(element) === html) return false;
+  const stops = () => all(element, "button, [tabindex]");
+  const focused = element.contains(document.activeElement)
+    ? stops().findIndex((stop) => stop === document.activeElement)
+    : -1;
+  written.set(element, html);
+  element.innerHTML = html;
+  for (const each of all(element, "[data-figure], [data-term]")) {
+    each.tabIndex = 0;
+    each.role = "button";
+  }
+  if (focused >= 0) stops()[focused]?.focus({ preventScroll: true });
+  return true;
+}
+
+/** @type {(name: string, html: Html, attributes?: string) => Html} */
+export const button = (name, html, attributes = "") =>
+  `<button type="button" data-do="${name}" ${attributes}>${html}</button>`;
+
+/** Elements that last from picture to picture, so that they can move. */
+export class Cast {
+  /** @type {Map<string, HTMLElement>} */
+  #elements = new Map();
+  /** @type {Set<string>} */
+  #called = new Set();
+
+  /** @param {Element} parent */
+  constructor(parent) {
+    this.parent = parent;
+  }
+
+  /** @param {string} key @param {Html} html what it is, if it is new */
+  call(key, html) {
+    const element = this.#elements.get(key) ?? append(this.parent, html);
+    this.#elements.set(key, element);
+    this.#called.add(key);
+    return element;
+  }
+
+  /** Removes all that were not called since last time. @param {(element: HTMLElement) => void} leave */
+  dismiss(leave = (element) => element.remove()) {
+    for (const [key, element] of this.#elements) {
+      if (this.#called.has(key)) continue;
+      this.#elements.delete(key);
+      leave(element);
+    }
+    this.#called.clear();
+  }
+}

@@ -1,0 +1,49 @@
+// The keys work wherever the focus is, since a lecturer's last click was often on a slider.
+import { hit } from "./dom.js";
+
+const TYPED_IN = `textarea, canvas, [role=gridcell], [role=spinbutton], [aria-expanded=true][role=combobox],
+  input:not([role=combobox], [type=range], [type=radio], [type=checkbox])`;
+const ADJUSTED = "input, select, [role=slider], [role=radio], .scroller, .body";
+const PRESSED = "button, a, summary, input, select, [role=button]";
+
+/** @param {import("./player.js").Player} player @param {AbortSignal} signal */
+export function listenToKeys(player, signal) {
+  const forward = () => player.next();
+  const back = () => player.go(player.position - 1);
+  /** @type {Record<string, () => void>} */
+  const actions = {
+    ArrowRight: forward,
+    PageDown: forward,
+    " ": forward,
+    ArrowLeft: back,
+    PageUp: back,
+    Home: () => player.go(0),
+    End: () => player.go(Infinity),
+    f: () => player.toggleFullScreen(),
+    p: () => player.togglePlay(),
+  };
+  let cameByTab = false;
+
+  /** Whether the focused control has a use of its own for the key. @param {KeyboardEvent} event */
+  function isTaken(event) {
+    if (event.key.startsWith("Page")) return false; // a clicker's keys
+    if (hit(event, TYPED_IN)) return true;
+    if (event.key === " ") return hit(event, "[role=combobox], select") || (cameByTab && hit(event, PRESSED));
+    return event.key.length === 1 ? hit(event, "[role=combobox], select") : cameByTab && hit(event, ADJUSTED);
+  }
+
+  /** @param {KeyboardEvent} event */
+  function press(event) {
+    cameByTab ||= event.key === "Tab";
+    if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey || event.isComposing) return;
+    if (event.key === "Escape") return player.pointing.letGo();
+    const action = actions[event.key];
+    if (!action || isTaken(event)) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    action();
+  }
+
+  addEventListener("pointerdown", () => (cameByTab = false), { capture: true, signal });
+  addEventListener("keydown", press, { capture: true, signal });
+}

@@ -1,0 +1,27 @@
+// The player's files arrive as text, so that a page with no server can carry them too.
+
+/**
+ * @param {Record<string, string>} sources
+ * @param {string} entry
+ */
+export function load(sources, entry) {
+  const styles = document.head.appendChild(document.createElement("style"));
+  styles.textContent = sources.styles;
+  /** @type {Record<string, string>} */
+  const addresses = {};
+  /** @type {(name: string) => string} */
+  const addressOf = (name) =>
+    (addresses[name] ??= URL.createObjectURL(
+      new Blob([sources[name].replace(/from "\.\/(.+?)"/g, (_, other) => `from "${addressOf(other)}"`)], {
+        type: "text/javascript",
+      }),
+    ));
+  return import(addressOf(entry));
+}
+
+/** Streamlit calls this with each delivery, of which the first has the sources. @param {Component} component */
+export default function (component) {
+  window.gbdtLabHost ??= load(component.data.sources, "streamlit.js");
+  const mounted = window.gbdtLabHost.then((host) => host.mount(component));
+  return () => void mounted.then((unmount) => unmount());
+}

@@ -1,0 +1,262 @@
+// The stage: where the reader is, and one picture of it.
+import { Bar } from "./bar.js";
+import { ChartPane } from "./chart.js";
+import { Cutter } from "./cut.js";
+import { append, clamp, one } from "./dom.js";
+import { listenToKeys } from "./keys.js";
+import { Library } from "./library.js";
+import { wantsStillness } from "./motion.js";
+import { Plots } from "./plots.js";
+import { Pointing } from "./pointing.js";
+import { Route } from "./route.js";
+import { homeOf, idOf, rowOf } from "./rows.js";
+import { TablePane } from "./table.js";
+import { TreePane } from "./tree.js";
+import { WorkingPane } from "./working.js";
+
+const BEAT_MS = 1700;
+const NARROW = 680;
+const PANES = ["table", "chart", "tree", "working"];
+
+export class Player {
+  position = 0;
+  isGuessing = false;
+  isPlaying = false;
+  isOnline = true;
+  beat = 0;
+  holdsBeat = false;
+  /** @type {number | null} */
+  followed = null;
+  /** @type {string[]} */
+  trail = [];
+  /** @type {string | null} */
+  why = null;
+  /** @type {View | null} */
+  view = null;
+  /** The step as it was asked for: a smaller model may have only one near it. */
+  #asked = "";
+  #isSeeking = true;
+  #timer = 0;
+  #life = new AbortController();
+
+  /** @param {HTMLElement} parent @param {Host} host @param {Parts} parts @param {Bookmark} bookmark */
+  constructor(parent, host, parts, bookmark) {
+    this.host = host;
+    this.hidesResults = host.hidesResults;
+    const panes = PANES.map((name) => `<section data-pane="${name}"></section>`).join("");
+    this.root = append(parent, `<div class="lab-stage" role="group"><div class="panes">${panes}</div></div>`);
+    this.library = new Library(parts, !host.ask);
+    this.route = new Route(this.library.programme);
+    this.plots = new Plots(host, () => this.draw());
+    this.cutter = new Cutter(() => this.draw());
+    this.bar = new Bar(this);
+    this.panes = [
+      new TablePane(one(this.root, "[data-pane=table]"), () => this.draw()),
+      new ChartPane(one(this.root, "[data-pane=chart]"), this.plots, () => this.draw()),
+      new TreePane(one(this.root, "[data-pane=tree]"), this.root),
+      new WorkingPane(one(this.root, "[data-pane=working]"), this.cutter, this.plots, host.note ?? ""),
+    ];
+    this.pointing = new Pointing(this);
+    listenToKeys(this, this.#life.signal);
+    const sizes = new ResizeObserver(() => this.fit() && this.draw(false));
+    sizes.observe(this.root);
+    this.#life.signal.addEventListener("abort", () => sizes.disconnect());
+    this.fit();
+    this.seek(bookmark);
+  }
+
+  /** Another model. The picture moves to it, at the same step. @param {Parts} parts */
+  replace(parts) {
+    this.library = new Library(parts, false);
+    this.route = new Route(this.library.programme);
+    this.#isSeeking = true;
+    this.trail = this.trail.filter((key) => key.startsWith("figure/"));
+    this.cutter.reset();
+  }
+
+  /** @param {Bookmark} bookmark */
+  seek({ step, row, why }) {
+    [this.#asked, this.#isSeeking, this.why, this.trail] = [step, true, why, []];
+    this.followed = row === null ? null : rowOf(this.library.programme, row);
+    this.isPlaying = this.holdsBeat = false;
+    this.isGuessing = this.hidesResults;
+    this.beat = 0;
+    this.draw();
+  }
+
+  /** @param {number} position */
+  go(position, isGuessing = false) {
+    if (this.#isSeeking) return;
+    const target = clamp(position, 0, this.route.last);
+    if (target === this.position) return;
+    [this.position, this.isGuessing, this.#asked] = [target, isGuessing && this.hidesResults, ""];
+    [this.trail, this.why, this.beat, this.holdsBeat] = [[], null, 0, false];
+    this.cutter.reset();
+    this.#stopTimer();
+    this.draw();
+  }
+
+  next() {
+    if (!this.view?.isGuessing || this.view.position !== this.position)
+      return this.go(this.position + 1, true);
+    this.isGuessing = false;
+    this.draw();
+  }
+
+  togglePlay() {
+    this.isPlaying = !this.isPlaying;
+    this.#stopTimer();
+    if (this.isPlaying)
+      this.go(this.position === this.route.last ? 0 : this.route.played(this.position).next);
+    this.draw();
+  }
+
+  toggleFullScreen() {
+    if (document.fullscreenElement) document.exitFullscreen();
+    else this.root.requestFullscreen?.();
+  }
+
+  draw(moves = true) {
+    const { library, host } = this;
+    library.missed.clear();
+    if (this.#isSeeking) this.#findAsked();
+    const view = this.#isSeeking ? null : this.#look(moves && this.view !== null && !wantsStillness());
+    if (view) {
+      this.view = view;
+      this.#paint(view);
+      this.#asked ||= view.step.place;
+      const row = this.followed === null ? null : idOf(view.programme, this.followed);
+      host.moved?.({ step: this.#asked, row, why: view.why });
+      this.#keepTime(view);
+    } else if (!this.isOnline && this.view && !this.#isSeeking) {
+      [this.position, this.isPlaying] = [this.view.position, false];
+      return void this.draw();
+    }
+    this.bar.tell(!this.isOnline ? "offline" : view ? "" : "loading");
+    if (view && !library.missed.size) this.#prepare();
+    if (library.missed.size) host.ask?.([...library.missed]);
+  }
+
+  destroy() {
+    this.#life.abort();
+    this.#stopTimer();
+    this.plots.close(this.root);
+    this.root.remove();
+  }
+
+  #findAsked() {
+    const at = /** @type {{ scene: string, step: number } | undefined} */ (
+      this.library.part(`at/${this.#asked}`)
+    );
+    if (at === undefined) return;
+    const scene = this.route.scenes.find(({ key }) => key === at?.scene);
+    this.position = scene ? scene.first + at.step : 0;
+    this.#isSeeking = false;
+  }
+
+  /** @param {boolean} moves @returns {View | null} */
+  #look(moves) {
+    const { programme, part, say } = this.library;
+    const { key, first } = this.route.sceneAt(this.position);
+    const scene = this.library.scene(key);
+    if (!scene) return null;
+    const step = scene.steps[this.position - first];
+    const guess = this.isGuessing ? step.guess : undefined;
+    const beat = step.beats.length ? this.beat : null;
+    const picture = { ...(guess ?? step.beats[this.beat] ?? step).picture };
+    // The update's residuals are the answer to the next step's question.
+    if (this.hidesResults && picture.showsChange) {
+      picture.columns = picture.columns.filter((column) => !column.startsWith("residual"));
+    }
+    const figure = this.trail.at(-1)?.match(/^figure\/(.*)/)?.[1];
+    const home = figure ? homeOf(programme, figure) : null;
+    /** @type {View} */
+    const view = {
+      ...{ programme, scene, step, picture, beat, part, say, moves },
+      ...{ position: this.position, followed: this.followed, trail: this.trail, isGuessing: Boolean(guess) },
+      why: !guess && step.whys.some(({ name }) => name === this.why) ? this.why : null,
+      shown: { row: home?.row ?? this.followed ?? picture.row, column: home?.column ?? null },
+      trial: null,
+      canAct: Boolean(this.host.act),
+      em: this.em,
+    };
+    this.cutter.tryOn(view);
+    return view;
+  }
+
+  /** @param {View} view */
+  #paint(view) {
+    const { root } = this;
+    const stress = view.why ? "working" : (view.step.beats[this.beat] ?? view.step).stress;
+    root.lang = view.programme.language;
+    root.ariaLabel = view.say("stage");
+    Object.assign(root.dataset, { step: view.step.place, stress, main: view.step.stress });
+    root.classList.toggle("is-still", !view.moves);
+    root.classList.toggle("is-story", view.beat !== null);
+    root.classList.toggle("has-why", view.why !== null);
+    root.style.setProperty("--rows", `${Math.min(view.programme.rowCount, 12)}`);
+    this.bar.draw(view);
+    for (const pane of this.panes) {
+      pane.element.ariaLabel = view.say(`pane.${pane.element.dataset.pane}`);
+      pane.draw(view);
+    }
+    this.pointing.light(view);
+  }
+
+  #prepare() {
+    const played = this.isPlaying ? [this.route.sceneAt(this.route.played(this.position).next)] : [];
+    for (const { key } of [
+      this.route.sceneAt(this.position),
+      ...played,
+      ...this.route.around(this.position),
+    ]) {
+      this.library.prepare(key, this.followed);
+      if (this.library.missed.size) return; // one scene a trip, so that a click never waits behind many
+    }
+  }
+
+  /** Play, and the beats of the opening story. @param {View} view */
+  #keepTime(view) {
+    this.isPlaying &&= this.position < this.route.last;
+    const beats = view.step.beats.length;
+    if (this.#timer) return;
+    if (this.isPlaying) {
+      const { next, wait } = this.route.played(this.position);
+      this.#after(wait, () => this.isPlaying && this.go(next));
+    } else if (beats && !this.holdsBeat && !wantsStillness()) {
+      this.#after(this.beat + 1 < beats ? BEAT_MS : 2 * BEAT_MS, () => {
+        if (!this.holdsBeat) this.beat = (this.beat + 1) % beats;
+        this.draw();
+      });
+    }
+  }
+
+  /** @param {number} wait @param {() => unknown} action */
+  #after(wait, action) {
+    this.#timer = setTimeout(() => {
+      this.#timer = 0;
+      action();
+    }, wait);
+  }
+
+  #stopTimer() {
+    clearTimeout(this.#timer);
+    this.#timer = 0;
+  }
+
+  em = 15;
+  #size = "";
+
+  /** The type grows with the stage. Says whether its size changed. */
+  fit() {
+    const { clientWidth: width, clientHeight: height } = this.root;
+    const isNarrow = width < NARROW;
+    const size = `${width} ${isNarrow || height}`;
+    if (size === this.#size) return false;
+    this.#size = size;
+    this.em = isNarrow ? 15 : Math.max(15, Math.floor(Math.min(width / 64, height / 42)));
+    this.root.style.fontSize = `${this.em}px`;
+    this.root.classList.toggle("is-narrow", isNarrow);
+    return true;
+  }
+}

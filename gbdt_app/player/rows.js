@@ -1,0 +1,64 @@
+// A row is the same token in every pane.
+import { classes, escape } from "./dom.js";
+
+/** @param {Programme} programme @param {number} row */
+export function idOf(programme, row) {
+  return programme.skippedIds.reduce((id, skipped) => (skipped <= id ? id + 1 : id), row + 1);
+}
+
+/** Null if no row with a target has that id. @param {Programme} programme @param {number} id */
+export function rowOf({ skippedIds, rowCount }, id) {
+  const row = id - 1 - skippedIds.filter((skipped) => skipped < id).length;
+  return row >= 0 && row < rowCount && !skippedIds.includes(id) ? row : null;
+}
+
+/** All that is known of a row in this scene, once its page has come. @param {View} view @param {number} row */
+export function factsOf(view, row) {
+  const { pageSize } = view.programme;
+  const [page, at] = [Math.floor(row / pageSize), row % pageSize];
+  const cells = /** @type {RowCells[] | undefined} */ (view.part(`cells/${page}`))?.[at];
+  const figures = /** @type {RowFigures | undefined} */ (view.part(`rows/${view.scene.rows}/${page}`));
+  if (!cells || !figures) return null;
+  const isInRound = view.picture.tree !== "none" && !view.picture.travels;
+  return {
+    ...cells,
+    path: figures.paths[at],
+    isLeftOut: isInRound && !cells.isHeldOut && !figures.isDrawn[at],
+    isWorse: view.picture.showsChange && figures.isWorse[at],
+    /** @param {string} column */
+    figure: (column) => figures.columns[column]?.cells[at] ?? "",
+  };
+}
+
+/** @param {Programme} programme @param {number} place in the list of classes */
+export function lookOf(programme, place) {
+  const { shape, colour } = programme.classes[place];
+  return `data-shape="${shape}" style="--colour:${colour}"`;
+}
+
+/** @param {View} view @param {number} row @param {number} place its class */
+export function tokenHtml(view, row, place) {
+  const id = idOf(view.programme, row);
+  const facts = view.programme.hasTokens || row === view.followed ? factsOf(view, row) : null;
+  return markedToken(view, id, place, facts);
+}
+
+/** @type {(view: View, id: number, place: number, facts: ReturnType<typeof factsOf>) => Html} */
+export function markedToken(view, id, place, facts) {
+  const states = classes({ token: true, "held-out": facts?.isHeldOut, "left-out": facts?.isLeftOut });
+  return `<span class="${states}" data-row="${id}" ${lookOf(view.programme, place)}>${id}</span>`;
+}
+
+/** @param {View} view */
+export function newTokenHtml(view) {
+  return `<span class="token new" data-row="new" data-shape="circle" title="${escape(view.say("new_row"))}">?</span>`;
+}
+
+/** The row and the table's column that a figure belongs to. @param {Programme} programme @param {string} id */
+export function homeOf(programme, id) {
+  const [kind, , column, subject] = id.split(":");
+  return {
+    row: /^\d+$/.test(subject) ? rowOf(programme, Number(subject)) : null,
+    column: kind === "cell" ? Number(column) : null,
+  };
+}

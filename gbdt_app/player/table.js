@@ -1,0 +1,227 @@
+// The table pane. Only the rows in sight exist, and only as many columns as fit.
+import { append, button, clamp, classes, escape, one, setHtml } from "./dom.js";
+import { factsOf, idOf, lookOf, markedToken, newTokenHtml } from "./rows.js";
+
+const ROW_HEIGHT = 1.72; // in em, as are all widths here
+const WIDEST_COLUMN = 8;
+const PAGER_WIDTH = 2;
+const HEADER_TYPE = 0.87;
+const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+
+/** Where a header may break. @param {string} name */
+const wordsOf = (name) => name.split(/(?<=[\s_]|\p{Script=Han})|(?=\()/u);
+
+/** @param {string} name */
+const headerHtml = (name) =>
+  `<span title="${escape(name)}">${wordsOf(name).map(escape).join("<wbr>")}</span>`;
+
+/** Wide enough for its cells, and for its header on two lines. @param {string} header @param {string[]} cells */
+function widthOf(header, cells) {
+  const measure = (/** @type {string} */ text) => ruler.measureText(text.trim()).width / 100;
+  const words = wordsOf(header);
+  const broken = words.map((_, at) =>
+    Math.max(measure(words.slice(0, at).join("")), measure(words.slice(at).join(""))),
+  );
+  return Math.min(
+    Math.max(1.07 * HEADER_TYPE * Math.min(...broken), ...cells.map(measure), 1.5) + 0.7,
+    WIDEST_COLUMN,
+  );
+}
+
+export class TablePane {
+  #firstColumn = 0;
+  #shownColumns = 0;
+  #shown = "";
+  /** @type {{ cells: RowCells[], scene: Scene, features: number[], target: number, figures: Record<string, number> } | null} */
+  #widths = null;
+
+  /** @param {HTMLElement} element @param {() => void} redraw */
+  constructor(element, redraw) {
+    this.element = element;
+    this.scroller = append(
+      element,
+      `<div class="scroller" tabindex="0"><table><thead></thead><tbody></tbody></table></div>`,
+    );
+    this.legend = append(element, `<div class="legend"></div>`);
+    this.scroller.onscroll = redraw;
+    element.addEventListener("click", (event) => {
+      if (/** @type {Element} */ (event.target).closest("[data-do=columns]"))
+        this.#firstColumn += this.#shownColumns;
+    });
+  }
+
+  /** @param {View} view */
+  draw(view) {
+    const { programme, picture } = view;
+    const { features, target, figures } = this.#measure(view);
+    const token = Math.max(2.2, 1.2 + 0.5 * `${idOf(programme, programme.rowCount - 1)}`.length);
+    const total = (/** @type {string[]} */ names) => names.reduce((sum, name) => sum + figures[name], 0);
+    // The widest step decides, unless that leaves no room, so that columns stay put from step to step.
+    const room = this.scroller.clientWidth / view.em - token - target;
+    const widest = Math.max(...view.scene.steps.map((step) => total(step.picture.columns)));
+    const reserved =
+      room - widest < 2 * PAGER_WIDTH + Math.max(...features) ? total(picture.columns) : widest;
+    const wanted = view.shown.column ?? picture.asked;
+    const isNew = this.#shown !== (this.#shown = `${view.step.place} ${view.shown.row} ${wanted}`);
+    const columns = this.#fit(features, room - reserved, isNew ? wanted : null);
+    const hasPager = columns.length < features.length;
+
+    /** @type {(width: number, html: Html, states?: string) => Html} */
+    const header = (width, html, states = "") =>
+      `<th class="${states}" style="width:${width.toFixed(2)}em">${html}</th>`;
+    const canCut = view.step.cuts && !view.isGuessing;
+    const worked = /** @type {RowFigures} */ (view.part(`rows/${view.scene.rows}/0`)).columns;
+    const more = `aria-label="${escape(view.say("more_columns"))}" title="${escape(view.say("more_columns"))}"`;
+    const headers = [
+      header(token, `<span class="unseen">${escape(view.say("row_header"))}</span>`),
+      ...columns.map((column) => {
+        const name = headerHtml(programme.columns[column]);
+        const html = canCut ? button("column", name, `data-with="${column}"`) : name;
+        return header(features[column], html, classes({ asked: column === picture.asked }));
+      }),
+      hasPager
+        ? header(PAGER_WIDTH, button("columns", `+${features.length - columns.length}`, more), "pager")
+        : "",
+      header(target, headerHtml(programme.target), "target"),
+      ...picture.columns.map((name) => header(figures[name], headerHtml(worked[name].header), "worked")),
+      // What is left of the reserved room, which keeps the other columns from stretching into it.
+      `<td style="width:${Math.max(reserved - total(picture.columns), 0).toFixed(2)}em"></td>`,
+    ];
+    setHtml(
+      one(this.scroller, "thead"),
+      `<tr>${headers.join("")}</tr>${newRowHtml(view, columns, hasPager)}`,
+    );
+    this.#drawRows(view, columns, hasPager, isNew);
+    setHtml(this.legend, legendHtml(view));
+  }
+
+  /** @param {View} view */
+  #measure({ programme, scene, part }) {
+    const cells = /** @type {RowCells[]} */ (part("cells/0"));
+    if (this.#widths?.cells === cells && this.#widths.scene === scene) return this.#widths;
+    ruler.font = `100px ${getComputedStyle(this.element).fontFamily}`;
+    const worked = Object.entries(/** @type {RowFigures} */ (part(`rows/${scene.rows}/0`)).columns);
+    const names = programme.hasClasses
+      ? programme.classes.map(({ name }) => name)
+      : cells.map((row) => row.target);
+    return (this.#widths = {
+      cells,
+      scene,
+      features: programme.columns.map((name, column) =>
+        widthOf(
+          name,
+          cells.map((row) => row.cells[column]),
+        ),
+      ),
+      target: widthOf(programme.target, names),
+      figures: Object.fromEntries(
+        worked.map(([name, { header, cells }]) => [name, 0.3 + widthOf(header, [...cells, "−0.0"])]),
+      ),
+    });
+  }
+
+  /** A run of columns that fits. @param {number[]} widths @param {number} room @param {number | null} wanted */
+  #fit(widths, room, wanted) {
+    if (widths.reduce((sum, width) => sum + width) <= room || widths.length === 1) return [...widths.keys()];
+    if (this.#firstColumn >= widths.length) this.#firstColumn = 0;
+    const run = () => {
+      let left = room - PAGER_WIDTH;
+      const turned = widths.map((_, at) => (this.#firstColumn + at) % widths.length);
+      return turned.filter((column, at) => (left -= widths[column]) >= 0 || at === 0);
+    };
+    if (wanted !== null && !run().includes(wanted)) this.#firstColumn = wanted;
+    this.#shownColumns = run().length;
+    return run();
+  }
+
+  /** @param {View} view @param {number[]} columns @param {boolean} hasPager @param {boolean} isNew */
+  #drawRows(view, columns, hasPager, isNew) {
+    const { scroller } = this;
+    const { rowCount, hasTokens } = view.programme;
+    const height = Math.round(ROW_HEIGHT * view.em);
+    const inSight = (scroller.clientHeight - one(scroller, "thead").offsetHeight) / height;
+    let top = scroller.scrollTop / height;
+    const { row } = view.shown;
+    const jumps = isNew && row !== null && (row < top - 0.3 || row + 0.7 > top + inSight);
+    if (jumps) top = clamp(row - Math.floor(inSight / 2), 0, rowCount - inSight);
+    const first = hasTokens ? 0 : clamp(Math.floor(top) - 2, 0, rowCount - 1);
+    const end = hasTokens ? rowCount : Math.min(Math.ceil(top + inSight) + 2, rowCount);
+    const gap = (/** @type {number} */ rows) =>
+      rows ? `<tr aria-hidden="true" style="height:${rows * height}px"></tr>` : "";
+    const rows = Array.from({ length: end - first }, (_, at) => rowHtml(view, first + at, columns, hasPager));
+    scroller.style.setProperty("--row", `${height}px`);
+    setHtml(one(scroller, "tbody"), gap(first) + rows.join("") + gap(rowCount - end));
+    if (jumps) scroller.scrollTop = top * height;
+  }
+}
+
+/** @param {View} view @param {number} row @param {number[]} columns @param {boolean} hasPager */
+function rowHtml(view, row, columns, hasPager) {
+  const { picture, programme } = view;
+  const [facts, id] = [factsOf(view, row), idOf(programme, row)];
+  if (!facts) {
+    const isMissing = view.part(`cells/${Math.floor(row / programme.pageSize)}`) === null;
+    return `<tr class="aside"><td>${id}</td><td colspan="${columns.length + 2}">${isMissing ? escape(view.say("missing")) : "…"}</td></tr>`;
+  }
+  const focus = picture.travels
+    ? null
+    : (view.trail[0]?.match(/^(?:leaf|group|question)\/.*\/([yn]*)$/)?.[1] ?? picture.focus);
+  const isUnused = facts.isHeldOut || facts.isLeftOut;
+  const isAside = focus !== null && (isUnused || !facts.path.startsWith(focus));
+  const name = `aria-label="${escape(view.say("row", { row: id }))}" aria-pressed="${row === view.followed}"`;
+  const cells = [
+    `<td><button type="button" ${name}>${markedToken(view, id, facts.class, facts)}</button></td>`,
+    ...columns.map((column) =>
+      cellHtml(facts.cells[column], `cell:0:${column}:${id}`, column === picture.asked),
+    ),
+    hasPager ? "<td></td>" : "",
+    cellHtml(facts.target, `target:${id}`, false),
+    ...picture.columns.map((column) => figureHtml(column, id, facts.figure(column))),
+  ];
+  const states = classes({ aside: isAside, unused: isUnused, worse: facts.isWorse });
+  return `<tr class="${states}" data-row="${id}">${cells.join("")}<td></td></tr>`;
+}
+
+/** @type {(text: string, spot: string, isAsked: boolean) => Html} */
+const cellHtml = (text, spot, isAsked) =>
+  `<td class="${isAsked ? "asked" : ""}" title="${escape(text)}"><span data-cell="${spot}">${escape(text)}</span></td>`;
+
+/** @type {(column: string, id: number | string, text: string) => Html} */
+const figureHtml = (column, id, text) =>
+  `<td class="worked ${column.split(":")[0]}"><span data-figure="${column}:${id}">${escape(text)}</span></td>`;
+
+/** It stays under the headers. @param {View} view @param {number[]} columns @param {boolean} hasPager */
+function newRowHtml(view, columns, hasPager) {
+  const { newRow } = view.scene;
+  if (!newRow) return "";
+  const cells = columns.map((column) => cellHtml(newRow.cells[column], "", false)).join("");
+  const figures = view.picture.columns
+    .map((column) => figureHtml(column, "new", newRow.figures[column]))
+    .join("");
+  const pager = hasPager ? "<td></td>" : "";
+  return `<tr class="new" data-row="new"><td>${newTokenHtml(view)}</td>${cells}${pager}<td>?</td>${figures}<td></td></tr>`;
+}
+
+/** @param {View} view */
+function legendHtml(view) {
+  const { programme, picture, say, followed } = view;
+  /** @type {(mark: Html, name: string) => Html} */
+  const entry = (mark, name) => `<span>${mark}${escape(name)}</span>`;
+  const mark = (/** @type {string} */ state, place = 0) =>
+    `<i class="token ${state}" ${lookOf(programme, place)}></i>`;
+  const named = programme.hasClasses && programme.classes.length <= 4 ? programme.classes : [];
+  const isWorse =
+    picture.showsChange && /** @type {RowFigures} */ (view.part(`rows/${view.scene.rows}/0`)).isWorse;
+  const following =
+    followed === null ? "" : `${escape(say("following", { row: idOf(programme, followed) }))} ✕`;
+  return [
+    following && button("unfollow", following),
+    ...named.map(({ name }, place) => entry(mark("", place), name)),
+    programme.holdsOut ? entry(mark("held-out"), say("held_out")) : "",
+    programme.drawsRows ? entry(mark("left-out"), say("not_drawn")) : "",
+    isWorse && (isWorse.includes(true) || !programme.hasTokens)
+      ? entry(`<i class="worse-mark"></i>`, say("worse"))
+      : "",
+    picture.travels ? entry(newTokenHtml(view), say("new_row")) : "",
+  ].join("");
+}

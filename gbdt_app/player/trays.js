@@ -1,0 +1,160 @@
+// How a tree stands at one step: which nodes are questions by now, and where each row sits in the others.
+
+const COUNTS_A_LINE = 3;
+const WIDEST_TRAY = 480;
+
+/** @param {number[]} numbers */
+export const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+
+/** @param {Tree} tree @param {Picture} picture @param {View["trial"]} trial @returns {Box[]} */
+export function boxesOf(tree, picture, trial) {
+  const nodes = new Map(tree.nodes.map((node) => [node.path, node]));
+  const hasOutputs = picture.tree === "outputs";
+
+  /** @type {(path: string) => Box[]} */
+  function below(path) {
+    const node = /** @type {TreeNode} */ (nodes.get(path));
+    const { question, leaf, top, size, edge } = node;
+    if (!question || (hasOutputs ? question.isPruned : question.order >= picture.grown)) {
+      const rows = tree.tokens.filter((token) => token.path.startsWith(path));
+      const room = question
+        ? roomUnder(tree, node, leaf.counts)
+        : { left: top[0] - size[0] / 2, width: size[0] };
+      return [tray(tree, node, room, leaf.counts, rows, hasOutputs ? "leaf" : "tray")];
+    }
+    const isTrial = trial?.path === path;
+    const frame = { left: top[0] - size[0] / 2, top: top[1], width: size[0], height: size[1] };
+    /** @type {Box} */
+    const box = {
+      ...frame,
+      node,
+      kind: "question",
+      edge,
+      counts: leaf.counts,
+      members: [],
+      filled: 0,
+      isTrial,
+    };
+    const children = [`${path}y`, `${path}n`];
+    if (!isTrial) return [box, ...children.flatMap(below)];
+    return [
+      box,
+      ...triedTrays(
+        tree,
+        node,
+        children.map((child) => /** @type {TreeNode} */ (nodes.get(child))),
+        trial.cut,
+      ),
+    ];
+  }
+
+  return picture.tree === "none" ? [] : below("");
+}
+
+/** From the left of a node's leftmost leaf to the right of its rightmost. @param {Tree} tree @param {TreeNode} node */
+function spanOf(tree, node) {
+  const leaves = tree.nodes.filter(({ path, question }) => !question && path.startsWith(node.path));
+  return [
+    Math.min(...leaves.map(({ top, size }) => top[0] - size[0] / 2)),
+    Math.max(...leaves.map(({ top, size }) => top[0] + size[0] / 2)),
+  ];
+}
+
+/** @param {Tree} tree @param {number[]} counts */
+const memberCount = (tree, counts) => sum(counts.map((count) => Math.ceil(count / (tree.rowsADot || 1))));
+
+/** For a node that will be split later. @param {Tree} tree @param {TreeNode} node @param {number[]} counts */
+function roomUnder(tree, node, counts) {
+  const [from, to] = spanOf(tree, node);
+  const across = Math.min(memberCount(tree, counts), tree.rowsADot ? 22 : Infinity);
+  const width = Math.max(
+    node.leaf.least,
+    Math.min(across * tree.slot[0] + 2 * tree.pad, to - from, WIDEST_TRAY),
+  );
+  return { left: Math.max(from, Math.min(node.top[0] - width / 2, to - width)), width };
+}
+
+/** The two sides of a cut that the reader is trying share their parent's room. @param {Tree} tree @param {TreeNode} node @param {TreeNode[]} children @param {Cut} cut */
+function triedTrays(tree, node, children, cut) {
+  const counts = [cut.yesCounts, node.leaf.counts.map((count, place) => count - cut.yesCounts[place])];
+  const rows = tree.tokens.filter((token) => token.path.startsWith(node.path));
+  const [from, to] = spanOf(tree, node);
+  const room = Math.min(to - from, WIDEST_TRAY) - tree.gap;
+  const start = Math.max(from, Math.min(node.top[0] - room / 2, to - room - tree.gap));
+  const least = Math.min(room / 2, tree.rowsADot ? 110 : tree.slot[0] + 2 * tree.pad);
+  const yes = least + ((room - 2 * least) * (sum(counts[0]) - 1)) / Math.max(sum(node.leaf.counts) - 2, 1);
+  const rooms = [
+    { left: start, width: yes },
+    { left: start + yes + tree.gap, width: room - yes },
+  ];
+  const top = Math.min(...children.map((child) => child.top[1]));
+  return children.map((child, side) => {
+    const own = rows.filter(({ row }) => cut.yesRows.includes(row) === (side === 0));
+    const [[x, y]] = /** @type {Point[]} */ (child.edge);
+    const middle = rooms[side].left + rooms[side].width / 2;
+    /** @type {Point[]} */
+    const edge = [
+      [x, y],
+      [x, (y + top) / 2],
+      [middle, (y + top) / 2],
+      [middle, top],
+    ];
+    /** @type {TreeNode} */
+    const moved = { ...child, top: [middle, top], edge, leaf: { ...child.leaf, facts: [] } };
+    return { ...tray(tree, moved, rooms[side], counts[side], own, "tray"), isTrial: true };
+  });
+}
+
+/**
+ * `scenes/tree.py` sizes a leaf by the same rule.
+ * @param {Tree} tree @param {TreeNode} node @param {{ left: number, width: number }} room
+ * @param {number[]} counts @param {Tree["tokens"]} rows @param {Box["kind"]} kind @returns {Box}
+ */
+function tray(tree, node, { left, width }, counts, rows, kind) {
+  const { slot, pad, rowsADot } = tree;
+  const seated = rowsADot
+    ? dotsOf(node.path, counts, rowsADot)
+    : rows.map((token) => ({ ...token, key: `${token.row}`, share: 1 }));
+  const across = Math.floor((width - 2 * pad + 0.5) / slot[0]) || 1;
+  const members = seated.map((member, at) => {
+    const line = Math.floor(at / across);
+    const inLine = rowsADot
+      ? Math.min(across, seated.length)
+      : Math.min(across, seated.length - line * across);
+    const x = left + (width - inLine * slot[0]) / 2 + ((at % across) + 0.5) * slot[0];
+    return {
+      ...member,
+      at: /** @type {Point} */ ([x, node.top[1] + pad + line * slot[1] + (rowsADot ? slot[1] / 2 : 13)]),
+    };
+  });
+  const filled = Math.ceil(members.length / across) * slot[1];
+  const lines =
+    (rowsADot ? Math.ceil(counts.filter(Boolean).length / COUNTS_A_LINE) : 0) + node.leaf.facts.length;
+  const height = filled + lines * tree.line + 2 * pad + (kind === "leaf" ? tree.foot : 0);
+  return {
+    node,
+    kind,
+    left,
+    top: node.top[1],
+    width,
+    height,
+    edge: node.edge,
+    counts,
+    members,
+    filled,
+    isTrial: false,
+  };
+}
+
+/** Each class ends in a dot whose area is its share of a full one. @param {string} path @param {number[]} counts @param {number} rowsADot */
+function dotsOf(path, counts, rowsADot) {
+  return counts.flatMap((count, place) =>
+    Array.from({ length: Math.ceil(count / rowsADot) }, (_, at) => ({
+      key: `${path}/${place}/${at}`,
+      class: place,
+      row: null,
+      residual: "",
+      share: Math.min(count / rowsADot - at, 1),
+    })),
+  );
+}

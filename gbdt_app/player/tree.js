@@ -1,0 +1,146 @@
+// The tree pane: boxes and edges where Graphviz put them.
+import { Camera } from "./camera.js";
+import { Crowd } from "./crowd.js";
+import { Cast, append, classes, escape, one, setHtml } from "./dom.js";
+import { along, fadeAway, translation } from "./motion.js";
+import { factsOf, lookOf } from "./rows.js";
+import { sumHtml } from "./sum.js";
+import { boxesOf, sum } from "./trays.js";
+
+const WIDEST_FLOW = 20;
+
+export class TreePane {
+  /** @param {HTMLElement} element @param {HTMLElement} stage */
+  constructor(element, stage) {
+    this.element = element;
+    const viewport = append(
+      element,
+      `<div class="viewport"><div class="canvas"><svg aria-hidden="true"></svg><div></div></div></div>`,
+    );
+    const canvas = one(viewport, ".canvas");
+    this.waiting = append(element, `<div class="no-tree"></div>`);
+    const foot = append(
+      element,
+      `<div class="under"><div class="sum"></div><span class="scale"></span></div>`,
+    );
+    this.camera = new Camera(viewport, canvas, foot);
+    this.edges = new Cast(one(canvas, "svg"));
+    this.nodes = new Cast(one(canvas, "div"));
+    this.crowd = new Crowd(append(canvas, "<div></div>"), stage, this.camera);
+  }
+
+  /** @param {View} view */
+  draw(view) {
+    const { scene, picture, say } = view;
+    const { tree } = scene;
+    const boxes = tree ? boxesOf(tree, picture, view.trial) : [];
+    const way = picture.travels
+      ? scene.newRow?.path
+      : view.followed === null
+        ? undefined
+        : factsOf(view, view.followed)?.path;
+    const picked = view.trail[0]?.match(/^(?:leaf|group|question)\/.*\/([yn]*)$/)?.[1];
+    const focus = picked ?? picture.focus;
+    this.element.dataset.shows = picture.tree;
+    setHtml(this.waiting, picture.tree === "none" ? scene.noTree : "");
+    setHtml(one(this.element, ".sum"), sumHtml(view));
+    const rowsADot = boxes.length ? tree?.rowsADot : 0;
+    setHtml(
+      one(this.element, ".scale"),
+      rowsADot ? escape(say(rowsADot > 1 ? "dot" : "one_dot", { count: rowsADot })) : "",
+    );
+    this.camera.frame(view, boxes, focus ?? way ?? "");
+    for (const box of boxes) {
+      this.#drawBox(view, box, box.node.path === focus);
+      const parent = boxes.find(({ node }) => node.path === box.node.path.slice(0, -1));
+      if (box.edge && parent)
+        this.#drawEdge(view, box, parent, !view.trial && Boolean(way?.startsWith(box.node.path)));
+    }
+    for (const cast of [this.nodes, this.edges]) cast.dismiss(view.moves ? fadeAway : undefined);
+    this.crowd.draw(view, boxes, view.trial ? undefined : way);
+  }
+
+  /** @param {View} view @param {Box} box @param {boolean} isInHand */
+  #drawBox(view, box, isInHand) {
+    const { path, leaf, question } = box.node;
+    const element = this.nodes.call(path, `<div data-node="${path}"></div>`);
+    const isPruned = view.picture.tree === "pruning" && box.kind === "question" && question?.isPruned;
+    element.className = classes({
+      node: true,
+      [box.kind]: true,
+      "in-hand": isInHand,
+      tried: box.isTrial,
+      pruned: isPruned,
+    });
+    element.dataset.working = { question: "question", tray: "group", leaf: "leaf" }[box.kind];
+    element.inert = box.isTrial;
+    Object.assign(element.style, {
+      transform: translation([box.left, box.top]),
+      width: `${box.width}px`,
+      height: `${box.height}px`,
+    });
+    const name =
+      box.kind === "question"
+        ? question?.lines.join(" ")
+        : view.say(box.kind === "leaf" ? "leaf" : "group", { letter: `${leaf.letter}` });
+    const cover = `<button type="button" class="cover" aria-label="${escape(name ?? "")}"></button>`;
+    setHtml(element, cover + (box.kind === "question" ? questionHtml(view, box) : trayHtml(view, box)));
+  }
+
+  /** @param {View} view @param {Box} box @param {Box} parent @param {boolean} isOnWay */
+  #drawEdge(view, box, parent, isOnWay) {
+    const { path } = box.node;
+    const spline = /** @type {Point[]} */ (box.edge);
+    const tree = /** @type {Tree} */ (view.scene.tree);
+    const flow = tree.rowsADot ? (WIDEST_FLOW * sum(box.counts)) / sum(tree.nodes[0].leaf.counts) : 1.5;
+    const group = this.edges.call(
+      path,
+      `<g><path class="flow" pathLength="1"/><path class="way" pathLength="1"/></g>`,
+    );
+    for (const line of group.children) line.setAttribute("d", `M${spline[0]}C${spline.slice(1).join(" ")}`);
+    one(group, ".flow").style.strokeWidth = `${Math.max(flow, 1)}`;
+    group.classList.toggle("on-way", isOnWay);
+
+    const side = path.endsWith("y") ? 0 : 1;
+    const answer = box.isTrial ? view.say(side ? "no" : "yes") : parent.node.question?.answers[side];
+    const label = this.nodes.call(
+      `${path}?`,
+      `<div class="answer ${side ? "no" : "yes"}"><span></span></div>`,
+    );
+    const drop = spline[spline.length - 1][1] - spline[0][1];
+    const [x, y] = along(spline, Math.min(0.5, 22 / drop));
+    label.style.transform = translation([
+      x + (side ? 1 : -1) * (flow / 2 + 5),
+      Math.max(y - 3, parent.top + parent.height + 10),
+    ]);
+    setHtml(one(label, "span"), escape(answer ?? ""));
+  }
+}
+
+/** @param {View} view @param {Box} box */
+function questionHtml(view, { node, isTrial }) {
+  if (isTrial) return `<b>${escape(view.trial?.cut.question ?? "")}</b>`;
+  const facts = view.beat === null ? node.question?.facts : [];
+  return `<b>${node.question?.lines.map(escape).join("<br>")}</b>${facts?.map((fact) => `<p>${fact}</p>`).join("")}`;
+}
+
+/** @param {View} view @param {Box} box */
+function trayHtml(view, { node: { leaf }, kind, counts, filled }) {
+  const { programme } = view;
+  const isStory = view.beat !== null;
+  const tallies = counts.map((count, place) =>
+    count
+      ? `<span data-count="${count}"><i class="token" ${lookOf(programme, place)}></i>${count.toLocaleString("en")}</span>`
+      : "",
+  );
+  const pull = leaf.pull
+    ? `${leaf.pull > 0 ? "▲" : "▼"} ${escape(view.say(leaf.pull > 0 ? "up" : "down"))}`
+    : "–";
+  return [
+    `<div style="height:${filled}px"></div>`,
+    view.scene.tree?.rowsADot ? `<p class="counts">${tallies.join("")}</p>` : "",
+    ...(isStory ? [] : leaf.facts.map((fact) => `<p>${fact}</p>`)),
+    kind === "leaf" ? `<p class="output">${isStory ? pull : leaf.output}</p>` : "",
+    kind === "leaf" && !isStory ? `<i class="letter">${leaf.letter}</i>` : "",
+  ].join("");
+}

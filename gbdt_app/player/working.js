@@ -1,0 +1,99 @@
+// The working pane: the arithmetic of whatever is selected, and what can be done from here.
+import { icon } from "./bar.js";
+import { all, append, button, escape, setHtml } from "./dom.js";
+import { isAboutARow } from "./library.js";
+
+export class WorkingPane {
+  /** @param {HTMLElement} element @param {import("./cut.js").Cutter} cutter @param {import("./plots.js").Plots} plots @param {Html} note */
+  constructor(element, cutter, plots, note) {
+    this.element = element;
+    this.cutter = cutter;
+    this.plots = plots;
+    this.note = note;
+    this.tools = append(element, `<div class="tools"></div>`);
+    this.body = append(element, `<div class="body" tabindex="0"></div>`);
+    element.append(cutter.element);
+    this.offers = append(element, `<div class="offers"></div>`);
+  }
+
+  /** @param {View} view */
+  draw(view) {
+    const { say, trail, step } = view;
+    const key = this.#keyOf(view);
+    const cuts = key === null && step.cuts !== undefined && !view.isGuessing;
+    const html =
+      key === null ? this.#ownHtml(view, cuts) : /** @type {Html | null | undefined} */ (view.part(key));
+    this.body.hidden = cuts;
+    this.cutter.draw(view, cuts);
+    this.element.ariaBusy = `${html === undefined}`;
+    // While a working is on its way the last one stays, dimmed.
+    const missing = `<p class="lab-text caption">${escape(say(view.canAct ? "gone" : "missing"))}</p>`;
+    if (html !== undefined && setHtml(this.body, html ?? missing)) this.body.scrollTop = 0;
+    const named = (/** @type {string} */ name) =>
+      `aria-label="${escape(say(name))}" title="${escape(say(name))}"`;
+    const back =
+      trail.length > 1 || (trail.length && view.why) ? button("retrace", icon("back"), named("retrace")) : "";
+    setHtml(this.tools, back + (trail.length || view.why ? button("close", "✕", named("close")) : ""));
+    setHtml(this.offers, this.#offersHtml(view, cuts));
+    for (const holder of all(this.body, "[data-chart]")) this.#drawChart(view, holder);
+  }
+
+  /** Null for the step's own working. @param {View} view */
+  #keyOf({ trail, why, step, scene, followed, isGuessing, programme, canAct }) {
+    const picked = trail.at(-1);
+    const about = step.whys.find(({ name }) => name === why)?.about;
+    if (picked && (!about || picked.startsWith("figure/"))) return picked;
+    if (about) {
+      const node = scene.tree?.nodes.find(({ path }) => picked === `leaf/${scene.rows}/${path}`)?.number;
+      const subject = canAct ? { row: followed, node, column: this.cutter.column }[about] : null;
+      return `why/${step.place}/${why}/${subject ?? ""}`;
+    }
+    const hasRow = followed !== null && isAboutARow(step) && !isGuessing && (canAct || programme.hasTokens);
+    return hasRow ? `row/${step.place}/${followed}` : null;
+  }
+
+  /** @param {View} view @param {boolean} cuts */
+  #ownHtml({ step, beat, isGuessing }, cuts) {
+    if (beat === null) return cuts ? "" : isGuessing ? step.guess?.working : step.working;
+    const beats = step.beats.map(
+      ({ words }, at) =>
+        `<li>${button("beat", `<i>${at + 1}</i>${escape(words)}`, `data-with="${at}" aria-current="${at === beat}"`)}</li>`,
+    );
+    return `<ol class="beats">${beats.join("")}</ol>${this.note}`;
+  }
+
+  /** @param {View} view @param {boolean} cuts */
+  #offersHtml(view, cuts) {
+    const { step, say, canAct } = view;
+    if (view.beat !== null) return button("next", escape(say("begin")), 'class="primary"');
+    if (view.isGuessing) return "";
+    /** @type {(action: string, name: string, label: string, more?: string) => Html} */
+    const offer = (action, name, label, more = "") =>
+      button(action, escape(label), `data-with="${name}" ${more}`);
+    const pages = canAct && step.stage === "model" ? ["practice", "data", "predict"] : [];
+    const hints = !cuts && !view.why && !pages.length && step.whys.length < 2;
+    return [
+      cuts && canAct
+        ? button("force", escape(say("cut.use")), `class="primary" ${this.cutter.question ? "" : "disabled"}`)
+        : "",
+      canAct && step.cuts?.isForced ? button("unforce", escape(say("cut.undo"))) : "",
+      ...(canAct ? step.remedies : []).map(({ name, label }) =>
+        offer("remedy", name, label, 'class="primary"'),
+      ),
+      ...step.whys.map(({ name, label }) => offer("why", name, label, `aria-pressed="${name === view.why}"`)),
+      ...pages.map((name, at) => offer("page", name, say(name), at ? "" : 'class="primary"')),
+      hints ? `<span class="hint">${escape(say("hint"))}</span>` : "",
+    ].join("");
+  }
+
+  /** @param {View} view @param {HTMLElement} holder */
+  #drawChart({ em }, holder) {
+    const [width, height] = [holder.clientWidth, holder.clientHeight];
+    this.plots.draw(holder, [width, height], () => {
+      const sized = (/** @type {string} */ name, /** @type {any} */ value) =>
+        name.endsWith("font") ? { ...value, size: Math.round(0.9 * em) } : value;
+      const { data, layout } = JSON.parse(holder.dataset.chart ?? "", sized);
+      return { data, layout: { ...layout, width, height } };
+    });
+  }
+}

@@ -1,0 +1,62 @@
+"""Graphviz places a tree's boxes and draws its edges, once for all the steps, so that nothing jumps."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import NamedTuple
+
+import graphviz
+
+from gbdt_app.render import pictures
+
+_POINTS = 72  # in Graphviz's inch. The player takes a point for a pixel.
+GAP = 8
+_RANK_GAP = 28
+_DEEPEST_ALIGNED = 5  # below that, a shallow leaf would be a screen away from its question
+_CHAIN = {"style": "invis", "tailport": "c", "headport": "c"}
+
+Point = tuple[float, float]
+
+
+class Layout(NamedTuple):
+    tops: dict[str, Point]  # by path: the middle of a box's top edge
+    edges: dict[str, list[Point]]  # by the child's path: a Bézier spline
+
+
+def lay_out(sizes: Mapping[str, Point]) -> Layout:
+    """Nodes are named by their paths, so no text of the user's reaches Graphviz."""
+    graph = graphviz.Digraph(node_attr={"shape": "box", "fixedsize": "true", "label": ""})
+    graph.attr(nodesep=str(GAP / _POINTS), ranksep=str(_RANK_GAP / _POINTS))
+    graph.attr("edge", arrowhead="none", tailport="s", headport="n")
+    paths = sorted(sizes, reverse=True)  # yes before no
+    for path in paths:
+        graph.node(f"_{path}", width=str(sizes[path][0] / _POINTS), height=str(sizes[path][1] / _POINTS))
+    graph.edges((f"_{path[:-1]}", f"_{path}") for path in paths if path)
+    leaves = [path for path in paths if f"{path}y" not in sizes]
+    depth = max(map(len, leaves))
+    ranks = (
+        [leaves]
+        if depth <= _DEEPEST_ALIGNED
+        else [[p for p in paths if len(p) == n] for n in range(depth + 1)]
+    )
+    for rank in (rank for rank in ranks if len(rank) > 1):
+        # Chained boxes keep yes on the left. So would ordering=out, but Graphviz leaks memory on it.
+        with graph.subgraph(graph_attr={"rank": "same"}, edge_attr=_CHAIN) as chain:
+            chain.edges(pairwise(f"_{path}" for path in rank))
+    return _read(pictures.plain(graph.source))
+
+
+def _read(plain: str) -> Layout:
+    (_, _, _, height), *lines = (line.split() for line in plain.splitlines())
+
+    def point(x: str, y: str, up: float = 0) -> Point:
+        return round(float(x) * _POINTS, 1), round((float(height) - float(y) - up) * _POINTS, 1)
+
+    layout = Layout({}, {})
+    for kind, *fields in lines:
+        if kind == "node":
+            name, x, y, _, box_height, *_ = fields
+            layout.tops[name[1:]] = point(x, y, float(box_height) / 2)
+        elif kind == "edge" and fields[-2] != "invis":
+            numbers = fields[3 : 3 + 2 * int(fields[2])]
+            layout.edges[fields[1][1:]] = list(map(point, numbers[::2], numbers[1::2]))
+    return layout

@@ -1,0 +1,121 @@
+"""Scenes: a tree, and the steps that happen around it."""
+
+from dataclasses import replace
+from typing import Any
+
+from gbdt_app.lesson import whys
+from gbdt_app.lesson.advice import remedies
+from gbdt_app.lesson.arithmetic import unanswered
+from gbdt_app.lesson.blocks import Formula, Shares, Text
+from gbdt_app.lesson.chapters.boosting import story
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.moment import Moment, Picture
+from gbdt_app.lesson.outline import OPENING, Place
+from gbdt_app.render.markup import blocks_html, parts_html
+from gbdt_app.render.scenes import chart, cut, sums, table
+from gbdt_app.render.scenes.programme import leading_output, places_in
+from gbdt_app.render.scenes.tree import tree_part
+
+Json = dict[str, Any]
+_CUTS_A_SCENE = 500
+
+
+def round_scene(lesson: Lesson, number: str, output: str) -> Json:
+    here = Place("outputs", int(number), int(output))
+    steps = [
+        _step(lesson, place, story.opening(lesson) if place == OPENING else lesson.moment(place))
+        for place in places_in(lesson, here.round, here.output)
+    ]
+    return _scene(lesson, here, steps) | {"tree": tree_part(lesson, here), "sum": sums.strip(lesson, here)}
+
+
+def new_row_scene(lesson: Lesson, number: str, output: str) -> Json:
+    here = Place("new", int(number), int(output))
+    return _scene(lesson, here, [_step(lesson, here, story.journey(lesson, here))]) | {
+        "tree": tree_part(lesson, here, is_brief=True),
+        "sum": sums.strip(lesson, here, with_new_row=True),
+        "newRow": _new_row(lesson, here),
+    }
+
+
+def end_scene(lesson: Lesson) -> Json:
+    here = Place("model", lesson.outline.round_count, leading_output(lesson))
+    return _scene(lesson, here, [_step(lesson, here, lesson.moment(here))]) | {
+        "tree": None,
+        "sum": sums.whole(lesson, here.output),
+        "newRow": _new_row(lesson, here),
+    }
+
+
+def _scene(lesson: Lesson, here: Place, steps: list[Json]) -> Json:
+    groups = [(tag, len(rows)) for tag, rows in lesson.target.groups(lesson.figures.training)]
+    shares = [Shares(groups)] if lesson.target.classes and here.round == 1 else []
+    waiting = lesson.t("moment.no_tree" if here.round == 1 else "moment.next_tree")
+    return {
+        "steps": steps,
+        "round": here.round,
+        "output": here.output,
+        "rows": f"{here.round}/{here.output}",
+        "noTree": blocks_html([Text(waiting, "caption"), *shares]),
+    }
+
+
+def _new_row(lesson: Lesson, here: Place) -> Json:
+    return table.new_row(lesson, here) | {"line": chart.new_row_line(lesson, here.output)}
+
+
+def _step(lesson: Lesson, place: Place, moment: Moment) -> Json:
+    t, is_framing = lesson.t, place.stage in ("story", "start", "new", "model")
+    first_formula = [unanswered(block) for block in moment.working if isinstance(block, Formula)][:1]
+    subject = [block for block in moment.working[:1] if isinstance(block, Text) and block.tone == "heading"]
+    step = {
+        "place": place.code,
+        "stage": place.stage,
+        "stageName": t(f"stage.{place.stage}"),
+        "where": "" if is_framing else " · ".join(lesson.where(place)),
+        "title": moment.title,
+        "sentence": t.sentences(map(parts_html, moment.sentences)),
+        "stress": moment.stress,
+        "picture": _picture(lesson, moment.picture),
+        "working": blocks_html(moment.working),
+        "whys": [
+            {"name": name, "label": label, "about": whys.VIEWS[name].about}
+            for name, label in whys.offered(lesson, place).items()
+        ],
+        "remedies": [
+            {"name": name, "label": t(f"remedy.{name}", value=next(iter(changes.values())))}
+            for name, changes in remedies(lesson, place).items()
+        ],
+        "beats": [
+            {"words": words, "stress": stress, "picture": _picture(lesson, picture)}
+            for words, stress, picture in moment.beats
+        ],
+    }
+    if moment.before is not None:
+        step["guess"] = {
+            "sentence": parts_html(moment.question),
+            "picture": _picture(lesson, replace(moment.before, asked=None)),
+            # A split's working would name the question that the room is to guess.
+            "working": "" if moment.cut is not None else blocks_html([*subject, *first_formula]),
+        }
+    if moment.cut is not None:
+        most = _CUTS_A_SCENE // len(lesson.replay(place).tree.splits)
+        step["cuts"] = cut.cuts_part(lesson, lesson.node(place, moment.cut), moment.picture.asked or 0, most)
+    return step
+
+
+def _picture(lesson: Lesson, picture: Picture) -> Json:
+    return {
+        "columns": [str(column) for column in picture.columns],
+        "asked": picture.asked,
+        "row": picture.row,
+        "tree": picture.tree,
+        "grown": picture.grown,
+        "focus": picture.focus,
+        "isAdded": picture.is_added,
+        "chart": "own" if picture.charted is None and lesson.target.owners else str(picture.charted or 0),
+        "done": picture.done,
+        "hasGaps": picture.has_gaps,
+        "showsChange": picture.shows_change,
+        "travels": picture.travels,
+    }

@@ -1,0 +1,64 @@
+"""Finished trees as thumbnails in the sum F₀ + rate × tree + …"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from gbdt_app.lesson.arithmetic import stated_parts
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.outline import Place
+from gbdt_app.render.markup import parts_html
+from gbdt_engine._inspect import Tree
+
+_IN_STRIP = 3
+_MOST_TREES, _MOST_LEAVES = 120, 1500  # in the picture of them all
+_WIDTH, _HEIGHT = 100, 60
+
+
+def strip(lesson: Lesson, here: Place, with_new_row: bool = False) -> dict[str, Any]:
+    """The last few trees, up to this one."""
+    return _sum(lesson, range(1, here.round + 1)[-_IN_STRIP:], here.output, with_new_row)
+
+
+def whole(lesson: Lesson, k: int) -> dict[str, Any]:
+    count, most = lesson.outline.round_count, min(_MOST_TREES, _MOST_LEAVES // lesson.settings.max_leaf_nodes)
+    return _sum(lesson, sorted({*range(1, min(count, most)), count}), k, True)
+
+
+def _sum(lesson: Lesson, rounds: Sequence[int], k: int, with_new_row: bool) -> dict[str, Any]:
+    trees = []
+    for number in rounds:
+        tree, leaf = (
+            lesson.trace.rounds[number - 1][k],
+            lesson.new_row.leaf(number, k) if with_new_row else None,
+        )
+        spots = _spots(tree)
+        thumbnail = {"round": number, "shape": _lines(tree, spots, [node for node in spots if node])}
+        if leaf is not None:
+            way = _lines(tree, spots, tree.lineage(leaf.node)[1:])
+            thumbnail |= {"way": way, "end": spots[leaf.node], "output": parts_html(leaf.output.shown.marked)}
+        trees.append(thumbnail)
+    start = parts_html(stated_parts("F₀", lesson.figures.start(k)))
+    return {"start": start, "rate": parts_html([lesson.figures.rate.shown]), "trees": trees}
+
+
+def _spots(tree: Tree) -> dict[int, tuple[int, int]]:
+    leaves = tree.leaves()
+    depth, spots = max(1, *(len(tree.nodes[leaf].path) for leaf in leaves)), {}
+
+    def place(node: int) -> float:
+        below = [place(child) for child in tree.children(node)]
+        across = sum(below) / 2 if below else (leaves.index(node) + 0.5) / len(leaves)
+        spots[node] = (
+            round(_WIDTH * across),
+            round(_HEIGHT * (len(tree.nodes[node].path) / depth if below else 1)),
+        )
+        return across
+
+    place(0)
+    return spots
+
+
+def _lines(tree: Tree, spots: dict[int, tuple[int, int]], children: Sequence[int]) -> str:
+    """As an SVG path. A tree of one leaf is a stalk."""
+    ends = [(spots[tree.nodes[child].parent or 0], spots[child]) for child in children]
+    return "".join(f"M{a} {b}L{c} {d}" for (a, b), (c, d) in ends or [((_WIDTH // 2, 0), spots[0])])

@@ -1,0 +1,77 @@
+"""The table pane, a page of rows at a time."""
+
+from typing import Any
+
+import numpy as np
+
+from gbdt_app.lesson.chapters.boosting.update import got_worse
+from gbdt_app.lesson.grids import figure_column
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.moment import MOST_CLASS_COLUMNS, Column, columns_at
+from gbdt_app.lesson.outline import Place
+from gbdt_engine._inspect import Floats, Indices
+
+ROWS_A_PAGE = 30
+_LONGEST_CELL = 40
+
+
+def _page_rows(lesson: Lesson, page: str) -> Indices:
+    first = range(0, lesson.rows.count, ROWS_A_PAGE)[int(page)]
+    return np.arange(first, min(first + ROWS_A_PAGE, lesson.rows.count))
+
+
+def _cells(lesson: Lesson, values: Floats) -> list[str]:
+    texts = (lesson.rules.cell_text(column, value) for column, value in enumerate(values))
+    return [text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…" for text in texts]
+
+
+def class_places(lesson: Lesson) -> Indices:
+    """In the programme's list of classes, which has one entry for a numeric target."""
+    return lesson.data.class_of_row if lesson.target.classes else np.zeros(lesson.rows.count, np.intp)
+
+
+def cells_page(lesson: Lesson, page: str) -> list[dict[str, Any]]:
+    classes = class_places(lesson)
+    return [
+        {
+            "class": int(classes[row]),
+            "cells": _cells(lesson, lesson.data.values[:, row]),
+            "target": lesson.target.cell_text(row),
+            "isHeldOut": bool(lesson.trace.held_out[row]),
+        }
+        for row in _page_rows(lesson, page)
+    ]
+
+
+def _header(lesson: Lesson, column: Column, symbol: str) -> str:
+    return f"{symbol}({lesson.target.label(column.output)})" if lesson.target.owners else symbol
+
+
+def figures_page(lesson: Lesson, number: str, output: str, page: str) -> dict[str, Any]:
+    """Every column that a step of this tree can show."""
+    place, rows = Place("update", int(number), int(output)), _page_rows(lesson, page)
+    replay, own, done = lesson.replay(place), [lesson.figures.row(row) for row in rows], place.round
+    columns = [*columns_at(lesson, done - 1, place.output), *columns_at(lesson, done, place.output)]
+    if lesson.target.owners and place.output + 1 == len(lesson.trace.start):
+        others = range(place.output + 1)[-MOST_CLASS_COLUMNS:-1]
+        columns += [column for k in others for column in columns_at(lesson, done, k)[:-1]]
+    worked = {}
+    for column in columns:
+        figures = [column.figure(row) for row in own]
+        header, cells = figure_column(_header(lesson, column, figures[0].symbol), figures)
+        worked[str(column)] = {"header": header, "cells": cells}
+    return {
+        "columns": worked,
+        "paths": [replay.tree.whole_path(lesson.data.values[:, [row]]) for row in rows],
+        "isDrawn": replay.drawn[rows].tolist(),
+        "isWorse": got_worse(lesson, done)[rows].tolist(),
+    }
+
+
+def new_row(lesson: Lesson, place: Place) -> dict[str, Any]:
+    new, columns = lesson.new_row, columns_at(lesson, place.round, place.output)[:-1]
+    return {
+        "cells": _cells(lesson, new.values[:, 0]),
+        "figures": {str(column): column.figure(new).shown for column in columns},
+        "path": new.leaf(place.round, place.output).path,
+    }

@@ -1,0 +1,152 @@
+"""The tree pane. Any node may be seen as a leaf, since every question was one before it was split."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gbdt_app.lesson.arithmetic import stated_parts
+from gbdt_app.lesson.figures import NodeFigures
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.printing import Parts, as_text
+from gbdt_app.lesson.rules import leaf_letters
+from gbdt_app.render.markup import parts_html
+from gbdt_app.render.measure import em_width, wrapped
+from gbdt_app.render.scenes.layout import GAP, Point, lay_out
+from gbdt_app.render.scenes.table import class_places
+
+# In pixels, at the player's type size for trees.
+_EM, _LINE, _PAD, _FOOT = 15, 18, 7, 25
+_TOKEN_SLOT, _DOT_SLOT = (34, 45), (9, 9)
+_ROOM = 540  # across the pane on a projector, beside the sidebar
+_DOTS = 64
+_WIDEST_QUESTION = 12  # em
+_COUNTS_A_LINE = 3
+
+Json = dict[str, Any]
+
+
+def _width(parts: Parts) -> float:
+    return _EM * em_width(as_text(parts))
+
+
+def tree_part(lesson: Lesson, place: Place, is_brief: bool = False) -> Json:
+    """A brief tree has outputs but no rows, and nothing that was pruned."""
+    return _Tree(lesson, place, is_brief).part()
+
+
+@dataclass
+class _Tree:
+    lesson: Lesson
+    place: Place
+    is_brief: bool
+
+    def __post_init__(self) -> None:
+        lesson, self.tree = self.lesson, self.lesson.replay(self.place).tree
+        self.letters, self.classes = leaf_letters(self.tree), class_places(lesson)
+        shown = {node for leaf in self.letters for node in self.tree.lineage(leaf)}
+        numbers = sorted(shown) if self.is_brief else range(len(self.tree.nodes))
+        self.nodes = {node.path: node for node in (lesson.node(self.place, number) for number in numbers)}
+        self.ends = [node for path, node in self.nodes.items() if f"{path}y" not in self.nodes]
+        self.has_tokens, root = lesson.rows.are_tokens and not self.is_brief, self.nodes[""]
+        self.residuals = {row: root.residual(row).shown.marked for row in root.rows if self.has_tokens}
+        widest = max(map(_width, self.residuals.values()), default=0)
+        self.slot = (max(_TOKEN_SLOT[0], round(widest + 8)), _TOKEN_SLOT[1]) if self.has_tokens else _DOT_SLOT
+        self.rows_a_dot = math.ceil(len(root.rows) / _DOTS)
+
+    def part(self) -> Json:
+        leaves = {path: self._leaf(node) for path, node in self.nodes.items()}
+        questions = {
+            path: self._question(self.nodes[path]) for path in self.nodes if f"{path}y" in self.nodes
+        }
+        across = self._tokens_across(leaves)
+        sizes = {path: question["size"] for path, question in questions.items()}
+        sizes |= {end.path: self._leaf_size(leaves[end.path], across) for end in self.ends}
+        layout = lay_out(sizes)
+        nodes = [
+            {"path": path, "number": node.node, "top": layout.tops[path], "size": sizes[path]}
+            | {"edge": layout.edges.get(path), "leaf": leaves[path], "question": questions.get(path)}
+            for path, node in self.nodes.items()
+        ]
+        ends = {row: end.path for end in self.ends for row in end.rows if self.has_tokens}
+        tokens = [
+            {
+                "row": int(row),
+                "class": int(self.classes[row]),
+                "path": ends[row],
+                "residual": parts_html(parts),
+            }
+            for row, parts in self.residuals.items()
+        ]
+        metrics = {"slot": self.slot, "line": _LINE, "pad": _PAD, "foot": _FOOT, "gap": GAP}
+        rows_a_dot = 0 if self.has_tokens or self.is_brief else self.rows_a_dot
+        return metrics | {"nodes": nodes, "tokens": tokens, "rowsADot": rows_a_dot}
+
+    def _question(self, node: NodeFigures) -> Json:
+        t, rules, number = self.lesson.t, self.lesson.rules, self.tree.nodes[node.node].split_number or 0
+        split = self.tree.splits[number]
+        lines = wrapped(t("rule.question", condition=rules.condition(split.question)), _WIDEST_QUESTION)
+        named = {} if self.is_brief else self.lesson.chapter.question_facts(node, split.question)
+        facts: list[Parts] = [(t("tree.forced"),)] if split.forced else []
+        facts += [stated_parts(t(key), figure) for key, figure in named.items()]
+        answers = [
+            t("tree.with_blanks", answer=word) if rules.takes_blanks(split.question, answer) else word
+            for answer, word in ((True, t("tree.yes")), (False, t("tree.no")))
+        ]
+        width = max([1.04 * _width((line,)) for line in lines] + [*map(_width, facts)]) + 2 * _PAD + 2
+        return {
+            "lines": lines,
+            "facts": [*map(parts_html, facts)],
+            "answers": answers,
+            "order": number,
+            "isPruned": split.pruned,
+            "size": (round(width), _LINE * (len(lines) + len(facts)) + 12),
+        }
+
+    def _leaf(self, node: NodeFigures) -> Json:
+        output = stated_parts("γ", node.output) if node.node in self.letters else ()
+        facts: list[Parts] = []
+        counts: list[int] = []
+        if not self.is_brief:
+            counts = np.bincount(self.classes[node.rows], minlength=len(self.lesson.target.classes)).tolist()
+            shown = [] if self.has_tokens else [node.mean_residual]
+            shown += list(self.lesson.chapter.leaf_facts(node).values())[:1]
+            facts = [stated_parts(figure.symbol, figure) for figure in shown]
+        present = [] if self.has_tokens else [f"{count:,}" for count in counts if count]
+        tallies = [present[at : at + _COUNTS_A_LINE] for at in range(0, len(present), _COUNTS_A_LINE)]
+        widths = [sum(_width((count,)) + 18 for count in tally) - 5 for tally in tallies]
+        return {
+            "counts": counts,
+            "facts": [*map(parts_html, facts)],
+            "letter": self.letters.get(node.node),
+            "output": parts_html(output),
+            "pull": int(np.sign(node.output.value)) if output else 0,
+            "least": round(max([*widths, *map(_width, facts), 1.04 * _width(output), 40]) + 2 * _PAD),
+        }
+
+    def _members(self, leaf: Json) -> int:
+        """Its tokens, or its dots: each class ends in one that may be part full."""
+        return sum(math.ceil(count / (1 if self.has_tokens else self.rows_a_dot)) for count in leaf["counts"])
+
+    def _tokens_across(self, leaves: dict[str, Json]) -> int:
+        """The most that a leaf may have side by side, if the tree is to fit its pane."""
+        if not self.has_tokens:
+            return 10 if len(self.ends) > 4 else 13
+
+        def width(across: int) -> float:
+            return sum(self._leaf_size(leaves[end.path], across)[0] + GAP for end in self.ends)
+
+        fullest = max(len(end.rows) for end in self.ends)
+        choices = [math.ceil(fullest / lines) for lines in range(1, 4)]
+        return next((across for across in choices if width(across) <= _ROOM), choices[-1])
+
+    def _leaf_size(self, leaf: Json, most_across: int) -> Point:
+        """`player/trays.js` fills a leaf by the same rule."""
+        members = self._members(leaf)
+        width = max(leaf["least"], min(members, most_across) * self.slot[0] + 2 * _PAD)
+        lines = math.ceil(members / ((width - 2 * _PAD) // self.slot[0] or 1))
+        tallies = 0 if self.has_tokens else math.ceil(np.count_nonzero(leaf["counts"]) / _COUNTS_A_LINE)
+        text = _LINE * (tallies + len(leaf["facts"]))
+        return width, lines * self.slot[1] + text + 2 * _PAD + _FOOT

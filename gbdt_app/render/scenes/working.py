@@ -1,0 +1,52 @@
+"""What the working pane shows for a click, as HTML."""
+
+from collections.abc import Callable
+from functools import partial
+
+from gbdt_app.lesson import whys
+from gbdt_app.lesson.blocks import Block
+from gbdt_app.lesson.figures import NodeFigures
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.workings import nodes
+from gbdt_app.lesson.workings.figures import working_for
+from gbdt_app.lesson.workings.finding import node_at
+from gbdt_app.lesson.workings.rows import row_working
+from gbdt_app.render.markup import blocks_html
+
+
+def _place(lesson: Lesson, code: str) -> Place:
+    if (place := Place.from_code(code)) is None or lesson.outline.nearest(place) != place:
+        raise LookupError(code)
+    return place
+
+
+def _figure(lesson: Lesson, id: str) -> str:
+    return blocks_html(working_for(lesson, id))
+
+
+def _node(
+    explain: Callable[[Lesson, NodeFigures], list[Block]], lesson: Lesson, number: str, output: str, path: str
+) -> str:
+    return blocks_html(explain(lesson, node_at(lesson, int(number), int(output), path)))
+
+
+def _row(lesson: Lesson, code: str, row: str) -> str:
+    return blocks_html(row_working(lesson, _place(lesson, code), int(row)))
+
+
+def _why(lesson: Lesson, code: str, name: str, picked: str) -> str | None:
+    place, view = _place(lesson, code), whys.VIEWS[name]
+    if not view.applies(lesson, place):
+        return None
+    return blocks_html(view.build(lesson, place, int(picked) if picked else None))
+
+
+MAKERS = {
+    "figure": _figure,
+    "question": partial(_node, nodes.question_working),
+    "leaf": partial(_node, nodes.picked_leaf_working),
+    "group": partial(_node, nodes.group_working),
+    "row": _row,
+    "why": _why,
+}

@@ -1,0 +1,36 @@
+// Writes the address in place. Streamlit's own way would add to the browser's history at every change.
+const APART_MS = 150; // browsers refuse a flood of changes
+
+/** @type {{ query: Record<string, string>, hasStage: boolean, visit: string } | undefined} */
+let page;
+/** @type {Bookmark | null} */
+let bookmark = null;
+let [timer, writtenAt] = [0, 0];
+
+function write() {
+  [timer, writtenAt] = [0, performance.now()];
+  const fields = Object.entries({ ...page?.query, ...(page?.hasStage ? bookmark : null) });
+  const given = fields.filter(([, value]) => value !== null && value !== "story-1-0-0");
+  const search = `?${new URLSearchParams(given.map(([name, value]) => [name, `${value}`]))}`;
+  if (search === location.search) return;
+  history.replaceState(history.state, "", search);
+  // A host that frames the app, as Community Cloud does, shows the address that it is told.
+  if (parent !== window)
+    parent.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: search }, "*");
+}
+
+/** @param {Event} event */
+function follow(event) {
+  bookmark = /** @type {CustomEvent} */ (event).detail;
+  timer ||= setTimeout(write, Math.max(30, writtenAt + APART_MS - performance.now()));
+}
+
+/** @param {Component} component */
+export default function ({ data }) {
+  // A server that has forgotten the visitor starts from the address that the tab first opened, not from this one.
+  if (page && page.visit !== data.visit) return location.reload();
+  page = data;
+  if (!data.hasStage) bookmark = null;
+  addEventListener("lab-bookmark", follow);
+  write();
+}

@@ -1,0 +1,129 @@
+"""The player's host: it answers the browser's wishes for parts, and carries out the reader's actions."""
+
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from gbdt_app.lesson.advice import forced_split_problem, remedies
+from gbdt_app.lesson.chapters import open_lesson
+from gbdt_app.lesson.cuts import Cuts
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.outline import Place
+from gbdt_app.render import charts, player
+from gbdt_app.render.scenes import Running, Scenes
+from gbdt_app.ui import display
+from gbdt_app.ui.controls import guarded, row
+from gbdt_app.ui.state import Visitor, visitor
+from gbdt_engine import InputError
+from gbdt_engine._inspect import Question
+
+Json = dict[str, Any]
+_MOST_PARTS_A_TRIP = 40
+_PAGES_OFFERED = ("practice", "data", "predict")
+
+
+def show(lesson: Lesson, key: str, running: Running | None = None, hides_results: bool = False) -> None:
+    """With a `running` of its own, a stage leaves the visitor's place in the lesson alone."""
+    current = visitor()
+    _fragment(
+        current, current.project, Scenes(lesson, running or Running()), key, running is None, hides_results
+    )
+
+
+@st.fragment
+def _fragment(
+    current: Visitor, project: object, scenes: Scenes, key: str, keeps_place: bool, hides_results: bool
+) -> None:
+    """So that a wish redraws neither the sidebar nor the navigation."""
+    lesson, model = scenes.lesson, f"{hash((project, current.t.language, scenes.running)):x}"
+    if page := current.choices.pop("go-to-page", None):
+        st.switch_page(f"pages/{page}.py")
+    if current.project is not project or current.messages:
+        st.rerun()
+    wish: Json = st.session_state.get(key, {}).get("wish") or {}
+    place = current.place if keeps_place else Place.from_code(wish.get("bookmark", {}).get("step", "new"))
+    if wish.get("model") == model:
+        parts = scenes.answer(wish["keys"][:_MOST_PARTS_A_TRIP])
+    else:
+        parts = scenes.first_parts(place or Place("new"), lesson.rows.followed)
+
+    def take_bookmark() -> None:
+        wish = st.session_state[key]["wish"]
+        if keeps_place and wish["cue"] == current.cue:
+            current.keep_bookmark(wish["bookmark"])
+
+    def act() -> None:
+        action = st.session_state[key]["action"]
+        if action and action["model"] == model and current.project is project:  # a second click finds it done
+            current.keep_bookmark(action["bookmark"])
+            _act(current, lesson, action)
+
+    delivery = {
+        "model": model,
+        "serial": wish.get("serial"),  # or the same answer twice would not be delivered
+        "parts": parts,
+        "cue": current.cue,
+        "bookmark": current.bookmark
+        if keeps_place
+        else {"step": Place("new").code, "row": None, "why": None},
+        "hidesResults": hides_results,
+        "plotly": _plotly_address(),
+        "sources": None if wish else player.sources(),
+    }
+    component = st.components.v2.component("stage", js=player.loader(), isolate_styles=False)
+    component(key=key, data=delivery, on_wish_change=take_bookmark, on_action_change=guarded(act))
+
+
+@cache
+def _plotly_address() -> str:
+    """Streamlit serves a component's folder, so Plotly's own copy of plotly.js is declared as one."""
+    version, folder = charts.plotly_folder()
+    name = st.components.v1.declare_component(f"plotly-{version}", path=folder).name
+    return f"component/{name}/plotly.min.js"
+
+
+def _act(current: Visitor, lesson: Lesson, action: Json) -> None:
+    place = lesson.outline.nearest(current.place)
+    if action["do"] == "page" and action["name"] in _PAGES_OFFERED:
+        current.choices["go-to-page"] = action["name"]
+    elif action["do"] == "remedy":
+        current.change_settings(**remedies(lesson, place).get(action["name"], {}))
+    elif action["do"] == "force":
+        asked = (action[name] for name in ("column", "test", "value", "blankIsYes"))
+        _force(current, lesson, place, Question(*asked))
+    elif action["do"] == "unforce":
+        _force(current, lesson, place, None)
+
+
+def _force(current: Visitor, lesson: Lesson, place: Place, question: Question | None) -> None:
+    """Replaces the node's forced question, or removes it, and stays with that node."""
+    cuts = Cuts(lesson, lesson.node(place, lesson.replay(place).tree.splits[place.split].node))
+    site, wanted = cuts.site, [] if question is None else [cuts.forced(question)]
+    others = [
+        each
+        for each in current.project.forced
+        if (each.round, each.tree_class, each.path) != (site.round, site.tree_class, site.path)
+    ]
+    trace = current.model(replace(current.project, forced=(*others, *wanted)))
+    if wanted and forced_split_problem(trace, wanted[0]):
+        raise InputError("split_impossible", count=trace.settings.min_samples_leaf)
+    current.force((*others, *wanted))
+    place = open_lesson(trace, current.t).outline.nearest(place)
+    kept = trace.rounds[place.round - 1][place.output].node_at(site.path)
+    current.go(
+        place if kept is None or kept.split_number is None else place._replace(split=kept.split_number)
+    )
+
+
+def broken_splits(current: Visitor, lesson: Lesson) -> None:
+    """Forced splits that an edit has made impossible stay in the project until the learner removes them."""
+    with st.container(key="broken-splits"):
+        for index, split in enumerate(current.project.forced):
+            if problem := forced_split_problem(lesson.trace, split):
+                others = current.project.forced[:index] + current.project.forced[index + 1 :]
+                with row(vertical_alignment="center"):
+                    display.show(display.told([problem]))
+                    remove = guarded(current.force, others)
+                    st.button(lesson.t("force.remove"), f"drop-forced-{index}", on_click=remove)
