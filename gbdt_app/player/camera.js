@@ -27,11 +27,11 @@ export class Camera {
   /** @type {{ view: View, boxes: Box[], focus: string, bounds: Frame } | null} */
   #shot = null;
 
-  /** @param {HTMLElement} viewport @param {HTMLElement} canvas @param {HTMLElement} foot */
-  constructor(viewport, canvas, foot) {
+  /** @param {HTMLElement} viewport @param {HTMLElement} canvas @param {HTMLElement} pane */
+  constructor(viewport, canvas, pane) {
     this.viewport = viewport;
     this.canvas = canvas;
-    this.toggle = append(foot, `<button type="button" class="whole" hidden></button>`);
+    this.toggle = append(pane, `<button type="button" class="whole" hidden></button>`);
     this.toggle.onclick = () => {
       [this.#showsWhole, this.#subject] = [!this.#showsWhole, ""];
       if (this.#shot) this.frame(this.#shot.view, this.#shot.boxes, this.#shot.focus);
@@ -68,7 +68,7 @@ export class Camera {
     const bounds = around([...grown, ...boxes]);
     const { clientWidth: width, clientHeight: height } = this.viewport;
     const fit = Math.min(
-      (width - MARGIN) / bounds.width,
+      (width - 1.6 * MARGIN) / bounds.width,
       (height - 1.5 * MARGIN) / bounds.height,
       (1.3 * view.em) / TREE_TYPE,
     );

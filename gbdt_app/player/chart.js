@@ -69,7 +69,13 @@ export class ChartPane {
     const xRange = stairs
       ? [stairs.edges[0], stairs.edges[stairs.edges.length - 1]]
       : [0, (span * across) / (across - lane)];
-    const [low, high] = chart.range;
+    // A start of 0 would squeeze every later staircase, and the ends need room for a token.
+    const ends =
+      stairs && done ? [...stairs.heights.slice(1).flat(), ...stairs.traces.flatMap((dots) => dots.y)] : [];
+    const [least, most] =
+      ends.length && !programme.hasClasses ? [Math.min(...ends), Math.max(...ends)] : chart.range;
+    const spare = ((most - least || Math.abs(most) || 1) * 1.15 * em) / Math.max(up - 2.3 * em, 1);
+    const [low, high] = [least - spare, most + spare];
     /** @param {number} value */
     const x = (value) => margin.l + ((value - xRange[0]) / (xRange[1] - xRange[0])) * across;
     /** @param {number} value */
@@ -81,7 +87,7 @@ export class ChartPane {
     const tick = { tickfont: { size: Math.round(0.87 * em) }, fixedrange: true, zeroline: false };
     this.plots.draw(
       one(this.area, ".plot"),
-      [chart, stairs, span, width, height, lines.map(({ key }) => key).join()],
+      [chart, stairs, span, width, height, low, high, lines.map(({ key }) => key).join()],
       () => ({
         data: stairs?.traces ?? [...chart.traces, ...lines.map(emphasised)],
         layout: {
@@ -101,7 +107,7 @@ export class ChartPane {
           },
           yaxis: {
             ...tick,
-            range: chart.range,
+            range: [low, high],
             gridcolor: GRID,
             ...(programme.hasClasses ? { tickvals: [0, 0.5, 1] } : {}),
           },
@@ -132,15 +138,15 @@ export class ChartPane {
 
     const pitch = (lane - 0.4 * em) / seats;
     this.area.classList.toggle("is-crowded", (stairs ? across / seats : pitch) < 0.95 * em);
-    (picture.done === null ? [] : movers).forEach((mover, at) => {
+    (picture.done === null && !stairs ? [] : movers).forEach((mover, at) => {
       const seat = x(done) + 0.2 * em + (at + (movers.length < seats ? 1 : 0.5)) * pitch;
-      this.#drawMover(view, mover, stairs ? x(stairs.places[mover.row ?? 0]) : seat, y);
+      this.#drawMover(view, mover, stairs ? x(stairs.places[mover.row ?? 0]) : seat, y, stairs !== null);
     });
     this.cast.dismiss();
   }
 
-  /** @param {View} view @param {Mover} mover @param {number} x @param {(value: number) => number} y */
-  #drawMover(view, { key, html, colour, heights, goal, row }, x, y) {
+  /** @param {View} view @param {Mover} mover @param {number} x @param {(value: number) => number} y @param {boolean} standsAtGoal as a point of the data */
+  #drawMover(view, { key, html, colour, heights, goal, row }, x, y, standsAtGoal) {
     const { done, hasGaps, showsChange } = view.picture;
     const [now, before] = [heights[done ?? 0], heights[Math.max((done ?? 0) - 1, 0)]].map(y);
     const element = this.cast.call(
@@ -159,7 +165,7 @@ export class ChartPane {
     one(element, ".gap").style.transform = `${translation([x, now])} scaleY(${(gap / 100).toFixed(4)})`;
     one(element, ".goal").style.transform = translation([x, y(goal ?? 0)]);
     one(element, ".was").style.transform = translation([x, showsChange ? before : now]);
-    one(element, ".member").style.transform = translation([x, now]);
+    one(element, ".member").style.transform = translation([x, standsAtGoal ? y(goal ?? 0) : now]);
     setHtml(one(element, ".member"), html);
   }
 }

@@ -50,7 +50,8 @@ export class Crowd {
       } else if (!from && this.#flyWithTable(view, member, true, delay)) holdBack(element, delay);
     });
     this.cast.dismiss();
-    if (view.moves && !boxes.length) gone.forEach((member) => this.#flyWithTable(view, member, false, 0));
+    if (view.moves && view.picture.tree === "none")
+      gone.forEach((member) => this.#flyWithTable(view, member, false, 0));
     const outputs = [before.shows, view.picture.tree].map((shows) => shows === "outputs");
     if (view.moves && isSameTree && view.beat === null && before.boxes.length && outputs[0] !== outputs[1]) {
       this.#gather(outputs[1] ? boxes : before.boxes, outputs[1]);

@@ -188,6 +188,7 @@ export class Cutter {
       );
     });
     return (
+      escape(say("cut.blanks")) +
       sides.join("") +
       chip(
         cuts.cuts.find(({ test }) => test === "is_blank"),

@@ -22,10 +22,10 @@ export function listenToKeys(player, signal) {
     f: () => player.toggleFullScreen(),
     p: () => player.togglePlay(),
   };
-  let cameByTab = false;
 
   /** Whether the focused control has a use of its own for the key. @param {KeyboardEvent} event */
   function isTaken(event) {
+    const cameByTab = player.root.matches(".by-tab");
     if (event.key.startsWith("Page")) return false; // a clicker's keys
     if (hit(event, TYPED_IN)) return true;
     if (event.key === " ") return hit(event, "[role=combobox], select") || (cameByTab && hit(event, PRESSED));
@@ -34,7 +34,7 @@ export function listenToKeys(player, signal) {
 
   /** @param {KeyboardEvent} event */
   function press(event) {
-    cameByTab ||= event.key === "Tab";
+    if (event.key === "Tab") player.root.classList.add("by-tab");
     if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey || event.isComposing) return;
     if (event.key === "Escape") return player.pointing.letGo();
     const action = actions[event.key];
@@ -44,6 +44,6 @@ export function listenToKeys(player, signal) {
     action();
   }
 
-  addEventListener("pointerdown", () => (cameByTab = false), { capture: true, signal });
+  addEventListener("pointerdown", () => player.root.classList.remove("by-tab"), { capture: true, signal });
   addEventListener("keydown", press, { capture: true, signal });
 }

@@ -187,14 +187,23 @@ export class Player {
   /** @param {View} view */
   #paint(view) {
     const { root } = this;
-    const stress = view.why ? "working" : (view.step.beats[this.beat] ?? view.step).stress;
+    const main = (view.step.beats[this.beat] ?? view.step).stress;
+    const isScrolledPast =
+      root.matches(".is-narrow") &&
+      root.dataset.step &&
+      root.dataset.step !== view.step.place &&
+      root.getBoundingClientRect().top < 0;
+    if (isScrolledPast) root.scrollIntoView();
     root.lang = view.programme.language;
     root.ariaLabel = view.say("stage");
-    Object.assign(root.dataset, { step: view.step.place, stress, main: view.step.stress });
+    Object.assign(root.dataset, { step: view.step.place, main, stress: view.why ? "working" : main });
     root.classList.toggle("is-still", !view.moves);
     root.classList.toggle("is-story", view.beat !== null);
     root.classList.toggle("has-why", view.why !== null);
-    root.style.setProperty("--rows", `${Math.min(view.programme.rowCount, 12)}`);
+    root.style.setProperty(
+      "--rows",
+      `${view.programme.hasTokens ? Math.min(view.programme.rowCount, 10) : 6.4}`,
+    );
     this.bar.draw(view);
     for (const pane of this.panes) {
       pane.element.ariaLabel = view.say(`pane.${pane.element.dataset.pane}`);

@@ -46,8 +46,8 @@ export class Pointing {
     for (const element of all(root, "[data-figure], [data-cell]")) {
       const spot = spotOf(element.dataset.figure ?? element.dataset.cell ?? "");
       const isOnStage = !element.closest("[data-pane=working], .words");
-      element.classList.toggle("is-input", isOnStage && inputs.has(spot));
-      element.classList.toggle("is-picked", isOnStage && spot === picked);
+      element.classList.toggle("is-input", isOnStage && inputs.has(spot) && !spot.startsWith("setting"));
+      element.classList.toggle("is-picked", isOnStage && picked !== "" && spot === picked);
     }
     this.#lightRows(view);
     if (view.step.place !== this.tip.dataset.step) this.tip.hidden = true;

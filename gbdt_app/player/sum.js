@@ -1,12 +1,16 @@
 // The model so far: F₀ + rate × tree + …
 import { button, classes, escape } from "./dom.js";
 
-/** @param {View} view @returns {Html} */
-export function sumHtml(view) {
+/** @param {View} view @param {number} room in em @returns {Html} */
+export function sumHtml(view, room) {
   const { scene, picture, programme, say } = view;
   if (picture.done === null) return "";
   const isStory = view.beat !== null;
-  const trees = scene.sum.trees.filter(({ round }) => round < scene.round || picture.tree !== "none");
+  const most =
+    picture.tree === "all" ? Infinity : Math.max(Math.floor((room - 9) / (picture.travels ? 11 : 7)), 1);
+  const trees = scene.sum.trees
+    .filter(({ round }) => round < scene.round || picture.tree !== "none")
+    .slice(-most);
   const terms = trees.map((tree, at) => {
     const skips = tree.round > (trees[at - 1]?.round ?? 0) + 1;
     const isWaiting = tree.round === scene.round && !picture.isAdded && picture.tree !== "all";

@@ -1,15 +1,19 @@
 // The table pane. Only the rows in sight exist, and only as many columns as fit.
 import { append, button, clamp, classes, escape, one, setHtml } from "./dom.js";
+import { sum } from "./trays.js";
 import { factsOf, idOf, lookOf, markedToken, newTokenHtml } from "./rows.js";
 
 const ROW_HEIGHT = 1.72; // in em, as are all widths here
+const TIGHT_ROW = 1.54;
 const WIDEST_COLUMN = 8;
 const PAGER_WIDTH = 2;
 const HEADER_TYPE = 0.87;
 const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 
+/** @typedef {{ columns: number[], hasPager: boolean, hasTarget: boolean }} Shown */
+
 /** Where a header may break. @param {string} name */
-const wordsOf = (name) => name.split(/(?<=[\s_]|\p{Script=Han})|(?=\()/u);
+const wordsOf = (name) => name.replace(" ≈", "\u00a0≈").split(/(?<=[ _]|\p{Script=Han})|(?=\()/u);
 
 /** @param {string} name */
 const headerHtml = (name) =>
@@ -31,6 +35,7 @@ function widthOf(header, cells) {
 export class TablePane {
   #firstColumn = 0;
   #shownColumns = 0;
+  #order = "";
   #shown = "";
   /** @type {{ cells: RowCells[], scene: Scene, features: number[], target: number, figures: Record<string, number> } | null} */
   #widths = null;
@@ -55,16 +60,19 @@ export class TablePane {
     const { programme, picture } = view;
     const { features, target, figures } = this.#measure(view);
     const token = Math.max(2.2, 1.2 + 0.5 * `${idOf(programme, programme.rowCount - 1)}`.length);
-    const total = (/** @type {string[]} */ names) => names.reduce((sum, name) => sum + figures[name], 0);
-    // The widest step decides, unless that leaves no room, so that columns stay put from step to step.
-    const room = this.scroller.clientWidth / view.em - token - target;
+    const total = (/** @type {string[]} */ names) => sum(names.map((name) => figures[name]));
+    const across = this.scroller.clientWidth / view.em - token;
+    // The results matter most. A row's token tells its class, if the target has to go.
+    const hasTarget = across - target - PAGER_WIDTH >= total(picture.columns);
+    const room = across - (hasTarget ? target : 0);
+    // Where all fit, the widest step decides, so that columns stay put from step to step.
     const widest = Math.max(...view.scene.steps.map((step) => total(step.picture.columns)));
-    const reserved =
-      room - widest < 2 * PAGER_WIDTH + Math.max(...features) ? total(picture.columns) : widest;
+    const reserved = sum(features) + widest <= room ? widest : total(picture.columns);
     const wanted = view.shown.column ?? picture.asked;
     const isNew = this.#shown !== (this.#shown = `${view.step.place} ${view.shown.row} ${wanted}`);
-    const columns = this.#fit(features, room - reserved, isNew ? wanted : null);
+    const columns = this.#fit(view, features, room - reserved, isNew ? wanted : null);
     const hasPager = columns.length < features.length;
+    const shown = { columns, hasPager, hasTarget };
 
     /** @type {(width: number, html: Html, states?: string) => Html} */
     const header = (width, html, states = "") =>
@@ -82,16 +90,17 @@ export class TablePane {
       hasPager
         ? header(PAGER_WIDTH, button("columns", `+${features.length - columns.length}`, more), "pager")
         : "",
-      header(target, headerHtml(programme.target), "target"),
-      ...picture.columns.map((name) => header(figures[name], headerHtml(worked[name].header), "worked")),
+      hasTarget ? header(target, headerHtml(programme.target), "target") : "",
+      ...picture.columns.map((name, at) => {
+        const isRenewed = at > 0 && name.replace(/:\d+/, "") === picture.columns[at - 1].replace(/:\d+/, "");
+        const text = isRenewed ? view.say("renewed", { name: worked[name].header }) : worked[name].header;
+        return header(figures[name], headerHtml(text), "worked");
+      }),
       // What is left of the reserved room, which keeps the other columns from stretching into it.
       `<td style="width:${Math.max(reserved - total(picture.columns), 0).toFixed(2)}em"></td>`,
     ];
-    setHtml(
-      one(this.scroller, "thead"),
-      `<tr>${headers.join("")}</tr>${newRowHtml(view, columns, hasPager)}`,
-    );
-    this.#drawRows(view, columns, hasPager, isNew);
+    setHtml(one(this.scroller, "thead"), `<tr>${headers.join("")}</tr>${newRowHtml(view, shown)}`);
+    this.#drawRows(view, shown, isNew);
     setHtml(this.legend, legendHtml(view));
   }
 
@@ -120,25 +129,32 @@ export class TablePane {
     });
   }
 
-  /** A run of columns that fits. @param {number[]} widths @param {number} room @param {number | null} wanted */
-  #fit(widths, room, wanted) {
-    if (widths.reduce((sum, width) => sum + width) <= room || widths.length === 1) return [...widths.keys()];
-    if (this.#firstColumn >= widths.length) this.#firstColumn = 0;
+  /** A run of columns that fits. @param {View} view @param {number[]} widths @param {number} room @param {number | null} wanted */
+  #fit({ scene, picture }, widths, room, wanted) {
+    if (sum(widths) <= room) return [...widths.keys()];
+    // Those that a finished tree asks about come first.
+    const asked =
+      picture.tree === "outputs" ? scene.tree?.nodes.flatMap(({ question }) => question?.column ?? []) : [];
+    const order = [...new Set([...(asked ?? []), ...widths.keys()])];
+    if (`${order}` !== this.#order || this.#firstColumn >= order.length) this.#firstColumn = 0;
+    this.#order = `${order}`;
     const run = () => {
       let left = room - PAGER_WIDTH;
-      const turned = widths.map((_, at) => (this.#firstColumn + at) % widths.length);
-      return turned.filter((column, at) => (left -= widths[column]) >= 0 || at === 0);
+      const turned = order.map((_, at) => order[(this.#firstColumn + at) % order.length]);
+      return turned.filter(
+        (column, at) => (left -= widths[column]) >= 0 || (at === 0 && left > -widths[column] / 3),
+      );
     };
-    if (wanted !== null && !run().includes(wanted)) this.#firstColumn = wanted;
-    this.#shownColumns = run().length;
+    if (wanted !== null && !run().includes(wanted)) this.#firstColumn = order.indexOf(wanted);
+    this.#shownColumns = run().length || 1;
     return run();
   }
 
-  /** @param {View} view @param {number[]} columns @param {boolean} hasPager @param {boolean} isNew */
-  #drawRows(view, columns, hasPager, isNew) {
+  /** @param {View} view @param {Shown} shown @param {boolean} isNew */
+  #drawRows(view, shown, isNew) {
     const { scroller } = this;
     const { rowCount, hasTokens } = view.programme;
-    const height = Math.round(ROW_HEIGHT * view.em);
+    const height = Math.round((hasTokens && rowCount > 8 ? TIGHT_ROW : ROW_HEIGHT) * view.em);
     const inSight = (scroller.clientHeight - one(scroller, "thead").offsetHeight) / height;
     let top = scroller.scrollTop / height;
     const { row } = view.shown;
@@ -148,15 +164,15 @@ export class TablePane {
     const end = hasTokens ? rowCount : Math.min(Math.ceil(top + inSight) + 2, rowCount);
     const gap = (/** @type {number} */ rows) =>
       rows ? `<tr aria-hidden="true" style="height:${rows * height}px"></tr>` : "";
-    const rows = Array.from({ length: end - first }, (_, at) => rowHtml(view, first + at, columns, hasPager));
+    const rows = Array.from({ length: end - first }, (_, at) => rowHtml(view, first + at, shown));
     scroller.style.setProperty("--row", `${height}px`);
     setHtml(one(scroller, "tbody"), gap(first) + rows.join("") + gap(rowCount - end));
     if (jumps) scroller.scrollTop = top * height;
   }
 }
 
-/** @param {View} view @param {number} row @param {number[]} columns @param {boolean} hasPager */
-function rowHtml(view, row, columns, hasPager) {
+/** @param {View} view @param {number} row @param {Shown} shown */
+function rowHtml(view, row, { columns, hasPager, hasTarget }) {
   const { picture, programme } = view;
   const [facts, id] = [factsOf(view, row), idOf(programme, row)];
   if (!facts) {
@@ -175,7 +191,7 @@ function rowHtml(view, row, columns, hasPager) {
       cellHtml(facts.cells[column], `cell:0:${column}:${id}`, column === picture.asked),
     ),
     hasPager ? "<td></td>" : "",
-    cellHtml(facts.target, `target:${id}`, false),
+    hasTarget ? cellHtml(facts.target, `target:${id}`, false) : "",
     ...picture.columns.map((column) => figureHtml(column, id, facts.figure(column))),
   ];
   const states = classes({ aside: isAside, unused: isUnused, worse: facts.isWorse });
@@ -190,16 +206,16 @@ const cellHtml = (text, spot, isAsked) =>
 const figureHtml = (column, id, text) =>
   `<td class="worked ${column.split(":")[0]}"><span data-figure="${column}:${id}">${escape(text)}</span></td>`;
 
-/** It stays under the headers. @param {View} view @param {number[]} columns @param {boolean} hasPager */
-function newRowHtml(view, columns, hasPager) {
+/** It stays under the headers. @param {View} view @param {Shown} shown */
+function newRowHtml(view, { columns, hasPager, hasTarget }) {
   const { newRow } = view.scene;
   if (!newRow) return "";
   const cells = columns.map((column) => cellHtml(newRow.cells[column], "", false)).join("");
   const figures = view.picture.columns
     .map((column) => figureHtml(column, "new", newRow.figures[column]))
     .join("");
-  const pager = hasPager ? "<td></td>" : "";
-  return `<tr class="new" data-row="new"><td>${newTokenHtml(view)}</td>${cells}${pager}<td>?</td>${figures}<td></td></tr>`;
+  const between = (hasPager ? "<td></td>" : "") + (hasTarget ? "<td>?</td>" : "");
+  return `<tr class="new" data-row="new"><td>${newTokenHtml(view)}</td>${cells}${between}${figures}<td></td></tr>`;
 }
 
 /** @param {View} view */

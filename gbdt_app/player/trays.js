@@ -95,8 +95,8 @@ function triedTrays(tree, node, children, cut) {
     /** @type {Point[]} */
     const edge = [
       [x, y],
-      [x, (y + top) / 2],
-      [middle, (y + top) / 2],
+      [x, y],
+      [middle, top],
       [middle, top],
     ];
     /** @type {TreeNode} */

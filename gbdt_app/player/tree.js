@@ -2,12 +2,12 @@
 import { Camera } from "./camera.js";
 import { Crowd } from "./crowd.js";
 import { Cast, append, classes, escape, one, setHtml } from "./dom.js";
-import { along, fadeAway, translation } from "./motion.js";
+import { fadeAway, translation } from "./motion.js";
 import { factsOf, lookOf } from "./rows.js";
 import { sumHtml } from "./sum.js";
 import { boxesOf, sum } from "./trays.js";
 
-const WIDEST_FLOW = 20;
+const WIDEST_FLOW = 16;
 
 export class TreePane {
   /** @param {HTMLElement} element @param {HTMLElement} stage */
@@ -19,11 +19,9 @@ export class TreePane {
     );
     const canvas = one(viewport, ".canvas");
     this.waiting = append(element, `<div class="no-tree"></div>`);
-    const foot = append(
-      element,
-      `<div class="under"><div class="sum"></div><span class="scale"></span></div>`,
-    );
-    this.camera = new Camera(viewport, canvas, foot);
+    append(element, `<div class="under"><div class="sum"></div></div>`);
+    append(element, `<span class="scale"></span>`);
+    this.camera = new Camera(viewport, canvas, element);
     this.edges = new Cast(one(canvas, "svg"));
     this.nodes = new Cast(one(canvas, "div"));
     this.crowd = new Crowd(append(canvas, "<div></div>"), stage, this.camera);
@@ -43,13 +41,17 @@ export class TreePane {
     const focus = picked ?? picture.focus;
     this.element.dataset.shows = picture.tree;
     setHtml(this.waiting, picture.tree === "none" ? scene.noTree : "");
-    setHtml(one(this.element, ".sum"), sumHtml(view));
+    setHtml(one(this.element, ".sum"), sumHtml(view, this.element.clientWidth / view.em));
     const rowsADot = boxes.length ? tree?.rowsADot : 0;
     setHtml(
       one(this.element, ".scale"),
       rowsADot ? escape(say(rowsADot > 1 ? "dot" : "one_dot", { count: rowsADot })) : "",
     );
-    this.camera.frame(view, boxes, focus ?? way ?? "");
+    this.camera.frame(
+      view,
+      boxes,
+      focus ?? way ?? (view.shown.row === null ? null : factsOf(view, view.shown.row)?.path) ?? "",
+    );
     for (const box of boxes) {
       this.#drawBox(view, box, box.node.path === focus);
       const parent = boxes.find(({ node }) => node.path === box.node.path.slice(0, -1));
@@ -107,12 +109,13 @@ export class TreePane {
       `${path}?`,
       `<div class="answer ${side ? "no" : "yes"}"><span></span></div>`,
     );
-    const drop = spline[spline.length - 1][1] - spline[0][1];
-    const [x, y] = along(spline, Math.min(0.5, 22 / drop));
-    label.style.transform = translation([
-      x + (side ? 1 : -1) * (flow / 2 + 5),
-      Math.max(y - 3, parent.top + parent.height + 10),
-    ]);
+    // Beside the edge, on its outer side, however steep it is.
+    const [[fromX, fromY], [toX, toY]] = [spline[0], spline[3]];
+    const [across, drop] = [toX - fromX, toY - fromY];
+    const [share, length, out] = [Math.min(0.6, 30 / drop), Math.hypot(across, drop), side ? 1 : -1];
+    const x = fromX + share * across + (out * (flow / 2 + 5) * drop) / length;
+    const y = fromY + share * drop - (out * (flow / 2 + 9) * across) / length;
+    label.style.transform = translation([x, Math.max(y, fromY + 9)]);
     setHtml(one(label, "span"), escape(answer ?? ""));
   }
 }

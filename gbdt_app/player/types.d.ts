@@ -86,7 +86,14 @@ interface TreeNode {
   top: Point;
   size: Point;
   edge: Point[] | null;
-  question: { lines: string[]; facts: Html[]; answers: string[]; order: number; isPruned: boolean } | null;
+  question: {
+    lines: string[];
+    facts: Html[];
+    answers: string[];
+    column: number;
+    order: number;
+    isPruned: boolean;
+  } | null;
   leaf: {
     counts: number[];
     facts: Html[];

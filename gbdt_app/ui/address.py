@@ -1,7 +1,7 @@
 """The address bar carries the project, so that a refresh keeps the work and the address is a share link."""
 
 import re
-from pathlib import Path
+from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
@@ -15,7 +15,6 @@ from gbdt_engine import InputError
 
 PAGES = ("walkthrough", "data", "convergence", "predict", "playground", "practice", "present", "share")
 _WITH_STAGE = ("walkthrough", "present")
-_WRITER = (Path(__file__).with_name("assets") / "address.js").read_text("utf-8")
 _LONGEST_VIEW = {
     **{"step": Place("residuals", 1000, 19, 62).code, "row": "50000", "why": "why_log_odds"},
     **{"view": "predictions", "threshold": "0.55", "lang": "zh-Hant"},
@@ -75,7 +74,8 @@ def _url(page: str, query: dict[str, str]) -> str:
     return f"{here.scheme}://{here.netloc}{root}/{'' if page == PAGES[0] else page}?{urlencode(query)}"
 
 
-def update_address(current: Visitor, page: str) -> None:
+def for_browser(current: Visitor, page: str) -> dict[str, Any]:
+    """What `assets/address.js` writes."""
     query, language = project_query(current), current.t.language
     if query is None:
         wanted = {"lang": language}
@@ -83,5 +83,4 @@ def update_address(current: Visitor, page: str) -> None:
         goes_unsaid = language == "en" and current.project == example("article")
         wanted = ({} if goes_unsaid else query) | _view(current, page)
     has_stage = query is not None and page in _WITH_STAGE
-    data = {"query": wanted, "hasStage": has_stage, "visit": current.visit, "page": page}
-    st.components.v2.component("address", js=_WRITER)(key="address", data=data)
+    return {"query": wanted, "hasStage": has_stage, "visit": current.visit, "page": page}

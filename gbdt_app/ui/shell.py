@@ -14,6 +14,9 @@ from gbdt_app.ui import address, display, sidebar, walkthrough
 from gbdt_app.ui.state import has_visitor, visitor
 
 _ASSETS = Path(__file__).with_name("assets")
+_SCRIPT = "".join(
+    (_ASSETS / name).read_text("utf-8") for name in ("address.js", "reveal_panels.js", "typed_first.js")
+)
 _FOR_TEACHING = ("present", "practice", "share")
 _is_inside_shell = ContextVar("is_inside_shell", default=False)
 
@@ -38,7 +41,7 @@ def start() -> None:
     if is_new:
         address.open_view(current, name)
     with st.sidebar:
-        st.html(_styles_and_script(t), unsafe_allow_javascript=True)
+        st.html(_brand_and_styles(t))
         sidebar.show(current)
     with st.container(key="messages"):
         display.show(display.told(current.messages))
@@ -49,7 +52,8 @@ def start() -> None:
     finally:
         _is_inside_shell.reset(token)
     with st.sidebar:
-        address.update_address(current, name)
+        data = address.for_browser(current, name)
+        st.components.v2.component("page", js=_SCRIPT)(key="page-script", data=data)
 
 
 def _navigation(t: Translator) -> st.Page:
@@ -68,16 +72,11 @@ def _navigation(t: Translator) -> st.Page:
 
 
 @cache
-def _styles_and_script(t: Translator) -> str:
+def _brand_and_styles(t: Translator) -> str:
     # Streamlit's uploader speaks only English, so the styles put our words in its place.
     words = "".join(
         f"--{name}:{json.dumps(t(f'uploader.{name}'), ensure_ascii=False)};" for name in ("browse", "drop")
     )
     styles = f":root{{{words}}}{asset('blocks.css')}{(_ASSETS / 'app.css').read_text('utf-8')}"
-    set_up = (_ASSETS / "reveal_panels.js").read_text("utf-8")
-    script = (
-        f"document.documentElement.lang = '{t.language}';"
-        f"if (!window.gbdtLabIsSetUp) {{ window.gbdtLabIsSetUp = true; {set_up} }}"
-    )
     brand = f'<div class="lab-brand"><b>{t("app_name")}</b><span>{t("tagline")}</span></div>'
-    return f"{brand}<style>{styles}</style><script>{script}</script>"
+    return f"{brand}<style>{styles}</style>"

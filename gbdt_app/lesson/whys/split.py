@@ -5,7 +5,7 @@ import numpy as np
 from gbdt_app.lesson.blocks import Beside, Block, Chart, Formula, Grid, GridRow, Mark, Series, Text
 from gbdt_app.lesson.grids import Column, column_grid
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.numbers import date_text, short
+from gbdt_app.lesson.numbers import Shown, date_text, short
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.printing import in_letters
 from gbdt_engine._inspect import Candidate, train
@@ -27,7 +27,13 @@ def why_this_split(lesson: Lesson, place: Place, column: int | None) -> list[Blo
         sides = " / ".join(side.size.shown for side in node.sides(question))
         verdict = t("why_split.best") if rank == 0 else t("why_split.tied") if gain >= floor else ""
         verdict = t("tree.forced") if rank is None else verdict
-        cells = [lesson.rules.question_text(question), sides, node.gain(question).shown.about, verdict]
+        shown = node.gain(question).shown
+        cells = [
+            lesson.rules.question_text(question),
+            sides,
+            Shown.verbatim(shown.about, shown.figure),
+            verdict,
+        ]
         listed.append(GridRow(cells, "plain" if rank else "chosen"))
     headers = [t("word.question"), t("why_split.sides"), t("word.gain"), ""]
     has_blanks = bool(np.isnan(lesson.data.values[column, node.rows]).any())

@@ -50,12 +50,11 @@ def history(lesson: Lesson, name: str) -> dict[str, Any]:
     else:
         drawn = np.concatenate([goals, *(np.append(each.y, each.low) for each in series)])
         low, high, title = drawn.min(), drawn.max(), t("chart.number", target=lesson.target.name)
-    spread = high - low or abs(high) or 1.0
     return {
         "title": title,
         "caption": "" if lesson.rows.are_tokens else t(f"chart.bands.{lesson.target.kind}"),
         "traces": chart_spec(Chart(series, "", ""))["data"],
-        "range": [float(low - 0.09 * spread), float(high + 0.09 * spread)],
+        "range": [float(low), float(high)],
         "goals": [{"at": at, "name": named} for at, named in _goal_names(lesson, name).items()],
         "members": members,
         "stairs": _stairs(lesson) if name != "own" and not lesson.target.owners else None,
@@ -68,7 +67,8 @@ def _goal_names(lesson: Lesson, name: str) -> dict[int, str]:
     if name == "own" or not classes:
         return {1: lesson.t("chart.certain")} if classes else {}
     label = lesson.target.label(int(name))
-    return {1: label, 0: lesson.t("chart.other", label=label) if lesson.target.owners else classes[0].text}
+    other = f"≠ {label}" if lesson.target.owners else f"= {classes[0].text}"
+    return {1: f"{lesson.target.name} = {label}", 0: f"{lesson.target.name} {other}"}
 
 
 _Drawn = tuple[list[Series], list[dict[str, Any]]]

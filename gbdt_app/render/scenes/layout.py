@@ -10,7 +10,7 @@ from gbdt_app.render import pictures
 
 _POINTS = 72  # in Graphviz's inch. The player takes a point for a pixel.
 GAP = 8
-_RANK_GAP = 28
+_RANK_GAPS = (0, 56, 40, 28)  # by depth: a shallow tree has room for steeper edges
 _DEEPEST_ALIGNED = 5  # below that, a shallow leaf would be a screen away from its question
 _CHAIN = {"style": "invis", "tailport": "c", "headport": "c"}
 
@@ -25,7 +25,8 @@ class Layout(NamedTuple):
 def lay_out(sizes: Mapping[str, Point]) -> Layout:
     """Nodes are named by their paths, so no text of the user's reaches Graphviz."""
     graph = graphviz.Digraph(node_attr={"shape": "box", "fixedsize": "true", "label": ""})
-    graph.attr(nodesep=str(GAP / _POINTS), ranksep=str(_RANK_GAP / _POINTS))
+    rank_gap = _RANK_GAPS[min(max(map(len, sizes)), len(_RANK_GAPS) - 1)]
+    graph.attr(nodesep=str(GAP / _POINTS), ranksep=str(rank_gap / _POINTS), splines="polyline")
     graph.attr("edge", arrowhead="none", tailport="s", headport="n")
     paths = sorted(sizes, reverse=True)  # yes before no
     for path in paths:

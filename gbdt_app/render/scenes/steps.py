@@ -96,7 +96,9 @@ def _step(lesson: Lesson, place: Place, moment: Moment) -> Json:
             "sentence": parts_html(moment.question),
             "picture": _picture(lesson, replace(moment.before, asked=None)),
             # A split's working would name the question that the room is to guess.
-            "working": "" if moment.cut is not None else blocks_html([*subject, *first_formula]),
+            "working": blocks_html(
+                [*subject, *first_formula] if moment.cut is None else [Text(t("term.gain.tip"))]
+            ),
         }
     if moment.cut is not None:
         most = _CUTS_A_SCENE // len(lesson.replay(place).tree.splits)

@@ -20,7 +20,7 @@ from gbdt_app.render.scenes.table import class_places
 # In pixels, at the player's type size for trees.
 _EM, _LINE, _PAD, _FOOT = 15, 18, 7, 25
 _TOKEN_SLOT, _DOT_SLOT = (34, 45), (9, 9)
-_ROOM = 540  # across the pane on a projector, beside the sidebar
+_ROOM = 530  # across the pane on a projector, beside the sidebar
 _DOTS = 64
 _WIDEST_QUESTION = 12  # em
 _COUNTS_A_LINE = 3
@@ -100,6 +100,7 @@ class _Tree:
             "lines": lines,
             "facts": [*map(parts_html, facts)],
             "answers": answers,
+            "column": split.question.column,
             "order": number,
             "isPruned": split.pruned,
             "size": (round(width), _LINE * (len(lines) + len(facts)) + 12),
@@ -132,14 +133,12 @@ class _Tree:
 
     def _tokens_across(self, leaves: dict[str, Json]) -> int:
         """The most that a leaf may have side by side, if the tree is to fit its pane."""
-        if not self.has_tokens:
-            return 10 if len(self.ends) > 4 else 13
 
         def width(across: int) -> float:
             return sum(self._leaf_size(leaves[end.path], across)[0] + GAP for end in self.ends)
 
         fullest = max(len(end.rows) for end in self.ends)
-        choices = [math.ceil(fullest / lines) for lines in range(1, 4)]
+        choices = [math.ceil(fullest / lines) for lines in range(1, 4)] if self.has_tokens else [16, 13, 10]
         return next((across for across in choices if width(across) <= _ROOM), choices[-1])
 
     def _leaf_size(self, leaf: Json, most_across: int) -> Point:

@@ -5,10 +5,10 @@ const APART_MS = 150; // browsers refuse a flood of changes
 let page;
 /** @type {Bookmark | null} */
 let bookmark = null;
-let [timer, writtenAt] = [0, 0];
+let [due, writtenAt] = [0, 0];
 
 function write() {
-  [timer, writtenAt] = [0, performance.now()];
+  [due, writtenAt] = [0, performance.now()];
   const fields = Object.entries({ ...page?.query, ...(page?.hasStage ? bookmark : null) });
   const given = fields.filter(([, value]) => value !== null && value !== "story-1-0-0");
   const search = `?${new URLSearchParams(given.map(([name, value]) => [name, `${value}`]))}`;
@@ -22,7 +22,7 @@ function write() {
 /** @param {Event} event */
 function follow(event) {
   bookmark = /** @type {CustomEvent} */ (event).detail;
-  timer ||= setTimeout(write, Math.max(30, writtenAt + APART_MS - performance.now()));
+  due ||= setTimeout(write, Math.max(30, writtenAt + APART_MS - performance.now()));
 }
 
 /** @param {Component} component */
@@ -30,6 +30,7 @@ export default function ({ data }) {
   // A server that has forgotten the visitor starts from the address that the tab first opened, not from this one.
   if (page && page.visit !== data.visit) return location.reload();
   page = data;
+  document.documentElement.lang = data.query.lang;
   if (!data.hasStage) bookmark = null;
   addEventListener("lab-bookmark", follow);
   write();
