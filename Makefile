@@ -10,19 +10,24 @@ run: .venv/run-ready
 quick: .venv/dev-ready
 	$(PYTEST) -m 'not slow'
 
-test: .venv/dev-ready
+test: .venv/dev-ready node_modules
 	$(PYTEST)
 
-lint: .venv/dev-ready
+lint: .venv/dev-ready node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 benchmarks: .venv/dev-ready
 	$(BIN)/python -m benchmarks.fit_speed
 	$(BIN)/python -m benchmarks.click_to_paint
 	$(BIN)/python -m benchmarks.classroom_load
+
+node_modules: package.json
+	npm install --silent --no-package-lock
+	touch $@
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

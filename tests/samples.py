@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from gbdt_app.lesson.blocks import Beside
 from gbdt_app.lesson.chapters import open_lesson
+from gbdt_app.lesson.outline import Place
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_app.project.examples import EXAMPLES, example
@@ -95,10 +96,10 @@ def lesson_of(project, language="en", **picked):
 
 
 def every_place(lesson):
-    place = lesson.outline.exported([])[0]
-    while place:
-        yield place
-        place = lesson.outline.neighbour(place, 1)
+    """Of the steps that paper shows too."""
+    count = lesson.outline.round_count
+    rounds = [place for number in range(1, count + 1) for place in lesson.outline.round_places(number)]
+    return [Place(), *rounds, Place("model", count)]
 
 
 def flat(blocks, kind=object):

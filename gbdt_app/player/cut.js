@@ -77,10 +77,9 @@ export class Cutter {
     this.#now = this.question = null;
     if (!own) return;
     const site = `${view.scene.rows}/${own.path}`;
+    const column = this.column ?? (own.isSparse ? own.column : null);
     const cuts =
-      (this.column === null
-        ? null
-        : /** @type {Cuts | undefined} */ (view.part(`cuts/${site}/${this.column}`))) ?? own;
+      (column === null ? null : /** @type {Cuts | undefined} */ (view.part(`cuts/${site}/${column}`))) ?? own;
     const best = cuts.cuts.find(({ isMade }) => isMade) ?? cuts.cuts.toSorted((a, b) => b.share - a.share)[0];
     /** @type {Cut | null} */
     let cut = this.#chosen ?? best ?? null;

@@ -263,7 +263,7 @@ export class Player {
     const size = `${width} ${isNarrow || height}`;
     if (size === this.#size) return false;
     this.#size = size;
-    this.em = isNarrow ? 15 : Math.max(15, Math.floor(Math.min(width / 64, height / 42)));
+    this.em = isNarrow ? 15 : Math.max(15, Math.floor(Math.min(width / 64, height / 38)));
     this.root.style.fontSize = `${this.em}px`;
     this.root.classList.toggle("is-narrow", isNarrow);
     return true;

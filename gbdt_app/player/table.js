@@ -79,13 +79,17 @@ export class TablePane {
       `<th class="${states}" style="width:${width.toFixed(2)}em">${html}</th>`;
     const canCut = view.step.cuts && !view.isGuessing;
     const worked = /** @type {RowFigures} */ (view.part(`rows/${view.scene.rows}/0`)).columns;
-    const more = `aria-label="${escape(view.say("more_columns"))}" title="${escape(view.say("more_columns"))}"`;
+    const more = `title="${escape(view.say("more_columns"))}"`;
     const headers = [
       header(token, `<span class="unseen">${escape(view.say("row_header"))}</span>`),
       ...columns.map((column) => {
         const name = headerHtml(programme.columns[column]);
         const html = canCut ? button("column", name, `data-with="${column}"`) : name;
-        return header(features[column], html, classes({ asked: column === picture.asked }));
+        return header(
+          Math.min(features[column], room - reserved - (hasPager ? PAGER_WIDTH : 0)),
+          html,
+          classes({ asked: column === picture.asked }),
+        );
       }),
       hasPager
         ? header(PAGER_WIDTH, button("columns", `+${features.length - columns.length}`, more), "pager")

@@ -164,6 +164,7 @@ interface Cuts {
   kind: "number" | "date" | "category";
   hasBlanks: boolean;
   isForced: boolean;
+  isSparse: boolean;
   best: { question: string; gain: Html };
   cuts: Cut[];
   ends: number[];

@@ -53,7 +53,8 @@ def test_traditional_chinese_calls_no_row_or_column_by_an_ambiguous_word():
 
 def test_every_message_that_the_code_names_exists_and_gets_its_arguments():
     sections, checked = (
-        {"t": "", "of_loss": "loss.{}.", "Phrase": "", "InputError": "error.", "Note": "note."},
+        {"t": "", "say": "", "Phrase": "", "InputError": "error.", "Note": "note."}
+        | {"of_loss": "loss.{}.", "say_of_loss": "loss.{}."},
         0,
     )
     for name, call in calls():
@@ -67,6 +68,12 @@ def test_every_message_that_the_code_names_exists_and_gets_its_arguments():
             assert texts and (None in given or all(placeholders(text) <= given for text in texts)), key
             checked += 1
     assert checked > 400
+
+
+def test_every_word_that_the_player_names_exists():
+    code = "".join(file.read_text("utf-8") for file in (ROOT / "gbdt_app/player").glob("*.js"))
+    named = set(re.findall(r'say\("([\w.]+)"[,)]', code))
+    assert len(named) > 25 and {name for name in named if f"player.{name}" not in ENGLISH} == set()
 
 
 @pytest.mark.parametrize(

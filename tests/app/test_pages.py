@@ -2,6 +2,7 @@
 
 import html
 import itertools
+import json
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -10,19 +11,16 @@ import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
-from gbdt_app.lesson import whys
-from gbdt_app.lesson.blocks import Grid, Text
 from gbdt_app.lesson.outline import Place
 from gbdt_app.locales import LANGUAGES, Translator, catalogue
 from gbdt_app.project import editing
 from gbdt_app.project.examples import example
-from gbdt_app.render.markup import step_heading_html
 from gbdt_app.ui import controls
 from gbdt_app.ui.address import PAGES
 from gbdt_app.ui.state import Visitor
 from gbdt_engine import Settings
 from gbdt_engine._settings import CHOICES, DEFAULTS
-from tests.samples import ARTICLE, PROJECTS, flat, lesson_of
+from tests.samples import ARTICLE, PROJECTS, lesson_of
 
 # Each page and its views, with something that it says.
 SAYS = {
@@ -52,6 +50,12 @@ def text_of(app):
     return "".join(element.proto.body for element in app.main.get("html"))
 
 
+def delivery(app):
+    assert not app.exception
+    [stage] = app.main.get("bidi_component")
+    return json.loads(stage.proto.json)
+
+
 def fixed_words(t, key):
     """A message's longest stretch between arguments, as HTML."""
     return html.escape(max(re.split(r"{.*?}", catalogue(t.language)[key]), key=len))
@@ -63,21 +67,20 @@ KINDS = list(
 
 
 @pytest.mark.parametrize(("name", "language"), KINDS)
-def test_each_step_and_each_panel_shows_what_the_lesson_made(name, language):
+def test_the_first_delivery_holds_all_that_the_step_needs(name, language):
     visitor = Visitor(Translator(language), PROJECTS[name], followed=2)
     app, lesson = start(visitor), lesson_of(name, language, followed=1)
     for place in map(lesson.outline.nearest, map(Place, lesson.stages)):
-        visitor.place, visitor.choices["panel-step"] = place, None
-        closed = text_of(app.run())
-        assert step_heading_html(lesson.step(place), lesson.t("sentence_separator")) in closed
-        for panel, label in whys.offered(lesson, place).items():
-            assert label in app.pills[0].options
-            visitor.choices["panel-step"] = panel
-            blocks = whys.VIEWS[panel].build(lesson, place, whys.Choices())
-            opened = text_of(app.run())
-            said = [html.escape(block.text) for block in flat(blocks, Text)]
-            said += [f">{html.escape(max(grid.headers, key=len))}</th>" for grid in flat(blocks, Grid)]
-            assert len(opened) > len(closed) and all(words in opened for words in said)
+        visitor.go(place)
+        parts = delivery(app.run())["parts"]
+        at = parts[f"at/{place.code}"]
+        scene = parts[at["scene"]]
+        step = scene["steps"][at["step"]]
+        assert step["title"] == lesson.moment(place).title
+        chart = step["picture"]["chart"]
+        assert all(
+            parts[key] for key in ("cells/0", f"rows/{scene['rows']}/0", f"chart/{chart}", f"line/{chart}/1")
+        )
 
 
 @pytest.mark.parametrize(("name", "language"), KINDS)
@@ -121,12 +124,9 @@ def test_every_page_names_the_cause_when_the_table_cannot_be_trained(project, ca
         assert cause in text_of(app.switch_page(f"pages/{page}.py").run())
 
 
-def test_next_keeps_the_model_and_no_file_is_made_before_its_click():
+def test_a_change_of_page_keeps_the_model_and_no_file_is_made_before_its_click():
     visitor = Visitor(choices={"view-share": "materials"})
     app, model = start(visitor), visitor.model(ARTICLE)
-    for _ in range(11):
-        app.button("next").click().run()
-    assert "The whole model is a sum" in text_of(app)
     buttons = app.switch_page("pages/share.py").run().get("download_button")
     assert [(bool(each.proto.deferred_file_id), each.proto.url) for each in buttons] == [(True, "")] * 5
     assert visitor.model(ARTICLE) is model
@@ -154,12 +154,41 @@ def test_the_articles_other_convergence_views(view, words):
     assert words in text_of(app.switch_page("pages/convergence.py").run())
 
 
-def test_a_stale_step_picker_does_not_cancel_next():
-    visitor = Visitor(place=Place("residuals", 2))
-    app = start(visitor)
-    app.selectbox("round-en").set_value(1)
-    app.button("next").click().run()
-    assert visitor.place == Place("split", 2)
+def opened(**query):
+    app = AppTest.from_file(str(Path(__file__).parents[2] / "streamlit_app.py"), default_timeout=60)
+    app.query_params.update(query)
+    assert not app.run().exception
+    return app.session_state["visitor"]
+
+
+@pytest.mark.parametrize(
+    ("query", "table"),
+    [
+        ({"lang": "zh-Hant"}, "article-zh-Hant"),
+        ({"lang": "zh-Hans"}, "article-zh-Hans"),
+        ({"lang": "zh-Hant", "step": "outputs-1-0-0"}, "article"),  # as release a7e3177 wrote it
+        ({"lang": "zh-Hant", "example": "article"}, "article"),
+    ],
+)
+def test_the_first_table_is_in_the_readers_language_unless_the_address_names_one(query, table):
+    assert opened(**query).project == example(table)
+
+
+def test_a_change_of_language_translates_only_the_untouched_opening_table():
+    slower, edited = (
+        Visitor(project=ARTICLE.with_settings(learning_rate=0.5)),
+        Visitor(project=PROJECTS["forced"]),
+    )
+    slower.speak("zh-Hant")
+    edited.speak("zh-Hant")
+    assert slower.project == example("article-zh-Hant").with_settings(learning_rate=0.5)
+    assert edited.project == PROJECTS["forced"]
+
+
+@pytest.mark.parametrize("text", ["", "-1", "1e9", "0.00", "0.5.5", "9" * 5000, "²", "<b>"])
+def test_a_damaged_view_in_an_address_is_ignored(text):
+    visitor = opened(row=text, why=text, threshold=text, view=text)
+    assert (visitor.followed, visitor.why, visitor.choices.get("threshold")) == (None, None, None)
 
 
 def test_ones_own_table_stays_in_the_list_beside_the_examples():
@@ -173,11 +202,3 @@ def test_ones_own_table_stays_in_the_list_beside_the_examples():
 def test_a_refused_setting_is_named_by_its_label():
     app = start(Visitor(choices={"panel-more": True})).number_input("typed-max_depth-en").set_value(0).run()
     assert "Depth cap must be a whole number x with x ≥ 1, not “0”" in text_of(app)
-
-
-def test_the_remedy_for_an_overshoot_is_one_click():
-    visitor = Visitor(project=PROJECTS["overshoot"], place=Place("update", 2))
-    app = start(visitor)
-    assert "the Newton step overshot" in text_of(app)
-    assert "overshot" not in text_of(app.button("remedy-cap_outputs").click().run())
-    assert visitor.project.settings.max_delta_step == 2

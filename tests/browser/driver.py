@@ -22,6 +22,28 @@ QUIET_FLAGS = [
     "--disable-component-update",
 ]
 NO_PROXY = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+FAULTS = """stage => {
+    const faults = [], walker = document.createTreeWalker(stage, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode()) {
+        const holder = walker.currentNode.parentElement, text = walker.currentNode.data.trim();
+        const box = holder.getBoundingClientRect(), pane = holder.closest('[data-pane]') ?? stage;
+        if (!text || !box.width || !holder.checkVisibility({visibilityProperty: true})) continue;
+        const canvas = holder.closest('.canvas'), room = pane.getBoundingClientRect();
+        const scale = canvas ? new DOMMatrix(getComputedStyle(canvas).transform).a : 1;
+        const size = parseFloat(getComputedStyle(holder).fontSize) * scale;
+        if (canvas && size < 13.99) faults.push(`small: ${text}`);
+        if (holder.closest('.pans, .js-plotly-plot')) continue;
+        const isWithin = box.left >= room.left - 1 && box.right <= room.right + 1;
+        const isUnder = box.bottom > room.bottom + 1 && !holder.closest('.scroller, .body, .chips, .sum');
+        if (!isWithin || isUnder) faults.push(`cut off: ${text}`);
+    }
+    for (const each of [stage.closest('.stMain, body'), ...stage.querySelectorAll('.scroller, .body')]) {
+        if (each.scrollWidth > each.clientWidth + 1) faults.push(`sideways: ${each.className}`);
+    }
+    const bar = stage.querySelector('.controls').getBoundingClientRect();
+    const bottom = stage.matches('.is-narrow') ? bar.bottom : stage.getBoundingClientRect().bottom;
+    return bottom > innerHeight + 1 || bar.height > 60 ? [...faults, 'too tall'] : faults;
+}"""
 expect.set_options(timeout=30_000)
 
 
@@ -41,9 +63,9 @@ def wait_until_up(url, process):
 
 
 @contextmanager
-def server(command=None, *, script="streamlit_app.py", base_path="", folder=ROOT, environment=None):
+def server(command=None, *, script="streamlit_app.py", base_path="", folder=ROOT, environment=None, port=0):
     """Yields the process, with its `url`. Fails if the app logged a traceback."""
-    port = free_port()
+    port = port or free_port()
     settings = {"SERVER_PORT": str(port), "SERVER_ADDRESS": "127.0.0.1", "SERVER_HEADLESS": "true"}
     settings["SERVER_BASE_URL_PATH"] = base_path
     variables = (
@@ -73,19 +95,63 @@ def chromium():
         yield path and playwright.chromium.launch(executable_path=path, args=QUIET_FLAGS)
 
 
+class Stage:
+    """The player, in any host."""
+
+    def __init__(self, page):
+        self.page, self.root = page, page.locator("main .lab-stage, .stMain .lab-stage")
+        self.table, self.tree, self.chart, self.working = (
+            self.root.locator(f"[data-pane={name}]") for name in ("table", "tree", "chart", "working")
+        )
+        self.sentence = self.root.locator(".lab-lead")
+
+    def is_at(self, code):
+        expect(self.root).to_have_attribute("data-step", code)
+
+    def button(self, name):
+        return self.root.get_by_role("button", name=name, exact=True)
+
+    def node(self, path):
+        return self.tree.locator(f"[data-node='{path}']")
+
+    def rest(self):
+        """Waits until Plotly has drawn and nothing moves."""
+        self.chart.locator(".scatterlayer").wait_for(state="attached")
+        self.page.wait_for_function(
+            "() => !document.querySelector('.lab-stage').getAnimations({subtree: true}).length"
+        )
+
+    def walk(self):
+        """Yields at each step from here to the last."""
+        while True:
+            self.rest()
+            yield (code := self.root.get_attribute("data-step"))
+            if self.root.locator(".controls [data-do=next][aria-disabled=true]").count():
+                return
+            self.page.keyboard.press("ArrowRight")
+            expect(self.root).not_to_have_attribute("data-step", code)
+
+    def faults(self):
+        """Text that is too small or lies outside its pane, and anything that scrolls sideways."""
+        return self.root.evaluate(FAULTS)
+
+
 class App:
     """One visitor's tab."""
 
-    def __init__(self, browser, url, *, locale="en-US", size=(1280, 720), scheme="light"):
+    def __init__(self, browser, url, *, locale="en-US", size=(1280, 720), scheme="light", **options):
         viewport = {"width": size[0], "height": size[1]}
-        self.context = browser.new_context(viewport=viewport, locale=locale, color_scheme=scheme)
+        self.context = browser.new_context(viewport=viewport, locale=locale, color_scheme=scheme, **options)
         self.page = self.context.new_page()
-        self.requests = []
+        self.requests, self.errors, self.sent = [], [], []
+        self.page.on("pageerror", lambda error: self.errors.append(error.stack))
+        self.page.on("websocket", lambda link: link.on("framesent", lambda frame: self.sent.append(frame)))
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.goto(url)
         self.page.locator(".stMain .stElementContainer:visible").first.wait_for()
         self.main = self.page.locator(".stMain")
         self.title = self.main.locator(".lab-heading h2").first
+        self.stage = Stage(self.page)
         self.settle()
 
     def settle(self):
@@ -94,7 +160,9 @@ class App:
         self.page.wait_for_function(
             """() => {
                 const isIdle = document.querySelector('.stApp').dataset.testScriptState === 'notRunning'
-                    && !document.querySelector('[data-testid=stSkeleton]');
+                    && !document.querySelector('[data-testid=stSkeleton], [data-state=loading]')
+                    && !document.querySelector('[data-pane][aria-busy=true]')
+                    && !document.querySelector(':is(.st-key-stage, .st-key-present):not(:has([data-step]))');
                 window.idlePolls = isIdle ? window.idlePolls + 1 : 0;
                 return window.idlePolls > 4;
             }""",
@@ -102,6 +170,7 @@ class App:
             timeout=90_000,
         )
         expect(self.page.locator(".stException")).to_have_count(0)
+        assert self.errors == []
 
     def control(self, key):
         """By its key, with or without the language that follows it."""
@@ -137,10 +206,6 @@ class App:
     def open_panel(self, name):
         self.control(f"panel-{name}").locator("summary").first.click()
         self.settle()
-
-    def ask(self, question):
-        """Opens one of the panels under a step."""
-        self.segment("panel-step", question)
 
     def go(self, name):
         link = (

@@ -1,5 +1,7 @@
 import csv
 import io
+from base64 import b64decode
+from xml.etree import ElementTree
 
 from playwright.sync_api import expect
 
@@ -17,7 +19,9 @@ def test_four_edits_in_a_row_survive_a_page_switch_and_can_be_undone(visit):
     for row, column, text in [(0, 1, "12.5"), (1, 1, "70"), (2, 2, "Pink"), (3, 3, "Yes")]:
         app.edit_cell(row, column, text)
     app.go("Walkthrough")
-    expect(app.main).to_contain_text("1 × “No”, 5 × “Yes”")
+    expect(app.stage.table.locator("[data-cell^=target]")).to_have_text(
+        ["Yes", "Yes", "No", "Yes", "Yes", "Yes"]
+    )
     app.go("Data")
     app.edit_cell(2, 3, "Yes")
     expect(app.main).to_contain_text("“Likes sci-fi” has only one value, “Yes”")
@@ -69,7 +73,8 @@ def test_an_upload_is_explained_and_a_failed_one_changes_nothing(visit):
     app.click("undo")
     app.select("positive", "不要")
     app.go("Walkthrough")
-    expect(app.main).to_contain_text("the log of the odds for “不要”, ≈−0.4055")
+    app.stage.button("Next").click()
+    expect(app.stage.sentence).to_contain_text("the same probability of “不要”: 0.4")
 
 
 def test_a_pasted_table_and_a_file_of_new_rows(visit):
@@ -102,13 +107,8 @@ def test_awkward_names_show_as_typed_on_every_page(visit, url):
     app.select("read-header", "Column names")  # a header made of the cells' own words passes for data
     shows(app.main, "{0}: category")
     app.go("Walkthrough")
-    shows(app.main, " × “{0}”")
-    app.segment("stage", "Residuals")
-    shows(app.main.locator(".legend"))
-    app.segment("stage", "Tree")
-    for name in AWKWARD:
-        app.select("class", f"Tree for “{name}”")
-        expect(app.main.locator(".diagram")).to_contain_text(f"{name} = {name}?")
+    app.press("ArrowRight")
+    shows(app.stage.tree, "{0}: ")
     app.go("Convergence")
     shows(app.main.locator(".legend"))
     app.segment("view-convergence", "Column importance")
@@ -119,15 +119,16 @@ def test_awkward_names_show_as_typed_on_every_page(visit, url):
     shows(app.main.locator(".legend"))
     app.go("Practice")
     shows(app.main, " × “{0}”")
-    app.press("ArrowRight", 2)
+    app.click("next")
+    app.click("next")
     assert any(f"{name} = {name}?" in app.main.locator(".stRadio").inner_text() for name in AWKWARD)
-    app.go("Present")
-    app.type("rounds", "1")
-    shows(app.page.frame_locator("iframe").locator("#deck"), "{0} = {0}?")
     app.go("Share")
     app.segment("view-share", "Tree pictures")
     app.select("picture-class", "<img src=x>")
-    expect(app.main.locator(".diagram")).to_contain_text("<img src=x> = <img src=x>?")
+    drawn = app.main.locator(".diagram img").get_attribute("src").partition(",")[2]
+    assert "<img src=x> = <img src=x>?" in "".join(ElementTree.fromstring(b64decode(drawn)).itertext())
     assert [
-        each for each in app.requests if each.endswith("/x") or not each.removeprefix("blob:").startswith(url)
+        each
+        for each in app.requests
+        if each.endswith("/x") or not each.removeprefix("blob:").startswith((url, "data:"))
     ] == []

@@ -34,7 +34,7 @@ def test_scrubbing_and_playing_the_rounds_needs_no_server(visit):
     app.page.wait_for_timeout(500)  # for a frame that was already on its way
     paused_at = label.text_content()
     app.click("open-round")
-    expect(app.main).to_contain_text(f"{paused_at} of 40 · Residuals")
+    app.stage.is_at(f"residuals-{paused_at.split()[1]}-0-0")
 
 
 def test_an_experiment_and_pinned_runs(visit):

@@ -24,11 +24,10 @@ def link_to_an_edited_table(app, language="en"):
     """Returns the link, and the text of the step that it names."""
     app.edit_cell(3, 1, "90")
     app.go("Walkthrough")
-    app.segment("stage", "Outputs")
-    app.select("round", "Round 2")
+    app.stage.root.locator(".timeline input").fill("10")
     app.select("language", LANGUAGES[language])
-    expect(app.main.locator(".diagram")).to_contain_text("γ")
-    step = app.control("step").text_content()
+    expect(app.stage.tree).to_contain_text("γ")
+    step = app.stage.tree.text_content()
     app.go(SHARE[language])
     return app.main.locator(".stCode code").inner_text(), step
 
@@ -36,7 +35,7 @@ def link_to_an_edited_table(app, language="en"):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_link_to_an_edited_table_opens_for_a_guest_and_for_nobody_else(visit, language):
     link, step = link_to_an_edited_table(visit("/data"), language)
-    expect(visit(f"/?{urlsplit(link).query}", locale="de-DE").control("step")).to_have_text(step)
+    expect(visit(f"/?{urlsplit(link).query}", locale="de-DE").stage.tree).to_have_text(step)
     expect(visit().main.locator("tr[data-row='4']")).to_contain_text("19")
 
 
@@ -73,7 +72,7 @@ def test_a_table_too_big_for_a_link_is_saved_and_opened_as_a_file(visit):
 def test_a_damaged_link_gets_a_message(visit):
     app = visit("/?p=not-a-project")
     expect(app.control("messages")).to_contain_text("link")
-    expect(app.title).to_have_text("Start with one guess for every row")
+    expect(app.title).to_have_text("Can we predict “Likes sci-fi”?")
 
 
 @contextmanager
@@ -102,7 +101,9 @@ def test_links_uploads_and_downloads_behind_nginx_under_a_sub_path(browser, tmp_
         app = App(browser, f"{public}/data")
         link, step = link_to_an_edited_table(app)
         assert link.startswith(f"{public}/?")
-        expect(App(browser, link).control("step")).to_have_text(step)
+        guest = App(browser, link)
+        expect(guest.stage.tree).to_have_text(step)
+        expect(guest.stage.chart.locator(".scatterlayer .trace")).to_have_count(6)
 
         def table(rows):
             return ("x,y\n" + "".join(f"{n * 0.7919**0.5},{n % 2}\n" for n in range(rows))).encode()
@@ -148,4 +149,9 @@ def test_the_wheel_runs_outside_the_checkout(browser, tmp_path):
         config = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())
         primary = tuple(bytes.fromhex(config["theme"]["light"]["primaryColor"][1:]))
         app.go("Walkthrough")
-        expect(app.control("next").locator("button:visible")).to_have_css("background-color", f"rgb{primary}")
+        expect(app.stage.chart.locator(".scatterlayer")).to_be_attached()
+        app.go("Data")
+        app.main.get_by_text("Paste", exact=False).first.click()
+        expect(app.page.get_by_test_id("stBaseButton-primaryFormSubmit")).to_have_css(
+            "background-color", f"rgb{primary}"
+        )

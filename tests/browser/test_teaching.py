@@ -6,36 +6,27 @@ from playwright.sync_api import expect
 from gbdt_app.exports import export
 from gbdt_app.exports.job import Job
 from gbdt_app.locales import Translator
+from tests.browser.driver import Stage
 from tests.samples import ARTICLE, PROJECTS
 
-SMALLEST_AND_CLIPPED = """() => {
-    const walker = document.createTreeWalker(document.querySelector('.slide.current'), NodeFilter.SHOW_TEXT);
-    const sizes = [], clipped = [];
-    while (walker.nextNode()) {
-        const holder = walker.currentNode.parentElement, box = holder.getBoundingClientRect();
-        if (!walker.currentNode.data.trim() || !box.width) continue;
-        const content = document.querySelector('.slide.current .content');
-        const diagonal = ({ width, height }) => Math.hypot(width, height);
-        const scale = holder.getBBox ? diagonal(box) / diagonal(holder.getBBox())
-            : content.getBoundingClientRect().width / content.offsetWidth;
-        sizes.push(parseFloat(getComputedStyle(holder).fontSize) * scale);
-        const isInside = box.left >= 0 && box.right <= 1280 && box.top >= 0 && box.bottom <= 682;
-        if (!isInside) clipped.push(holder.textContent);
-    }
-    return [Math.min(...sizes), clipped];
-}"""
+TYPE_SIZES = """stage => ['.lab-lead', 'td', '.body'].map(
+    part => parseFloat(getComputedStyle(stage.querySelector(part)).fontSize))"""
 
 
 @pytest.fixture
 def open_file(browser, tmp_path):
-    def opened(kind, project=ARTICLE, language="en", **options):
+    def opened(kind, project=ARTICLE, language="en", still=False, **options):
         file = tmp_path / "export.html"
         file.write_bytes(export(kind, Job(project, Translator(language), **options)))
         page = browser.new_context(viewport={"width": 1280, "height": 720}, offline=True).new_page()
         page.on(
-            "request", lambda request: troubles.append(request.url) if request.url != file.as_uri() else 0
+            "request",
+            lambda request: (
+                troubles.append(request.url) if not request.url.startswith((file.as_uri(), "blob:")) else 0
+            ),
         )
         page.on("pageerror", lambda error: troubles.append(str(error)))
+        page.emulate_media(reduced_motion="reduce" if still else "no-preference")
         page.goto(file.as_uri())
         return page
 
@@ -50,37 +41,49 @@ def printed_pages(page):
 
 @pytest.mark.parametrize("language", ["en", "zh-Hant"])
 def test_the_articles_slides_work_offline_by_keyboard_and_are_legible(open_file, language):
-    page = open_file("slides", language=language)
-    expect(page.locator(".chart .scatterlayer")).to_have_count(2)
-    for number in range(1, 14):
-        expect(page.locator("#counter")).to_have_text(f"{number} / 13")
-        smallest, clipped = page.evaluate(SMALLEST_AND_CLIPPED)
-        assert round(smallest, 2) >= 18 and clipped == [], number
-        page.keyboard.press(["ArrowRight", "Space", "PageDown"][number % 3])
-    for key in ("PageUp", "ArrowLeft"):
+    stage = Stage(page := open_file("slides", language=language))
+    assert [stage.faults() for _ in stage.walk()] == [[]] * 15
+    assert min(stage.root.evaluate(TYPE_SIZES)) >= 18
+    for key in ("PageUp", "ArrowLeft", "ArrowLeft", "PageDown", "Space"):
         page.keyboard.press(key)
-    expect(page.locator("#counter")).to_have_text("11 / 13")
-    assert printed_pages(page) == 13
-    page.click("#full")
+    stage.is_at("new-2-0-0")
+    assert printed_pages(page) == 15
+    stage.is_at("new-2-0-0")
+    page.keyboard.press("f")
     page.wait_for_function("() => document.fullscreenElement !== null")
 
 
-@pytest.mark.parametrize("name", ["penguins", "messy", "li-hang"])
-def test_crowded_slides_shrink_instead_of_clipping(open_file, name):
-    page = open_file("slides", PROJECTS[name], written_rounds="1")
-    for number in range(page.locator(".slide").count()):
-        assert page.evaluate(SMALLEST_AND_CLIPPED)[1] == [], number
-        page.keyboard.press("ArrowRight")
+def test_slides_answer_clicks_and_offer_nothing_that_needs_the_app(open_file):
+    stage = Stage(open_file("slides"))
+    for code in stage.walk():
+        expect(stage.root.locator("[data-do=force], [data-do=page], input:read-write:visible")).to_have_count(
+            0
+        )
+        if code == "split-1-0-0":
+            stage.table.get_by_role("button", name="Age").click()
+            expect(stage.node("")).to_contain_text("Age ≤")
+        if code == "outputs-2-0-0":
+            stage.node("y").locator("[data-figure]").click()
+            expect(stage.working).to_contain_text("Tree 2 · Leaf A: its output")
+
+
+@pytest.mark.parametrize(("name", "rounds"), [("penguins", "1"), ("messy", "2")])
+def test_crowded_slides_clip_nothing(open_file, name, rounds):
+    stage = Stage(open_file("slides", PROJECTS[name], written_rounds=rounds, still=True))
+    faults = {code: stage.faults() for code in stage.walk()}
+    assert len(faults) > 15 and not any(faults.values()), faults
 
 
 def test_results_can_wait_for_the_next_click(open_file):
-    page = open_file("slides", hide_results=True)
-    output = page.locator(".slide.current svg text", has_text="γ = −3.3")
-    while not output.count():
+    stage = Stage(page := open_file("slides", hide_results=True))
+    stage.rest()
+    for answer in ["0.7", "−0.7", "Red?", "38", "3.3", "−1.9"]:
         page.keyboard.press("Space")
-    expect(output).to_be_hidden()
-    page.keyboard.press("Space")
-    expect(output).to_be_visible()
+        expect(stage.button("Show")).to_be_visible()
+        assert answer not in stage.root.inner_text()
+        page.keyboard.press("Space")
+        assert answer in stage.root.inner_text()
+    expect(stage.table.locator("[data-figure^=residual]")).to_have_count(0)  # the next question's answer
 
 
 def test_the_answer_key_prints_on_pages_of_its_own(open_file):
@@ -94,18 +97,18 @@ def test_the_answer_key_prints_on_pages_of_its_own(open_file):
     assert together == questions + printed_pages(page)
 
 
-def test_the_present_page_keeps_its_slide_when_a_setting_changes(visit):
+def test_present_takes_keys_at_once_keeps_its_step_and_starts_a_new_table_afresh(visit):
     app = visit("/present?step=split-1-0-1")
-    slide = app.page.frame_locator("iframe").locator(".slide.current")
-    expect(slide).to_contain_text("split 2 of 2")
     app.press("PageDown")
-    expect(slide).to_contain_text("γ = −3.3")
+    expect(app.stage.tree).to_contain_text("γ = −3.3")
     app.segment("arithmetic", "Exact")
-    expect(slide).to_contain_text("γ = −0.75")
+    expect(app.stage.tree).to_contain_text("γ = −0.75")
     app.press("End")
-    expect(slide).to_contain_text("The whole model is a sum")
-    app.page.frame_locator("iframe").locator("#full").click()
-    app.page.wait_for_function("() => document.fullscreenElement?.tagName === 'IFRAME'")
+    app.stage.is_at("model-2-0-0")
+    app.select("example", "Palmer penguins")
+    app.stage.is_at("story-1-0-0")
+    app.press("f")
+    app.page.wait_for_function("() => document.fullscreenElement?.matches('.lab-stage')")
 
 
 def test_practice_names_the_mistake_gives_a_hint_and_keeps_score(visit):
@@ -125,8 +128,15 @@ def test_practice_names_the_mistake_gives_a_hint_and_keeps_score(visit):
 def test_every_download_of_the_share_page(visit):
     app = visit("/share")
     app.segment("view-share", "Slides, handouts and code")
-    app.type("rounds", "2")
+    app.control("rounds").locator("input").fill("2")  # and no Enter
     assert b"these are not shown: 1" in app.download("slides")
+    first = app.download("worksheet")
+    app.control("worksheet-seed").locator("input").fill("7")
+    assert (
+        first
+        != app.download("worksheet")
+        == export("worksheet", Job(ARTICLE, Translator(), None, "2", seed=7))
+    )
     assert "γ = −2.0".encode() in app.download("solution")
     assert b"Answer key" in app.download("worksheet")
     assert app.download("workbook").startswith(b"PK")

@@ -1,134 +1,142 @@
 import re
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
 
-
-def tree(app):
-    return app.control("step").locator(".diagram svg")
+from gbdt_app.project import storage
+from tests.browser.driver import App, server
+from tests.samples import PROJECTS
 
 
 def test_stepping_sliding_and_switching_language_keep_the_readers_place(visit):
     app = visit()
+    entries = app.page.evaluate("history.length")
+    app.stage.button("Next").click()
     expect(app.title).to_have_text("Start with one guess for every row")
-    app.click("next")
-    app.press("ArrowRight", 3)
-    expect(tree(app)).to_contain_text(re.compile(r"#4\s*−0\.7.*γ = −3\.3", re.S))
+    app.press("ArrowRight", 4)
+    expect(app.stage.node("y")).to_contain_text("γ = −3.3")
 
     app.segment("arithmetic", "Exact")
-    expect(tree(app)).to_contain_text("γ = −0.75")
-    app.click("next")
+    expect(app.stage.node("y")).to_contain_text("γ = −0.75")
+    app.stage.button("Next").click()
     slider = app.control("learning_rate")
     with app.next_run():
         slider.click(position={"x": 104, "y": slider.bounding_box()["height"] - 22})
     rate = slider.get_by_test_id("stSliderThumbValue").inner_text()
     assert rate != "0.8"
-    expect(app.main).to_contain_text(f"Each row adds {rate} ×")
+    expect(app.stage.sentence).to_contain_text(f"learning rate, {rate},")
 
     app.press("PageUp")  # a clicker turns the step, though the slider has the focus
     app.select("language", "繁體中文")
     expect(app.title).to_have_text("把每片葉子的殘差變成輸出值")
+    expect(app.stage.table).to_contain_text("喜歡爆米花")
     app.press("PageDown")
-    expect(app.main).to_contain_text(f"每一行把 {rate} ×")
+    assert app.page.evaluate("history.length") == entries
     app.page.reload()
-    expect(app.main).to_contain_text(f"每一行把 {rate} ×")
+    expect(app.stage.sentence).to_contain_text(f"每筆資料把學習率 {rate} ")
 
 
-@pytest.mark.parametrize("locale", ["en-US", "zh-TW"])
-def test_every_step_of_the_article_fits_a_projector(visit, locale):
-    app = visit(locale=locale)
-    for _ in range(12):
-        box = app.control("step").bounding_box()
-        assert box["height"] > 200 and box["y"] + box["height"] <= 720
-        app.press("ArrowRight")
-    expect(app.title).to_have_text(
-        {"en-US": "The whole model is a sum", "zh-TW": "整個模型就是一個總和"}[locale]
-    )
-
-
-def test_no_quick_key_press_is_lost(visit):
-    app = visit()
-    for key in ["ArrowRight"] * 10 + ["ArrowLeft"]:
+def test_no_quick_key_press_is_lost_and_none_inside_a_round_reaches_the_server(visit):
+    app = visit("/?example=overfit&step=residuals-3")
+    sent = len(app.sent)
+    for key in ["ArrowRight"] * 9 + ["ArrowLeft"]:
         app.page.keyboard.press(key)
-    app.settle()
-    expect(app.main.locator(".kicker")).to_have_text("Round 2 of 2 · Outputs")
+    app.stage.is_at("outputs-3-0-0")
+    assert len(app.sent) == sent > 0
+    for _ in range(41):
+        app.page.keyboard.press("ArrowRight")
+    app.stage.is_at("update-7-0-0")
 
 
-def test_following_a_row_jumping_and_playing(visit):
-    app = visit("/?step=residuals")
-    app.select("follow", "Row 4")
-    app.select("round", "Round 2")
-    expect(app.main.locator("tr.followed td")).to_have_text(["4", "No", "0", "0.1", "−0.1"])
-    app.control("play").locator("button:visible").click()
-    expect(app.title).to_contain_text("Grow the tree")
-    app.click("play")
-    expect(app.control("play")).to_contain_text("Play")
-    paused_at = app.title.inner_text()
-    app.page.wait_for_timeout(3000)
-    expect(app.title).to_have_text(paused_at)
+def test_playing_pausing_and_scrubbing(visit):
+    app = visit("/?example=overfit&step=update-5")
+    app.stage.button("Play").click()
+    expect(app.stage.root).to_have_attribute("data-step", re.compile(r"update-\d\d-"))
+    app.stage.button("Pause").click()
+    paused_at = app.stage.root.get_attribute("data-step")
+    app.page.wait_for_timeout(1200)
+    app.stage.is_at(paused_at)
+    app.stage.root.locator(".timeline input").fill("41")
+    app.stage.is_at("update-40-0-0")
 
 
-def test_a_followed_rows_way_stands_out_in_the_tree(visit):
-    def look(path):
-        return tree(app).locator(f"[data-node='{path}'] path").first.get_attribute("fill")
+def test_a_refresh_keeps_the_followed_row_the_open_view_and_the_threshold(visit):
+    app = visit("/?step=outputs-1-0-0")
+    app.stage.button("Row 4").click()
+    app.stage.button("Why divide by Σp(1−p)?").click()
+    expect(app.page).to_have_url(re.compile("why=why_divide"))
+    app.page.reload()
+    expect(app.stage.table.locator("tr.is-followed")).to_have_attribute("data-row", "4")
+    expect(app.stage.working).to_contain_text("Output of leaf A")
 
-    app = visit("/?step=outputs")
-    assert look("y") == look("ny") == look("nn")
-    app.select("follow", "Row 5")
-    assert look("") == look("n") == look("ny") != look("y") == look("nn")
-
-
-def test_forcing_a_split_and_undoing_it(visit):
-    app = visit("/?step=split")
-    app.ask("Try your own split")
-    app.select("own-column", "Age")
-    app.type("own-threshold-1", "40")
-    app.click("force")
-    expect(tree(app)).to_contain_text(re.compile(r"Age ≤ 40\?\s*Your split"))
-    expect(app.main.locator("tr", has_text="With the greedy splits")).to_contain_text("0.3312")
-    app.type("own-threshold-1", "500")
-    app.click("force")
-    expect(app.main).to_contain_text("That question cannot be used here")
-    app.click("unforce")
-    expect(tree(app)).to_contain_text("Favorite color = Red?")
-    expect(tree(app)).not_to_contain_text("Your split")
-
-
-def test_a_panel_that_opens_below_the_fold_comes_into_view(visit):
-    app = visit("/?step=outputs")
-    app.ask("Why divide by Σp(1−p)?")
-    expect(app.control("opened-panel")).to_be_in_viewport(ratio=0.6)
-    expect(app.control("panel-step")).to_be_in_viewport(ratio=1)
-    app.press("ArrowRight")
-    expect(app.title).to_be_in_viewport(ratio=1)
-    app.control("panel-step").locator("button").first.press("Enter")
-    expect(app.control("opened-panel")).to_be_in_viewport(ratio=0.9)
+    app.go("Convergence")
+    app.segment("view-convergence", "Loss")
+    app.page.reload()
+    expect(app.control("view-convergence").locator("[aria-checked=true]")).to_have_text("Loss")
 
     app.go("Predict")
+    slider = app.control("threshold")
+    with app.next_run():
+        slider.click(position={"x": 172, "y": slider.bounding_box()["height"] - 22})
+    expect(app.main.locator(".verdict").first).to_have_text("Likes sci-fi = No")
+    app.page.reload()
+    expect(app.main.locator(".verdict").first).to_have_text("Likes sci-fi = No")
+
+
+def test_on_predict_the_new_row_goes_down_each_tree(visit):
+    app = visit("/predict")
+    expect(app.main.locator(".lab-formula").first).to_contain_text("Log-odds")
+    expect(app.stage.tree.locator(".in-hand")).to_contain_text("γ = 1.4")
+    app.type("cell-1-number", "50")
+    expect(app.stage.tree.locator(".in-hand")).to_contain_text("γ = −1.0")
+    app.stage.button("Next").click()
+    expect(app.stage.sentence).to_contain_text("goes from −0.1 to 0.4")
     app.main.get_by_text("Every tree's rule and the running total").click()
     expect(app.main.locator("details[open] table")).to_be_in_viewport(ratio=1)
 
 
-def test_a_tree_of_32_leaves_stays_readable(visit):
-    app = visit("/?example=overfit&step=outputs-4")
+def test_the_ending_leads_on_to_practice_and_back(visit):
+    app = visit("/?step=model")
+    app.stage.button("Practice").click()
+    expect(app.main).to_contain_text("What is the start score")
+    app.go("Walkthrough")
+    app.stage.is_at("model-2-0-0")
+
+
+def test_the_remedy_for_an_overshoot_is_one_click(visit):
+    app = visit(f"/?{urlencode(storage.to_query(PROJECTS['overshoot']))}&step=update-2")
+    expect(app.stage.working).to_contain_text("the Newton step overshot")
+    app.stage.working.locator("[data-with=cap_outputs]").dblclick()
+    expect(app.stage.working).not_to_contain_text("overshot")
     app.open_panel("more")
-    app.type("typed-max_leaf_nodes", "32")
-    app.ask("The whole tree, at full size")
-    expect(app.control("opened-panel")).to_contain_text("Leaf AA")
-    heights = app.main.locator(".diagram text").evaluate_all(
-        "texts => texts.map(text => text.getBoundingClientRect().height)"
-    )
-    assert min(heights) >= 13
+    expect(app.control("typed-max_delta_step").locator("input")).to_have_value("2")
+
+
+def test_with_the_server_stopped_what_is_loaded_plays_and_a_new_server_takes_over(browser):
+    with server() as first:
+        app = App(browser, f"{first.url}/?step=start")
+        app.segment("arithmetic", "Exact")
+    expect(app.stage.root).to_contain_text("The connection is lost")
+    app.page.wait_for_timeout(6000)  # until Streamlit would have covered the page
+    for _ in range(9):
+        app.stage.button("Next").click()
+    app.stage.is_at("outputs-2-0-0")
+    with server(port=first.port):
+        expect(app.stage.root).not_to_contain_text("The connection is lost", timeout=90_000)
+        app.page.wait_for_timeout(1500)
+        app.stage.is_at("outputs-2-0-0")
+        expect(app.control("arithmetic").locator("[aria-checked=true]")).to_have_text("Exact")
 
 
 TITLES = {
-    "walkthrough": "Start with one guess for every row",
+    "walkthrough": "Can we predict",
     "data": "Bring your own table",
     "convergence": "Watch the model converge",
     "predict": "F = 0.7 + 0.8 × 1.4 + 0.8 × 0.6 = 2.3",
     "playground": "The model so far",
     "practice": "What is the start score",
-    "present": "Rounds to show",
+    "present": "Hide results",
     "share": "The link contains your table",
 }
 

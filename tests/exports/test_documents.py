@@ -1,9 +1,12 @@
 """Trees, slides and handouts, as files."""
 
+import gzip
 import json
 import os
+import re
 import subprocess
 import sys
+from base64 import b64decode
 from dataclasses import replace
 from html import unescape
 from html.parser import HTMLParser
@@ -21,6 +24,7 @@ from gbdt_app.locales import Translator
 from gbdt_app.project.examples import example
 from gbdt_app.render import pictures
 from gbdt_app.render.dot import to_dot
+from gbdt_app.render.scenes import Running, Scenes
 from gbdt_app.tables import Table
 from gbdt_engine import InputError
 from tests.samples import ARTICLE, AWKWARD, PROJECTS, awkward, every_place, flat, lesson_of, samples
@@ -90,12 +94,21 @@ def test_names_stay_text_in_documents(name, kind):
 
 
 @pytest.mark.parametrize("name", samples())
-def test_slides_and_handouts_hold_the_walkthroughs_own_steps(name):
+def test_a_handout_holds_the_lessons_own_steps(name):
     lesson = lesson_of(name)
     places = lesson.outline.exported(lesson.outline.default_rounds())
-    for kind in ("slides", "solution"):
-        texts = "".join(page(kind, PROJECTS[name]).texts)
-        assert all(sentence in texts for place in places for sentence in lesson.step(place).sentences)
+    texts = "".join(page("solution", PROJECTS[name]).texts)
+    assert all(sentence in texts for place in places for sentence in lesson.step(place).sentences)
+
+
+@pytest.mark.parametrize("name", samples())
+def test_slides_hold_the_stages_own_scenes(name):
+    job = Job(PROJECTS[name], Translator(), written_rounds="1")
+    packed = re.search(rb'"packed": "(.*?)"', export("slides", job))[1]
+    parts, scenes = json.loads(gzip.decompress(b64decode(packed))), Scenes(job.lesson, Running())
+    for key, _ in parts["programme"]["order"]:
+        assert parts[key] == json.loads(json.dumps(scenes.part(key)))
+        assert all(parts[needed] for needed in scenes.needed_by(parts[key]))
 
 
 def test_the_largest_default_deck_of_the_gallery_is_under_8_mb():

@@ -24,7 +24,7 @@ def keyed_in(*parts):
             return keyed_in(*part.parts)
         return part.replace("−", "-").replace("×", "*").replace("²", " ** two")
 
-    return "".join(map(one, parts))
+    return re.sub(f"ln ({NUMBER})", r"ln(\1)", "".join(map(one, parts)))
 
 
 def last_digit(number):
@@ -78,7 +78,7 @@ def every_formula(lesson, seed=0):
     blocks += [block for problem in problems(lesson, seed) for block in problem.worked]
     for place in every_place(lesson):
         step = lesson.step(place)
-        blocks += [*step.blocks, *step.appendix()]
+        blocks += [*step.blocks, *step.appendix(), *lesson.moment(place).working]
         for name in whys.offered(lesson, place).keys() & {"why_split", "why_loss"}:
-            blocks += whys.VIEWS[name].build(lesson, place, whys.Choices())
+            blocks += whys.VIEWS[name].build(lesson, place, None)
     return flat(blocks, Formula)

@@ -73,9 +73,8 @@ def test_a_nodes_id_does_not_depend_on_the_order_of_growth():
     assert str(first.output.id) == str(second.output.id) == "output:1:0:yy"
 
 
-def test_the_page_names_its_rows_nodes_and_figures():
+def test_the_page_names_its_rows_and_figures():
     lesson = lesson_of("article")
     outputs, update = (blocks_html(lesson.step(Place(stage)).blocks) for stage in ("outputs", "update"))
-    assert all(f'data-node="{path}"' in outputs for path in ("", "y", "n", "ny", "nn"))
     assert '<span data-figure="output:1:0:y">−3.3</span>' in outputs
     assert 'data-row="4"' in update and '<span data-figure="score:1:0:4">−1.9</span>' in update

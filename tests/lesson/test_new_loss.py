@@ -112,7 +112,7 @@ def test_every_step_view_and_sheet_follows(poisson):
     )
     assert "F₀ = ln [(1 + 2 + 2 + 6 + 9) / 5] ≈ 1.3863" in start and "p ≈ e^(1.3863) ≈ 4" in start
     assert "Σr = −7 | Σp = 12 | γ ≈ −0.5833" in outputs
-    view = "".join(block_lines(whys.VIEWS["why_loss"].build(lesson, Place(), whys.Choices())))
+    view = "".join(block_lines(whys.VIEWS["why_loss"].build(lesson, Place(), None)))
     assert "e^(F) − y × F" in view
     assert not any(word in (start + outputs + update + view).lower() for word in ("probab", "squared"))
     sheet = openpyxl.load_workbook(io.BytesIO(export("workbook", Job(VISITS, Translator()))))["Round 1"]

@@ -35,13 +35,6 @@ def test_every_step_is_a_title_a_few_sentences_and_a_picture(name, language):
         assert not re.search(r"\b(nan|inf|None)\b|[{}]|(?<!1)−0(\.0+)?(?![.\d])", step_text(step))
 
 
-@pytest.mark.parametrize("name", ["article", "penguins", "pruned", "no-split"])
-def test_back_retraces_next(name):
-    lesson = lesson_of(name)
-    places = list(every_place(lesson))
-    assert [lesson.outline.neighbour(place, -1) for place in places] == [None, *places[:-1]]
-
-
 def test_a_place_survives_a_smaller_model():
     outline = lesson_of("article").outline
     assert outline.nearest(Place("split", 9, 2, 6)) == Place("split", 2, 0, 1)
@@ -123,7 +116,9 @@ def test_a_large_tree_is_cut_down_around_the_leaf_in_focus():
     lesson, place = lesson_of(project), Place("outputs", 4)
     whole = [box.caption for box in boxes(tree_diagram(lesson, place, whole=True).items[0]) if box.result]
     assert len(whole) == 32
-    for lesson.picked_leaf, name in enumerate(whole):
+    replay = lesson.replay(place)
+    for leaf, name in zip(replay.tree.leaves(), whole, strict=True):
+        lesson.rows.example = int(replay.rows(leaf)[0])
         ends = [box for box in boxes(tree_diagram(lesson, place).items[0]) if not box.children]
         assert len(ends) <= 8 and name in [box.caption for box in ends]
 

@@ -18,7 +18,6 @@ from gbdt_app.lesson.experiments import EXPERIMENTS, comparison, run_experiment,
 from gbdt_app.lesson.numbers import short
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.surface import surface
-from gbdt_app.lesson.whys.loss import loss_worked_out
 from gbdt_app.locales import LANGUAGES, Translator
 from gbdt_app.project import Project
 from gbdt_app.project.examples import example
@@ -38,8 +37,8 @@ def test_every_view_is_offered_and_draws_finite_numbers(name, language):
     }
     for place in lesson.outline.round_places(lesson.outline.round_count):
         for view in whys.offered(lesson, place):
-            views[view] = whys.VIEWS[view].build(lesson, place, whys.Choices())
-    assert views.keys() >= {"why_gradient", "why_divide", "why_log_odds", "why_loss", "leaves", "leaf_rows"}
+            views[view] = whys.VIEWS[view].build(lesson, place, None)
+    assert views.keys() >= {"why_gradient", "why_divide", "why_log_odds", "why_loss"}
     charts = [chart for view in views.values() for chart in flat(view, Chart)]
     assert len(charts) >= 6
     for chart in charts:
@@ -85,8 +84,8 @@ def test_the_drawn_minimum_equals_a_numerical_one(name):
     lesson, compared = lesson_of(name), 0
     for place in (place for place in every_place(lesson) if place.stage == "outputs"):
         replay = lesson.replay(place)
-        for lesson.picked_leaf, leaf in enumerate(replay.tree.leaves()):
-            view, rows = whys.why_divide(lesson, place), replay.rows(leaf)
+        for leaf in replay.tree.leaves():
+            view, rows = whys.why_divide(lesson, place, leaf), replay.rows(leaf)
             rings = [series for series in next(flat(view, Chart)).series if series.kind == "ring"]
             if not rings:
                 assert np.ptp(lesson.data.observed[rows, place.output]) == 0
@@ -101,14 +100,14 @@ def test_the_drawn_minimum_equals_a_numerical_one(name):
 @pytest.mark.parametrize("name", ["exact", "li-hang", "penguins"])
 def test_the_tangent_has_the_slope_minus_residual(name):
     lesson, place = lesson_of(name, followed=3), Place("residuals", 2)
-    _, tangent, _ = next(flat(whys.why_gradient(lesson, place), Chart)).series
+    _, tangent, _ = next(flat(whys.why_gradient(lesson, place, 3), Chart)).series
     assert np.diff(tangent.y) / np.diff(tangent.x) == pytest.approx(-lesson.trace.residuals(1)[3, 0])
 
 
 @pytest.mark.parametrize("name", ["exact", "three-classes-xgboost"])
 def test_rows_move_along_the_sigmoid_from_before_to_after(name):
     lesson = lesson_of(name)
-    _, *moves = next(flat(whys.why_log_odds(lesson, Place("update", 2)), Chart)).series
+    _, *moves = next(flat(whys.why_log_odds(lesson, Place("update", 2), None), Chart)).series
     for series, (_, rows) in zip(moves, lesson.target.groups(np.arange(6)), strict=True):
         assert series.low == pytest.approx(lesson.trace.predictions(1)[rows, 0])
         assert series.y == pytest.approx(lesson.trace.predictions(2)[rows, 0])
@@ -166,7 +165,7 @@ def test_patterns_follow_their_seed(name):
 
 
 def test_the_loss_by_hand_can_be_traced_to_each_rows_score():
-    _, grid, mean = loss_worked_out(lesson_of("article"), 1, np.arange(6))
+    _, mean, grid = whys.why_loss(lesson_of("article"), Place("update"), None)
     lines = [line.split() for line in block_lines([grid]) if line]
     assert lines[2][2:] == ["−0.1", "0.4750", "0.7444"]  # 1 / (1 + e^0.1), then −ln of that
     assert float(mean.parts[0].top[0]) == pytest.approx(sum(float(line[-1]) for line in lines[1:]), abs=3e-4)

@@ -16,6 +16,7 @@ from gbdt_engine._inspect import Candidate, Question
 Json = dict[str, Any]
 _MOST_CUTS, _MOST_CATEGORIES = 200, 30
 _SPOTS_A_CUT = 1.2
+_FEWEST_TO_DRAG = 15
 
 
 def column_cuts(lesson: Lesson, number: str, output: str, path: str, column: str) -> Json:
@@ -47,6 +48,7 @@ def cuts_part(lesson: Lesson, node: NodeFigures, column: int, most: int) -> Json
         "kind": kind,
         "hasBlanks": cuts.has_blanks(column),
         "isForced": cuts.made.forced,
+        "isSparse": most < _FEWEST_TO_DRAG,  # so the player asks for the rest
         "best": {
             "question": lesson.rules.question_text(cuts.best.question),
             "gain": parts_html(cuts.gain_shown(cuts.best).marked),

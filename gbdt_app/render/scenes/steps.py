@@ -17,7 +17,8 @@ from gbdt_app.render.scenes.programme import leading_output, places_in
 from gbdt_app.render.scenes.tree import tree_part
 
 Json = dict[str, Any]
-_CUTS_A_SCENE = 500
+_CUTS_A_SCENE = 400
+_CUTS_A_SPLIT = 5  # that a split's other parts weigh as much as
 
 
 def round_scene(lesson: Lesson, number: str, output: str) -> Json:
@@ -101,7 +102,7 @@ def _step(lesson: Lesson, place: Place, moment: Moment) -> Json:
             ),
         }
     if moment.cut is not None:
-        most = _CUTS_A_SCENE // len(lesson.replay(place).tree.splits)
+        most = max(_CUTS_A_SCENE // len(lesson.replay(place).tree.splits) - _CUTS_A_SPLIT, 1)
         step["cuts"] = cut.cuts_part(lesson, lesson.node(place, moment.cut), moment.picture.asked or 0, most)
     return step
 

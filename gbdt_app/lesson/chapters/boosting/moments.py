@@ -13,7 +13,7 @@ from gbdt_app.lesson.moment import MOST_CLASS_COLUMNS, Column, Moment, Pane, Pic
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.printing import Parts
 from gbdt_app.lesson.rules import leaf_letters
-from gbdt_app.lesson.workings.nodes import leaf_working, question_working
+from gbdt_app.lesson.workings.nodes import leaf_working
 from gbdt_app.lesson.workings.rows import row_working
 
 
@@ -75,7 +75,7 @@ def split(lesson: Lesson, place: Place) -> Moment:
         sentences,
         "tree",
         replace(before, grown=place.split + 1, asked=made.question.column),
-        question_working(lesson, node),
+        (),  # the cut takes the working's place
         lesson.say("ask.split"),
         before,
         cut=made.node,
