@@ -1,4 +1,4 @@
-"""Thirty visitors, each with a table of their own, step through a lesson at once on loopback.
+"""Thirty visitors, each with a table of their own, fetch its rounds at once on loopback.
 
 python -m benchmarks.classroom_load [--visitors N] [--steps N]
 
@@ -7,10 +7,10 @@ Visitors speak Streamlit's websocket protocol, so that the figures are the serve
 
 import argparse
 import asyncio
+import json
 import random
 import statistics
 import time
-from itertools import islice
 from typing import Any
 from urllib.parse import urlencode
 
@@ -20,45 +20,48 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from gbdt_app.lesson.chapters import open_lesson
-from gbdt_app.lesson.outline import Place
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project, storage
 from gbdt_app.project.examples.patterns import pattern_table
-from gbdt_app.render.markup import step_heading_html
+from gbdt_app.render.scenes import Running, Scenes
 from gbdt_engine import Settings
 from tests.browser.driver import server
 
-READING_SECONDS = 3.0
+READING_SECONDS = 3.0  # for a whole round, which is far quicker than anyone reads
 MEMORY_SAMPLES = 8
 
 
+def sentences(scene: dict[str, Any]) -> str:
+    return "".join(step["sentence"] for step in scene["steps"])
+
+
 class Visitor:
-    """Knows, from a fit of its own, what each of its steps must say."""
+    """Knows, from a fit of its own, what each of its rounds must say."""
 
     def __init__(self, seed: int, steps: int) -> None:
         project = Project(pattern_table("sine", size=100, noise=0.3, seed=seed), "y", Settings())
-        lesson, place = open_lesson(project.train(), Translator()), Place()
+        scenes = Scenes(open_lesson(project.train(), Translator()), Running())
         self.query = urlencode(storage.to_query(project) or {})
-        self.expected = []
-        for _ in range(steps + 1):
-            self.expected.append(step_heading_html(lesson.step(place), " "))
-            place = lesson.outline.neighbour(place, 1) or place
+        self.keys = [f"round/{done % project.settings.n_estimators + 1}/0" for done in range(steps + 1)]
+        self.expected = [sentences(scenes.part(key)) for key in self.keys]
         self.errors = self.wrong_steps = self.steps_done = 0
-        self._next_button = self._fragment = ""
+        self._stage = self._fragment = self._model = ""
 
     async def arrive(self, port: int) -> None:
         address = f"ws://127.0.0.1:{port}/_stcore/stream"
         self.socket = await websockets.connect(address, proxy=None, max_size=None, open_timeout=60)
-        self._headings = iter(self.expected)
         await self.step()
 
     async def step(self) -> float:
-        """Clicks Next, and returns the seconds until the script has finished."""
-        request, headings = BackMsg(), []
+        """Fetches the next round, as the player does, and returns the seconds that it took."""
+        request, key, said = BackMsg(), self.keys[self.steps_done], None
         request.rerun_script.query_string = self.query
-        if self._next_button:
+        if self._stage:
+            wish = {"serial": self.steps_done, "model": self._model, "cue": 0, "bookmark": {}, "keys": [key]}
             request.rerun_script.fragment_id = self._fragment
-            request.rerun_script.widget_states.widgets.add(id=self._next_button, trigger_value=True)
+            request.rerun_script.widget_states.widgets.add(
+                id=self._stage, json_value=json.dumps({"wish": wish})
+            )
         started = time.perf_counter()
         await self.socket.send(request.SerializeToString())
         while True:
@@ -67,11 +70,11 @@ class Visitor:
                 break
             element = reply.delta.new_element
             self.errors += element.HasField("exception")
-            if element.button.id.endswith("-next"):
-                self._next_button, self._fragment = element.button.id, reply.delta.fragment_id
-            if element.html.body.startswith('<header class="lab-heading">'):
-                headings.append(element.html.body)
-        self.wrong_steps += headings != list(islice(self._headings, 1))
+            if element.bidi_component.id.endswith("-stage"):
+                delivery = json.loads(element.bidi_component.json)
+                self._stage, self._fragment = element.bidi_component.id, reply.delta.fragment_id
+                self._model, said = delivery["model"], sentences(delivery["parts"][key])
+        self.wrong_steps += said != self.expected[self.steps_done]
         self.steps_done += 1
         return time.perf_counter() - started
 
@@ -101,16 +104,16 @@ async def measure(process: Any, count: int, steps: int) -> None:
     times = {"one visitor": (await alone.walk(100, pause=0.3))[10:]}
     print(f"Memory with one visitor: {megabytes()} MB")
     await asyncio.gather(*(visitor.arrive(process.port) for visitor in visitors))
-    name = f"{count}, reading about {READING_SECONDS:.0f} s a step"
+    name = f"{count}, a round every {READING_SECONDS:.0f} s or so"
     times[name] = await together(visitors, reading_steps, READING_SECONDS)
-    memory, flat_out = [megabytes()], times.setdefault(f"{count}, clicking without pause", [])
+    memory, flat_out = [megabytes()], times.setdefault(f"{count}, without pause", [])
     for _ in range(MEMORY_SAMPLES):
         flat_out += await together(visitors, stretch)
         memory.append(megabytes())
-    print(f"Memory with {count} more, then after every {stretch * count} steps: {', '.join(memory)} MB\n")
+    print(f"Memory with {count} more, then after every {stretch * count} rounds: {', '.join(memory)} MB\n")
 
     floor = statistics.median(times["one visitor"])
-    print("| visitors | steps | median | 90th percentile | median ÷ one visitor's |\n" + "| --- " * 5 + "|")
+    print("| visitors | rounds | median | 90th percentile | median ÷ one visitor's |\n" + "| --- " * 5 + "|")
     for name, each in times.items():
         median, slow = statistics.median(each), statistics.quantiles(each, n=10)[-1]
         print(
@@ -121,7 +124,7 @@ async def measure(process: Any, count: int, steps: int) -> None:
         for tally in ("errors", "wrong_steps", "steps_done")
     )
     print(
-        f"\nOf {done:,} steps, {errors} raised an error and {wrong} did not show the visitor's own numbers."
+        f"\nOf {done:,} rounds, {errors} raised an error and {wrong} did not show the visitor's own numbers."
     )
     await asyncio.gather(*(visitor.socket.close() for visitor in (alone, *visitors)))
     if errors or wrong:
@@ -131,7 +134,7 @@ async def measure(process: Any, count: int, steps: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--visitors", type=int, default=30)
-    parser.add_argument("--steps", type=int, default=4800, help="in all, without pause")
+    parser.add_argument("--steps", type=int, default=1200, help="in all, without pause")
     arguments = parser.parse_args()
     random.seed(0)
     with server() as process:

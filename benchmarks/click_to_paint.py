@@ -1,6 +1,6 @@
-"""Time Next in Chromium, beside a bare Streamlit page under the same configuration.
+"""Time the stage in Chromium, beside a bare Streamlit page under the same configuration.
 
-python -m benchmarks.click_to_paint [--passes N] [--titanic titanic.csv]
+python -m benchmarks.click_to_paint [--passes N] [--titanic titanic.csv] [--against CHECKOUT]
 """
 
 import argparse
@@ -14,30 +14,37 @@ from gbdt_app.project import storage
 from gbdt_app.project.opening import project_from
 from gbdt_app.tables import read_table, to_csv
 from gbdt_engine import Settings
-from tests.browser.driver import HOW_TO_GET_CHROMIUM, App, chromium, server
+from tests.browser.driver import HOW_TO_GET_CHROMIUM, App, chromium, delayed, server
 
-# The clock stops at the first frame after the page's last change, so late trees and charts count.
-CLICK_TO_PAINT = """() => new Promise((done) => {
-    const app = document.querySelector('.stApp');
-    let painted, quiet;
-    const finish = () => {
-        if (app.dataset.testScriptState !== 'notRunning') return (quiet = setTimeout(finish, 100));
-        observer.disconnect();
-        done(painted - clicked);
+# From an event to the first frame after the page has changed.
+WATCH = """([event, watched]) => {
+    window.timed = new Promise((done) => addEventListener(event, () => {
+        const started = performance.now();
+        const observer = new MutationObserver(() => {
+            observer.disconnect();
+            requestAnimationFrame(() => setTimeout(() => done(performance.now() - started)));
+        });
+        const changes = {subtree: true, childList: true, characterData: true};
+        observer.observe(document.querySelector(watched), changes);
+    }, {capture: true, once: true}));
+}"""
+FRAMES = """(button) => new Promise((done) => {
+    const times = [];
+    const tick = (time) => {
+        if (times.push(time) && time - times[0] < 700) return requestAnimationFrame(tick);
+        done(times.slice(1).map((each, at) => each - times[at]));
     };
-    const observer = new MutationObserver(() => {
-        requestAnimationFrame(() => setTimeout(() => (painted = performance.now())));
-        clearTimeout(quiet);
-        // Two waits, in case a long task uses up the first.
-        quiet = setTimeout(() => (quiet = setTimeout(finish, 200)), 200);
-    });
-    const changes = { subtree: true, childList: true, characterData: true };
-    observer.observe(document.querySelector('.stMain'), changes);
-    const clicked = performance.now();
-    document.querySelector('.st-key-next button').click();
+    if (button) document.querySelector(button).click();
+    requestAnimationFrame(tick);
 })"""
-STEPS_OF_ARTICLE = 11
-STEPS_OF_ROUND = 9  # from the residuals to the update, with 8 leaves
+FIRST_STEP = """new MutationObserver((_, observer) => {
+    if (!document.querySelector('.stMain .lab-heading h2')?.textContent) return;
+    observer.disconnect();
+    requestAnimationFrame(() => setTimeout(() => (window.firstStep = performance.now())));
+}).observe(document, {subtree: true, childList: true})"""
+NEXT, BACK = (f".controls [data-do={name}]" for name in ("next", "back"))
+DELAY_SECONDS = 0.2
+Times = dict[str, list[float]]
 
 
 def titanic_project(path: Path | None) -> bytes:
@@ -45,44 +52,99 @@ def titanic_project(path: Path | None) -> bytes:
     return storage.to_file(project_from(read_table(content, "titanic.csv").table, Settings(), TARGET))
 
 
-def clicks(app: Any, count: int) -> list[float]:
+def clicks(app: Any, buttons: list[str], watched: str) -> list[float]:
     app.page.bring_to_front()
-    return [app.page.evaluate(CLICK_TO_PAINT) for _ in range(count)]
+    times = []
+    for button in buttons:
+        app.page.evaluate(WATCH, ["click", watched])
+        app.page.evaluate("button => document.querySelector(button).click()", button)
+        times.append(app.page.evaluate("window.timed"))
+        app.page.wait_for_timeout(750)
+    return times
 
 
-def measure(browser: Any, bare_url: str, url: str, project: bytes, passes: int) -> dict[str, list[float]]:
-    bare, article, titanic = App(browser, bare_url), App(browser, url), App(browser, f"{url}/data")
+def slides(app: Any) -> list[float]:
+    """The learning rate, there and back, on a step whose figures it changes."""
+    box, mouse, times = app.control("learning_rate").bounding_box(), app.page.mouse, []
+    for across in (100, 160) * 2:
+        app.page.evaluate(WATCH, ["pointerup", "[data-pane=table] tbody"])
+        mouse.click(box["x"] + across, box["y"] + box["height"] - 22)
+        times.append(app.page.evaluate("window.timed"))
+        app.page.wait_for_timeout(1200)
+    return times
+
+
+def cold(browser: Any, url: str) -> float:
+    """In a new browser profile, with nothing cached."""
+    with browser.new_context() as context:
+        context.add_init_script(FIRST_STEP)
+        (page := context.new_page()).goto(url)
+        return float(page.wait_for_function("window.firstStep").json_value())
+
+
+def measure(browser: Any, urls: dict[str, str], project: bytes, passes: int) -> tuple[Times, Times]:
+    bare, titanic = App(browser, urls["bare"]), App(browser, f"{urls['lab']}/data?step=residuals")
     titanic.upload("titanic.json", project)
     titanic.go("Walkthrough")
-    times = defaultdict(list)
+    titanic.press("ArrowRight", 2)
+    article, far = (App(browser, f"{urls[name]}/?step=residuals") for name in ("lab", "far"))
+    sliding = App(browser, f"{urls['lab']}/?step=update")
+    stages = {"the article": (article, 4), "the article, 200 ms away": (far, 4), "Titanic": (titanic, 9)}
+    times, frames = defaultdict(list), defaultdict(list)
     for number in range(passes + 1):
-        times["bare page"] += clicks(bare, 10)
-        times["article"] += clicks(article, STEPS_OF_ARTICLE)
-        article.segment("stage", "Start")
-        for round_number in (1, 100):
-            titanic.segment("stage", "Model")
-            titanic.select("round", "Round 50")
-            titanic.select("round", f"Round {round_number}")
-            times[f"Titanic, round {round_number}"] += clicks(titanic, STEPS_OF_ROUND)
-        if number == 0:  # the browser loads Graphviz and Plotly on first use
+        times["bare page"] += clicks(bare, [".st-key-next button"] * 8, ".stText")
+        frames["idle"] += bare.page.evaluate(FRAMES, None)
+        for name, (app, steps) in stages.items():
+            sent, there_and_back = len(app.sent), [NEXT] * steps + [BACK] * steps
+            times[f"Next and Back: {name}"] += clicks(app, there_and_back, ".words")
+            for button in there_and_back if app is not far else ():
+                frames[name] += app.page.evaluate(FRAMES, button)
+            assert len(app.sent) == sent or number == 0, "a step inside a round reached the server"
+        sliding.page.bring_to_front()
+        times["releasing a slider: the article"] += slides(sliding)
+        if number == 0:  # which loads Plotly
             times.clear()
-    return times
+            frames.clear()
+    return times, frames
+
+
+def report(times: Times, header: str, quantile: int, floor_name: str) -> None:
+    """The last column is a percentile over the floor's median."""
+    floor, name = (
+        statistics.median(times[floor_name]),
+        "median" if quantile == 50 else f"{quantile}th percentile",
+    )
+    print(f"\n| {header} | count | median | 95th percentile | {name} ÷ {floor_name} |\n" + "| --- " * 5 + "|")
+    for label, each in times.items():
+        levels = statistics.quantiles(each, n=100, method="inclusive")
+        figures = f"{levels[49]:.1f} ms | {levels[94]:.1f} ms | {levels[quantile - 1] / floor:.2f}"
+        print(f"| {label} | {len(each)} | {figures} |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--passes", type=int, default=8)
+    parser.add_argument("--passes", type=int, default=4)
     parser.add_argument("--titanic", type=Path, help="the real table, instead of a generated one like it")
+    parser.add_argument("--against", type=Path, help="another checkout, whose cold page is timed too")
     arguments = parser.parse_args()
     with server(script="benchmarks/bare_page.py") as bare, server() as lab, chromium() as browser:
         if browser is None:
             raise SystemExit(HOW_TO_GET_CHROMIUM)
-        times = measure(browser, bare.url, lab.url, titanic_project(arguments.titanic), arguments.passes)
-    floor = statistics.median(times["bare page"])
-    print("| page | clicks | median | 90th percentile | median ÷ floor |\n| --- | --- | --- | --- | --- |")
-    for name, each in times.items():
-        median, slow = statistics.median(each), statistics.quantiles(each, n=10)[-1]
-        print(f"| {name} | {len(each)} | {median:.0f} ms | {slow:.0f} ms | {median / floor:.1f} |")
+        with delayed(lab.port, DELAY_SECONDS) as far:
+            urls = {"bare": bare.url, "lab": lab.url, "far": far}
+            times, frames = measure(browser, urls, titanic_project(arguments.titanic), arguments.passes)
+            for context in browser.contexts:
+                context.close()
+        report(times, "to the first changed frame", 50, "bare page")
+        report(frames, "frames", 95, "idle")
+        if folder := arguments.against:
+            with server(folder=folder, environment={"PYTHONPATH": str(folder)}) as other:
+                turns = [
+                    (cold(browser, other.url), cold(browser, lab.url))
+                    for _ in range(2 * arguments.passes + 1)
+                ]
+            others, ours = map(list, zip(*turns[1:], strict=True))
+            report({"the other": others, "this one": ours}, "a cold page", 50, "the other")
 
 
 if __name__ == "__main__":

@@ -28,8 +28,8 @@ export function listenToKeys(player, signal) {
     const cameByTab = player.root.matches(".by-tab");
     if (event.key.startsWith("Page")) return false; // a clicker's keys
     if (hit(event, TYPED_IN)) return true;
-    if (event.key === " ") return hit(event, "[role=combobox], select") || (cameByTab && hit(event, PRESSED));
-    return event.key.length === 1 ? hit(event, "[role=combobox], select") : cameByTab && hit(event, ADJUSTED);
+    if (event.key.length === 1 && hit(event, "select")) return true;
+    return cameByTab && hit(event, event.key === " " ? PRESSED : event.key.length === 1 ? "input" : ADJUSTED);
   }
 
   /** @param {KeyboardEvent} event */
@@ -37,7 +37,9 @@ export function listenToKeys(player, signal) {
     if (event.key === "Tab") player.root.classList.add("by-tab");
     if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey || event.isComposing) return;
     if (event.key === "Escape") return player.pointing.letGo();
-    const action = actions[event.key];
+    // Where there is no page to scroll, up and down turn the steps too.
+    const isAlone = document.fullscreenElement || !player.host.ask;
+    const action = actions[event.key] ?? (isAlone && { ArrowDown: forward, ArrowUp: back }[event.key]);
     if (!action || isTaken(event)) return;
     event.preventDefault();
     event.stopImmediatePropagation();

@@ -106,6 +106,7 @@ export class Player {
   togglePlay() {
     this.isPlaying = !this.isPlaying;
     this.#stopTimer();
+    this.position = this.view?.position ?? this.position; // and not one that is still on its way
     if (this.isPlaying)
       this.go(this.position === this.route.last ? 0 : this.route.played(this.position).next);
     this.draw();

@@ -1,4 +1,5 @@
 // The host inside the app. The browser owns the reader's place, and asks the server only for parts.
+import { all } from "./dom.js";
 import { Player } from "./player.js";
 
 const RESEND_MS = 4000;
@@ -66,11 +67,18 @@ class Link {
     const connection = new MutationObserver(() => {
       if (!this.#player) return;
       this.#player.isOnline = app.dataset.testConnectionState === "CONNECTED";
+      if (this.#player.isOnline) notices.disconnect();
+      else notices.observe(document.body, { childList: true, subtree: true });
       this.#askedAt = -Infinity;
       this.#player.draw();
     });
     connection.observe(app, { attributeFilter: ["data-test-connection-state"] });
-    signal.addEventListener("abort", () => connection.disconnect());
+    // Streamlit's own notice would cover a stage that is still playing, and which tells of the loss itself.
+    const notices = new MutationObserver(() => {
+      if (this.#player?.isOnline === false)
+        all(document.body, "[role=dialog] button[aria-label=Close]")[0]?.click();
+    });
+    signal.addEventListener("abort", () => [connection, notices].forEach((each) => each.disconnect()));
   }
 
   /** @param {Component} component */

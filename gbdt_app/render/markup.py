@@ -68,6 +68,12 @@ def step_heading_html(step: Step, separator: str) -> str:
     return heading_html(step.kicker, step.title, step.sentences, separator)
 
 
+def image_html(diagram: Diagram) -> str:
+    """For the app, which drops inline SVG."""
+    source = f"data:image/svg+xml;base64,{b64encode(pictures.svg_file(diagram)).decode()}"
+    return f'<figure class="diagram"><img src="{source}" alt="{escape(diagram.description)}"></figure>'
+
+
 def blocks_html(blocks: Iterable[Block], chart_font_size: int = 14) -> str:
     return "".join(_block_html(block, chart_font_size) for block in blocks)
 
@@ -75,8 +81,8 @@ def blocks_html(blocks: Iterable[Block], chart_font_size: int = 14) -> str:
 def _block_html(block: Block, chart_font_size: int) -> str:
     match block:
         case Diagram():
-            source = f"data:image/svg+xml;base64,{b64encode(pictures.svg_file(block)).decode()}"
-            return f'<figure class="diagram"><img src="{source}" alt="{escape(block.description)}"></figure>'
+            drawn, name = pictures.svg(block), escape(block.description)
+            return f'<figure class="diagram" role="img" aria-label="{name}">{drawn}</figure>'
         case Chart():  # for assets/charts.js to draw
             spec = escape(as_json(chart_spec(block, chart_font_size)))
             return f'<figure class="chart" style="height:{block.height}px" data-chart="{spec}"></figure>'

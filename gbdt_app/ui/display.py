@@ -5,11 +5,11 @@ from itertools import count, groupby
 
 import streamlit as st
 
-from gbdt_app.lesson.blocks import Beside, Block, Chart, Surface, Text
+from gbdt_app.lesson.blocks import Beside, Block, Chart, Diagram, Surface, Text
 from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.render import charts
-from gbdt_app.render.markup import blocks_html, heading_html
+from gbdt_app.render.markup import blocks_html, heading_html, image_html
 from gbdt_app.render.surface_chart import surface_spec
 from gbdt_app.ui.controls import train
 from gbdt_app.ui.state import visitor
@@ -36,26 +36,28 @@ def told(notes: Iterable[Note | InputError]) -> list[Block]:
 def show(blocks: Sequence[Block], name: str = "") -> None:
     """`name` keeps charts apart when a page draws more than one list of blocks."""
     place = count()
-    for has_chart, run in groupby(blocks, _has_chart):
-        if has_chart:
+    for has_picture, run in groupby(blocks, _has_picture):
+        if has_picture:
             for block in run:
-                _show_chart(block, f"{name}-{next(place)}")
+                _show_picture(block, f"{name}-{next(place)}")
         else:  # as one piece of HTML: each element costs the browser time
             st.html(blocks_html(run))
             next(place)
 
 
-def _has_chart(block: Block) -> bool:
+def _has_picture(block: Block) -> bool:
     if isinstance(block, Beside):
-        return any(map(_has_chart, [*block.left, *block.right]))
-    return isinstance(block, Chart | Surface)
+        return any(map(_has_picture, [*block.left, *block.right]))
+    return isinstance(block, Chart | Surface | Diagram)
 
 
-def _show_chart(block: Block, key: str) -> None:
+def _show_picture(block: Block, key: str) -> None:
     match block:
         case Chart():
             spec = charts.chart_spec(block)
             st.plotly_chart(charts.ReadyFigure(spec), config=charts.CONFIG, key=f"chart{key}")
+        case Diagram():
+            st.html(image_html(block))
         case Surface():
             spec = surface_spec(block, block.rounds[-1])
             st.plotly_chart(charts.ReadyFigure(spec), config=charts.CONFIG, key=f"surface{key}")

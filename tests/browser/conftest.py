@@ -1,6 +1,8 @@
+from urllib.parse import urlsplit
+
 import pytest
 
-from tests.browser.driver import HOW_TO_GET_CHROMIUM, App, chromium, server
+from tests.browser.driver import HOW_TO_GET_CHROMIUM, App, chromium, delayed, server
 
 
 @pytest.fixture(scope="session")
@@ -15,6 +17,12 @@ def browser():
 def url(browser):
     with server() as running:
         yield running.url
+
+
+@pytest.fixture
+def far_url(url):
+    with delayed(urlsplit(url).port, 0.15) as address:
+        yield address
 
 
 @pytest.fixture(autouse=True)

@@ -1,14 +1,16 @@
 """A real server on loopback and a real Chromium, for the browser tests and the benchmarks."""
 
+import asyncio
 import os
 import shutil
 import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
@@ -84,6 +86,29 @@ def server(command=None, *, script="streamlit_app.py", base_path="", folder=ROOT
             log.seek(0)
             output = log.read().decode(errors="replace")
             assert "Traceback" not in output, output[-5000:]
+
+
+@contextmanager
+def delayed(port, round_trip):
+    """Yields the address of a relay to one of our servers, which is so many seconds away."""
+
+    async def carry(reader, writer):
+        with suppress(OSError):
+            while chunk := await reader.read(2**20):
+                loop.call_later(round_trip / 2, writer.write, chunk)
+        loop.call_later(round_trip, writer.close)
+
+    async def relay(reader, writer):
+        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", port)
+        await asyncio.gather(carry(reader, far_writer), carry(far_reader, writer))
+
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+    listener = asyncio.run_coroutine_threadsafe(asyncio.start_server(relay, "127.0.0.1", 0), loop).result()
+    try:
+        yield f"http://127.0.0.1:{listener.sockets[0].getsockname()[1]}"
+    finally:
+        loop.call_soon_threadsafe(listener.close)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from gbdt_app.exports import export
 from gbdt_app.exports.job import Job
 from gbdt_app.locales import Translator
-from tests.browser.driver import Stage
+from tests.browser.driver import App, Stage
 from tests.samples import ARTICLE, PROJECTS
 
 TYPE_SIZES = """stage => ['.lab-lead', 'td', '.body'].map(
@@ -63,8 +63,8 @@ def test_slides_answer_clicks_and_offer_nothing_that_needs_the_app(open_file):
             stage.table.get_by_role("button", name="Age").click()
             expect(stage.node("")).to_contain_text("Age ≤")
         if code == "outputs-2-0-0":
-            stage.node("y").locator("[data-figure]").click()
-            expect(stage.working).to_contain_text("Tree 2 · Leaf A: its output")
+            stage.tree.locator(".in-hand [data-figure]").click()
+            expect(stage.working).to_contain_text("Tree 2 · Leaf B: its output")
 
 
 @pytest.mark.parametrize(("name", "rounds"), [("penguins", "1"), ("messy", "2")])
@@ -125,8 +125,8 @@ def test_practice_names_the_mistake_gives_a_hint_and_keeps_score(visit):
     expect(app.main).to_contain_text("Hours of study")
 
 
-def test_every_download_of_the_share_page(visit):
-    app = visit("/share")
+def test_every_download_of_the_share_page_uses_what_is_typed_on_a_slow_link(browser, far_url):
+    app = App(browser, f"{far_url}/share")
     app.segment("view-share", "Slides, handouts and code")
     app.control("rounds").locator("input").fill("2")  # and no Enter
     assert b"these are not shown: 1" in app.download("slides")

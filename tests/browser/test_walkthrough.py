@@ -18,7 +18,7 @@ def test_stepping_sliding_and_switching_language_keep_the_readers_place(visit):
     expect(app.stage.node("y")).to_contain_text("γ = −3.3")
 
     app.segment("arithmetic", "Exact")
-    expect(app.stage.node("y")).to_contain_text("γ = −0.75")
+    expect(app.stage.node("nn")).to_contain_text("γ = −0.75")
     app.stage.button("Next").click()
     slider = app.control("learning_rate")
     with app.next_run():
@@ -91,7 +91,7 @@ def test_on_predict_the_new_row_goes_down_each_tree(visit):
     app.type("cell-1-number", "50")
     expect(app.stage.tree.locator(".in-hand")).to_contain_text("γ = −1.0")
     app.stage.button("Next").click()
-    expect(app.stage.sentence).to_contain_text("goes from −0.1 to 0.4")
+    expect(app.stage.sentence).to_contain_text("goes from −0.1 to −1.7")
     app.main.get_by_text("Every tree's rule and the running total").click()
     expect(app.main.locator("details[open] table")).to_be_in_viewport(ratio=1)
 
