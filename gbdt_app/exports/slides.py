@@ -7,6 +7,7 @@ from base64 import b64encode
 from gbdt_app.exports.documents import document, steps
 from gbdt_app.exports.job import Job
 from gbdt_app.lesson.blocks import Text
+from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.cover import cover_line
 from gbdt_app.lesson.outline import OPENING
 from gbdt_app.render import player
@@ -21,7 +22,8 @@ def check(job: Job) -> None:
 
 def write(job: Job) -> bytes:
     check(job)
-    parts = json.dumps(bundle(Scenes(job.lesson, Running(tuple(job.rounds)))), ensure_ascii=False)
+    lesson = open_lesson(job.lesson.trace, job.t, new_row=job.project.new_values(job.lesson.data))
+    parts = json.dumps(bundle(Scenes(lesson, Running(tuple(job.rounds)))), ensure_ascii=False)
     deck = {
         "packed": b64encode(gzip.compress(parts.encode(), mtime=0)).decode(),
         "start": {"step": OPENING.code, "row": None, "why": None},

@@ -75,6 +75,7 @@ export class Camera {
     const isLarge = fit < SMALLEST;
     this.#shot = { view, boxes, focus, bounds };
     this.#scale = isLarge && !this.#showsWhole ? Math.max(SMALLEST, (0.8 * view.em) / TREE_TYPE) : fit;
+    this.viewport.style.setProperty("--scale", `${isLarge && this.#showsWhole ? fit : 1}`);
     this.toggle.hidden = !isLarge;
     this.toggle.textContent = view.say(this.#showsWhole ? "zoom_in" : "whole_tree");
     this.viewport.classList.toggle("is-map", isLarge && this.#showsWhole);

@@ -36,7 +36,7 @@ export class ChartPane {
   draw(view) {
     const { picture, programme, say, em } = view;
     const chart = /** @type {ChartPart} */ (view.part(`chart/${picture.chart}`));
-    const canStep = chart.stairs && !picture.travels;
+    const canStep = chart.stairs && (!picture.travels || picture.tree === "all");
     const stairs = canStep && (this.#wantsStairs ?? !programme.hasClasses) ? chart.stairs : null;
     setHtml(one(this.element, ".head b"), escape(chart.title));
     setHtml(this.caption, stairs ? "" : escape(chart.caption));

@@ -1,5 +1,5 @@
 // The rows in the tree, and their journeys: from the table, down the edges, and into an output.
-import { Cast, append, setHtml } from "./dom.js";
+import { Cast, all, append, clamp, one, setHtml } from "./dom.js";
 import { STAGGER, along, flit, holdBack, translation, travel } from "./motion.js";
 import { factsOf, idOf, lookOf, newTokenHtml, tokenHtml } from "./rows.js";
 
@@ -30,6 +30,8 @@ export class Crowd {
     const keys = new Set(seated.map(({ key }) => key));
     const gone = before.seated.filter(({ key }) => !keys.has(key));
 
+    /** @type {Member[]} */
+    const arriving = [];
     seated.forEach((member, at) => {
       const element = this.cast.call(member.key, `<div class="member"></div>`);
       setHtml(element, this.#html(view, member));
@@ -47,11 +49,21 @@ export class Crowd {
         const edges =
           isSameTree && !view.trial ? between([...boxes, ...before.boxes], from.path, member.path) : [];
         travel(element, [from.at, ...edges, member.at], delay);
-      } else if (!from && this.#flyWithTable(view, member, true, delay)) holdBack(element, delay);
+        // Residuals in single file would be a blot.
+        if (from.path !== member.path) all(element, "p").forEach((residual) => holdBack(residual, delay));
+      } else if (!from && !before.boxes.length) {
+        arriving.push(member);
+        holdBack(element, delay);
+      }
     });
     this.cast.dismiss();
+    this.#flyWithTable(view, arriving, true);
     if (view.moves && view.picture.tree === "none")
-      gone.forEach((member) => this.#flyWithTable(view, member, false, 0));
+      this.#flyWithTable(
+        view,
+        gone.filter(({ class: place }) => place >= 0),
+        false,
+      );
     const outputs = [before.shows, view.picture.tree].map((shows) => shows === "outputs");
     if (view.moves && isSameTree && view.beat === null && before.boxes.length && outputs[0] !== outputs[1]) {
       this.#gather(outputs[1] ? boxes : before.boxes, outputs[1]);
@@ -67,32 +79,35 @@ export class Crowd {
     return tokenHtml(view, row, place) + (view.beat === null && residual ? `<p>${residual}</p>` : "");
   }
 
-  /** Panes clip what leaves them, so a double makes the journey. @param {View} view @param {Member} member @param {boolean} isComing @param {number} delay */
-  #flyWithTable(view, member, isComing, delay) {
-    const table = this.stage.querySelector("[data-pane=table] .scroller");
-    if (!table || member.key.startsWith("new")) return false;
-    const token =
-      member.row === null
-        ? null
-        : table.querySelector(`.token[data-row="${idOf(view.programme, member.row)}"]`);
+  /** Panes clip what leaves them, so doubles make the journey. @param {View} view @param {Member[]} members @param {boolean} isComing */
+  #flyWithTable(view, members, isComing) {
+    if (!members.length) return;
+    const table = one(this.stage, "[data-pane=table] .scroller");
     const [stage, pane] = [this.stage.getBoundingClientRect(), table.getBoundingClientRect()];
-    const start = token?.getBoundingClientRect();
-    const y = start
-      ? Math.max(pane.top, Math.min(start.top + start.height / 2, pane.bottom))
-      : pane.top + pane.height * (0.3 + (0.7 * delay) / STAGGER);
-    const [toX, toY] = this.camera.onScreen(member.at);
-    /** @type {Point[]} */
-    const points = [
-      [pane.left + view.em - stage.left, y - stage.top],
-      [toX - stage.left, toY - stage.top],
-    ];
-    const html = this.#html(view, { ...member, residual: "" }).replace(/data-row="\d+"/, "");
-    flit(
-      append(this.stage, `<div class="member double" aria-hidden="true">${html}</div>`),
-      isComing ? points : points.reverse(),
-      delay,
-    );
-    return true;
+    // All are measured before any is added, so that the page is laid out once.
+    const flights = members.map((member, at) => {
+      const id = member.row === null ? null : idOf(view.programme, member.row);
+      const seat = table.querySelector(`.token[data-row="${id}"]`)?.getBoundingClientRect();
+      const share = at / members.length;
+      const y = seat
+        ? clamp(seat.top + seat.height / 2, pane.top, pane.bottom)
+        : pane.top + pane.height * (0.3 + 0.7 * share);
+      const [toX, toY] = this.camera.onScreen(member.at);
+      /** @type {Point[]} */
+      const points = [
+        [pane.left + view.em - stage.left, y - stage.top],
+        [toX - stage.left, toY - stage.top],
+      ];
+      return {
+        points,
+        share,
+        html: this.#html(view, { ...member, residual: "" }).replace(/data-row="\d+"/, ""),
+      };
+    });
+    for (const { points, share, html } of flights) {
+      const double = append(this.stage, `<div class="member double" aria-hidden="true">${html}</div>`);
+      flit(double, isComing ? points : points.reverse(), STAGGER * share);
+    }
   }
 
   /** @param {Box[]} leaves @param {boolean} isForward */
@@ -113,7 +128,9 @@ export class Crowd {
 
 /** The new row, or a followed one that has no seat, waits at its leaf's corner. @param {View} view @param {Box[]} boxes @param {string | undefined} way @param {Seated[]} seated @returns {Seated | null} */
 function guestOf(view, boxes, way, seated) {
-  const box = boxes.find(({ kind, node }) => kind !== "question" && way?.startsWith(node.path));
+  const box = boxes.find(
+    ({ kind, node }) => (kind !== "question" || way === node.path) && way?.startsWith(node.path),
+  );
   const row = view.picture.travels ? null : view.followed;
   if (!box || (row !== null && seated.some((member) => member.row === row))) return null;
   const key = row === null ? `new ${view.scene.rows}` : `guest ${row}`;

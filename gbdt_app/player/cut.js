@@ -22,8 +22,11 @@ export class Cutter {
   /** @type {{ cuts: Cuts, cut: Cut | null, problem: string } | null} */
   #now = null;
 
-  /** @param {() => void} redraw */
-  constructor(redraw) {
+  #isWanted = false;
+
+  /** @param {() => void} redraw @param {(question: Json) => void} force */
+  constructor(redraw, force) {
+    this.force = force;
     this.redraw = redraw;
     this.element = append(
       document.createElement("div"),
@@ -45,10 +48,9 @@ export class Cutter {
       redraw();
     };
     this.input.onkeydown = (event) => {
-      if (event.key === "Enter")
-        this.element.parentElement
-          ?.querySelector("[data-do=force]:enabled")
-          ?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+      if (event.key !== "Enter" || event.isComposing) return;
+      this.use();
+      redraw();
     };
     this.track.onpointerdown = (event) => {
       this.track.setPointerCapture(event.pointerId);
@@ -63,6 +65,12 @@ export class Cutter {
 
   reset() {
     this.column = this.#chosen = this.#typed = this.#now = null;
+    this.#isWanted = false;
+  }
+
+  /** Takes effect as soon as the cut on screen is known to be possible. */
+  use() {
+    this.#isWanted = true;
   }
 
   /** @param {number} column */
@@ -104,6 +112,10 @@ export class Cutter {
       blankIsYes: question.blankIsYes,
     };
     this.#now = { cuts, cut, problem };
+    if (this.#isWanted && problem !== view.say("loading")) {
+      this.#isWanted = false;
+      if (this.question) this.force(this.question);
+    }
     view.picture.asked = cuts.column;
     if (cut && !cut.isMade) view.trial = { path: cuts.path, cut };
   }

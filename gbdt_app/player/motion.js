@@ -1,12 +1,16 @@
 // An element is put in its place at once, and is then shown getting there. So nothing has to be waited for.
 
-export const DURATION = 600;
-export const STAGGER = 100;
+// Rows set off one after another, and the last has arrived within 700 ms.
+const DURATION = 430;
+export const STAGGER = 260;
 
 export const wantsStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 /** @param {Point} point */
 export const translation = ([x, y]) => `translate(${x.toFixed(1)}px, ${y.toFixed(1)}px)`;
+
+/** Asking the element would recalculate every style. @type {WeakMap<Element, Animation>} */
+const journeys = new WeakMap();
 
 /** Evenly along the points. @param {Element} element @param {Point[]} points */
 export function travel(element, points, delay = 0) {
@@ -19,13 +23,21 @@ export function travel(element, points, delay = 0) {
     transform: translation(point),
     offset: length ? reached[at] / length : null,
   }));
-  for (const running of element.getAnimations()) running.cancel();
-  return element.animate(frames, { duration: DURATION, delay, easing: "ease-in-out", fill: "backwards" });
+  journeys.get(element)?.cancel();
+  const journey = element.animate(frames, {
+    duration: DURATION,
+    delay,
+    easing: "ease-in-out",
+    fill: "backwards",
+  });
+  journeys.set(element, journey);
+  return journey;
 }
 
 /** Something that exists only for its journey. @param {HTMLElement} element @param {Point[]} points */
 export function flit(element, points, delay = 0) {
   const journey = travel(element, points, delay);
+  journey.effect?.updateTiming({ fill: "both" });
   journey.onfinish = journey.oncancel = () => element.remove();
 }
 
@@ -38,7 +50,7 @@ export function holdBack(element, delay = 0) {
 export function fadeAway(element) {
   element.inert = true;
   element.removeAttribute("data-node");
-  const fading = element.animate({ opacity: 0 }, DURATION / 2);
+  const fading = element.animate({ opacity: 0 }, { duration: DURATION / 2, fill: "forwards" });
   fading.onfinish = fading.oncancel = () => element.remove();
 }
 

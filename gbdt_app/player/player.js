@@ -48,7 +48,10 @@ export class Player {
     this.library = new Library(parts, !host.ask);
     this.route = new Route(this.library.programme);
     this.plots = new Plots(host, () => this.draw());
-    this.cutter = new Cutter(() => this.draw());
+    this.cutter = new Cutter(
+      () => this.draw(),
+      (question) => host.act?.({ do: "force", ...question }),
+    );
     this.bar = new Bar(this);
     this.panes = [
       new TablePane(one(this.root, "[data-pane=table]"), () => this.draw()),
@@ -164,7 +167,9 @@ export class Player {
     const step = scene.steps[this.position - first];
     const guess = this.isGuessing ? step.guess : undefined;
     const beat = step.beats.length ? this.beat : null;
-    const picture = { ...(guess ?? step.beats[this.beat] ?? step).picture };
+    // The story's later beats show the very tree that a room is to guess.
+    const told = step.beats[this.hidesResults ? Math.min(this.beat, 1) : this.beat];
+    const picture = { ...(guess ?? told ?? step).picture };
     // The update's residuals are the answer to the next step's question.
     if (this.hidesResults && picture.showsChange) {
       picture.columns = picture.columns.filter((column) => !column.startsWith("residual"));

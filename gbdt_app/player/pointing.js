@@ -132,9 +132,9 @@ export class Pointing {
         player.trail = [];
         player.cutter.pickColumn(Number(argument));
       },
-      force: () => player.host.act?.({ do: "force", step: view.step.place, ...player.cutter.question }),
-      unforce: () => player.host.act?.({ do: "unforce", step: view.step.place }),
-      remedy: () => player.host.act?.({ do: "remedy", step: view.step.place, name: argument }),
+      force: () => player.cutter.use(),
+      unforce: () => player.host.act?.({ do: "unforce" }),
+      remedy: () => player.host.act?.({ do: "remedy", name: argument }),
       page: () => player.host.act?.({ do: "page", name: argument }),
     };
     if (action !== "play") player.isPlaying = false;

@@ -9,15 +9,14 @@ export function sumHtml(view, room) {
   const most =
     picture.tree === "all" ? Infinity : Math.max(Math.floor((room - 9) / (picture.travels ? 11 : 7)), 1);
   const trees = scene.sum.trees
-    .filter(({ round }) => round < scene.round || picture.tree !== "none")
+    .filter(({ round }) => round < scene.round || picture.isAdded || picture.tree === "all")
     .slice(-most);
   const terms = trees.map((tree, at) => {
     const skips = tree.round > (trees[at - 1]?.round ?? 0) + 1;
-    const isWaiting = tree.round === scene.round && !picture.isAdded && picture.tree !== "all";
     const factor = isStory ? "" : ` ${scene.sum.rate} ×`;
     const states = classes({
       term: true,
-      waiting: isWaiting,
+
       joins: tree.round === scene.round && picture.isAdded && !picture.travels,
     });
     return `${skips ? "<span>+ …</span>" : ""}<span class="${states}" style="--turn:${at / trees.length}"><span>+${factor}</span>${thumbnailHtml(view, tree)}</span>`;

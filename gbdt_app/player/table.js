@@ -8,12 +8,19 @@ const TIGHT_ROW = 1.54;
 const WIDEST_COLUMN = 8;
 const PAGER_WIDTH = 2;
 const HEADER_TYPE = 0.87;
+const chinese = new Intl.Segmenter("zh", { granularity: "word" });
 const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 
 /** @typedef {{ columns: number[], hasPager: boolean, hasTarget: boolean }} Shown */
 
 /** Where a header may break. @param {string} name */
-const wordsOf = (name) => name.replace(" ≈", "\u00a0≈").split(/(?<=[ _]|\p{Script=Han})|(?=\()/u);
+const wordsOf = (name) =>
+  name
+    .replace(" ≈", "\u00a0≈")
+    .split(/(?<=[ _])|(?=\()/)
+    .flatMap((word) =>
+      /^\p{Script=Han}+$/u.test(word) ? [...chinese.segment(word)].map(({ segment }) => segment) : word,
+    );
 
 /** @param {string} name */
 const headerHtml = (name) =>
@@ -192,19 +199,19 @@ function rowHtml(view, row, { columns, hasPager, hasTarget }) {
   const cells = [
     `<td><button type="button" ${name}>${markedToken(view, id, facts.class, facts)}</button></td>`,
     ...columns.map((column) =>
-      cellHtml(facts.cells[column], `cell:0:${column}:${id}`, column === picture.asked),
+      cellHtml(facts.cells[column], `cell:0:${column}:${id}`, column === picture.asked ? "asked" : ""),
     ),
     hasPager ? "<td></td>" : "",
-    hasTarget ? cellHtml(facts.target, `target:${id}`, false) : "",
+    hasTarget ? cellHtml(facts.target, `target:${id}`, "target") : "",
     ...picture.columns.map((column) => figureHtml(column, id, facts.figure(column))),
   ];
   const states = classes({ aside: isAside, unused: isUnused, worse: facts.isWorse });
   return `<tr class="${states}" data-row="${id}">${cells.join("")}<td></td></tr>`;
 }
 
-/** @type {(text: string, spot: string, isAsked: boolean) => Html} */
-const cellHtml = (text, spot, isAsked) =>
-  `<td class="${isAsked ? "asked" : ""}" title="${escape(text)}"><span data-cell="${spot}">${escape(text)}</span></td>`;
+/** @type {(text: string, spot: string, state: string) => Html} */
+const cellHtml = (text, spot, state) =>
+  `<td class="${state}" title="${escape(text)}"><span data-cell="${spot}">${escape(text)}</span></td>`;
 
 /** @type {(column: string, id: number | string, text: string) => Html} */
 const figureHtml = (column, id, text) =>
@@ -214,11 +221,11 @@ const figureHtml = (column, id, text) =>
 function newRowHtml(view, { columns, hasPager, hasTarget }) {
   const { newRow } = view.scene;
   if (!newRow) return "";
-  const cells = columns.map((column) => cellHtml(newRow.cells[column], "", false)).join("");
+  const cells = columns.map((column) => cellHtml(newRow.cells[column], "", "")).join("");
   const figures = view.picture.columns
     .map((column) => figureHtml(column, "new", newRow.figures[column]))
     .join("");
-  const between = (hasPager ? "<td></td>" : "") + (hasTarget ? "<td>?</td>" : "");
+  const between = (hasPager ? "<td></td>" : "") + (hasTarget ? `<td class="target">?</td>` : "");
   return `<tr class="new" data-row="new"><td>${newTokenHtml(view)}</td>${cells}${between}${figures}<td></td></tr>`;
 }
 

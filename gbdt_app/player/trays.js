@@ -35,20 +35,27 @@ export function boxesOf(tree, picture, trial) {
       filled: 0,
       isTrial,
     };
-    const children = [`${path}y`, `${path}n`];
-    if (!isTrial) return [box, ...children.flatMap(below)];
+    const children = [`${path}y`, `${path}n`].map((child) => /** @type {TreeNode} */ (nodes.get(child)));
+    if (isTrial) return [widened(box, trial.cut.question), ...traysBeside(tree, node, children, trial.cut)];
+    // In a large tree the two sides may belong a screen apart, and go there only once they have been seen.
+    const isNewest =
+      picture.tree === "growing" && question.order + 1 === picture.grown && path === picture.focus;
+    const areApart = !tree.isAligned && children[1].top[0] - children[0].top[0] > 0.7 * WIDEST_TRAY;
     return [
       box,
-      ...triedTrays(
-        tree,
-        node,
-        children.map((child) => /** @type {TreeNode} */ (nodes.get(child))),
-        trial.cut,
-      ),
+      ...(isNewest && areApart
+        ? traysBeside(tree, node, children, null)
+        : children.flatMap((child) => below(child.path))),
     ];
   }
 
   return picture.tree === "none" ? [] : below("");
+}
+
+/** For another question, whose width is only estimated. @param {Box} box @param {string} words */
+function widened(box, words) {
+  const width = Math.max(box.width, 16 + sum([...words].map((letter) => (letter > "\u2e80" ? 15 : 7.8))));
+  return { ...box, width, left: box.left - (width - box.width) / 2 };
 }
 
 /** From the left of a node's leftmost leaf to the right of its rightmost. @param {Tree} tree @param {TreeNode} node */
@@ -65,7 +72,8 @@ const memberCount = (tree, counts) => sum(counts.map((count) => Math.ceil(count 
 
 /** For a node that will be split later. @param {Tree} tree @param {TreeNode} node @param {number[]} counts */
 function roomUnder(tree, node, counts) {
-  const [from, to] = spanOf(tree, node);
+  const own = Math.max(node.size[0], node.leaf.least) / 2;
+  const [from, to] = tree.isAligned ? spanOf(tree, node) : [node.top[0] - own, node.top[0] + own];
   const across = Math.min(memberCount(tree, counts), tree.rowsADot ? 22 : Infinity);
   const width = Math.max(
     node.leaf.least,
@@ -74,14 +82,17 @@ function roomUnder(tree, node, counts) {
   return { left: Math.max(from, Math.min(node.top[0] - width / 2, to - width)), width };
 }
 
-/** The two sides of a cut that the reader is trying share their parent's room. @param {Tree} tree @param {TreeNode} node @param {TreeNode[]} children @param {Cut} cut */
-function triedTrays(tree, node, children, cut) {
-  const counts = [cut.yesCounts, node.leaf.counts.map((count, place) => count - cut.yesCounts[place])];
+/** A node's two sides share the room below it: those of the reader's cut, if there is one. @param {Tree} tree @param {TreeNode} node @param {TreeNode[]} children @param {Cut | null} cut */
+function traysBeside(tree, node, children, cut) {
+  const yesCounts = cut?.yesCounts ?? children[0].leaf.counts;
+  const counts = [yesCounts, node.leaf.counts.map((count, place) => count - yesCounts[place])];
   const rows = tree.tokens.filter((token) => token.path.startsWith(node.path));
-  const [from, to] = spanOf(tree, node);
+  const [from, to] = tree.isAligned
+    ? spanOf(tree, node)
+    : children.map(({ top, size }, side) => top[0] + (side - 0.5) * size[0]);
   const room = Math.min(to - from, WIDEST_TRAY) - tree.gap;
   const start = Math.max(from, Math.min(node.top[0] - room / 2, to - room - tree.gap));
-  const least = Math.min(room / 2, tree.rowsADot ? 110 : tree.slot[0] + 2 * tree.pad);
+  const least = Math.min(room / 2, tree.rowsADot ? 130 : tree.slot[0] + 2 * tree.pad);
   const yes = least + ((room - 2 * least) * (sum(counts[0]) - 1)) / Math.max(sum(node.leaf.counts) - 2, 1);
   const rooms = [
     { left: start, width: yes },
@@ -89,7 +100,9 @@ function triedTrays(tree, node, children, cut) {
   ];
   const top = Math.min(...children.map((child) => child.top[1]));
   return children.map((child, side) => {
-    const own = rows.filter(({ row }) => cut.yesRows.includes(row) === (side === 0));
+    const own = rows.filter(({ row, path }) =>
+      cut ? cut.yesRows.includes(row) === !side : path.startsWith(child.path),
+    );
     const [[x, y]] = /** @type {Point[]} */ (child.edge);
     const middle = rooms[side].left + rooms[side].width / 2;
     /** @type {Point[]} */
@@ -100,8 +113,13 @@ function triedTrays(tree, node, children, cut) {
       [middle, top],
     ];
     /** @type {TreeNode} */
-    const moved = { ...child, top: [middle, top], edge, leaf: { ...child.leaf, facts: [] } };
-    return { ...tray(tree, moved, rooms[side], counts[side], own, "tray"), isTrial: true };
+    const moved = {
+      ...child,
+      top: [middle, top],
+      edge,
+      leaf: { ...child.leaf, facts: cut ? [] : child.leaf.facts },
+    };
+    return { ...tray(tree, moved, rooms[side], counts[side], own, "tray"), isTrial: cut !== null };
   });
 }
 

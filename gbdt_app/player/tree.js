@@ -32,11 +32,8 @@ export class TreePane {
     const { scene, picture, say } = view;
     const { tree } = scene;
     const boxes = tree ? boxesOf(tree, picture, view.trial) : [];
-    const way = picture.travels
-      ? scene.newRow?.path
-      : view.followed === null
-        ? undefined
-        : factsOf(view, view.followed)?.path;
+    const followedWay = view.followed === null ? undefined : factsOf(view, view.followed)?.path;
+    const way = picture.travels ? (picture.focus ?? "") : followedWay;
     const picked = view.trail[0]?.match(/^(?:leaf|group|question)\/.*\/([yn]*)$/)?.[1];
     const focus = picked ?? picture.focus;
     this.element.dataset.shows = picture.tree;
@@ -144,6 +141,6 @@ function trayHtml(view, { node: { leaf }, kind, counts, filled }) {
     view.scene.tree?.rowsADot ? `<p class="counts">${tallies.join("")}</p>` : "",
     ...(isStory ? [] : leaf.facts.map((fact) => `<p>${fact}</p>`)),
     kind === "leaf" ? `<p class="output">${isStory ? pull : leaf.output}</p>` : "",
-    kind === "leaf" && !isStory ? `<i class="letter">${leaf.letter}</i>` : "",
+    leaf.letter && !isStory && view.picture.tree !== "growing" ? `<i class="letter">${leaf.letter}</i>` : "",
   ].join("");
 }

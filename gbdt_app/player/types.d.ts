@@ -33,7 +33,7 @@ interface Scene {
   noTree: Html;
   tree: Tree | null;
   sum: { start: Html; rate: Html; trees: Thumbnail[] };
-  newRow?: { cells: string[]; figures: Record<string, string>; path: string; line: Line };
+  newRow?: { cells: string[]; figures: Record<string, string>; line: Line };
 }
 
 interface Step {
@@ -73,6 +73,7 @@ interface Tree {
   nodes: TreeNode[];
   tokens: { row: number; class: number; path: string; residual: Html }[];
   rowsADot: number;
+  isAligned: boolean;
   slot: Point;
   line: number;
   pad: number;

@@ -11,7 +11,7 @@ import pandas as pd
 from gbdt_app.project import limits
 from gbdt_app.tables.table import DTYPES, Kind, Table
 from gbdt_engine import InputError, Settings
-from gbdt_engine._inspect import Dataset, ForcedSplit, Trace, begin, prepare, train
+from gbdt_engine._inspect import Dataset, Floats, ForcedSplit, Trace, begin, prepare, train
 
 Cell = float | str | None  # a date is its ISO text
 
@@ -45,6 +45,10 @@ class Project:
 
     def train(self, on_round: Callable[[int], None] = lambda _: None) -> Trace:
         return train(self.checked_dataset(), self.settings, self.forced, on_round)
+
+    def new_values(self, data: Dataset) -> Floats:
+        """The new row, as a model of this table takes it."""
+        return data.encode(self.frame_of(self.new_cells()))
 
     def new_cells(self) -> dict[str, Cell]:
         """The row to predict, with a cell for every feature."""

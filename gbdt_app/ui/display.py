@@ -81,5 +81,5 @@ def current_lesson() -> Lesson | None:
         st.page_link("pages/data.py", label=current.t("go_to_data"), icon=":material/table:")
         return None
     matches = (trace.data.row_numbers == current.followed).nonzero()[0]
-    new_row = trace.data.encode(current.project.frame_of(current.project.new_cells()))
+    new_row = current.project.new_values(trace.data)
     return open_lesson(trace, current.t, int(matches[0]) if len(matches) else None, new_row)

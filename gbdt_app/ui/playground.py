@@ -121,7 +121,7 @@ def _surface(current: Visitor, lesson: Lesson) -> None:
             current.go(Place("residuals", number, output) if number else Place())
             st.switch_page("pages/walkthrough.py")
     columns, cells = [across] if up == _NO_COLUMN else [across, up], project.new_cells()
-    values = lesson.data.encode(project.frame_of(cells))
+    values = lesson.new_row.values
     inputs = (project, t, tuple(columns), output)
     display.show([current.remember("surface", inputs, lambda: surface(lesson, columns, values, output))])
     held = {name: cell for name, cell in cells.items() if name not in map(lesson.rules.column_name, columns)}

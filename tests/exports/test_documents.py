@@ -105,7 +105,8 @@ def test_a_handout_holds_the_lessons_own_steps(name):
 def test_slides_hold_the_stages_own_scenes(name):
     job = Job(PROJECTS[name], Translator(), written_rounds="1")
     packed = re.search(rb'"packed": "(.*?)"', export("slides", job))[1]
-    parts, scenes = json.loads(gzip.decompress(b64decode(packed))), Scenes(job.lesson, Running())
+    parts = json.loads(gzip.decompress(b64decode(packed)))
+    scenes = Scenes(lesson_of(name, new_row=job.project.new_values(job.lesson.data)), Running())
     for key, _ in parts["programme"]["order"]:
         assert parts[key] == json.loads(json.dumps(scenes.part(key)))
         assert all(parts[needed] for needed in scenes.needed_by(parts[key]))

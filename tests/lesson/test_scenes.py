@@ -74,7 +74,7 @@ def test_the_story_has_about_forty_words_and_no_formula():
 
 def test_the_ending_says_what_was_gained():
     sentence = text(step_at(scenes_of("article"), "model")["sentence"])
-    assert "got 4 of 6 training rows right; with 2 trees it is 6 of 6" in sentence
+    assert "got 4 of 6 training rows right; after 2 rounds it is 6 of 6" in sentence
 
 
 @pytest.mark.parametrize("name", samples(but=["penguins", "overfit", "messy"]))
@@ -135,14 +135,29 @@ def test_why_a_forced_split_works_out_the_readers_question_beside_the_best():
     assert re.search("“Age ≤ 20\\?”.*“Favorite color = Red\\?”.*With the greedy splits", said)
 
 
-@pytest.mark.parametrize("code", ["start", "residuals", "split", "outputs", "update"])
+@pytest.mark.parametrize("code", ["start", "residuals", "split", "outputs", "update", "new"])
 def test_a_hidden_result_is_nowhere_in_the_question(code):
-    answer = {"start": "0.7", "residuals": "−0.7", "split": "Red", "outputs": "3.3", "update": "−0.1"}[code]
+    answer = {"start": "0.7", "residuals": "−0.7", "split": "Red", "outputs": "3.3", "update": "−0.1"}.get(
+        code, "1.4"
+    )
     step = step_at(scenes_of("article"), code)
     guess = step["guess"]
     assert answer in text(step["sentence"] + step["working"])
     assert answer not in text(step["title"] + guess["sentence"] + guess["working"])
     assert text(guess["sentence"]).endswith("?") and guess["picture"] != step["picture"]
+
+
+@pytest.mark.parametrize(
+    ("key", "words"),
+    [("outputs-1-0-0/why_divide", "Output of leaf A"), ("residuals-1-0-0/why_gradient", "ow 3")],
+)
+def test_a_why_is_about_what_its_step_is_about(key, words):
+    assert words in scenes_of("article").part(f"why/{key}/")
+
+
+def test_an_update_accounts_for_every_row():
+    sentence = text(step_at(scenes_of("article"), "update-2")["sentence"])
+    assert sentence.endswith("2 rows move closer to the truth; 1 moves away (#4). 3 keep their prediction.")
 
 
 def test_rows_without_a_target_keep_their_numbers():

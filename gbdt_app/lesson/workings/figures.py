@@ -108,7 +108,9 @@ def _caveats(lesson: Lesson, figure: Figure) -> list[Block]:
     elif decimals is not None and lesson.arithmetic.is_rounded(figure):
         told.append(Text(lesson.t("working.rounded", count=decimals), "caption"))
     elif not figure.shown.exact:
-        told.append(Text(lesson.t("working.shortened", value=given(figure.value)), "caption"))
+        told.append(
+            Text(lesson.t("working.shortened", value=given(float(f"{figure.value:.12g}"))), "caption")
+        )
     return told
 
 

@@ -10,8 +10,10 @@ def row_working(lesson: Lesson, place: Place, row: int) -> list[Block]:
     own, line, k, done = lesson.figures.row(row), lesson.arithmetic.line, place.output, place.round
     if place.stage == "start":
         worked: list[Block] = [Sentence(lesson.say_of_loss("stage.score"))]
-        worked.append(line(lesson.target.owner_or(0, ""), lesson.figures.start(0)))
-        return worked + ([line("", own.prediction(0, 0))] if lesson.formulas.has_link else [])
+        worked.append(line(lesson.target.owner_or(0, lesson.of_loss("score")), lesson.figures.start(0)))
+        return worked + (
+            [line(lesson.of_loss("prediction"), own.prediction(0, 0))] if lesson.formulas.has_link else []
+        )
     name = lesson.row_name(row)
     if place.stage == "softmax":
         k = int(lesson.data.class_of_row[row])

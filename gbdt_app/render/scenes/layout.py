@@ -1,6 +1,6 @@
 """Graphviz places a tree's boxes and draws its edges, once for all the steps, so that nothing jumps."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -22,6 +22,11 @@ class Layout(NamedTuple):
     edges: dict[str, list[Point]]  # by the child's path: a Bézier spline
 
 
+def is_aligned(paths: Iterable[str]) -> bool:
+    """Whether all of a tree's leaves stand in one line."""
+    return max(map(len, paths)) <= _DEEPEST_ALIGNED
+
+
 def lay_out(sizes: Mapping[str, Point]) -> Layout:
     """Nodes are named by their paths, so no text of the user's reaches Graphviz."""
     graph = graphviz.Digraph(node_attr={"shape": "box", "fixedsize": "true", "label": ""})
@@ -34,11 +39,7 @@ def lay_out(sizes: Mapping[str, Point]) -> Layout:
     graph.edges((f"_{path[:-1]}", f"_{path}") for path in paths if path)
     leaves = [path for path in paths if f"{path}y" not in sizes]
     depth = max(map(len, leaves))
-    ranks = (
-        [leaves]
-        if depth <= _DEEPEST_ALIGNED
-        else [[p for p in paths if len(p) == n] for n in range(depth + 1)]
-    )
+    ranks = [leaves] if is_aligned(paths) else [[p for p in paths if len(p) == n] for n in range(depth + 1)]
     for rank in (rank for rank in ranks if len(rank) > 1):
         # Chained boxes keep yes on the left. So would ordering=out, but Graphviz leaks memory on it.
         with graph.subgraph(graph_attr={"rank": "same"}, edge_attr=_CHAIN) as chain:

@@ -6,7 +6,7 @@ from typing import Any
 from gbdt_app.lesson import whys
 from gbdt_app.lesson.advice import remedies
 from gbdt_app.lesson.arithmetic import unanswered
-from gbdt_app.lesson.blocks import Formula, Shares, Text
+from gbdt_app.lesson.blocks import Block, Formula, Sentence, Shares, Text
 from gbdt_app.lesson.chapters.boosting import story
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.moment import Moment, Picture
@@ -67,8 +67,6 @@ def _new_row(lesson: Lesson, here: Place) -> Json:
 
 def _step(lesson: Lesson, place: Place, moment: Moment) -> Json:
     t, is_framing = lesson.t, place.stage in ("story", "start", "new", "model")
-    first_formula = [unanswered(block) for block in moment.working if isinstance(block, Formula)][:1]
-    subject = [block for block in moment.working[:1] if isinstance(block, Text) and block.tone == "heading"]
     step = {
         "place": place.code,
         "stage": place.stage,
@@ -96,15 +94,20 @@ def _step(lesson: Lesson, place: Place, moment: Moment) -> Json:
         step["guess"] = {
             "sentence": parts_html(moment.question),
             "picture": _picture(lesson, replace(moment.before, asked=None)),
-            # A split's working would name the question that the room is to guess.
-            "working": blocks_html(
-                [*subject, *first_formula] if moment.cut is None else [Text(t("term.gain.tip"))]
-            ),
+            "working": blocks_html(_hint(lesson, moment)),
         }
     if moment.cut is not None:
         most = max(_CUTS_A_SCENE // len(lesson.replay(place).tree.splits) - _CUTS_A_SPLIT, 1)
         step["cuts"] = cut.cuts_part(lesson, lesson.node(place, moment.cut), moment.picture.asked or 0, most)
     return step
+
+
+def _hint(lesson: Lesson, moment: Moment) -> list[Block]:
+    """The working up to its first result, unless even that would name the answer."""
+    if moment.cut is not None or moment.picture.travels:
+        return [Sentence(lesson.say("ask.split_hint" if moment.cut is not None else "ask.new_hint"))]
+    subject = [block for block in moment.working[:1] if isinstance(block, Text) and block.tone == "heading"]
+    return [*subject, *[unanswered(block) for block in moment.working if isinstance(block, Formula)][:1]]
 
 
 def _picture(lesson: Lesson, picture: Picture) -> Json:

@@ -69,9 +69,11 @@ def figures_page(lesson: Lesson, number: str, output: str, page: str) -> dict[st
 
 
 def new_row(lesson: Lesson, place: Place) -> dict[str, Any]:
-    new, columns = lesson.new_row, columns_at(lesson, place.round, place.output)[:-1]
+    new, columns = (
+        lesson.new_row,
+        [c for done in (place.round - 1, place.round) for c in columns_at(lesson, done, place.output)[:-1]],
+    )
     return {
         "cells": _cells(lesson, new.values[:, 0]),
         "figures": {str(column): column.figure(new).shown for column in columns},
-        "path": new.leaf(place.round, place.output).path,
     }

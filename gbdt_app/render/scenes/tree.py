@@ -14,7 +14,7 @@ from gbdt_app.lesson.printing import Parts, as_text
 from gbdt_app.lesson.rules import leaf_letters
 from gbdt_app.render.markup import parts_html
 from gbdt_app.render.measure import em_width, wrapped
-from gbdt_app.render.scenes.layout import GAP, Point, lay_out
+from gbdt_app.render.scenes.layout import GAP, Point, is_aligned, lay_out
 from gbdt_app.render.scenes.table import class_places
 
 # In pixels, at the player's type size for trees.
@@ -64,7 +64,10 @@ class _Tree:
         across = self._tokens_across(leaves)
         sizes = {path: question["size"] for path, question in questions.items()}
         sizes |= {end.path: self._leaf_size(leaves[end.path], across) for end in self.ends}
-        layout = lay_out(sizes)
+        # Where leaves are not in one line, a question has no room below it to call its own.
+        rooms = {path: max(width, leaves[path]["least"]) for path, (width, _) in sizes.items()}
+        aligned = is_aligned(sizes)
+        layout = lay_out(sizes if aligned else {path: (rooms[path], sizes[path][1]) for path in sizes})
         nodes = [
             {"path": path, "number": node.node, "top": layout.tops[path], "size": sizes[path]}
             | {"edge": layout.edges.get(path), "leaf": leaves[path], "question": questions.get(path)}
@@ -82,7 +85,7 @@ class _Tree:
         ]
         metrics = {"slot": self.slot, "line": _LINE, "pad": _PAD, "foot": _FOOT, "gap": GAP}
         rows_a_dot = 0 if self.has_tokens or self.is_brief else self.rows_a_dot
-        return metrics | {"nodes": nodes, "tokens": tokens, "rowsADot": rows_a_dot}
+        return metrics | {"nodes": nodes, "tokens": tokens, "rowsADot": rows_a_dot, "isAligned": aligned}
 
     def _question(self, node: NodeFigures) -> Json:
         t, rules, number = self.lesson.t, self.lesson.rules, self.tree.nodes[node.node].split_number or 0

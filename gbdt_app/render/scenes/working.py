@@ -39,7 +39,16 @@ def _why(lesson: Lesson, code: str, name: str, picked: str) -> str | None:
     place, view = _place(lesson, code), whys.VIEWS[name]
     if not view.applies(lesson, place):
         return None
-    return blocks_html(view.build(lesson, place, int(picked) if picked else None))
+    subject = int(picked) if picked else None
+    if subject is None and view.about != "column":  # that of the step's own working
+        picture = lesson.moment(place).picture
+        is_of_node = view.about == "node" and picture.focus is not None
+        subject = (
+            node_at(lesson, place.round, place.output, picture.focus or "").node
+            if is_of_node
+            else picture.row
+        )
+    return blocks_html(view.build(lesson, place, subject))
 
 
 MAKERS = {

@@ -28,7 +28,7 @@ def start(lesson: Lesson, place: Place) -> Moment:
         lesson.t("start.title"),
         [lesson.say_of_loss(f"stage.{how}", guess=guess, **facts)],
         "chart",
-        Picture(columns_at(lesson, 0, 0)[:-1], has_gaps=False),
+        Picture(columns_at(lesson, 0, 0)[-2:-1], has_gaps=False),
         row_working(lesson, place, lesson.rows.example),
         lesson.say("ask.start"),
         Picture(done=None, has_gaps=False),
@@ -148,5 +148,7 @@ def _round_end(lesson: Lesson, place: Place) -> tuple[Parts, int, list[Block]]:
     better = int(got_better(lesson, place.round).sum())
     key = "moment.moves.none_worse" if not len(worse) else "moment.moves.some_worse"
     moves = lesson.say(key, better=better, worse=len(worse), rows=lesson.rows.listed(worse, 3))
+    if same := lesson.rows.count - better - len(worse):
+        moves = (*moves, lesson.t("sentence_separator"), *lesson.say("moment.moves.same", count=same))
     row = int(worse[0]) if len(worse) and lesson.rows.are_tokens else lesson.rows.example
     return moves, row, [*map(lesson.note, notes_at(lesson, place)), *row_working(lesson, place, row)]

@@ -39,6 +39,7 @@ def journey(lesson: Lesson, place: Place) -> Moment:
     if lesson.formulas.has_link:
         working.append(lesson.arithmetic.line(lesson.target.axis(k), new.prediction(done, k)))
     shown = Picture(columns_at(lesson, done, k)[:-1], tree="outputs", is_added=True, charted=k, done=done)
+    shown = replace(shown, has_gaps=False, travels=True)
     return Moment(
         t("moment.new.title", round=done, count=lesson.outline.round_count),
         [
@@ -47,8 +48,10 @@ def journey(lesson: Lesson, place: Place) -> Moment:
             )
         ],
         "tree",
-        replace(shown, focus=leaf.path, has_gaps=False, travels=True),
+        replace(shown, focus=leaf.path),
         [*Prediction(lesson, new).remarks(), *working],
+        lesson.say("ask.new"),
+        replace(shown, columns=columns_at(lesson, done - 1, k)[:-1], done=done - 1, is_added=False),
     )
 
 
@@ -78,9 +81,9 @@ def _gained(lesson: Lesson, key: str, rows: Mask) -> Parts:
     trace, count = lesson.trace, lesson.outline.round_count
     if not lesson.target.classes:
         before, after = map(lesson.figures.mean_loss, (0, count))
-        return lesson.say(key, loss=lesson.of_loss("name"), before=before, after=after, trees=count)
+        return lesson.say(key, loss=lesson.of_loss("name"), before=before, after=after, rounds=count)
     first, last = (
         int((trace.classify(trace.scores[done]) == lesson.data.class_of_row)[rows].sum())
         for done in (0, count)
     )
-    return lesson.say(key, before=first, after=last, count=int(rows.sum()), trees=count)
+    return lesson.say(key, before=first, after=last, count=int(rows.sum()), rounds=count)
