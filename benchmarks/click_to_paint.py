@@ -18,8 +18,9 @@ from tests.browser.driver import HOW_TO_GET_CHROMIUM, App, chromium, delayed, se
 
 # From an event to the first frame after the page has changed.
 WATCH = """([event, watched]) => {
-    window.timed = new Promise((done) => addEventListener(event, () => {
+    window.timed = new Promise((done, fail) => addEventListener(event, () => {
         const started = performance.now();
+        setTimeout(fail, 10_000, new Error(`${watched} did not change`));
         const observer = new MutationObserver(() => {
             observer.disconnect();
             requestAnimationFrame(() => setTimeout(() => done(performance.now() - started)));
@@ -89,6 +90,8 @@ def measure(browser: Any, urls: dict[str, str], project: bytes, passes: int) -> 
     titanic.press("ArrowRight", 2)
     article, far = (App(browser, f"{urls[name]}/?step=residuals") for name in ("lab", "far"))
     sliding = App(browser, f"{urls['lab']}/?step=update")
+    for app in (article, far, titanic, sliding):
+        app.stage.rest()
     stages = {"the article": (article, 4), "the article, 200 ms away": (far, 4), "Titanic": (titanic, 9)}
     times, frames = defaultdict(list), defaultdict(list)
     for number in range(passes + 1):

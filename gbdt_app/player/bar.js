@@ -15,6 +15,9 @@ export const icon = (name) =>
   `<svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d="${ICONS[name]}"/></svg>`;
 
 export class Bar {
+  /** @type {{ route: object, width: number } | undefined} */
+  #marked;
+
   /** @param {import("./player.js").Player} player */
   constructor(player) {
     this.player = player;
@@ -22,7 +25,7 @@ export class Bar {
     root.insertAdjacentHTML(
       "afterbegin",
       `<div class="controls">${button("back", icon("back"))}${button("next", "", 'class="primary"')}${button("play", "")}
-        <div class="timeline"><div class="marks" aria-hidden="true"></div><input type="range" min="0"></div>
+        <div class="timeline"><div class="marks" aria-hidden="true"><b></b><div></div></div><input type="range" min="0"></div>
         ${button("full", "", document.fullscreenEnabled ? "" : "hidden")}</div>
       <div class="words lab-heading"><h2></h2><div class="stages"></div><p class="lab-lead" aria-live="polite"></p></div>
       <p class="status" role="status"></p>`,
@@ -101,6 +104,10 @@ export class Bar {
     slider.ariaValueText = [view.step.where, view.step.title].filter(Boolean).join(": ");
     slider.style.setProperty("--share", `${shareOf(view.position)}`);
 
+    const [width] = view.sizeOf(slider);
+    setHtml(one(player.root, ".marks b"), escape(view.step.where || view.step.stageName));
+    if (this.#marked?.route === player.route && this.#marked.width === width) return;
+    this.#marked = { route: player.route, width };
     const { scenes, last } = player.route;
     const hasRounds = scenes[0].kind === "round";
     const names = scenes
@@ -112,7 +119,7 @@ export class Bar {
         }),
         round,
       }));
-    const room = (4.6 * view.em) / (slider.clientWidth || 1);
+    const room = (4.6 * view.em) / (width || 1);
     const apart = names[2] ? names[2].share - names[1].share : 1;
     const every = [1, 2, 5, 10, 20, 50, 100, 200].find((count) => count * apart >= room) ?? 500;
     const isClear = (/** @type {number} */ share) =>
@@ -127,7 +134,6 @@ export class Bar {
       ...names.filter(({ round, share }) => round % every === 0 && isClear(share)),
     ].map(({ share, name }) => `<span style="--at:${share}">${escape(name)}</span>`);
     const dots = last < MOST_STEPS_MARKED ? stops.map((stop) => `<i style="--at:${shareOf(stop)}"></i>`) : [];
-    const place = `<b>${escape(view.step.where || view.step.stageName)}</b>`;
-    setHtml(one(player.root, ".marks"), [place, ...marks, ...dots].join(""));
+    setHtml(one(player.root, ".marks div"), [...marks, ...dots].join(""));
   }
 }

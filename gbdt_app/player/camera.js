@@ -22,6 +22,8 @@ export class Camera {
   #scale = 1;
   /** @type {Point} */
   #shift = [0, 0];
+  /** @type {Point} */
+  #room = [0, 0];
   #showsWhole = false;
   #subject = "";
   /** @type {{ view: View, boxes: Box[], focus: string, bounds: Frame } | null} */
@@ -66,7 +68,7 @@ export class Camera {
       height: size[1],
     }));
     const bounds = around([...grown, ...boxes]);
-    const { clientWidth: width, clientHeight: height } = this.viewport;
+    const [width, height] = (this.#room = view.sizeOf(this.viewport));
     const fit = Math.min(
       (width - 1.6 * MARGIN) / bounds.width,
       (height - 1.5 * MARGIN) / bounds.height,
@@ -106,8 +108,8 @@ export class Camera {
         ? clamp(now, MARGIN - start * scale, room - MARGIN / 2 - (start + size) * scale)
         : room / 2 - (start + size / 2) * scale;
     this.#put([
-      shift(left, width, this.viewport.clientWidth, this.#shift[0]),
-      shift(top, height, this.viewport.clientHeight, this.#shift[1]),
+      shift(left, width, this.#room[0], this.#shift[0]),
+      shift(top, height, this.#room[1], this.#shift[1]),
     ]);
   }
 
@@ -115,7 +117,7 @@ export class Camera {
   #put([x, y]) {
     if (!this.#shot) return;
     const [{ left, top, width, height }, scale] = [this.#shot.bounds, this.#scale];
-    const spare = [this.viewport.clientWidth - width * scale, this.viewport.clientHeight - height * scale];
+    const spare = [this.#room[0] - width * scale, this.#room[1] - height * scale];
     this.#shift = [
       spare[0] >= 0
         ? spare[0] / 2 - left * scale

@@ -47,7 +47,7 @@ export class ChartPane {
     );
     this.area.classList.toggle("has-stairs", stairs !== null);
 
-    const { clientWidth: width, clientHeight: height } = this.area;
+    const [width, height] = view.sizeOf(this.area);
     const margin = {
       l: Math.round((programme.hasClasses ? 2.1 : 3.1) * em),
       r: 4,

@@ -1,7 +1,9 @@
 // The rows in the tree, and their journeys: from the table, down the edges, and into an output.
 import { Cast, all, append, clamp, one, setHtml } from "./dom.js";
 import { STAGGER, along, flit, holdBack, translation, travel } from "./motion.js";
-import { factsOf, idOf, lookOf, newTokenHtml, tokenHtml } from "./rows.js";
+import { factsOf, idOf, newTokenHtml, tokenHtml } from "./rows.js";
+
+const DOT_RADIUS = 3.8;
 
 /** @typedef {Member & { path: string }} Seated */
 
@@ -72,10 +74,15 @@ export class Crowd {
   }
 
   /** @param {View} view @param {Member} member */
-  #html(view, { key, row, class: place, residual, share }) {
+  #html(view, { key, row, class: place, residual, dots }) {
     if (key.startsWith("new")) return newTokenHtml(view);
+    const { colour } = view.programme.classes[place];
+    const across = view.scene.tree?.slot[0] ?? 0;
+    /** @type {(share: number, at: number) => Html} */
+    const dot = (share, at) =>
+      `<circle cx="${at * across}" r="${(DOT_RADIUS * Math.sqrt(share)).toFixed(3)}"/>`;
     if (row === null)
-      return `<i class="dot" ${lookOf(view.programme, place).replace('style="', `style="scale:${Math.sqrt(share).toFixed(3)};`)}></i>`;
+      return `<svg class="dots" fill="${colour}" aria-hidden="true">${dots.map(dot).join("")}</svg>`;
     return tokenHtml(view, row, place) + (view.beat === null && residual ? `<p>${residual}</p>` : "");
   }
 
@@ -140,7 +147,7 @@ function guestOf(view, boxes, way, seated) {
     row,
     class: place,
     residual: "",
-    share: 1,
+    dots: [],
     path: box.node.path,
     at: [box.left + box.width - 10, box.top - 4],
   };
@@ -154,7 +161,7 @@ function takeKin(gone, dot) {
     (other.path.startsWith(dot.path) || dot.path.startsWith(other.path));
   if (dot.row !== null || dot.class < 0) return undefined;
   const kin = gone.filter(isKin);
-  if (kin.length > 2) gone.splice(gone.indexOf(kin[0]), 1); // a split can make one more dot than it had
+  if (kin.length > 1) gone.splice(gone.indexOf(kin[0]), 1); // the last stays, as a split can make more runs
   return kin[0];
 }
 

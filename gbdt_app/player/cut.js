@@ -1,6 +1,6 @@
 // The cut that the reader drags, types or picks. Every gain comes from Python.
 import { append, classes, escape, hit, one, setHtml } from "./dom.js";
-import { lookOf, tokenHtml } from "./rows.js";
+import { tokenHtml } from "./rows.js";
 
 /** NaN unless the text is plainly a number, or a date with its year first. @param {string} typed @param {Cuts["kind"]} kind */
 function read(typed, kind) {
@@ -157,19 +157,22 @@ export class Cutter {
     one(element, ".verdict").classList.toggle("is-best", !problem && Boolean(cut?.isBest));
 
     this.track.hidden = !thresholds.length;
-    const spots = cuts.spots.map(([row, place, value, height]) => {
-      const mark = programme.hasTokens
-        ? tokenHtml(view, row, place)
-        : `<i class="dot" ${lookOf(programme, place)}></i>`;
-      return `<div class="member" style="--at:${this.#shareOf(value)};--height:${height}">${mark}</div>`;
-    });
-    const gains = thresholds.map(
-      ({ value, share }) => `<i class="gain" style="--at:${this.#shareOf(value)};--height:${share}"></i>`,
+    const tokens = (programme.hasTokens ? cuts.spots : []).map(
+      ([row, place, value, height]) =>
+        `<div class="member" style="--at:${this.#shareOf(value)};--height:${height}">${tokenHtml(view, row, place)}</div>`,
     );
+    const dots = (programme.hasTokens ? [] : programme.classes).map(({ colour }, place) => {
+      const own = cuts.spots
+        .filter((spot) => spot[1] === place)
+        .map(([, , value, height]) => `M${this.#shareOf(value)} ${0.85 - 0.7 * height}h0`);
+      return `<path class="rows" stroke="${colour}" d="${own.join("")}"/>`;
+    });
+    const gains = thresholds.map(({ value, share }) => `M${this.#shareOf(value)} 1V${0.97 - 0.85 * share}`);
+    const drawing = `<svg viewBox="0 0 1 1" preserveAspectRatio="none"><path d="${gains.join("")}"/>${dots.join("")}</svg>`;
     const ends = cuts.endNames
       .map((name) => `<span>${escape(name)}</span>`)
       .join(`<span>${escape(say("cut.legend"))}</span>`);
-    setHtml(one(element, ".spots"), `${gains.join("")}${spots.join("")}<p>${ends}</p>`);
+    setHtml(one(element, ".spots"), `${drawing}${tokens.join("")}<p>${ends}</p>`);
     handle.hidden = cut?.test !== "at_most";
     handle.style.setProperty("--at", `${this.#shareOf(cut?.value ?? 0)}`);
     [handle.ariaValueMin, handle.ariaValueMax] = cuts.ends.map(String);

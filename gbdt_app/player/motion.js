@@ -6,6 +6,11 @@ export const STAGGER = 260;
 
 export const wantsStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
+/** Once a motion's first frame is out. @param {() => unknown} action */
+export function afterPaint(action) {
+  requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(action)));
+}
+
 /** @param {Point} point */
 export const translation = ([x, y]) => `translate(${x.toFixed(1)}px, ${y.toFixed(1)}px)`;
 

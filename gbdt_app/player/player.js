@@ -5,11 +5,12 @@ import { Cutter } from "./cut.js";
 import { append, clamp, one } from "./dom.js";
 import { listenToKeys } from "./keys.js";
 import { Library } from "./library.js";
-import { wantsStillness } from "./motion.js";
+import { afterPaint, wantsStillness } from "./motion.js";
 import { Plots } from "./plots.js";
 import { Pointing } from "./pointing.js";
 import { Route } from "./route.js";
 import { homeOf, idOf, rowOf } from "./rows.js";
+import { Sizes } from "./sizes.js";
 import { TablePane } from "./table.js";
 import { TreePane } from "./tree.js";
 import { WorkingPane } from "./working.js";
@@ -38,6 +39,7 @@ export class Player {
   #isSeeking = true;
   #timer = 0;
   #life = new AbortController();
+  #sizes = new Sizes(() => this.draw());
 
   /** @param {HTMLElement} parent @param {Host} host @param {Parts} parts @param {Bookmark} bookmark */
   constructor(parent, host, parts, bookmark) {
@@ -63,7 +65,9 @@ export class Player {
     listenToKeys(this, this.#life.signal);
     const sizes = new ResizeObserver(() => this.fit() && this.draw(false));
     sizes.observe(this.root);
-    this.#life.signal.addEventListener("abort", () => sizes.disconnect());
+    this.#life.signal.addEventListener("abort", () =>
+      [sizes, this.#sizes.watcher].forEach((each) => each.disconnect()),
+    );
     this.fit();
     this.seek(bookmark);
   }
@@ -122,9 +126,10 @@ export class Player {
 
   draw(moves = true) {
     const { library, host } = this;
+    if (this.#life.signal.aborted) return;
     library.missed.clear();
     if (this.#isSeeking) this.#findAsked();
-    const view = this.#isSeeking ? null : this.#look(moves && this.view !== null && !wantsStillness());
+    const view = this.#isSeeking ? null : this.#look(!moves || this.view === null);
     if (view) {
       this.view = view;
       this.#paint(view);
@@ -137,8 +142,8 @@ export class Player {
       return void this.draw();
     }
     this.bar.tell(!this.isOnline ? "offline" : view ? "" : "loading");
-    if (view && !library.missed.size) this.#prepare();
     if (library.missed.size) host.ask?.([...library.missed]);
+    else if (view) afterPaint(() => this.#prepare());
   }
 
   destroy() {
@@ -158,8 +163,9 @@ export class Player {
     this.#isSeeking = false;
   }
 
-  /** @param {boolean} moves @returns {View | null} */
-  #look(moves) {
+  /** @param {boolean} isFresh with no picture before it to move from @returns {View | null} */
+  #look(isFresh) {
+    const moves = !isFresh && !wantsStillness();
     const { programme, part, say } = this.library;
     const { key, first } = this.route.sceneAt(this.position);
     const scene = this.library.scene(key);
@@ -185,6 +191,7 @@ export class Player {
       trial: null,
       canAct: Boolean(this.host.act),
       em: this.em,
+      sizeOf: (element) => this.#sizes.of(element, !isFresh),
     };
     this.cutter.tryOn(view);
     return view;
@@ -200,7 +207,7 @@ export class Player {
       root.dataset.step !== view.step.place &&
       root.getBoundingClientRect().top < 0;
     if (isScrolledPast) root.scrollIntoView();
-    root.lang = view.programme.language;
+    if (root.lang !== view.programme.language) root.lang = view.programme.language; // it restyles everything
     root.ariaLabel = view.say("stage");
     Object.assign(root.dataset, { step: view.step.place, main, stress: view.why ? "working" : main });
     root.classList.toggle("is-still", !view.moves);
@@ -219,6 +226,7 @@ export class Player {
   }
 
   #prepare() {
+    if (this.#isSeeking || this.#life.signal.aborted) return;
     const played = this.isPlaying ? [this.route.sceneAt(this.route.played(this.position).next)] : [];
     for (const { key } of [
       this.route.sceneAt(this.position),
@@ -226,7 +234,8 @@ export class Player {
       ...this.route.around(this.position),
     ]) {
       this.library.prepare(key, this.followed);
-      if (this.library.missed.size) return; // one scene a trip, so that a click never waits behind many
+      // One scene a trip, so that a click never waits behind many.
+      if (this.library.missed.size) return this.host.ask?.([...this.library.missed]);
     }
   }
 

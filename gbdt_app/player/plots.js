@@ -1,5 +1,6 @@
 // Plotly is large and slow, so it comes after the first picture and draws after each first frame.
 import { all } from "./dom.js";
+import { afterPaint } from "./motion.js";
 
 export class Plots {
   /** @type {Plotter | null} */
@@ -45,9 +46,4 @@ export class Plots {
     this.#isClosed = true;
     for (const holder of all(root, ".js-plotly-plot")) this.#plotly?.purge(holder);
   }
-}
-
-/** @param {() => unknown} action */
-function afterPaint(action) {
-  requestAnimationFrame(() => setTimeout(action));
 }

@@ -42,6 +42,7 @@ function widthOf(header, cells) {
 export class TablePane {
   #firstColumn = 0;
   #shownColumns = 0;
+  #scrolled = 0;
   #order = "";
   #shown = "";
   /** @type {{ cells: RowCells[], scene: Scene, features: number[], target: number, figures: Record<string, number> } | null} */
@@ -55,7 +56,10 @@ export class TablePane {
       `<div class="scroller" tabindex="0"><table><thead></thead><tbody></tbody></table></div>`,
     );
     this.legend = append(element, `<div class="legend"></div>`);
-    this.scroller.onscroll = redraw;
+    this.scroller.onscroll = () => {
+      this.#scrolled = this.scroller.scrollTop;
+      redraw();
+    };
     element.addEventListener("click", (event) => {
       if (/** @type {Element} */ (event.target).closest("[data-do=columns]"))
         this.#firstColumn += this.#shownColumns;
@@ -68,7 +72,7 @@ export class TablePane {
     const { features, target, figures } = this.#measure(view);
     const token = Math.max(2.2, 1.2 + 0.5 * `${idOf(programme, programme.rowCount - 1)}`.length);
     const total = (/** @type {string[]} */ names) => sum(names.map((name) => figures[name]));
-    const across = this.scroller.clientWidth / view.em - token;
+    const across = view.sizeOf(this.scroller)[0] / view.em - token;
     // The results matter most. A row's token tells its class, if the target has to go.
     const hasTarget = across - target - PAGER_WIDTH >= total(picture.columns);
     const room = across - (hasTarget ? target : 0);
@@ -166,8 +170,8 @@ export class TablePane {
     const { scroller } = this;
     const { rowCount, hasTokens } = view.programme;
     const height = Math.round((hasTokens && rowCount > 8 ? TIGHT_ROW : ROW_HEIGHT) * view.em);
-    const inSight = (scroller.clientHeight - one(scroller, "thead").offsetHeight) / height;
-    let top = scroller.scrollTop / height;
+    const inSight = (view.sizeOf(scroller)[1] - view.sizeOf(one(scroller, "thead"))[1]) / height;
+    let top = this.#scrolled / height;
     const { row } = view.shown;
     const jumps = isNew && row !== null && (row < top - 0.3 || row + 0.7 > top + inSight);
     if (jumps) top = clamp(row - Math.floor(inSight / 2), 0, rowCount - inSight);
@@ -178,7 +182,7 @@ export class TablePane {
     const rows = Array.from({ length: end - first }, (_, at) => rowHtml(view, first + at, shown));
     scroller.style.setProperty("--row", `${height}px`);
     setHtml(one(scroller, "tbody"), gap(first) + rows.join("") + gap(rowCount - end));
-    if (jumps) scroller.scrollTop = top * height;
+    if (jumps) scroller.scrollTop = this.#scrolled = top * height;
   }
 }
 

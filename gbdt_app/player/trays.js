@@ -2,6 +2,7 @@
 
 const COUNTS_A_LINE = 3;
 const WIDEST_TRAY = 480;
+const LONGEST_RUN = 6; // of dots that travel together: one by one they would drop frames
 
 /** @param {number[]} numbers */
 export const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
@@ -130,22 +131,19 @@ function traysBeside(tree, node, children, cut) {
  */
 function tray(tree, node, { left, width }, counts, rows, kind) {
   const { slot, pad, rowsADot } = tree;
-  const seated = rowsADot
-    ? dotsOf(node.path, counts, rowsADot)
-    : rows.map((token) => ({ ...token, key: `${token.row}`, share: 1 }));
   const across = Math.floor((width - 2 * pad + 0.5) / slot[0]) || 1;
-  const members = seated.map((member, at) => {
-    const line = Math.floor(at / across);
-    const inLine = rowsADot
-      ? Math.min(across, seated.length)
-      : Math.min(across, seated.length - line * across);
-    const x = left + (width - inLine * slot[0]) / 2 + ((at % across) + 0.5) * slot[0];
-    return {
-      ...member,
-      at: /** @type {Point} */ ([x, node.top[1] + pad + line * slot[1] + (rowsADot ? slot[1] / 2 : 13)]),
-    };
+  const count = rowsADot ? memberCount(tree, counts) : rows.length;
+  const seated = rowsADot
+    ? runsOf(node.path, counts, rowsADot, across)
+    : rows.map((token, seat) => ({ ...token, seat, key: `${token.row}`, dots: [] }));
+  const members = seated.map(({ seat, ...member }) => {
+    const line = Math.floor(seat / across);
+    const inLine = Math.min(across, rowsADot ? count : count - line * across);
+    const x = left + (width - inLine * slot[0]) / 2 + ((seat % across) + 0.5) * slot[0];
+    const y = node.top[1] + pad + line * slot[1] + (rowsADot ? slot[1] / 2 : 13);
+    return { ...member, at: /** @type {Point} */ ([x, y]) };
   });
-  const filled = Math.ceil(members.length / across) * slot[1];
+  const filled = Math.ceil(count / across) * slot[1];
   const lines =
     (rowsADot ? Math.ceil(counts.filter(Boolean).length / COUNTS_A_LINE) : 0) + node.leaf.facts.length;
   const height = filled + lines * tree.line + 2 * pad + (kind === "leaf" ? tree.foot : 0);
@@ -164,15 +162,20 @@ function tray(tree, node, { left, width }, counts, rows, kind) {
   };
 }
 
-/** Each class ends in a dot whose area is its share of a full one. @param {string} path @param {number[]} counts @param {number} rowsADot */
-function dotsOf(path, counts, rowsADot) {
-  return counts.flatMap((count, place) =>
-    Array.from({ length: Math.ceil(count / rowsADot) }, (_, at) => ({
-      key: `${path}/${place}/${at}`,
-      class: place,
-      row: null,
-      residual: "",
-      share: Math.min(count / rowsADot - at, 1),
-    })),
-  );
+/**
+ * Each class ends in a dot whose area is its share of a full one.
+ * @param {string} path @param {number[]} counts @param {number} rowsADot @param {number} across
+ */
+function runsOf(path, counts, rowsADot, across) {
+  const runs = [];
+  let seat = 0;
+  for (const [place, count] of counts.entries()) {
+    for (let done = 0; done < count;) {
+      const length = Math.min(LONGEST_RUN, across - (seat % across), Math.ceil((count - done) / rowsADot));
+      const dots = Array.from({ length }, (_, at) => Math.min((count - done) / rowsADot - at, 1));
+      runs.push({ key: `${path}/${place}/${done}`, class: place, row: null, residual: "", dots, seat });
+      [seat, done] = [seat + length, done + length * rowsADot];
+    }
+  }
+  return runs;
 }

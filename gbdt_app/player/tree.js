@@ -37,8 +37,9 @@ export class TreePane {
     const picked = view.trail[0]?.match(/^(?:leaf|group|question)\/.*\/([yn]*)$/)?.[1];
     const focus = picked ?? picture.focus;
     this.element.dataset.shows = picture.tree;
+    this.element.classList.toggle("has-new-row", picture.travels);
     setHtml(this.waiting, picture.tree === "none" ? scene.noTree : "");
-    setHtml(one(this.element, ".sum"), sumHtml(view, this.element.clientWidth / view.em));
+    setHtml(one(this.element, ".sum"), sumHtml(view, view.sizeOf(this.element)[0] / view.em));
     const rowsADot = boxes.length ? tree?.rowsADot : 0;
     setHtml(
       one(this.element, ".scale"),
@@ -62,7 +63,7 @@ export class TreePane {
   /** @param {View} view @param {Box} box @param {boolean} isInHand */
   #drawBox(view, box, isInHand) {
     const { path, leaf, question } = box.node;
-    const element = this.nodes.call(path, `<div data-node="${path}"></div>`);
+    const element = this.nodes.call(`${path} ${box.kind === "question"}`, `<div data-node="${path}"></div>`);
     const isPruned = view.picture.tree === "pruning" && box.kind === "question" && question?.isPruned;
     element.className = classes({
       node: true,

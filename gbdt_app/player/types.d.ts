@@ -214,6 +214,7 @@ interface View {
   canAct: boolean;
   moves: boolean;
   em: number;
+  sizeOf(element: Element): Point;
   /** Undefined while it is on its way; null if there is none. */
   part<Part>(key: string): Part | null | undefined;
   say(key: string, fields?: Record<string, string | number>): string;
@@ -235,14 +236,14 @@ interface Box {
   isTrial: boolean;
 }
 
-/** A token or a dot in a tray. */
+/** A token, or a run of dots that travel together. */
 interface Member {
   key: string;
   class: number;
   row: number | null;
   residual: Html;
-  /** The share of a full dot's rows. */
-  share: number;
+  /** Each dot's share of a full one's rows. A token has none. */
+  dots: number[];
   at: Point;
 }
 

@@ -4,6 +4,8 @@ import { all, append, button, escape, setHtml } from "./dom.js";
 import { isAboutARow } from "./library.js";
 
 export class WorkingPane {
+  #isScrolled = false;
+
   /** @param {HTMLElement} element @param {import("./cut.js").Cutter} cutter @param {import("./plots.js").Plots} plots @param {Html} note */
   constructor(element, cutter, plots, note) {
     this.element = element;
@@ -12,6 +14,7 @@ export class WorkingPane {
     this.note = note;
     this.tools = append(element, `<div class="tools"></div>`);
     this.body = append(element, `<div class="body" tabindex="0"></div>`);
+    this.body.onscroll = () => (this.#isScrolled = this.body.scrollTop > 0);
     element.append(cutter.element);
     this.offers = append(element, `<div class="offers"></div>`);
   }
@@ -28,7 +31,8 @@ export class WorkingPane {
     this.element.ariaBusy = `${html === undefined}`;
     // While a working is on its way the last one stays, dimmed.
     const missing = `<p class="lab-text caption">${escape(say(view.canAct ? "gone" : "missing"))}</p>`;
-    if (html !== undefined && setHtml(this.body, html ?? missing)) this.body.scrollTop = 0;
+    if (html !== undefined && setHtml(this.body, html ?? missing) && this.#isScrolled)
+      this.body.scrollTop = 0;
     const named = (/** @type {string} */ name) =>
       `aria-label="${escape(say(name))}" title="${escape(say(name))}"`;
     const back =

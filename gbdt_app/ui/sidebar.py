@@ -66,6 +66,9 @@ def show(current: Visitor) -> None:
     if current.project.forced:
         label = t("force.remove_all", count=len(current.project.forced))
         st.button(label, key="unforce-all", icon=":material/undo:", on_click=guarded(current.force, ()))
+    # Last, so that no slider jumps from under the pointer when it goes.
+    if (opened := current.example_name) and settings == example(opened).settings:
+        display.caption(t(f"example.{opened}.notice"))
 
 
 def _table_picker(current: Visitor) -> None:
@@ -88,8 +91,6 @@ def _table_picker(current: Visitor) -> None:
         options=list(dict.fromkeys([*([""] if own else []), *examples_for(t.language), name or ""])),
         format_func=lambda option: t(f"example.{option}.name") if option else own_name,
     )
-    if name and current.project.settings == example(name).settings:
-        display.caption(t(f"example.{name}.notice"))
 
 
 def _arithmetic(current: Visitor) -> None:

@@ -13,13 +13,13 @@ from tests.samples import AWKWARD, PROJECTS, awkward
 
 PHONE = {"size": (390, 664), "has_touch": True, "is_mobile": True}
 STILL = {"reduced_motion": "reduce"}
-SEATS = """tree => [...tree.querySelectorAll('.member > *:first-child')].map(member => {
+SEATS = """tree => [...tree.querySelectorAll('.member > .token, .dots circle')].map(member => {
     const { x, y, width, height } = member.getBoundingClientRect();
     const node = [...tree.querySelectorAll('.tray, .leaf')].find(node => {
         const box = node.getBoundingClientRect();
         return box.left < x && x + width < box.right && box.top < y && y + height < box.bottom;
     });
-    const colour = member.style.getPropertyValue('--colour');
+    const colour = member.parentElement.getAttribute('fill');
     return { path: node?.dataset.node, row: member.dataset.row, colour, area: width * height };
 })"""
 MOTIONS_AFTER = """(stage, key) => {

@@ -30,7 +30,7 @@ export default function ({ data }) {
   // A server that has forgotten the visitor starts from the address that the tab first opened, not from this one.
   if (page && page.visit !== data.visit) return location.reload();
   page = data;
-  document.documentElement.lang = data.query.lang;
+  if (document.documentElement.lang !== data.query.lang) document.documentElement.lang = data.query.lang;
   if (!data.hasStage) bookmark = null;
   addEventListener("lab-bookmark", follow);
   write();
