@@ -164,7 +164,7 @@ export class ChartPane {
     const gap = goal === null || !hasGaps ? 0 : y(goal) - now;
     one(element, ".gap").style.transform = `${translation([x, now])} scaleY(${(gap / 100).toFixed(4)})`;
     one(element, ".goal").style.transform = translation([x, y(goal ?? 0)]);
-    one(element, ".was").style.transform = translation([x, showsChange ? before : now]);
+    one(element, ".was").style.transform = translation([x, before]);
     one(element, ".member").style.transform = translation([x, standsAtGoal ? y(goal ?? 0) : now]);
     setHtml(one(element, ".member"), html);
   }

@@ -48,12 +48,13 @@ export function flit(element, points, delay = 0) {
 
 /** Keeps an element out of sight until its double has arrived. @param {Element} element */
 export function holdBack(element, delay = 0) {
-  element.animate({ opacity: [0, 0] }, DURATION + delay);
+  element.animate({ opacity: [0, 1] }, { duration: 10, delay: DURATION + delay - 10, fill: "backwards" });
 }
 
 /** @param {HTMLElement} element */
 export function fadeAway(element) {
   element.inert = true;
+  element.style.animation = "none";
   element.removeAttribute("data-node");
   const fading = element.animate({ opacity: 0 }, { duration: DURATION / 2, fill: "forwards" });
   fading.onfinish = fading.oncancel = () => element.remove();

@@ -93,10 +93,7 @@ export class TreePane {
     const spline = /** @type {Point[]} */ (box.edge);
     const tree = /** @type {Tree} */ (view.scene.tree);
     const flow = tree.rowsADot ? (WIDEST_FLOW * sum(box.counts)) / sum(tree.nodes[0].leaf.counts) : 1.5;
-    const group = this.edges.call(
-      path,
-      `<g><path class="flow" pathLength="1"/><path class="way" pathLength="1"/></g>`,
-    );
+    const group = this.edges.call(path, `<g><path class="flow"/><path class="way"/></g>`);
     for (const line of group.children) line.setAttribute("d", `M${spline[0]}C${spline.slice(1).join(" ")}`);
     one(group, ".flow").style.strokeWidth = `${Math.max(flow, 1)}`;
     group.classList.toggle("on-way", isOnWay);
