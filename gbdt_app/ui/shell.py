@@ -42,7 +42,12 @@ def start() -> None:
         address.open_view(current, name)
     with st.sidebar:
         st.html(_brand_and_styles(t))
-        sidebar.show(current)
+        controls = st.container()
+    # A newcomer's first picture should not wait behind the sidebar's widgets, whose code loads slowly.
+    is_page_first = is_new and name == address.PAGES[0]
+    if not is_page_first:
+        with controls:
+            sidebar.show(current)
     with st.container(key="messages"):
         display.show(display.told(current.messages))
     current.messages.clear()
@@ -51,6 +56,9 @@ def start() -> None:
         page.run()
     finally:
         _is_inside_shell.reset(token)
+    if is_page_first:
+        with controls:
+            sidebar.show(current)
     with st.sidebar:
         data = address.for_browser(current, name)
         st.components.v2.component("page", js=_SCRIPT)(key="page-script", data=data)
