@@ -56,6 +56,9 @@ PROJECTS = {name: example(name) for name in EXAMPLES} | {
         range(6), list("aabcbc"), n_estimators=2, method="xgboost", reg_lambda=1, base_prediction=0.5
     ),
     "overshoot": _two_columns([1] * 28 + [2, 2], [0] * 29 + [1], n_estimators=4, learning_rate=0.8),
+    "overshoot-three-classes": _two_columns(
+        [1] * 21 + [2, 2], list("a" * 20 + "cab"), n_estimators=2, learning_rate=1
+    ),
     "capped": _two_columns([1] * 28 + [2, 2], [0] * 29 + [1], n_estimators=2, max_delta_step=2),
     "no-split": _two_columns([1, 1, 1], [0, 1, 1], n_estimators=1),
     "thirds": _two_columns([1, 1, 1], [0, 1, 1], n_estimators=1, task="regression"),

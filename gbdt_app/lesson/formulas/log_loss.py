@@ -1,6 +1,7 @@
 """Log loss for two classes: the score is the log-odds, and the sigmoid makes it a probability."""
 
 import math
+import sys
 from collections.abc import Sequence
 
 import numpy as np
@@ -43,7 +44,10 @@ class LogLoss(Formulas):
         return p * (1 - p)
 
     def row_loss(self, row: RowFigures, done: int) -> Expression:
-        return -apply("ln", self._own_probability(row, done))
+        own = self._own_probability(row, done)
+        if own.value < sys.float_info.min:  # too small for a float, and by then −ln p is the score's size
+            return -row.score(done, 0) if row.observed(0).value else row.score(done, 0)
+        return -apply("ln", own)
 
     def _own_probability(self, row: RowFigures, done: int) -> Figure:
         score = row.score(done, 0)

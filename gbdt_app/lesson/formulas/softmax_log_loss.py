@@ -1,5 +1,6 @@
 """Log loss for K classes: each has a score, and softmax makes them probabilities."""
 
+import sys
 from collections.abc import Sequence
 
 import numpy as np
@@ -36,10 +37,18 @@ class SoftmaxLogLoss(LogLoss):
         count = len(leaf.figures.trace.start)
         return apply("/", count - 1, count) * leaf.newton_step
 
+    def row_loss(self, row: RowFigures, done: int) -> Expression:
+        own, scores = self._own_probability(row, done), row.all_scores(done)
+        if own.value < sys.float_info.min:  # too small for a float, so it is reached from the likeliest class
+            top = max(range(len(scores)), key=lambda k: scores[k].value)
+            return scores[top] - scores[self._own_class(row, done)] - apply("ln", self.link(scores, top))
+        return -apply("ln", own)
+
+    def _own_class(self, row: RowFigures, done: int) -> int:
+        return next(k for k in range(len(row.all_scores(done))) if row.observed(k).value)
+
     def _own_probability(self, row: RowFigures, done: int) -> Figure:
-        scores = row.all_scores(done)
-        own = next(k for k in range(len(scores)) if row.observed(k).value)
-        return row.own_probability(done, self.link(scores, own))
+        return row.own_probability(done, self.link(row.all_scores(done), self._own_class(row, done)))
 
     def loss_columns(self, row: RowFigures, done: int) -> dict[str, Figure]:
         return {"why_loss.own": self._own_probability(row, done)}
