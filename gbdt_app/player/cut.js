@@ -58,6 +58,8 @@ export class Cutter {
     };
     this.track.onpointermove = (event) =>
       this.track.hasPointerCapture(event.pointerId) && this.#dragTo(event);
+    // A quick drag would count as a fling, and the next tap would only stop it.
+    this.track.addEventListener("touchmove", (event) => event.preventDefault());
     this.handle.onkeydown = (event) => this.#nudge(event);
     one(this.element, ".chips").onclick = (event) =>
       this.#choose(this.#now?.cuts.cuts[Number(hit(event, "[data-cut]")?.dataset.cut)]);

@@ -24,6 +24,7 @@ export class Player {
   isGuessing = false;
   isPlaying = false;
   isOnline = true;
+  em = 15;
   beat = 0;
   holdsBeat = false;
   /** @type {number | null} */
@@ -37,6 +38,7 @@ export class Player {
   /** The step as it was asked for: a smaller model may have only one near it. */
   #asked = "";
   #isSeeking = true;
+  #size = "";
   #timer = 0;
   #life = new AbortController();
   #sizes = new Sizes(() => this.draw());
@@ -267,9 +269,6 @@ export class Player {
     clearTimeout(this.#timer);
     this.#timer = 0;
   }
-
-  em = 15;
-  #size = "";
 
   /** The type grows with the stage. Says whether its size changed. */
   fit() {

@@ -29,6 +29,7 @@ def guarded(action: Callable[..., object], *arguments: Any) -> Callable[[], None
     """A callback whose refusal becomes a message and leaves the work as it was."""
 
     def run() -> None:
+        visitor().is_page_stale = True
         try:
             action(*arguments)
         except InputError as error:
@@ -111,7 +112,7 @@ def panel(name: str, label: str, body: Callable[[], None], icon: str | None = No
         # Streamlit takes a new label for a new panel.
         st.session_state[key] = choices.get(f"panel-{name}", False)
     choices[f"panel-{name}-label"] = label
-    holder = st.expander(label, key=key, on_change="rerun", icon=icon and f":material/{icon}:")
+    holder = st.expander(label, key=key, on_change=guarded(lambda: None), icon=icon and f":material/{icon}:")
     choices[f"panel-{name}"] = holder.open
     if holder.open:
         with holder:

@@ -32,6 +32,7 @@ def show(page: Callable[[], None]) -> None:
 def start() -> None:
     is_new = not has_visitor()
     current = visitor()
+    current.is_page_stale = False
     if is_new:
         address.open_link(current)
     t = current.t

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from secrets import token_hex
 from typing import Any
 
 import streamlit as st
@@ -37,10 +38,13 @@ def _fragment(
     current: Visitor, project: object, scenes: Scenes, key: str, keeps_place: bool, hides_results: bool
 ) -> None:
     """So that a wish redraws neither the sidebar nor the navigation."""
-    lesson, model = scenes.lesson, f"{hash((project, current.t.language, scenes.running)):x}"
+    lesson = scenes.lesson
+    # A model that comes back gets a new name, since the browser has dropped its parts.
+    model = current.remember(f"model-{key}", (project, current.t.language, scenes.running), token_hex)
     if page := current.choices.pop("go-to-page", None):
         st.switch_page(f"pages/{page}.py")
-    if current.project is not project or current.messages:
+    # A click that leaves with a wish is sent as part of it, and runs this fragment alone.
+    if current.is_page_stale:
         st.rerun()
     wish: Json = st.session_state.get(key, {}).get("wish") or {}
     place = current.place if keeps_place else Place.from_code(wish.get("bookmark", {}).get("step", "new"))

@@ -59,6 +59,7 @@ class Visitor:
     visit: str = field(default_factory=token_hex)
     own_table: tuple[Project, Upload | None] | None = None  # set aside for an example
     messages: list[Note | InputError] = field(default_factory=list)  # shown once
+    is_page_stale: bool = False  # a control was used since the whole page was last drawn
     choices: dict[str, Any] = field(default_factory=dict)  # small view options, by control name
     _history: list[_Undo] = field(default_factory=list)
     _models: dict[Project, Trace] = field(default_factory=dict)  # oldest first

@@ -83,6 +83,16 @@ def test_the_first_delivery_holds_all_that_the_step_needs(name, language):
         )
 
 
+def test_every_change_of_model_gets_a_name_that_the_browser_has_not_seen():
+    visitor = Visitor(project=example("li-hang"))
+    app, names = start(visitor), []
+    for base in (-1.0, -2.0, -1.0, -1.0):  # Python gives -1 and -2 the same hash
+        visitor.change_settings(base_prediction=base)
+        names.append(delivery(app.run())["model"])
+    assert len(set(names[:3])) == 3
+    assert names[3] == names[2]
+
+
 @pytest.mark.parametrize(("name", "language"), KINDS)
 def test_each_page_has_its_own_words_beside_the_sliders_and_changes_no_project(name, language):
     opened = {

@@ -169,7 +169,7 @@ class App:
         self.context = browser.new_context(viewport=viewport, locale=locale, color_scheme=scheme, **options)
         self.page = self.context.new_page()
         self.requests, self.errors, self.sent = [], [], []
-        self.page.on("pageerror", lambda error: self.errors.append(error.stack))
+        self.page.on("pageerror", self._note_error)
         self.page.on("websocket", lambda link: link.on("framesent", lambda frame: self.sent.append(frame)))
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.goto(url)
@@ -178,6 +178,10 @@ class App:
         self.title = self.main.locator(".lab-heading h2").first
         self.stage = Stage(self.page)
         self.settle()
+
+    def _note_error(self, error):
+        if error.message != "undefined":  # Plotly rejects an interrupted animation, with no reason
+            self.errors.append(error.stack or error.message)
 
     def settle(self):
         """Waits until the script has been idle for a few polls running."""
@@ -195,7 +199,7 @@ class App:
             timeout=90_000,
         )
         expect(self.page.locator(".stException")).to_have_count(0)
-        assert self.errors == []
+        assert self.errors == [], self.errors
 
     def control(self, key):
         """By its key, with or without the language that follows it."""
