@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.workloads import TARGET, titanic_like_table
+from gbdt_app.exports.table_csv import to_csv
 from gbdt_app.project import storage
 from gbdt_app.project.opening import project_from
-from gbdt_app.tables import read_table, to_csv
+from gbdt_app.tables import read_table
 from gbdt_engine import Settings
 from tests.browser.driver import HOW_TO_GET_CHROMIUM, App, chromium, delayed, server
 

@@ -4,34 +4,19 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from gbdt_engine._arrays import Floats, Indices, Mask
+from gbdt_engine._arrays import Floats, Indices
 from gbdt_engine._errors import InputError
+from gbdt_engine._features import Feature, as_numbers, distinct_values, is_blank, kind_of, refuse_first
+from gbdt_engine._frames import columns_of, target_among
 from gbdt_engine._settings import LARGEST_TARGET, Label, Settings
 from gbdt_engine._tasks import ManyClasses, Regression, Task, TwoClasses
 
-UNSEEN = -1.0  # the code of a category that the table never had
 _YES_LIKE = {"yes", "true", "1", "是"}
-
-
-@dataclass(frozen=True, eq=False)
-class Feature:
-    """A date is a number to the algorithm: seconds since 1970."""
-
-    name: Hashable
-    kind: Literal["number", "category", "date"]
-    categories: tuple[Any, ...] = ()  # in the table's order, with None for a blank
-
-    def encode(self, column: "pd.Series[Any]") -> Floats:
-        if self.kind == "category":
-            codes = {category: code for code, category in enumerate(self.categories)}
-            places, distinct = _distinct_cells(column)
-            return np.array([codes.get(cell, UNSEEN) for cell in distinct], dtype=np.float64)[places]
-        return _as_seconds(column) if self.kind == "date" else _as_numbers(column)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,26 +49,24 @@ class Dataset:
 
 def encode(features: tuple[Feature, ...], frame: pd.DataFrame) -> Floats:
     """New rows as values, columns × rows. Columns are matched by name."""
-    _check_frame(frame)
-    if missing := [feature.name for feature in features if feature.name not in frame.columns]:
+    columns = columns_of(frame)
+    if missing := [feature.name for feature in features if feature.name not in columns]:
         raise InputError("missing_column", columns=missing)
-    return np.array([feature.encode(frame[feature.name]) for feature in features])
+    return np.array([feature.encode(columns[feature.name]) for feature in features])
 
 
 def prepare(frame: pd.DataFrame, target: Hashable, settings: Settings) -> Dataset:
-    _check_frame(frame)
-    if target not in frame.columns:
-        raise InputError("unknown_column", column=target, columns=list(frame.columns))
-    if frame.shape[1] == 1:
+    columns = columns_of(frame)
+    target = target_among(list(columns), target)
+    if len(columns) == 1:
         raise InputError("no_feature", column=target)
-    columns = dict(frame.items())
     labels = columns.pop(target)
-    kept = np.flatnonzero(~_is_blank(labels))
+    kept = np.flatnonzero(~is_blank(labels))
     if len(kept) == 0:
         raise InputError("no_rows", column=target)
 
     task, observed = _read_target(labels, kept, settings)
-    features = tuple(_describe(_kept(column, kept)) for column in columns.values())
+    features = tuple(Feature.of(_kept(column, kept)) for column in columns.values())
     values = np.array([feature.encode(columns[feature.name])[kept] for feature in features])
     return Dataset(target, task, features, values, observed, kept + 1, len(frame))
 
@@ -93,37 +76,8 @@ def label_text(label: Any) -> str:
     return str(_plain(label))
 
 
-def _check_frame(frame: pd.DataFrame) -> None:
-    if not isinstance(frame, pd.DataFrame):
-        raise InputError("not_a_frame", got=type(frame).__name__)
-    if not frame.columns.is_unique:
-        raise InputError("repeated_column", column=frame.columns[frame.columns.duplicated()][0])
-
-
 def _kept(column: "pd.Series[Any]", rows: Indices) -> "pd.Series[Any]":
     return column if len(rows) == len(column) else column.iloc[rows]
-
-
-def _cells(column: "pd.Series[Any] | pd.api.extensions.ExtensionArray") -> list[Any]:
-    """The column as Python values, with None for every sort of blank."""
-    return [
-        None if blank or (isinstance(cell, str) and not cell.strip()) else cell
-        for cell, blank in zip(column.tolist(), column.isna().tolist(), strict=True)
-    ]
-
-
-def _distinct_cells(column: "pd.Series[Any]") -> tuple[Indices, list[Any]]:
-    """Each row's place in a list of the column's cells, in the table's order and with None for a blank."""
-    try:
-        places, distinct = column.array.factorize(use_na_sentinel=False)
-    except TypeError:
-        raise InputError("not_plain_values", column=column.name) from None
-    return places, _cells(distinct)
-
-
-def _is_blank(column: "pd.Series[Any]") -> Mask:
-    places, distinct = _distinct_cells(column)
-    return np.array([cell is None for cell in distinct], dtype=np.bool_)[places]
 
 
 def _plain(label: Any) -> Any:
@@ -131,57 +85,20 @@ def _plain(label: Any) -> Any:
     return int(label) if isinstance(label, float) and label.is_integer() and abs(label) < 1e16 else label
 
 
-def _kind(column: "pd.Series[Any]") -> Literal["number", "category", "date"]:
-    inferred = pd.api.types.infer_dtype(column, skipna=True)
-    if inferred in ("integer", "floating", "mixed-integer-float", "decimal"):
-        return "number"
-    return "date" if inferred in ("datetime64", "datetime", "date") else "category"
-
-
-def _describe(column: "pd.Series[Any]") -> Feature:
-    kind = _kind(column)
-    categories = dict.fromkeys(_distinct_cells(column)[1]) if kind == "category" else ()
-    return Feature(column.name, kind, tuple(categories))
-
-
-def _as_numbers(column: "pd.Series[Any]") -> Floats:
-    if not pd.api.types.is_numeric_dtype(column):
-        cells = pd.Series(_cells(column), name=column.name, dtype=object)
-        column = pd.to_numeric(cells, errors="coerce")
-        _refuse_first("not_a_number", cells, column.isna() & cells.notna())
-    numbers = np.asarray(column.array, dtype=np.float64)
-    _refuse_first("not_finite", column, np.isinf(numbers))
-    return numbers
-
-
-def _as_seconds(column: "pd.Series[Any]") -> Floats:
-    cells = pd.Series(_cells(column), name=column.name, dtype=object)
-    moments = pd.to_datetime(cells, errors="coerce", utc=True, format="ISO8601")
-    _refuse_first("not_a_date", cells, moments.isna() & cells.notna())
-    naive = moments.dt.tz_localize(None).to_numpy(dtype="datetime64[us]")
-    return np.asarray((naive - np.datetime64(0, "us")) / np.timedelta64(1, "s"))
-
-
-def _refuse_first(code: str, column: "pd.Series[Any]", faulty: Any) -> None:
-    if faulty.any():
-        row = int(np.argmax(faulty))
-        raise InputError(code, column=column.name, row=row + 1, value=str(column.iloc[row]))
-
-
 def _read_target(column: "pd.Series[Any]", kept: Indices, settings: Settings) -> tuple[Task, Floats]:
-    kind = _kind(column)
+    kind = kind_of(column)
     if kind == "date":
         raise InputError("date_target", column=column.name)
     if kind == "number":
-        _as_numbers(column)  # refuses infinities
+        as_numbers(column)  # refuses infinities
     labels = _kept(column, kept)
-    distinct = _describe(labels).categories or tuple(labels.unique().tolist())
+    distinct = tuple(labels.unique().tolist()) if kind == "number" else distinct_values(labels)
     inferred = "binary" if len(distinct) <= 2 else "regression" if kind == "number" else "multiclass"
     name = settings.task or inferred
 
     if name == "regression":
-        numbers = _as_numbers(column)
-        _refuse_first("target_too_large", column, np.abs(numbers) > LARGEST_TARGET)
+        numbers = as_numbers(column)
+        refuse_first("target_too_large", column, np.abs(numbers) > LARGEST_TARGET)
         return Regression(), numbers[kept, None]
 
     classes = sorted(

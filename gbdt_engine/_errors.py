@@ -15,7 +15,7 @@ class Note:
         return isinstance(other, Note) and vars(self) == vars(other)
 
     def __repr__(self) -> str:
-        return f"Note({_describe(self.code, self.details)})"
+        return f"Note({describe(self.code, self.details)})"
 
 
 class InputError(ValueError):
@@ -27,9 +27,9 @@ class InputError(ValueError):
         self.details = details
 
     def __str__(self) -> str:
-        return _describe(self.code, self.details)
+        return describe(self.code, self.details)
 
 
-def _describe(code: str, details: dict[str, Any]) -> str:
+def describe(code: str, details: dict[str, Any]) -> str:
     listed = ", ".join(f"{name}={value!r}" for name, value in details.items())
     return code.replace("_", " ") + (f": {listed}" if listed else "")

@@ -6,9 +6,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from gbdt_engine._arrays import Floats
-from gbdt_engine._dataset import Feature, encode, prepare
+from gbdt_engine._dataset import encode, prepare
 from gbdt_engine._ensemble import Ensemble
 from gbdt_engine._errors import InputError
+from gbdt_engine._features import Feature
+from gbdt_engine._frames import with_gaps_read
 from gbdt_engine._settings import Label, Settings
 from gbdt_engine._tasks import Task
 from gbdt_engine._training import train
@@ -46,11 +48,14 @@ class Model:
         return pd.Series(self.classes).to_numpy()[self._task.classify(scoring, scores)]
 
     def _scores(self, frame: pd.DataFrame) -> Floats:
-        return self._ensemble.final_scores(encode(self._features, frame))
+        numbers = {feature.name for feature in self._features if feature.kind == "number"}
+        return self._ensemble.final_scores(encode(self._features, with_gaps_read(frame, numbers)))
 
 
 def fit(frame: pd.DataFrame, target: str, settings: Settings | None = None) -> Model:
     """Learn to predict the column `target` from every other column. Raises InputError on unusable input."""
     settings = settings or Settings()
-    data = prepare(frame, target, settings)
+    if not isinstance(settings, Settings):
+        raise InputError("not_settings", got=type(settings).__name__, write="Settings(learning_rate=0.1)")
+    data = prepare(with_gaps_read(frame), target, settings)
     return Model(data.features, data.task, train(data, settings).ensemble)

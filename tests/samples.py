@@ -55,6 +55,9 @@ PROJECTS = {name: example(name) for name in EXAMPLES} | {
     "three-classes-xgboost": _two_columns(
         range(6), list("aabcbc"), n_estimators=2, method="xgboost", reg_lambda=1, base_prediction=0.5
     ),
+    "timed": _two_columns(
+        pd.to_timedelta([450, 465, 485, None, 550, 1615.5], "min"), list("nnnyyy"), n_estimators=2
+    ),
     "overshoot": _two_columns([1] * 28 + [2, 2], [0] * 29 + [1], n_estimators=4, learning_rate=0.8),
     "overshoot-three-classes": _two_columns(
         [1] * 21 + [2, 2], list("a" * 20 + "cab"), n_estimators=2, learning_rate=1

@@ -17,7 +17,7 @@ from gbdt_app.exports import EXPORTS, export
 from gbdt_app.exports.job import Job
 from gbdt_app.locales import Translator, system_language
 from gbdt_app.project import Project, storage
-from gbdt_app.project.opening import column_named, column_notes, new_rows_from, project_from
+from gbdt_app.project.opening import column_named, column_notes, new_rows_from, project_from_reading
 from gbdt_app.render.plain import one_line
 from gbdt_app.tables import ReadOptions, read_table
 from gbdt_engine import InputError, Settings
@@ -71,7 +71,7 @@ def _fit(arguments: Namespace, t: Translator) -> None:
     if arguments.predict:
         content, options = _bytes(arguments.predict), new_row_options(arguments)
         reading = new_rows_from(content, arguments.predict, project, options, assumed)
-        new_rows, notes = reading.table.frame, [*notes, *reading.notes]
+        new_rows, notes = reading.frame, [*notes, *reading.notes]
     if arguments.json:
         print(
             json.dumps(
@@ -123,9 +123,9 @@ def _open(arguments: Namespace) -> tuple[Project, list[Note], ReadOptions | None
             project = project.with_target(target)
     else:
         reading = read_table(content, arguments.file, read_options(arguments))
-        project, notes = project_from(reading.table, Settings(), arguments.target), list(reading.notes)
+        project, notes = project_from_reading(reading, Settings(), arguments.target), list(reading.notes)
         assumed = reading.assumed
-        if arguments.target is None:
+        if arguments.target is None and (project.target, "target") not in reading.roles:
             notes.append(Note("target_guessed", column=project.target))
     used, unused = (
         [column_named(project.table, name) for name in names]

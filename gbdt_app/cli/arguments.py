@@ -7,10 +7,10 @@ from typing import Any, NoReturn
 
 from gbdt_app.exports import EXPORTS
 from gbdt_app.locales import LANGUAGES, Translator, language_for
-from gbdt_app.tables import KINDS, SEPARATORS, Kind, ReadOptions
-from gbdt_app.tables.options import DATE_ORDERS, DECIMAL_MARKS
+from gbdt_app.tables import KINDS, SEPARATORS, ReadOptions
+from gbdt_app.tables.spelling import DATE_ORDERS, DECIMAL_MARKS
 from gbdt_engine import InputError
-from gbdt_engine._inspect import CHOICES, DEFAULTS, RANGES
+from gbdt_engine._inspect import CHOICES, DEFAULTS, RANGES, Kind
 
 _FORMATS = tuple(dict.fromkeys(each.format for each in EXPORTS.values()))
 _LAYOUT_FLAGS: dict[str, dict[str, Any]] = {

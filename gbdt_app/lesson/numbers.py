@@ -10,7 +10,8 @@ from typing import Self
 
 import numpy as np
 
-from gbdt_engine._inspect import Floats, round_by_hand
+from gbdt_app.tables.times import time_text
+from gbdt_engine._inspect import Floats, Kind, round_by_hand
 
 _FLOAT_NOISE = 1e-13
 _FLOAT_DIGITS = 15
@@ -150,10 +151,18 @@ def date_text(seconds: float) -> str:
     return moment.isoformat(" ").removesuffix(":00").removesuffix(" 00:00")
 
 
-def threshold_text(threshold: float, cells: Floats, is_date: bool) -> str:
+def value_text(value: float, kind: Kind) -> str:
+    """A cell or a threshold of an ordered column."""
+    if kind == "time":
+        return time_text(value).replace("-", "−")
+    return date_text(value) if kind == "date" else given(value)
+
+
+def threshold_text(threshold: float, cells: Floats, kind: Kind) -> str:
     """As short as it can be while every one of `cells` still follows the printed rule."""
-    if is_date:
-        shorter = [math.floor(threshold / unit) * float(unit) for unit in (86_400, 60, 1)]
+    if kind != "number":
+        units = (86_400, 60, 1) if kind == "date" else (60, 1)
+        shorter = [math.floor(threshold / unit) * float(unit) for unit in units]
     else:
         whole_digits = len(f"{abs(threshold):.0f}")
         shorter = [
@@ -161,4 +170,4 @@ def threshold_text(threshold: float, cells: Floats, is_date: bool) -> str:
         ]
     at_most = np.count_nonzero(cells <= threshold)
     chosen = next((short for short in shorter if np.count_nonzero(cells <= short) == at_most), threshold)
-    return date_text(chosen) if is_date else given(chosen)
+    return value_text(chosen, kind)

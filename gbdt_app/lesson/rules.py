@@ -6,7 +6,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from gbdt_app.lesson.numbers import date_text, given, threshold_text
+from gbdt_app.lesson.numbers import threshold_text, value_text
 from gbdt_app.locales import Translator
 from gbdt_engine._inspect import Dataset, Floats, Question, Tree, label_text
 
@@ -27,7 +27,7 @@ class Rules:
             return self.t("blank") if category is None else label_text(category)
         if math.isnan(value):
             return self.t("blank")
-        return date_text(value) if feature.kind == "date" else given(value)
+        return value_text(value, feature.kind)
 
     def _cells_on_show(self, column: int) -> Floats:
         cells: Floats = self.data.values[column]
@@ -37,9 +37,7 @@ class Rules:
         """ "Age ≤ 38", or for the answer no, "Age > 38"."""
         name, feature = self.column_name(question.column), self.data.features[question.column]
         if question.test == "at_most":
-            threshold = threshold_text(
-                question.value, self._cells_on_show(question.column), feature.kind == "date"
-            )
+            threshold = threshold_text(question.value, self._cells_on_show(question.column), feature.kind)
             return f"{name} {'≤' if answer else '>'} {threshold}"
         if question.test == "is_blank" or feature.categories[int(question.value)] is None:
             return self.t("rule.blank" if answer else "rule.not_blank", column=name)

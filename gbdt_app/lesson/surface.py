@@ -6,7 +6,7 @@ import numpy as np
 
 from gbdt_app.lesson.blocks import Axis, Surface
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.numbers import date_text
+from gbdt_app.lesson.numbers import value_text
 from gbdt_engine._inspect import Floats
 
 MOST_FRAMES = 101
@@ -23,9 +23,12 @@ def _axis(lesson: Lesson, column: int, points: int) -> Axis:
     cells = np.zeros(1) if np.isnan(cells).all() else cells.clip(-1e300, 1e300)
     low, high = np.nanmin(cells), np.nanmax(cells)
     margin = 0.04 * (high - low) or 0.5
-    days = np.unique(np.linspace(low, high, 4) // 86_400 * 86_400) if feature.kind == "date" else ()
+    unit = {"date": 86_400, "time": 60}.get(feature.kind)
+    ticks = np.unique(np.linspace(low, high, 4) // unit * unit) if unit else ()
     return Axis(
-        name, np.linspace(low - margin, high + margin, points), [(day, date_text(day)) for day in days]
+        name,
+        np.linspace(low - margin, high + margin, points),
+        [(at, value_text(at, feature.kind)) for at in ticks],
     )
 
 

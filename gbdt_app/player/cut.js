@@ -2,9 +2,14 @@
 import { append, classes, escape, hit, one, setHtml } from "./dom.js";
 import { tokenHtml } from "./rows.js";
 
-/** NaN unless the text is plainly a number, or a date with its year first. @param {string} typed @param {Cuts["kind"]} kind */
+/** NaN unless the text is plainly a number, a time, or a date with its year first. @param {string} typed @param {Cuts["kind"]} kind */
 function read(typed, kind) {
   const text = typed.normalize("NFKC").trim().replace("−", "-");
+  if (kind === "time") {
+    const [, minus, hours, minutes, seconds] =
+      text.match(/^(-?)(\d{1,7}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?$/) ?? [];
+    return (minus ? -1 : 1) * (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds ?? 0));
+  }
   if (kind !== "date") return /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?$/i.test(text) ? Number(text) : NaN;
   const [, day, time] = text.match(/^(\d{4}-\d\d-\d\d)(?:[ T](.+))?$/) ?? [];
   return Date.parse(`${day}T${time ?? "00:00"}Z`) / 1000;
@@ -149,7 +154,7 @@ export class Cutter {
     ];
     one(element, "label").hidden = !thresholds.length || cut?.test === "is_blank";
     input.readOnly = !view.canAct;
-    input.size = cuts.kind === "date" ? 10 : 5;
+    input.size = cuts.kind === "number" ? 5 : 10;
     if (this.#typed === null) input.value = cut?.typed ?? "";
     const verdict = escape(
       say(cut?.isBest ? "cut.is_best" : "cut.against", { gain: "{gain}", best: "{best}" }),

@@ -12,16 +12,21 @@ export function load(sources, entry) {
   /** @type {(name: string) => string} */
   const addressOf = (name) =>
     (addresses[name] ??= URL.createObjectURL(
-      new Blob([sources[name].replace(/from "\.\/(.+?)"/g, (_, other) => `from "${addressOf(other)}"`)], {
-        type: "text/javascript",
-      }),
+      new Blob(
+        [sources[name].replace(/from "\.[\w./]*\/(.+?)"/g, (_, other) => `from "${addressOf(other)}"`)],
+        {
+          type: "text/javascript",
+        },
+      ),
     ));
   return import(addressOf(entry));
 }
 
 /** Streamlit calls this with each delivery, of which the first has the sources. @param {Component} component */
 export default function (component) {
-  window.gbdtLabHost ??= load(component.data.sources, "streamlit.js");
-  const mounted = window.gbdtLabHost.then((host) => host.mount(component));
+  const { sources, entry } = component.data;
+  const mounted = ((window.gbdtLabHosts ??= {})[entry] ??= load(sources, entry)).then((host) =>
+    host.mount(component),
+  );
   return () => void mounted.then((unmount) => unmount());
 }

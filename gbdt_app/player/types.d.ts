@@ -162,7 +162,7 @@ interface Cut extends Question {
 interface Cuts {
   path: string;
   column: number;
-  kind: "number" | "date" | "category";
+  kind: "number" | "date" | "time" | "category";
   hasBlanks: boolean;
   isForced: boolean;
   isSparse: boolean;
@@ -249,7 +249,7 @@ interface Member {
 
 interface Window {
   Plotly: Plotter;
-  gbdtLabHost?: Promise<{ mount(component: Component): () => void }>;
+  gbdtLabHosts?: Record<string, Promise<{ mount(component: Component): () => void }>>;
 }
 
 /** What Streamlit hands to a component. */

@@ -9,11 +9,12 @@ from typing import Any
 import pandas as pd
 
 from gbdt_app.project import limits
-from gbdt_app.tables.table import DTYPES, Kind, Table
+from gbdt_app.tables.table import Table
+from gbdt_app.tables.values import cells_of, series_of, values_of
 from gbdt_engine import InputError, Settings
-from gbdt_engine._inspect import Dataset, Floats, ForcedSplit, Trace, begin, prepare, train
+from gbdt_engine._inspect import Dataset, Floats, ForcedSplit, Kind, Trace, begin, prepare, train
 
-Cell = float | str | None  # a date is its ISO text
+Cell = float | str | None  # a date is its ISO text, and a time its seconds
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,21 @@ class Project:
     def features(self) -> tuple[str, ...]:
         return tuple(name for name in self.table.names if name != self.target and name not in self.left_out)
 
+    @property
+    def target_column(self) -> "pd.Series[Any]":
+        """Times are classes here, under the names that the table shows."""
+        column = self.table.frame[self.target]
+        if self.table.kind(self.target) != "time":
+            return column
+        return series_of([cell or None for cell in cells_of(column)], "category").rename(self.target)
+
     def dataset(self) -> Dataset:
         """Raises InputError when the table cannot be trained on."""
         if self.target not in self.table.names:
             raise InputError("unknown_column", column=self.target, columns=self.table.names)
-        limits.check_classes(self.table.frame[self.target], self.settings)
-        return prepare(self.table.frame[[*self.features, self.target]], self.target, self.settings)
+        limits.check_classes(target := self.target_column, self.settings)
+        frame = pd.concat([self.table.frame[[*self.features]], target], axis=1)
+        return prepare(frame, self.target, self.settings)
 
     def checked_dataset(self) -> Dataset:
         """Makes every refusal that training would, at little of its cost."""
@@ -60,9 +70,7 @@ class Project:
 
     def frame_of(self, cells: Mapping[str, Cell]) -> pd.DataFrame:
         """One row, typed like the table."""
-        return pd.DataFrame(
-            {name: pd.Series([cell], dtype=DTYPES[self.table.kind(name)]) for name, cell in cells.items()}
-        )
+        return pd.DataFrame({name: series_of([cell], self.table.kind(name)) for name, cell in cells.items()})
 
     def _typical(self, name: str) -> Cell:
         """The commonest category, or the middle number or date. Blank if most cells are."""
@@ -71,7 +79,7 @@ class Project:
             return None
         if self.table.kind(name) == "category":
             return str(column.value_counts(sort=False).idxmax())
-        middle = column.sort_values().iloc[(len(column) - 1) // 2]
+        [middle] = values_of(column.sort_values().iloc[[(len(column) - 1) // 2]])
         return str(middle.isoformat()) if self.table.kind(name) == "date" else float(middle)
 
     def with_settings(self, **changes: Any) -> "Project":

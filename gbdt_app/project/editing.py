@@ -1,17 +1,21 @@
-"""Edits to a project's table that keep its other choices in step."""
+"""Edits to a project's table that keep its other choices in step. Rows and columns count from 0."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-
-import pandas as pd
+from typing import Any
 
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
-from gbdt_app.tables import Kind, Table, check_size
-from gbdt_app.tables.table import DTYPES
+from gbdt_app.project.opening import project_from
+from gbdt_app.project.roles import guess_target
+from gbdt_app.tables import Column, Table, check_size
+from gbdt_app.tables.cells import clean
+from gbdt_app.tables.layout import unique_names
+from gbdt_app.tables.spelling import Spelling
 from gbdt_engine import InputError, Settings
 from gbdt_engine._inspect import label_text
 
-_BLANK_ROWS = 6
+Block = Sequence[Sequence[str]]
 
 
 def with_table(project: Project, table: Table) -> Project:
@@ -23,7 +27,7 @@ def with_table(project: Project, table: Table) -> Project:
         new_row=tuple((name, cell) for name, cell in project.new_row if name in table.names),
     )
     if project.target not in table.names:
-        return edited.with_target(table.names[-1])
+        return edited.with_target(guess_target(table))
     positive = project.settings.positive_class
     if positive is not None and label_text(positive) not in target_labels(edited):
         return edited.with_settings(positive_class=None)
@@ -31,57 +35,127 @@ def with_table(project: Project, table: Table) -> Project:
 
 
 def target_labels(project: Project) -> list[str]:
-    return [label_text(label) for label in project.table.frame[project.target].dropna().unique()]
+    return [label_text(label) for label in project.target_column.dropna().unique()]
 
 
 def blank_project(settings: Settings, t: Translator) -> Project:
-    kinds: dict[str, Kind] = {
-        t("blank_table.number"): "number",
-        t("blank_table.group"): "category",
-        t("blank_table.target"): "category",
-    }
-    frame = pd.DataFrame({name: _blanks(_BLANK_ROWS, kind) for name, kind in kinds.items()})
-    return Project(Table(frame), t("blank_table.target"), settings)
+    names = [t(f"blank_table.{column}") for column in ("number", "group", "target")]
+    return Project(Table.read([Column(name, ()) for name in names]), names[-1], settings)
 
 
-def _blanks(count: int, kind: Kind) -> "pd.Series[float]":
-    return pd.Series([None] * count, dtype=DTYPES[kind])
+def project_from_block(block: Block, settings: Settings, t: Translator) -> Project:
+    """The first line has the names."""
+    check_size(len(block) - 1, len(block[0]))
+    names, _ = unique_names([" ".join(clean(name).split()) for name in block[0]])
+    empty = Project(Table.read([Column(name, ()) for name in names]), names[-1])
+    return project_from(write_cells(empty, 0, 0, block[1:], t).table, settings)
 
 
-def _unused_name(table: Table, name: str) -> str:
-    name = name.strip()
-    if not name:
-        raise InputError("name_empty")
-    if name in table.names:
-        raise InputError("repeated_column", column=name)
-    return name
+def _with_columns(project: Project, columns: Sequence[Column]) -> Project:
+    return with_table(project, Table.read(columns, project.table.spelling))
 
 
-def add_column(project: Project, name: str, kind: Kind) -> Project:
-    table = project.table
-    check_size(len(table), len(table.names) + 1)
-    frame = table.frame.copy()
-    frame[_unused_name(table, name)] = _blanks(len(table), kind)
-    return with_table(project, Table(frame))
+def with_spelling(project: Project, spelling: Spelling) -> Project:
+    return with_table(project, Table.read(project.table.columns, spelling))
 
 
-def remove_column(project: Project, name: str) -> Project:
-    if len(project.table.names) == 1:
+def write_cells(project: Project, top: int, left: int, block: Block, t: Translator) -> Project:
+    """The table grows to hold every cell that is not empty."""
+    lines = [[clean(cell).strip() for cell in line] for line in block]
+    filled = [
+        (top + down, left + across)
+        for down, line in enumerate(lines)
+        for across, cell in enumerate(line)
+        if cell
+    ]
+    height = max([len(project.table), *(row + 1 for row, _ in filled)])
+    width = max([len(project.table.names), *(column + 1 for _, column in filled)])
+    check_size(height, width)
+    columns = list(project.table.columns)
+    while len(columns) < width:
+        columns.append(_new_column(columns, t))
+    for place, column in enumerate(columns):
+        cells = [*column.cells, *[""] * (height - len(column.cells))]
+        for row, line in enumerate(lines[: max(0, height - top)], top):
+            if 0 <= place - left < len(line):
+                cells[row] = line[place - left]
+        if tuple(cells) != column.cells:
+            columns[place] = replace(column, cells=tuple(cells))
+    return project if tuple(columns) == project.table.columns else _with_columns(project, columns)
+
+
+def splice_rows(project: Project, at: int, removed: int, added: int) -> Project:
+    check_size(len(project.table) + added - removed, len(project.table.names))
+    columns = [
+        replace(each, cells=each.cells[:at] + ("",) * added + each.cells[at + removed :])
+        for each in project.table.columns
+    ]
+    return _with_columns(project, columns)
+
+
+def _new_column(columns: Sequence[Column], t: Translator) -> Column:
+    names = (
+        t("blank_table.column", number=number) for number in range(len(columns) + 1, 2 * len(columns) + 2)
+    )
+    return Column(
+        next(name for name in names if all(name != each.name for each in columns)),
+        ("",) * len(columns[0].cells),
+    )
+
+
+def add_column(project: Project, at: int, t: Translator) -> Project:
+    columns = project.table.columns
+    check_size(len(project.table), len(columns) + 1)
+    return _with_columns(project, [*columns[:at], _new_column(columns, t), *columns[at:]])
+
+
+def remove_column(project: Project, at: int) -> Project:
+    columns = project.table.columns
+    if len(columns) == 1:
         raise InputError("last_column")
-    return with_table(project, Table(project.table.frame.drop(columns=name)))
+    return _with_columns(project, columns[:at] + columns[at + 1 :])
 
 
-def rename_column(project: Project, old: str, new: str) -> Project:
-    new = _unused_name(project.table, new)
+def read_column_as(project: Project, at: int, **rules: Any) -> Project:
+    """Sets `kind` or `match_case`. The cells stay as they were typed."""
+    columns = project.table.columns
+    return _with_columns(project, [*columns[:at], replace(columns[at], **rules), *columns[at + 1 :]])
 
-    def renamed(name: str) -> str:
-        return new if name == old else name
 
+def set_role(project: Project, at: int, role: str) -> Project:
+    name = project.table.names[at]
+    if role == "target":
+        return project if name == project.target else project.with_target(name)
+    if name == project.target:
+        raise InputError("target_needed", column=name)
+    left_out = {*project.left_out, name} if role == "left_out" else set(project.left_out) - {name}
+    return replace(project, left_out=tuple(each for each in project.table.names if each in left_out))
+
+
+def rename_columns(project: Project, left: int, typed: Sequence[str], t: Translator) -> Project:
+    """From `left` on. Names past the last column add columns."""
+    given = [" ".join(clean(name).split()) for name in typed]
+    if not any(given):
+        raise InputError("name_empty")
+    columns = list(project.table.columns)
+    check_size(len(project.table), left + len(given))
+    while len(columns) < left + len(given):
+        columns.append(_new_column(columns, t))
+    new = {each.name: each.name for each in columns} | {
+        columns[place].name: name for place, name in enumerate(given, left) if name
+    }
+    if repeated := next((name for name in given if [*new.values()].count(name) > 1), None):
+        raise InputError("repeated_column", column=repeated)
+    columns = [
+        each if new[each.name] == each.name else replace(each, name=new[each.name]) for each in columns
+    ]
+    if tuple(columns) == project.table.columns:
+        return project
     return replace(
         project,
-        table=Table(project.table.frame.rename(columns=renamed)),
-        target=renamed(project.target),
-        left_out=tuple(map(renamed, project.left_out)),
-        forced=tuple(replace(split, column=renamed(split.column)) for split in project.forced),
-        new_row=tuple((renamed(name), cell) for name, cell in project.new_row),
+        table=Table.read(columns, project.table.spelling),
+        target=new[project.target],
+        left_out=tuple(new.get(name, name) for name in project.left_out),
+        forced=tuple(replace(split, column=new.get(split.column, split.column)) for split in project.forced),
+        new_row=tuple((new.get(name, name), cell) for name, cell in project.new_row),
     )

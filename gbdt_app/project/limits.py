@@ -36,7 +36,7 @@ def work_of_round(rows: int, columns: int, outputs: int, leaves: int) -> int:
 
 def check_classes(target: "pd.Series[Any]", settings: Settings) -> None:
     """Runs before the rows × classes matrix is made."""
-    is_multiclass = settings.task == "multiclass" or (settings.task is None and target.dtype == "str")
+    is_multiclass = settings.task == "multiclass" or (settings.task is None and target.dtype == "object")
     if is_multiclass and (count := target.nunique()) > MAX_CLASSES:
         raise InputError("too_many_classes", column=target.name, count=count, limit=MAX_CLASSES)
 

@@ -3,15 +3,8 @@
 from dataclasses import replace
 
 from gbdt_app.project import Project
-from gbdt_app.tables import (
-    Reading,
-    ReadOptions,
-    Table,
-    giveaway_notes,
-    guess_target,
-    identifier_columns,
-    read_new_rows,
-)
+from gbdt_app.project.roles import counting_notes, giveaway_notes, guess_target, identifier_columns
+from gbdt_app.tables import NewRows, Reading, ReadOptions, Table, read_new_rows
 from gbdt_engine import InputError, Settings
 from gbdt_engine._inspect import Note
 
@@ -22,9 +15,17 @@ def project_from(table: Table, settings: Settings, target: str | None = None) ->
     return Project(table, target, settings, left_out)
 
 
+def project_from_reading(reading: Reading, settings: Settings, target: str | None = None) -> Project:
+    """What the file says of its own columns comes before any guess."""
+    marked = next((name for name, role in reading.roles if role == "target"), None)
+    project = project_from(reading.table, settings, marked if target is None else target)
+    unused = tuple(name for name in project.features if (name, "left_out") in reading.roles)
+    return project if unused == project.features else replace(project, left_out=project.left_out + unused)
+
+
 def new_rows_from(
     content: bytes, name: str, project: Project, options: ReadOptions, table_options: ReadOptions | None
-) -> Reading:
+) -> NewRows:
     """Where the new file alone leaves a spelling open, the way that the table was read settles it."""
     reading = read_new_rows(content, name, project.table, project.features, options)
     codes, like_table = {note.code for note in reading.notes}, options
@@ -50,5 +51,6 @@ def column_notes(project: Project) -> list[Note]:
     identifiers = identifier_columns(project.table, project.target)
     return [
         *(note for note in identifiers if note.details["column"] in project.left_out),
+        *counting_notes(project.table, project.features),
         *giveaway_notes(project.table, project.target, project.features),
     ]

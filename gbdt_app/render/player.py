@@ -1,4 +1,4 @@
-"""The player's source files, for a page to carry. `player/load.js` turns them into modules."""
+"""The player's and the editor's files, for a page to carry. `player/load.js` turns them into modules."""
 
 from functools import cache
 from pathlib import Path
@@ -15,7 +15,18 @@ def loader() -> str:
 
 @cache
 def sources() -> dict[str, str]:
-    modules = {file.name: file.read_text("utf-8") for file in sorted(_FOLDER.glob("*.js"))}
-    del modules["load.js"]
-    styles = [asset("blocks.css"), *(file.read_text("utf-8") for file in sorted(_FOLDER.glob("*.css")))]
-    return modules | {"styles": "".join(styles)}
+    return _sources_in(_FOLDER, asset("blocks.css"))
+
+
+@cache
+def editor_sources() -> dict[str, str]:
+    return _sources_in(_FOLDER.with_name("editor"), "") | {"dom.js": sources()["dom.js"]}
+
+
+def _sources_in(folder: Path, first_styles: str) -> dict[str, str]:
+    modules = {
+        file.name: file.read_text("utf-8") for file in sorted(folder.glob("*.js")) if file.name != "load.js"
+    }
+    return modules | {
+        "styles": first_styles + "".join(file.read_text("utf-8") for file in sorted(folder.glob("*.css")))
+    }

@@ -12,6 +12,9 @@ _INVISIBLE = re.compile(
     r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\ufeff\ufffe\uffff\ud800-\udfff]+"
 )
 _ODD_SPACE = re.compile(r"[\x0b\x0c\xa0\u2007\u2009\u202f\u3000]")
+# Where the list separator is a semicolon, a spreadsheet starts a new cell after one.
+FORMULA_START = r"""(?=[\s"]*[=+\-@＝＋－＠])"""
+_GUARDED = re.compile(rf"(^|;)'{FORMULA_START}")
 _LONGEST_QUOTE = 40
 
 
@@ -20,9 +23,18 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text)))
 
 
+def narrow(text: str) -> str:
+    return (text if text.isascii() else text.translate(NARROW)).strip()
+
+
 def fold(text: str) -> str:
     """The key that spellings of one name or category share."""
-    return (text if text.isascii() else text.translate(NARROW)).strip().casefold()
+    return narrow(text).casefold()
+
+
+def unguard(text: str) -> str:
+    """Takes off the apostrophe that `to_csv` adds, so that a download reads back as it was."""
+    return _GUARDED.sub(r"\1", text) if "'" in text else text
 
 
 def as_text(cell: Cell) -> str:

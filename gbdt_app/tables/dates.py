@@ -39,12 +39,12 @@ _ONE_ORDER = [
 ]
 _LONGEST = 60
 _MINGUO_OFFSET = 1911  # Taiwan counts years from 1912
-_CENTURY_PIVOT = 50
+THIS_ERA = 2030  # fixed, so that a file reads the same next year
 _SERIAL_ORIGIN = datetime(1899, 12, 30)
 
 
-def read_date(cell: Cell, order: str) -> datetime | None:
-    """`order` settles 01/02/2024. A time with a zone is moved to UTC."""
+def read_date(cell: Cell, order: str, latest: int = THIS_ERA) -> datetime | None:
+    """`order` settles 01/02/2024, and `latest` a two-digit year. A time with a zone is moved to UTC."""
     if not isinstance(cell, str) or not 6 <= len(cell) <= _LONGEST:
         return None
     text, time = _split_time(cell)
@@ -53,7 +53,7 @@ def read_date(cell: Cell, order: str) -> datetime | None:
         return None
     year, month = int(parts["year"]), parts["month"]
     if year < 100:
-        year += 2000 if year < _CENTURY_PIVOT else 1900
+        year = latest - (latest - year) % 100
     elif year < 1000:
         year += _MINGUO_OFFSET
     try:
@@ -89,10 +89,21 @@ def order_evidence(cells: Iterable[Cell]) -> tuple[Counter[str], str | None]:
     return votes, ambiguous
 
 
-def has_short_year(cell: Cell) -> bool:
-    """24/01/15 could also be year first, and Jan-24 a day."""
-    parts = _either_order(as_text(cell)) or re.fullmatch(_SHORT_MONTH, fold(as_text(cell)))
-    return parts is not None and len(parts["year"]) == 2
+def short_year(cell: Cell) -> tuple[int, bool] | None:
+    """A two-digit year, and whether it is in doubt: 24/01/15 could be year first, and Jan-24 a day."""
+    text = _split_time(cell)[0] if isinstance(cell, str) and len(cell) <= _LONGEST else ""
+    year = (_date_parts(text, "dmy") or {}).get("year", "")
+    is_in_doubt = bool(_EITHER_ORDER.fullmatch(text) or re.fullmatch(_SHORT_MONTH, text))
+    return (int(year), is_in_doubt) if len(year) == 2 else None
+
+
+def last_year(short_years: set[int], era: int) -> int:
+    """Where the likeliest span of these years ends: one that is short, recent and not far in the future."""
+
+    def doubt(end: int) -> float:
+        return max((end - year) % 100 for year in short_years) + max(4 * (end - era), 0.3 * (era - end))
+
+    return min((end for end in range(era - 99, era + 50) if end % 100 in short_years), key=doubt, default=era)
 
 
 def _either_order(cell: str) -> re.Match[str] | None:

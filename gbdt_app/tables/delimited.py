@@ -4,31 +4,24 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, islice
 from typing import NamedTuple
 
 from gbdt_app.tables import limits
 from gbdt_app.tables.cells import Cell, clean, excerpt, fold
+from gbdt_app.tables.declared import read_arff
 from gbdt_app.tables.decoding import decode
 from gbdt_app.tables.grid import Grid, Row, collect_rows
-from gbdt_app.tables.numbers import parse_number
 from gbdt_app.tables.options import ReadOptions
 from gbdt_app.tables.size import SHEET_COLUMNS, SHEET_ROWS
 from gbdt_engine import InputError
 from gbdt_engine._inspect import Note
 
-# Ties go to the earlier one: a tab or a semicolon is seldom there by accident.
 # Two spaces stand for aligned columns, whose cells may hold single spaces.
-_NAMES = {
-    "\t": "tab",
-    ";": "semicolon",
-    "；": "semicolon",
-    "|": "pipe",
-    ",": "comma",
-    "，": "comma",
-    " ": "spaces",
-    "  ": "spaces",
-}
+_NAMES = {",": "comma", "，": "comma", ";": "semicolon", "；": "semicolon", "\t": "tab", "|": "pipe"}
+_NAMES |= {" ": "spaces", "  ": "spaces"}
 _SAMPLE_LINES = 60
 _SAMPLE_CHARACTERS = 10_000
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
@@ -36,10 +29,9 @@ _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
 _DECORATION = re.compile(r"\s*```\w*\s*| *\+?[-=]{3}[-=+ ]*")
 _MARKDOWN_RULE = re.compile(r"\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)+\|?|\|\s*:?-+:?\s*\|")
 _OTHER_FORMAT = re.compile(
-    r'\s*(<(!doctype|html|\?xml|table)\b|%PDF-|\{\\rtf|(\[\s*)?\{\s*"[^"\n]*"\s*:|(%.*\n\s*)*@relation )',
-    re.I,
+    r'\s*((?P<HTML><(!doctype|html|table)\b)|(?P<XML><\?xml)|(?P<JSON>(\[\s*)?\{\s*"[^"\n]*"\s*:))', re.I
 )
-_BADLY_SPLIT = re.compile(r"""[,，;；\t|]|^["']|"$|^[-\d.?]+( +[-\d.?]+)+$""")
+_SPACED_NUMBERS = re.compile(r" *[-\d.?]+(,\d+)?( +[-\d.?]+(,\d+)?)+(\t|$)")
 
 Records = Iterator[tuple[int, list[Cell]]]
 
@@ -55,9 +47,13 @@ _ONE_COLUMN = _Dialect("\x01")  # never in cleaned text
 def read_text(data: bytes, options: ReadOptions, only_column: str | None = None) -> Grid:
     """`only_column` names a column that may be the whole file, so that 1,5 under it stays one cell."""
     text, encoding, notes = decode(data, options.encoding)
-    if _OTHER_FORMAT.match(text[:_SAMPLE_CHARACTERS]):
-        raise InputError("not_a_table")
+    if other := _OTHER_FORMAT.match(text[:_SAMPLE_CHARACTERS].lstrip("\ufeff")):
+        raise InputError(
+            "other_format", format=next(name for name, part in other.groupdict().items() if part)
+        )
     lines = _lines(text)
+    if arff := read_arff(lines):
+        return replace(arff, notes=tuple(notes), encoding=encoding)
     declared = _SEP_LINE.fullmatch(lines[0])
     if declared:
         lines[0] = ""
@@ -71,15 +67,12 @@ def read_text(data: bytes, options: ReadOptions, only_column: str | None = None)
     sample = list(islice((line for line in lines if line.strip(" \t,;|")), _SAMPLE_LINES))
     if not sample:
         return Grid([])
-    if options.separator:
-        delimiters = [delimiter for delimiter, name in _NAMES.items() if name == options.separator]
-        dialect = _best_dialect(sample, delimiters) or _Dialect(delimiters[0])
-    elif declared:
-        dialect = _best_dialect(sample, [declared[1]]) or _Dialect(declared[1] if declared[1] != '"' else ",")
-    elif only_column and fold(sample[0].strip('" ')) == fold(only_column):
+    if declared and not options.separator:
+        dialect = _Dialect(declared[1] if declared[1] != '"' else ",")
+    elif only_column and not options.separator and fold(sample[0].strip('" ')) == fold(only_column):
         dialect = _ONE_COLUMN
     else:
-        dialect = _best_dialect(sample, [*_NAMES]) or _ONE_COLUMN
+        dialect = _dialect(sample, options.separator)
     rows = collect_rows(_records(lines, dialect))
     separator = _NAMES.get(dialect.delimiter)
     if separator not in (None, "comma", options.separator):
@@ -161,51 +154,30 @@ def _records(lines: Sequence[str], dialect: _Dialect) -> Records:
         raise InputError("cell_too_long", line=line) from None
 
 
-def _best_dialect(sample: Sequence[str], delimiters: Sequence[str]) -> _Dialect | None:
-    text = "\n".join(sample)
-    quotes = "\"'" if re.search(r"(^|[\s,;|])'[^'\n]*'($|[\s,;|])", text) else '"'
-    candidates = [
-        _Dialect(delimiter, quote)
-        for delimiter in delimiters
-        for quote in quotes
-        if delimiter in text and delimiter != quote
-    ]
-    if len(delimiters) > 1 and len(candidates) > 1:
-        # A line may be too wide for a separator that is not the file's, such as the spaces in a long text.
-        candidates = [
-            dialect
-            for dialect in candidates
-            if dialect.delimiter.strip(" ") or max(line.count(" ") for line in sample) <= SHEET_COLUMNS
-        ]
-    scores = {dialect: _score(sample, dialect) for dialect in candidates}
-    best = max(scores, key=scores.__getitem__, default=None)
-    return best if best and scores[best] > 0 else None
+def _dialect(sample: Sequence[str], told: str | None) -> _Dialect:
+    """CleverCSV finds a separator and its quote, but not columns that are lined up with spaces."""
+    from clevercsv import Detector, Error
+
+    marks = [mark for mark, name in _NAMES.items() if told in (None, name) and mark.strip(" ")]
+    text, found = "\n".join(sample)[:_SAMPLE_CHARACTERS], None
+    with suppress(Error):
+        found = Detector().detect(text, delimiters=marks) if marks else None
+    quote = "'" if found and found.quotechar == "'" else '"'
+    if found and found.delimiter and (told or not _SPACED_NUMBERS.match(sample[-1])):
+        return _Dialect(found.delimiter, quote)
+    spaced = {gap: _evenness(sample, _Dialect(gap, quote)) for gap in (" ", "  ") if told in (None, "spaces")}
+    if max(spaced.values(), default=0) >= 0.6:
+        return _Dialect(max(spaced, key=spaced.__getitem__), quote)
+    commonest = max(marks, key=sample[-1].count, default=" ")
+    return _Dialect(commonest) if told or commonest in sample[0] else _ONE_COLUMN
 
 
-def _score(sample: Sequence[str], dialect: _Dialect) -> float:
-    """High when rows have one width and no cell looks as if it should have been split further."""
-    records: list[list[Cell]] = []
-    try:
-        for _, cells in _records(sample, dialect):
-            records.append(cells)
-    except InputError as error:
-        # The sample may end inside a quoted cell.
-        if error.code != "unclosed_quote":
-            raise
-    widths = [len(cells) for cells in records]
-    counts = Counter(width for width in widths if width > 1)
-    if not counts:
-        return 0
-    usual = max(counts, key=lambda width: (counts[width], width))
-    titles = widths.index(usual)
-    below = widths[titles:]
-    spaces = dialect.delimiter.startswith(" ")
-    share = counts[usual] / (len(below) + titles / 2)
-    if (share < 0.6) if spaces else (below.count(1) > len(below) / 2 or share < 0.1):
-        return 0
-    texts = [str(cell) for cells in records[titles:] for cell in cells[: limits.MAX_COLUMNS]]
-    doubtful = sum(bool(_BADLY_SPLIT.search(text)) and parse_number(text) is None for text in texts)
-    return share * (1 - 0.8 * doubtful / len(texts))
+def _evenness(sample: Sequence[str], dialect: _Dialect) -> float:
+    """The share of rows that have the usual number of cells, if that is more than one."""
+    with suppress(InputError):
+        widths = [len(cells) for _, cells in _records(sample, dialect)]
+        return max(widths.count(width) * (width > 1) for width in widths) / len(widths)
+    return 0
 
 
 def _swallowed_rows(rows: Sequence[Row], dialect: _Dialect) -> list[Note]:

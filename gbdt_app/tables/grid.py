@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gbdt_app.tables.cells import Cell
 from gbdt_app.tables.size import check_so_far
-from gbdt_engine._inspect import Note
+from gbdt_engine._inspect import Kind, Note
 
 
 class Row(NamedTuple):
@@ -34,6 +34,8 @@ class Grid:
     header_line: int | None = None
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
+    kinds: tuple[tuple[str, Kind], ...] = ()  # as the format declares them, by name
+    roles: tuple[tuple[str, str], ...] = ()
 
 
 def collect_rows(records: Iterable[tuple[int, list[Cell]]]) -> list[Row]:

@@ -7,22 +7,34 @@ from statistics import median_high
 
 from gbdt_app.tables import limits
 from gbdt_app.tables.cells import Cell, as_text, fold
-from gbdt_app.tables.columns import is_placeholder
+from gbdt_app.tables.column import is_placeholder
 from gbdt_app.tables.dates import read_date
-from gbdt_app.tables.grid import Row
+from gbdt_app.tables.grid import Row, collect_rows
 from gbdt_app.tables.numbers import parse_number
+from gbdt_app.tables.times import read_time
 
 _SAMPLE_ROWS = 100
 _MOST_TITLE_ROWS = 30
 
 
 def is_value(cell: Cell) -> bool:
-    """A number or a date, as opposed to a word."""
+    """A number, a date or a time, as opposed to a word."""
     if not isinstance(cell, str):
         return True
     return any(map(str.isdigit, cell)) and (
-        parse_number(cell) is not None or bool(read_date(cell, "dmy") or read_date(cell, "mdy"))
+        parse_number(cell) is not None
+        or bool(read_date(cell, "dmy") or read_date(cell, "mdy"))
+        or (":" in cell and read_time(cell) is not None)
     )
+
+
+def starts_with_names(block: Sequence[Sequence[str]]) -> bool:
+    """Whether pasted cells have words over their numbers, which only a header has."""
+    rows = collect_rows(enumerate([cell.strip() for cell in line] for line in block[:_SAMPLE_ROWS]))
+    words, values = (
+        Profile(rows, frozenset({""})).over_values(rows[0]) if rows and rows[0].line == 0 else ([], [])
+    )
+    return bool(words) and not values
 
 
 class Profile:

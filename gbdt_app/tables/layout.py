@@ -1,10 +1,10 @@
 """Rows → named columns of cells, without the titles, units and totals around them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gbdt_app.tables.cells import Cell, as_text, excerpt
-from gbdt_app.tables.export import unguard
+from gbdt_app.tables.cells import Cell, as_text, excerpt, unguard
 from gbdt_app.tables.footer import footer_start
 from gbdt_app.tables.grid import Grid, Row
 from gbdt_app.tables.header import Profile, is_value
@@ -15,7 +15,7 @@ from gbdt_engine._inspect import Note
 
 @dataclass(frozen=True)
 class Layout:
-    columns: dict[str, Sequence[Cell]]
+    columns: dict[str, tuple[Cell, ...]]
     header: bool
     skip_rows: int
     notes: tuple[Note, ...]
@@ -23,6 +23,10 @@ class Layout:
 
 def default_name(position: int) -> str:
     return f"column {position + 1}"
+
+
+def is_headerless(names: Sequence[str]) -> bool:
+    return all(re.fullmatch(r"column \d+", name) for name in names)
 
 
 def unique_names(typed: Sequence[str]) -> tuple[list[str], list[Note]]:
@@ -91,7 +95,7 @@ def lay_out(
         padded = [row.cells + [""] * (width - len(row.cells)) for row in body]
     else:
         padded = [[row.cell(position) for position in positions] for row in body]
-    columns: dict[str, Sequence[Cell]] = dict(zip(names, zip(*padded, strict=True), strict=True))
+    columns = dict(zip(names, zip(*padded, strict=True), strict=True))
     return Layout(columns, header, top.line - 1, tuple(notes))
 
 

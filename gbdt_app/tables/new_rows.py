@@ -1,29 +1,37 @@
 """A file of rows to predict, read to match the table that the model learnt from."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from gbdt_app.tables.cells import Cell, as_text, blank_spellings, excerpt, fold
-from gbdt_app.tables.export import unguard
+from gbdt_app.tables.cells import Cell, as_text, blank_spellings, excerpt, fold, unguard
+from gbdt_app.tables.column import Column
+from gbdt_app.tables.dates import THIS_ERA
 from gbdt_app.tables.grid import Grid, Row
 from gbdt_app.tables.header import is_value
-from gbdt_app.tables.layout import default_name, lay_out
+from gbdt_app.tables.layout import default_name, is_headerless, lay_out
 from gbdt_app.tables.numbers import parse_number
-from gbdt_app.tables.options import GUESS, Reading, ReadOptions
-from gbdt_app.tables.reader import blank_words, read_grid, reading_of, type_as_told
-from gbdt_app.tables.roles import is_headerless
-from gbdt_app.tables.table import DTYPES, Table
+from gbdt_app.tables.options import GUESS, ReadOptions
+from gbdt_app.tables.reader import read_grid, reading_of, spelling_of
+from gbdt_app.tables.table import Table
+from gbdt_app.tables.values import series_of
 from gbdt_engine import InputError
 from gbdt_engine._inspect import Note
 
 _MOST_TITLE_ROWS = 30
 
 
+class NewRows(NamedTuple):
+    frame: pd.DataFrame
+    assumed: ReadOptions
+    sheets: tuple[str, ...]
+    notes: tuple[Note, ...]
+
+
 def read_new_rows(
     data: bytes, filename: str, like: Table, features: Sequence[str], options: ReadOptions = GUESS
-) -> Reading:
+) -> NewRows:
     """The features get `like`'s names, kinds and spellings. Other columns stay as they were typed."""
     grid = read_grid(data, filename, options, features[0] if len(features) == 1 else None)
     known = {
@@ -32,9 +40,10 @@ def read_new_rows(
         if like.kind(name) == "category"
     }
     categories = {text for texts in known.values() for text in texts}
-    blanks = blank_spellings(blank_words(options))
+    spelling = spelling_of(grid, options)
+    blanks = blank_spellings(spelling.blanks)
     start, named = _find_names(grid, features, options)
-    by_position = options.header is False or (is_headerless(like) and not named)
+    by_position = options.header is False or (is_headerless(like.names) and not named)
     header = options.header
     if header is None:
         header = not by_position or (
@@ -48,12 +57,23 @@ def read_new_rows(
     if missing := tuple(name for name in features if name not in names):
         raise InputError("new_rows_lack_columns", columns=missing, found=tuple(map(excerpt, found[:10])))
     columns = dict(zip(names, layout.columns.values(), strict=True))
-    valued = {name: columns[name] for name in features if name not in known}
-    typed = type_as_told(valued, {name: like.kind(name) for name in valued}, blanks, grid, options)
+    valued = [
+        Column(name, columns[name], like.kind(name), era=_era(like, name))
+        for name in features
+        if name not in known
+    ]
+    typed = Table.read(valued, spelling)
     matched = {name: _match_categories(name, columns[name], known[name], blanks, notes) for name in known}
-    read = typed.columns | matched
+    read = dict(typed.frame.items()) | matched
     frame = pd.DataFrame({name: read[name] if name in read else _as_typed(columns[name]) for name in names})
-    return reading_of(Table(frame), grid, layout, typed, options, notes)
+    reading = reading_of(typed, grid, layout, [*notes, *typed.typed.notes])
+    return NewRows(frame, reading.assumed, reading.sheets, reading.file_notes)
+
+
+def _era(like: Table, name: str) -> int:
+    """Two-digit years are read near the table's own."""
+    column = like.frame[name].dropna()
+    return max(200, min(column.max().year, 9900)) if like.kind(name) == "date" and len(column) else THIS_ERA
 
 
 def _key(name: Cell) -> str:
@@ -105,6 +125,9 @@ def _match_categories(
     name: str, cells: Sequence[Cell], known: Sequence[str], blanks: frozenset[Cell], notes: list[Note]
 ) -> "pd.Series[Any]":
     spellings = {fold(text): text for text in known}
+    if len(spellings) < len(known):  # the table tells AA from aa
+        spellings = {}
+    exact = set(known)
     # A spreadsheet turns the category 01 into 1, and pandas turns 1 into 1.0.
     by_number = {number: text for text in reversed(known) if (number := parse_number(text)) is not None}
     values: dict[Cell, str] = {}
@@ -114,9 +137,11 @@ def _match_categories(
         if cell in blanks and text not in known:
             continue
         number = parse_number(text)
-        match = spellings.get(fold(text)) or (None if number is None else by_number.get(number))
+        match = (text if text in exact else spellings.get(fold(text))) or (
+            None if number is None else by_number.get(number)
+        )
         values[cell] = match or unseen.setdefault(fold(text), text)
-    column = pd.Series([*map(values.get, cells)], dtype=DTYPES["category"])
+    column = series_of([*map(values.get, cells)], "category")
     if unseen:
         rows = column.index[column.isin(unseen.values())]
         where = {"column": name, "row": int(rows[0]) + 1, "text": excerpt(column[rows[0]])}
@@ -131,5 +156,5 @@ def _as_typed(cells: Sequence[Cell]) -> "pd.Series[Any]":
     if texts and all(
         number is not None and as_text(number) == texts[cell] for cell, number in numbers.items()
     ):
-        return pd.Series([*map(numbers.get, cells)], dtype=DTYPES["number"])
-    return pd.Series([*map(texts.get, cells)], dtype=DTYPES["category"])
+        return series_of([*map(numbers.get, cells)], "number")
+    return series_of([*map(texts.get, cells)], "category")

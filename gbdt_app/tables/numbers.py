@@ -15,6 +15,7 @@ _DECORATED = re.compile(
     rf" ?(?P<after>{_UNIT})?(?P<trailing>-?)",
     re.ASCII,
 )
+_ACCOUNTING_ZERO = re.compile(rf"(?!.*%)(?:{_UNIT} *[-–—]|[-–—] *{_UNIT})")
 _PLAIN = {
     mark: re.compile(rf"[+-]?\d+(?:{point}\d+)?(?:[eE][+-]?\d\d?)?", re.ASCII).fullmatch
     for mark, point in (("point", r"\."), ("comma", ","))
@@ -44,6 +45,8 @@ def read_number(cell: Cell, mark: str) -> float | None:
         return cell
     if len(cell) < _LONGEST_PLAIN and _PLAIN[mark](cell):
         return float(cell.replace(",", ".")) + 0.0
+    if _ACCOUNTING_ZERO.fullmatch(cell):
+        return 0.0
     parts, bracketed = _split(cell)
     digits = parts and _GROUPED[mark].fullmatch(parts["digits"])
     if not parts or not digits or not (digits[1] or digits["tail"]):

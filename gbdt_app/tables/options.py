@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 
-from gbdt_app.tables.table import KINDS, Kind, Table
+from gbdt_app.tables.spelling import DATE_ORDERS, DECIMAL_MARKS
+from gbdt_app.tables.table import Table
+from gbdt_app.tables.values import KINDS
 from gbdt_engine import InputError
-from gbdt_engine._inspect import Note
+from gbdt_engine._inspect import Kind, Note
 
-ENCODINGS = ("utf-8", "utf-16", "big5", "gb18030", "windows-1252")
+ENCODINGS = (
+    *("utf-8", "utf-16", "big5", "big5hkscs", "gb18030", "cp932", "euc-jp", "cp949", "mac-roman", "cp874"),
+    *(f"windows-{page}" for page in (1252, 1250, 1251, 1253, 1254, 1255, 1256, 1257, 1258)),
+)
 SEPARATORS = ("comma", "semicolon", "tab", "pipe", "spaces")
-DECIMAL_MARKS = ("point", "comma")
-DATE_ORDERS = ("dmy", "mdy")
-BLANKS = ("NA", "N/A", "NaN", "?", "#N/A", "NULL")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +40,12 @@ class Reading:
     table: Table
     assumed: ReadOptions
     sheets: tuple[str, ...] = ()
-    notes: tuple[Note, ...] = ()
+    file_notes: tuple[Note, ...] = ()
+    roles: tuple[tuple[str, str], ...] = ()  # columns that the file itself marks "target" or "left_out"
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return self.file_notes + self.table.typed.notes
 
 
 def check_options(options: ReadOptions) -> None:

@@ -1,81 +1,94 @@
 """A file or pasted text → a table."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Sequence
 from pathlib import PurePath
 
-import pandas as pd
-
-from gbdt_app.tables.cells import Cell, blank_spellings, excerpt
-from gbdt_app.tables.columns import Typed, type_columns
+from gbdt_app.tables.cells import Cell, as_text, blank_spellings, excerpt
+from gbdt_app.tables.column import Column
+from gbdt_app.tables.declared import with_orange_header
 from gbdt_app.tables.delimited import read_text
 from gbdt_app.tables.grid import Grid
 from gbdt_app.tables.header import Profile
 from gbdt_app.tables.layout import Layout, lay_out
-from gbdt_app.tables.options import BLANKS, GUESS, Reading, ReadOptions, check_options
+from gbdt_app.tables.options import GUESS, Reading, ReadOptions, check_options
 from gbdt_app.tables.size import check_bytes
-from gbdt_app.tables.table import Kind, Table
+from gbdt_app.tables.spelling import BLANKS, Spelling
+from gbdt_app.tables.table import Table
 from gbdt_app.tables.workbook import read_workbook
 from gbdt_engine import InputError
 from gbdt_engine._inspect import Note
 
-_ZIP = b"PK\x03\x04"
-_OLD_OR_LOCKED_WORKBOOK = b"\xd0\xcf\x11\xe0"
-_OTHER_FILES = (
-    b"\x89PNG",
-    b"\xff\xd8\xff",
-    b"GIF87a",
-    b"GIF89a",
-    b"\x1f\x8b",
-    b"PAR1\x15",
-    b"SQLite format 3\0",
-)
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_OTHER_FILES = {
+    **{b"%PDF-": "PDF", b"\x89PNG": "PNG", b"\xff\xd8\xff": "JPEG", b"GIF87a": "GIF", b"GIF89a": "GIF"},
+    **{b"{\\rtf": "RTF", b"\x1f\x8b": "gzip", b"PAR1\x15": "Parquet", b"SQLite format 3\0": "SQLite"},
+}
 
 
 def read_table(data: bytes, filename: str = "", options: ReadOptions = GUESS) -> Reading:
     """Raises `InputError` and nothing else. The content decides the format, whatever the name."""
     grid = read_grid(data, filename, options)
-    blanks = blank_spellings(blank_words(options))
+    spelling = spelling_of(grid, options)
+    blanks = blank_spellings(spelling.blanks)
+    if grid.encoding and options.separator is None and _is_prose(grid):
+        raise InputError("prose", text=excerpt(*grid.rows[0].cells))
     start, header, notes = _find_header(grid, options, blanks)
     layout = lay_out(grid, start, header, blanks)
     notes += layout.notes
 
-    kinds = dict(options.kinds)
-    notes += [Note("kind_unused", warning=True, name=name) for name in kinds if name not in layout.columns]
-    columns = {name: cells for name, cells in layout.columns.items() if cells.count("") < len(cells)}
-    if empty := tuple(name for name in layout.columns if name not in columns):
+    notes += [
+        Note("kind_unused", warning=True, name=name)
+        for name, _ in options.kinds
+        if name not in layout.columns
+    ]
+    filled = {name: cells for name, cells in layout.columns.items() if cells.count("") < len(cells)}
+    if empty := tuple(name for name in layout.columns if name not in filled):
         notes.append(Note("empty_columns", columns=empty))
     if len(layout.columns) == 1 and grid.sheet is None:
         notes.append(Note("one_column", warning=True))
-    typed = type_as_told(columns, kinds, blanks, grid, options)
-    return reading_of(Table(pd.DataFrame(typed.columns)), grid, layout, typed, options, notes)
+    kinds = dict(grid.kinds + options.kinds)
+    table = Table.read([Column(name, cells, kinds.get(name)) for name, cells in filled.items()], spelling)
+    return reading_of(table, grid, layout, notes)
 
 
 def read_grid(data: bytes, filename: str, options: ReadOptions, only_column: str | None = None) -> Grid:
     check_options(options)
     check_bytes(len(data))
-    if data.startswith(_OLD_OR_LOCKED_WORKBOOK):
-        raise InputError("old_workbook")
-    if data.startswith(_OTHER_FILES):
-        raise InputError("not_a_table")
+    if other := next((name for start, name in _OTHER_FILES.items() if data.startswith(start)), None):
+        raise InputError("other_format", format=other)
     try:
-        grid = (
-            read_workbook(data, options) if data.startswith(_ZIP) else read_text(data, options, only_column)
-        )
+        is_workbook = data.startswith(_WORKBOOKS)
+        grid = read_workbook(data, options) if is_workbook else read_text(data, options, only_column)
     except InputError as error:
-        if error.code == "not_a_table" and PurePath(filename).suffix.lower() == ".xlsx":
+        if error.code == "not_a_table" and PurePath(filename).suffix.lower() in (".xlsx", ".ods"):
             raise InputError("damaged_workbook") from error
         raise
+    if not grid.rows and options.skip_rows:
+        raise InputError("all_rows_skipped", count=options.skip_rows)
     if not grid.rows:
-        raise (
-            InputError("all_rows_skipped", count=options.skip_rows)
-            if options.skip_rows
-            else InputError("empty_file")
-        )
-    return grid
+        raise InputError("empty_file")
+    return grid if grid.header_line or options.header is False else with_orange_header(grid)
 
 
-def blank_words(options: ReadOptions) -> tuple[str, ...]:
-    return BLANKS if options.blanks is None else options.blanks
+def spelling_of(grid: Grid, options: ReadOptions) -> Spelling:
+    blanks = BLANKS if options.blanks is None else options.blanks
+    # Spreadsheets save with semicolons where the comma is the decimal mark.
+    return Spelling(blanks, options.decimal, options.date_order, continental=grid.separator == "semicolon")
+
+
+def _is_prose(grid: Grid) -> bool:
+    """Lines of sentences, which no separator cuts into the same columns."""
+    rows = grid.rows[:100]
+    cells, widths = (
+        [cell for row in rows for cell in row.cells if cell != ""],
+        [len(row.cells) for row in rows],
+    )
+    words = sum(
+        len(as_text(cell).split()) + len(re.findall(r"[\u3040-\u9fff]{2}", as_text(cell))) for cell in cells
+    )
+    is_even = max(widths.count(width) * (width > 1) for width in widths) > 0.6 * len(rows)
+    return not is_even and words > 2.5 * len(cells) and not Profile(rows, frozenset({""})).typed
 
 
 def _find_header(grid: Grid, options: ReadOptions, blanks: frozenset[Cell]) -> tuple[int, bool, list[Note]]:
@@ -97,37 +110,17 @@ def _find_header(grid: Grid, options: ReadOptions, blanks: frozenset[Cell]) -> t
     )
 
 
-def type_as_told(
-    columns: Mapping[str, Sequence[Cell]],
-    kinds: Mapping[str, Kind],
-    blanks: frozenset[Cell],
-    grid: Grid,
-    options: ReadOptions,
-) -> Typed:
-    # Spreadsheets save with semicolons where the comma is the decimal mark.
-    continental = grid.separator == "semicolon"
-    return type_columns(
-        columns,
-        kinds,
-        blanks,
-        decimal=options.decimal,
-        date_order=options.date_order,
-        continental=continental,
-    )
-
-
-def reading_of(
-    table: Table, grid: Grid, layout: Layout, typed: Typed, options: ReadOptions, notes: Sequence[Note]
-) -> Reading:
+def reading_of(table: Table, grid: Grid, layout: Layout, notes: Sequence[Note]) -> Reading:
     assumed = ReadOptions(
         encoding=grid.encoding,
         separator=grid.separator,
         header=layout.header,
         skip_rows=layout.skip_rows,
         sheet=grid.sheet,
-        decimal=typed.decimal,
-        date_order=typed.date_order,
-        blanks=blank_words(options),
+        decimal=table.typed.decimal,
+        date_order=table.typed.date_order,
+        blanks=table.spelling.blanks,
         kinds=tuple((name, table.kind(name)) for name in table.names),
     )
-    return Reading(table, assumed, grid.sheets, (*grid.notes, *notes, *typed.notes))
+    roles = tuple((name, role) for name, role in grid.roles if name in table.names)
+    return Reading(table, assumed, grid.sheets, (*grid.notes, *notes), roles)

@@ -1,35 +1,81 @@
-"""A table as a value: typed columns that never change once the table exists."""
+"""A table as a value. Its cells are as they were typed, and its frame is a reading of them."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 import pandas as pd
 
-Kind = Literal["number", "category", "date"]
-KINDS: tuple[Kind, ...] = ("number", "category", "date")
-DTYPES: dict[Kind, str] = {"number": "float64", "category": "str", "date": "datetime64[s]"}
+from gbdt_app.tables.cells import Cell, blank_spellings
+from gbdt_app.tables.column import Column
+from gbdt_app.tables.columns import Typed, type_columns
+from gbdt_app.tables.spelling import PLAIN, Spelling
+from gbdt_app.tables.values import DTYPES, cells_of, kind_of, series_of, values_of
+from gbdt_engine._inspect import Kind
 
 
 class Table:
-    """`frame` has unique text names, a default index and only the dtypes above. Never change it."""
+    """Never changed once it exists. Tables are equal when their values are, however those were spelt."""
 
-    def __init__(self, frame: pd.DataFrame) -> None:
-        self.frame = frame
+    def __init__(
+        self, frame: pd.DataFrame, columns: Sequence[Column] = (), spelling: Spelling = PLAIN
+    ) -> None:
+        """`frame` has unique text names, a default index and `DTYPES`. `columns` may lack some or all."""
+        self.frame, self.known, self.given_spelling = frame, {each.name: each for each in columns}, spelling
+
+    @classmethod
+    def read(cls, columns: Sequence[Column], spelling: Spelling = PLAIN) -> "Table":
+        typed = type_columns(columns, spelling)
+        table = cls(
+            pd.DataFrame({name: each.values for name, each in typed.columns.items()}), columns, spelling
+        )
+        vars(table).update(columns=tuple(columns), spelling=spelling, typed=typed)
+        return table
 
     @classmethod
     def of(cls, columns: Mapping[str, Iterable[Any]]) -> "Table":
-        """A table from clean Python values: numbers, text or datetimes, with None for a blank."""
-        frame = pd.DataFrame({name: pd.Series(list(values)) for name, values in columns.items()})
-        return cls(frame.astype({name: DTYPES[_kind_of(frame[name])] for name in columns}))
+        """A table from clean Python values: numbers, text, datetimes or timedeltas, with None for a blank."""
+        given = {name: pd.Series(list(values)) for name, values in columns.items()}
+        typed = {name: each.astype(DTYPES[kind_of(each)]) for name, each in given.items()}
+        return cls(
+            pd.DataFrame({name: series_of(values_of(each), kind_of(each)) for name, each in typed.items()})
+        )
 
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(self.frame.columns)
 
     def kind(self, name: str) -> Kind:
-        return _kind_of(self.frame[name])
+        return kind_of(self.frame[name])
+
+    @cached_property
+    def spelling(self) -> Spelling:
+        """A word that the table has as a category does not mean blank."""
+        words: set[Cell] = {
+            word for name in self.names if self.kind(name) == "category" for word in self.frame[name].dropna()
+        }
+        blanks = (word for word in self.given_spelling.blanks if words.isdisjoint(blank_spellings([word])))
+        return replace(self.given_spelling, blanks=tuple(blanks))
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        """Where a guess from the cells would not give the frame's values, the column is told what it is."""
+        guessed = [
+            self.known.get(name) or Column(name, tuple(cells_of(self.frame[name]))) for name in self.names
+        ]
+        read = type_columns(guessed, self.spelling).columns
+        return tuple(
+            each
+            if read[each.name].values.equals(self.frame[each.name])
+            else replace(each, kind=self.kind(each.name), match_case=each.match_case is not False)
+            for each in guessed
+        )
+
+    @cached_property
+    def typed(self) -> Typed:
+        return type_columns(self.columns, self.spelling)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -50,9 +96,3 @@ class Table:
 
     def __hash__(self) -> int:
         return hash(self.fingerprint)
-
-
-def _kind_of(column: "pd.Series[Any]") -> Kind:
-    if pd.api.types.is_datetime64_any_dtype(column):
-        return "date"
-    return "number" if pd.api.types.is_numeric_dtype(column) else "category"

@@ -1,6 +1,7 @@
 """The address bar carries the project, so that a refresh keeps the work and the address is a share link."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
@@ -9,8 +10,9 @@ import streamlit as st
 from gbdt_app.lesson.outline import OPENING, Place
 from gbdt_app.locales import LANGUAGES, Translator, language_for
 from gbdt_app.project import storage
-from gbdt_app.project.examples import example, opening_example
+from gbdt_app.project.examples import example_with, opening_example
 from gbdt_app.ui.state import Visitor
+from gbdt_app.ui.work import Work
 from gbdt_engine import InputError
 
 PAGES = ("walkthrough", "data", "convergence", "predict", "playground", "practice", "present", "share")
@@ -27,33 +29,39 @@ def open_link(current: Visitor) -> None:
     language = query.get("lang", "")
     current.t = Translator(language if language in LANGUAGES else language_for(st.context.locale))
     # A step with no table has always meant the article's, in English.
-    current.project = current.project if "step" in query else opening_example(current.t.language)
+    current.open_example("article" if "step" in query else opening_example(current.t.language))
+    current.awaits_tab = "kept" in query
     try:
-        current.project = storage.from_query(query) or current.project
+        if project := storage.from_query(query):
+            origin = "" if project.table.known else example_with(project.table) or ""
+            current.open(Work(project, current.t("shelf.from_link"), origin))
     except InputError as error:
-        current.messages.append(error)
-        return
-    current.keep_bookmark(query)
+        current.notices.append(error)
+    else:
+        current.work.keep_bookmark(query)
+    current.shelf = [current.work]
 
 
-def open_view(current: Visitor, page: str) -> None:
+def open_view(current: Visitor, page: str, query: Mapping[str, str]) -> None:
     """Runs once too, as soon as the page is known."""
-    if "view" in st.query_params:
-        current.choices[f"view-{page}"] = st.query_params["view"]
-    if re.fullmatch(r"0\.[0-9]{1,2}", written := st.query_params.get("threshold", "")) and float(written):
+    if "view" in query:
+        current.choices[f"view-{page}"] = query["view"]
+    if re.fullmatch(r"0\.[0-9]{1,2}", written := query.get("threshold", "")) and float(written):
         current.choices["threshold"] = float(written)
 
 
 def project_query(current: Visitor) -> dict[str, str] | None:
     """None when the project is too big for a link."""
-    query = current.remember("query", current.project, lambda: storage.to_query(current.project))
     # Judged with the longest page and view, so that a link does not come and go as the reader moves.
-    fits = query is not None and len(_url("convergence", query | _LONGEST_VIEW)) <= storage.MAX_LINK_CHARS
-    return query if fits else None
+    room, project = (
+        storage.MAX_LINK_CHARS - len(_url("convergence", {"p": ""} | _LONGEST_VIEW)),
+        current.project,
+    )
+    return current.remember("query", (project, id(project.table)), lambda: storage.to_query(project, room))
 
 
 def _view(current: Visitor, page: str) -> dict[str, str]:
-    fields = current.bookmark | {
+    fields = current.work.bookmark | {
         "view": current.choices.get(f"view-{page}"),
         "threshold": current.choices.get("threshold"),
         "lang": current.t.language,
@@ -76,11 +84,7 @@ def _url(page: str, query: dict[str, str]) -> str:
 
 def for_browser(current: Visitor, page: str) -> dict[str, Any]:
     """What `assets/address.js` writes."""
-    query, language = project_query(current), current.t.language
-    if query is None:
-        wanted = {"lang": language}
-    else:
-        goes_unsaid = language == "en" and current.project == example("article")
-        wanted = ({} if goes_unsaid else query) | _view(current, page)
-    has_stage = query is not None and page in _WITH_STAGE
-    return {"query": wanted, "hasStage": has_stage, "visit": current.visit, "page": page}
+    query = project_query(current) or {"kept": "tab"}
+    goes_unsaid = current.t.language == "en" and query == {"example": "article"}
+    wanted = ({} if goes_unsaid else query) | _view(current, page)
+    return {"query": wanted, "hasStage": page in _WITH_STAGE, "visit": current.visit, "page": page}

@@ -5,45 +5,55 @@ from functools import partial
 
 import streamlit as st
 
+from gbdt_app.exports.table_csv import to_csv, typed_frame
 from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.cover import settings_in_words
 from gbdt_app.project import Project, editing
-from gbdt_app.project.examples import example, examples_for
+from gbdt_app.project.examples import EXAMPLES, example, examples_for
 from gbdt_app.project.opening import column_notes
-from gbdt_app.tables import guess_target, to_csv
-from gbdt_app.ui import display, editor
-from gbdt_app.ui.controls import bound, guarded, panel, row
+from gbdt_app.project.roles import likely_targets
+from gbdt_app.tables import BLANKS, Reading, ReadOptions
+from gbdt_app.tables.cells import excerpt
+from gbdt_app.ui import display, editor, reading
+from gbdt_app.ui.controls import as_typed, bound, guarded, panel, row
 from gbdt_app.ui.downloads import file_button
-from gbdt_app.ui.reading import assumptions, fresh_settings, open_file, option_controls, uploader
-from gbdt_app.ui.state import Upload, Visitor, visitor
+from gbdt_app.ui.reading import fresh_settings, open_file, uploader
+from gbdt_app.ui.state import Visitor, visitor
+from gbdt_app.ui.work import Work
 from gbdt_engine import InputError
 from gbdt_engine._inspect import CHOICES, Dataset, label_text
 
 _INFERRED = ""
+_TARGETS_OFFERED = 5
 
 
 def page() -> None:
+    """Whatever an edit can change is below the editor, so that the editor never moves under the hand."""
     current = visitor()
-    t, project = current.t, current.project
+    t, project, work = current.t, current.project, current.work
     display.heading(t("data.title"))
     _sources(current)
-    with st.container():
-        if failed := current.failed_upload:
-            display.show([Text(t("data.failed_upload", name=failed.name or t("data.pasted")))])
-            _options(current, failed, "failed")
-            st.button(t("data.dismiss"), "dismiss", on_click=lambda: setattr(current, "failed_upload", None))
+    with st.container(key="above-editor"):
+        reading.refusal(current)
+        if work.upload and (read := work.upload.reading):
+            display.show(display.told(note for note in read.file_notes if note.warning))
+            if remarks := [t.explain(note) for note in read.file_notes if not note.warning]:
+                display.caption(t.sentences(remarks))
     dataset = current.remember("dataset", project, partial(_checked, project))
-    _roles(current, dataset if isinstance(dataset, Dataset) else None)
+    targets = current.remember("targets", project.table, partial(likely_targets, project.table))
+    with st.container(key="roles"):
+        if work.is_target_open:
+            _target_question(current, targets)
+        else:
+            _roles(current, dataset if isinstance(dataset, Dataset) else None, targets)
+    editor.show(current)
     with st.container():
         _status(current, dataset)
-        if (upload := current.upload) and upload.reading:
-            label = t("panel.reading", facts=assumptions(upload.reading))
-            panel("reading", label, partial(_how_it_was_read, current, upload), "description")
-    display.caption(t("data.how_to_edit"))
-    editor.cells(current)
-    panel("columns", t("panel.columns"), partial(editor.columns, current), "view_column")
+    _this_table(current)
+    facts = reading.assumptions(work.upload.reading) if work.upload and work.upload.reading else None
+    label = t("panel.reading", facts=facts) if facts else t("panel.spelling")
+    panel("reading", label, partial(_how_it_was_read, current), "description")
     panel("gallery", t("panel.gallery"), partial(_gallery, current), "collections_bookmark")
-    file_button("table", t("data.download"), lambda: to_csv(project.table.frame), "table.csv", "text/csv")
 
 
 def _checked(project: Project) -> Dataset | InputError:
@@ -63,20 +73,56 @@ def _sources(current: Visitor) -> None:
                 lambda: open_file(current, "", st.session_state["pasted"].encode(errors="replace"))
             )
             st.form_submit_button(t("data.read_pasted"), on_click=read, type="primary")
-        blank = guarded(
-            lambda: current.open(editing.blank_project(fresh_settings(current.project.settings), t))
-        )
-        st.button(t("data.blank"), "blank", icon=":material/add:", on_click=blank)
-        st.button(
-            t("data.undo"),
-            "undo",
-            icon=":material/undo:",
-            on_click=current.undo,
-            disabled=not current.can_undo,
-        )
+
+        def open_blank() -> None:
+            project = editing.blank_project(fresh_settings(current.project.settings), t)
+            current.open(Work(project, t("shelf.unnamed")))
+
+        st.button(t("data.blank"), "blank", icon=":material/add:", on_click=guarded(open_blank))
 
 
-def _roles(current: Visitor, dataset: Dataset | None) -> None:
+def _choose_target(current: Visitor, name: str | None) -> None:
+    if name in current.project.table.names:
+        current.edit(editing.set_role(current.project, current.project.table.names.index(name), "target"))
+        current.work.is_target_open = False
+
+
+def _target_question(current: Visitor, likely: list[str]) -> None:
+    t, table, choose = current.t, current.project.table, partial(_choose_target, current)
+    display.show([Text(t("data.which_target"), "heading")])
+    with row(vertical_alignment="center"):
+        for place, name in enumerate(likely[:_TARGETS_OFFERED]):
+            count = table.frame[name].nunique()
+            what = (
+                t("data.to_number")
+                if table.kind(name) == "number" and count > 2
+                else t("data.to_class", count=count)
+            )
+            label = f"{as_typed(excerpt(name))} · {what}"
+            st.button(
+                label,
+                f"likely-{place}",
+                on_click=guarded(choose, name),
+                type="secondary" if place else "primary",
+            )
+        if others := [
+            name for name in dict.fromkeys([*likely, *table.names]) if name not in likely[:_TARGETS_OFFERED]
+        ]:
+            words = {"placeholder": t("data.other_target"), "label_visibility": "collapsed"}
+            bound(
+                st.selectbox,
+                "other-target",
+                t("data.other_target"),
+                None,
+                choose,
+                options=others,
+                index=None,
+                width=190,
+                **words,
+            )
+
+
+def _roles(current: Visitor, dataset: Dataset | None, likely: list[str]) -> None:
     t, project = current.t, current.project
     with row():
         bound(
@@ -84,8 +130,8 @@ def _roles(current: Visitor, dataset: Dataset | None) -> None:
             "target",
             f"**{t('data.target')}**",
             project.target,
-            lambda name: current.edit(current.project.with_target(name)),
-            options=project.table.names,
+            partial(_choose_target, current),
+            options=list(dict.fromkeys([*likely, *project.table.names])),
             width=220,
         )
         bound(
@@ -111,15 +157,6 @@ def _roles(current: Visitor, dataset: Dataset | None) -> None:
                 help=t("setting_help.positive_class"),
                 width=160,
             )
-        bound(
-            st.multiselect,
-            "left-out",
-            t("data.left_out"),
-            list(project.left_out),
-            lambda names: current.edit(replace(current.project, left_out=tuple(names))),
-            options=[name for name in project.table.names if name != project.target],
-            placeholder=t("word.none"),
-        )
 
 
 def _status(current: Visitor, dataset: Dataset | InputError) -> None:
@@ -131,7 +168,7 @@ def _status(current: Visitor, dataset: Dataset | InputError) -> None:
         sentences = [t("data.ready", task=t(f"choice.{dataset.task.name}"), **facts)]
         if blank := dataset.table_rows - len(dataset.observed):
             sentences.append(t("note.blank_target", count=blank, column=project.target))
-        if current.upload and project.target == guess_target(project.table):
+        if current.work.is_target_open:
             sentences.append(t("data.guessed"))
         words, link = st.columns([0.82, 0.18], vertical_alignment="center")
         with words:
@@ -146,30 +183,52 @@ def _status(current: Visitor, dataset: Dataset | InputError) -> None:
     notes = current.remember(
         "column_notes", (project.table, project.target, project.left_out), partial(column_notes, project)
     )
-    reading = current.upload.reading if current.upload else None
-    warnings = (
-        [note for note in reading.notes if note.warning] if reading and reading.table == project.table else []
-    )
-    display.show(display.told(note for note in [*warnings, *notes] if note.warning))
-    if remarks := [
-        t.explain(note) for note in (*(reading.notes if reading else ()), *notes) if not note.warning
-    ]:
+    notes = [*project.table.typed.notes, *notes]
+    display.show(display.told(note for note in notes if note.warning))
+    if remarks := [t.explain(note) for note in notes if not note.warning]:
         display.caption(t.sentences(remarks))
 
 
-def _options(current: Visitor, upload: Upload, name: str) -> None:
-    option_controls(
-        name, upload.options, upload.reading, partial(open_file, current, upload.name, upload.content)
-    )
-
-
-def _how_it_was_read(current: Visitor, upload: Upload) -> None:
-    _options(current, upload, "read")
-    editor.kinds_in_words(current)
+def _this_table(current: Visitor) -> None:
+    t, work = current.t, current.work
     with row():
-        editor.kind_control(current, editor.column_picker(current, "read-column"), "read-kind")
-    if upload.reading and upload.reading.table != current.project.table:
-        display.caption(current.t("data.reread_drops_edits"))
+        if work.origin not in EXAMPLES:
+            rename = partial(current.rename, work)
+            bound(
+                st.text_input, f"name-{work.id}", t("shelf.name"), work.name, rename, max_chars=255, width=260
+            )
+        file_button(
+            "table",
+            t("data.download"),
+            lambda: to_csv(typed_frame(work.project.table)),
+            "table.csv",
+            "text/csv",
+        )
+        if work.origin not in EXAMPLES:
+            remove = guarded(current.remove_table, work)
+            st.button(t("shelf.remove"), "remove-table", icon=":material/delete:", on_click=remove)
+        if gone := current.removed:
+            label = t("shelf.bring_back", name=as_typed(excerpt(gone.name)))
+            st.button(label, "bring-back", icon=":material/undo:", on_click=guarded(current.open, gone))
+
+
+def _how_it_was_read(current: Visitor) -> None:
+    upload, table = current.work.upload, current.project.table
+    if upload and upload.reading:
+        reading.option_controls(
+            "read", upload.options, upload.reading, partial(reading.read_again, current), reading.LAYOUT
+        )
+        if upload.reading.table is not table:
+            display.caption(current.t("data.reread_drops_edits"))
+
+    def respell(told: ReadOptions) -> None:
+        blanks = BLANKS if told.blanks is None else told.blanks
+        spelling = replace(table.spelling, decimal=told.decimal, date_order=told.date_order, blanks=blanks)
+        current.edit(editing.with_spelling(current.project, spelling))
+
+    told = ReadOptions(**{name: getattr(table.spelling, name) for name in reading.SPELLING})
+    assumed = replace(told, decimal=table.typed.decimal, date_order=table.typed.date_order)
+    reading.option_controls("read", told, Reading(table, assumed), respell, reading.SPELLING)
 
 
 def _gallery(current: Visitor) -> None:
@@ -177,7 +236,11 @@ def _gallery(current: Visitor) -> None:
     for name in examples_for(t.language):
         settings = [f"{setting} {value}" for setting, value in settings_in_words(example(name).settings, t)]
         with row(vertical_alignment="center", wrap=False):
-            st.button(t("data.open_example"), f"open-{name}", on_click=guarded(current.open_example, name))
+            st.button(
+                t("data.open_example"),
+                f"open-{name}",
+                on_click=guarded(current.open, Work(example(name), origin=name)),
+            )
             about = f"{' · '.join(settings)} — {t(f'example.{name}.credit')}"
             display.show(
                 [

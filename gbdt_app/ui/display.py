@@ -80,6 +80,6 @@ def current_lesson() -> Lesson | None:
         show(told([error]))
         st.page_link("pages/data.py", label=current.t("go_to_data"), icon=":material/table:")
         return None
-    matches = (trace.data.row_numbers == current.followed).nonzero()[0]
+    matches = (trace.data.row_numbers == current.work.followed).nonzero()[0]
     new_row = current.project.new_values(trace.data)
     return open_lesson(trace, current.t, int(matches[0]) if len(matches) else None, new_row)

@@ -15,12 +15,12 @@ _MOST_ROWS_LISTED = 50
 def _follow(current: Visitor, lesson: Lesson, number: int | None) -> None:
     if number and number not in lesson.data.row_numbers:
         raise InputError("row_without_target", row=number)
-    current.followed = number or None
+    current.work.followed = number or None
 
 
 def follow_picker(current: Visitor, lesson: Lesson) -> None:
     t, follow = lesson.t, partial(_follow, current, lesson)
-    number = None if lesson.rows.followed is None else current.followed
+    number = None if lesson.rows.followed is None else current.work.followed
     label = t("nav.follow")
     if lesson.rows.count > _MOST_ROWS_LISTED:
         limits = {"min_value": 1, "max_value": lesson.data.table_rows}

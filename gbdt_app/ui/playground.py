@@ -18,6 +18,7 @@ from gbdt_app.ui import display
 from gbdt_app.ui.controls import bound, class_picker, guarded, panel, pick, row, tabs, train
 from gbdt_app.ui.predict import cell_controls
 from gbdt_app.ui.state import Visitor, visitor
+from gbdt_app.ui.work import Work
 from gbdt_engine import InputError, Settings
 
 _NO_COLUMN = -1
@@ -49,7 +50,8 @@ def _patterns(current: Visitor) -> None:
             if is_open
             else Settings(learning_rate=0.3, max_leaf_nodes=6, n_estimators=40)
         )
-        current.open(Project(pattern_table(**recipe), "y", settings).with_target("y"))
+        project = Project(pattern_table(**recipe), "y", settings).with_target("y")
+        current.open(Work(project, t(f"pattern.{recipe['name']}"), "pattern"))
 
     st.space("stretch")
     st.caption(t("playground.pattern"), width="content")

@@ -13,6 +13,7 @@ from gbdt_app.lesson.practice.marking import Problem
 from gbdt_app.ui import display
 from gbdt_app.ui.controls import as_typed, guarded, row
 from gbdt_app.ui.state import Visitor, visitor
+from gbdt_app.ui.work import Work
 
 
 @dataclass
@@ -71,7 +72,8 @@ def _toolbar(current: Visitor, lesson: Lesson, sitting: _Sitting, count: int) ->
 
     def new_exercise() -> None:
         seed = current.choices["count-exercise"] = current.choices.get("count-exercise", 0) + 1
-        current.open(exercise(seed, lesson.data.task.name, lesson.settings.method, t))
+        project = exercise(seed, lesson.data.task.name, lesson.settings.method, t)
+        current.open(Work(project, t("shelf.exercise"), "exercise"))
 
     closed = [attempt for attempt in sitting.attempts.values() if attempt.is_closed]
     right = [attempt for attempt in closed if attempt.verdict == "right"]

@@ -5,17 +5,19 @@ from functools import partial
 
 import streamlit as st
 
+from gbdt_app.exports.table_csv import to_csv
 from gbdt_app.lesson.blocks import Beside
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.prediction import Prediction, predicted_table
 from gbdt_app.project import Cell, read_moment
 from gbdt_app.project.opening import new_rows_from
 from gbdt_app.render.scenes import Running
-from gbdt_app.tables import ReadOptions, to_csv
+from gbdt_app.tables import ReadOptions
+from gbdt_app.tables.times import counts_minutes, read_time, time_text
 from gbdt_app.ui import display, stage
 from gbdt_app.ui.controls import as_typed, bound, chosen, class_picker, panel, row
 from gbdt_app.ui.downloads import file_button
-from gbdt_app.ui.reading import option_controls, uploader
+from gbdt_app.ui.reading import LAYOUT, REMEDIES, SPELLING, option_controls, uploader
 from gbdt_app.ui.state import Visitor, visitor
 from gbdt_engine import InputError
 
@@ -57,8 +59,12 @@ def cell_controls(current: Visitor, cells: dict[str, Cell]) -> None:
         if table.kind(name) == "number":
             details = {"value": None, "format": "%g", "step": 1.0, "placeholder": t("blank")}
             bound(st.number_input, f"{key}-number", label, cell, change, width=160, **details)
-        elif table.kind(name) == "date":
-            shown = str(cell or "").removesuffix("T00:00:00")
+        elif table.kind(name) != "category":
+            shown = (
+                time_text(cell, in_full=True)
+                if isinstance(cell, float)
+                else (cell or "").removesuffix("T00:00:00")
+            )
             bound(st.text_input, f"{key}-date", label, shown, change, placeholder=t("blank"), width=160)
         else:
             known = table.frame[name].dropna().unique().tolist()
@@ -83,9 +89,18 @@ def _set_cell(current: Visitor, name: str, cell: Cell) -> None:
         if (moment := read_moment(cell)) is None:
             raise InputError("typed_date", value=cell)
         cell = moment.isoformat()
+    elif isinstance(cell, str) and project.table.kind(name) == "time":
+        if (
+            seconds := read_time(
+                cell, counts_minutes(project.table.columns[project.table.names.index(name)].cells)
+            )
+        ) is None:
+            raise InputError("typed_time", value=cell)
+        cell = seconds
     elif isinstance(cell, str):
-        spellings = {known.casefold(): known for known in project.table.frame[name].dropna().unique()}
-        cell = spellings.get(cell.casefold(), cell)
+        known = project.table.frame[name].dropna().unique().tolist()
+        spellings = {each.casefold(): each for each in known}
+        cell = spellings.get(cell.casefold(), cell) if len(spellings) == len(known) else cell
     current.project = replace(project, new_row=tuple((dict(project.new_row) | {name: cell}).items()))
 
 
@@ -99,21 +114,28 @@ def _from_file(current: Visitor, lesson: Lesson, threshold: float) -> None:
     if "new_rows" not in choices:
         return
     name, content, options = choices["new_rows"]
-    reading = None
-    table_options = current.upload.reading.assumed if current.upload and current.upload.reading else None
+    reading, fields = None, LAYOUT + SPELLING
+    table_options = ReadOptions(
+        decimal=project.table.typed.decimal, date_order=project.table.typed.date_order
+    )
     try:
         inputs = (content, options, project.table, project.features)
         reading = current.remember(
             "new_rows", inputs, lambda: new_rows_from(content, name, project, options, table_options)
         )
-        answers = predicted_table(lesson, reading.table.frame, threshold)
+        answers = predicted_table(lesson, reading.frame, threshold)
     except InputError as error:
         display.show(display.told([error]))
+        fields = LAYOUT if error.code == "new_rows_lack_columns" else REMEDIES.get(error.code, ())
     else:
         display.show(display.told(reading.notes))
         st.dataframe(answers.head(_PREVIEW_ROWS), hide_index=True, placeholder="")
         label = t("predict.download", count=len(answers))
         file_button("predictions", label, lambda: to_csv(answers), "predictions.csv", "text/csv")
     option_controls(
-        "new-rows", options, reading, lambda changed: choices.update(new_rows=(name, content, changed))
+        "new-rows",
+        options,
+        reading,
+        lambda changed: choices.update(new_rows=(name, content, changed)),
+        fields,
     )

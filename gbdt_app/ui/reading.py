@@ -2,25 +2,38 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from gbdt_app.lesson.blocks import Text
 from gbdt_app.project import storage
 from gbdt_app.project.editing import with_table
-from gbdt_app.project.opening import project_from
-from gbdt_app.tables import BLANKS, ENCODINGS, SEPARATORS, Reading, ReadOptions, read_table
-from gbdt_app.tables.options import DATE_ORDERS, DECIMAL_MARKS
+from gbdt_app.project.opening import project_from_reading
+from gbdt_app.tables import BLANKS, ENCODINGS, SEPARATORS, NewRows, Reading, ReadOptions, read_table
+from gbdt_app.tables.options import GUESS
+from gbdt_app.tables.spelling import DATE_ORDERS, DECIMAL_MARKS
+from gbdt_app.ui import display
 from gbdt_app.ui.controls import as_typed, bound, guarded, row
-from gbdt_app.ui.state import Upload, Visitor, visitor
+from gbdt_app.ui.state import Visitor, visitor
+from gbdt_app.ui.work import Upload, Work
 from gbdt_engine import InputError, Settings
 
 _NOT_SET = ""
+_OF_TEXT = ("encoding", "separator")
+LAYOUT: tuple[str, ...] = ("sheet", *_OF_TEXT, "header", "skip_rows")
+SPELLING = ("decimal", "date_order", "blanks")
+# The refusals that another way of reading can overcome, and the options that may do it.
+REMEDIES: dict[str, tuple[str, ...]] = {
+    "wrong_encoding": ("encoding",),
+    **dict.fromkeys(("prose", "no_columns", "cell_too_long"), ("separator",)),
+    **dict.fromkeys(("too_many_values", "unclosed_quote"), (*_OF_TEXT, "skip_rows")),
+    **dict.fromkeys(("header_only", "all_rows_skipped"), ("header", "skip_rows")),
+}
 
 
-def uploader(
-    name: str, label: str, take: Callable[[str, bytes], object], megabytes: int = 40, **details: Any
-) -> None:
+def uploader(name: str, label: str, take: Callable[[str, bytes], object], **details: Any) -> None:
     """Empties itself after each file, so that the same file can be sent again."""
     choices = visitor().choices
     count = choices.get(f"count-{name}", 0)
@@ -31,26 +44,62 @@ def uploader(
             choices[f"count-{name}"] = count + 1
             take(file.name, file.getvalue())
 
-    st.file_uploader(label, key=key, on_change=guarded(on_change), max_upload_size=megabytes, **details)
+    st.file_uploader(label, key=key, on_change=guarded(on_change), **details)
 
 
-def open_file(current: Visitor, name: str, content: bytes, options: ReadOptions | None = None) -> None:
-    """A table or a project. With `options`, the same file is being read again another way."""
-    if storage.looks_like_project(content):
-        current.open(storage.from_file(content))
-        return
+def open_file(current: Visitor, name: str, content: bytes, options: ReadOptions = GUESS) -> None:
+    """A table or a project joins the visitor's list. A refusal is kept, to be shown until it is dismissed."""
+    upload, t = Upload(name, content, options, None), current.t
     try:
-        reading = read_table(content, name, options or ReadOptions())
-    except InputError:
-        current.failed_upload = Upload(name, content, options or ReadOptions(), None)
-        raise
-    old = current.project
-    is_same_file = current.upload is not None and current.upload.content is content
-    if is_same_file and old.table.names == reading.table.names:
-        project = with_table(old, reading.table)
-    else:
-        project = project_from(reading.table, fresh_settings(old.settings))
-    current.open(project, Upload(name, content, options or ReadOptions(), reading))
+        if storage.looks_like_project(content):
+            current.open(Work(storage.from_file(content), name))
+            return
+        reading = _read(upload)
+        project = project_from_reading(reading, fresh_settings(current.project.settings))
+        is_guess = (project.target, "target") not in reading.roles
+        work = Work(project, name or t("shelf.pasted"), "", upload._replace(reading=reading), is_guess)
+        current.open(work)
+    except InputError as error:
+        kept = upload if error.code in REMEDIES else upload._replace(content=b"")
+        current.failed_upload = (kept, error.with_traceback(None))
+
+
+def read_again(current: Visitor, options: ReadOptions) -> None:
+    """The open table's file, another way."""
+    work, old = current.work, current.project
+    assert work.upload is not None
+    spelling = {name: getattr(old.table.spelling, name) for name in SPELLING}
+    upload = work.upload._replace(options=replace(options, **spelling))
+    reading = _read(upload)
+    is_alike = old.table.names == reading.table.names
+    current.edit(
+        with_table(old, reading.table)
+        if is_alike
+        else project_from_reading(reading, fresh_settings(old.settings))
+    )
+    work.upload, work.is_target_open = upload._replace(reading=reading), work.is_target_open or not is_alike
+    current.failed_upload = current.edit_refusal = None
+
+
+def _read(upload: Upload) -> Reading:
+    reading = read_table(upload.content, upload.name, upload.options)
+    if len(reading.table.names) < 2:
+        raise InputError("no_columns")
+    return reading
+
+
+def refusal(current: Visitor) -> None:
+    """Why the last file could not be opened, with the controls that could change that."""
+    t = current.t
+    if current.failed_upload is None:
+        return
+    upload, error = current.failed_upload
+    with row(vertical_alignment="center", wrap=False):
+        said = [t("data.failed_upload", name=upload.name or t("shelf.pasted")), t.explain(error)]
+        display.show([Text(t.sentences(said), "warning")])
+        st.button(t("data.dismiss"), "dismiss", on_click=lambda: setattr(current, "failed_upload", None))
+    retry = partial(open_file, current, upload.name, upload.content)
+    option_controls("failed", upload.options, None, retry, REMEDIES.get(error.code, ()))
 
 
 def fresh_settings(old: Settings) -> Settings:
@@ -70,7 +119,11 @@ def assumptions(reading: Reading) -> list[str]:
 
 
 def option_controls(
-    name: str, options: ReadOptions, reading: Reading | None, change: Callable[[ReadOptions], object]
+    name: str,
+    options: ReadOptions,
+    reading: Reading | NewRows | None,
+    change: Callable[[ReadOptions], object],
+    fields: Sequence[str],
 ) -> None:
     """Shows what was assumed; changing one option leaves the others to be guessed again."""
     t, assumed = visitor().t, reading.assumed if reading else options
@@ -84,7 +137,7 @@ def option_controls(
 
     def choice(field: str, values: Sequence[Any], shown: Callable[[Any], str] | None = None) -> None:
         current = getattr(assumed, field)
-        if current is None and reading is not None and field != "decimal":
+        if field not in fields or (current is None and reading is not None and field != "decimal"):
             return
         word = shown or (lambda value: t(f"reading.{field}_{value}".lower()))
         bound(
@@ -95,34 +148,36 @@ def option_controls(
             setter(field),
             options=list(dict.fromkeys([_NOT_SET, *values, *([] if current is None else [current])])),
             format_func=lambda value: t("reading.guess") if value == _NOT_SET else word(value),
-            width=170,
+            width=240 if field == "encoding" else 170,
         )
 
+    if not fields:
+        return
     with row():
         if reading and reading.sheets:
             choice("sheet", reading.sheets, str)
-        choice("encoding", ENCODINGS, str.upper)
+        choice(
+            "encoding", ENCODINGS, lambda name: t(f"encoding.{name}") if name in ENCODINGS else name.upper()
+        )
         choice("separator", SEPARATORS)
         choice("header", [True, False])
-        bound(
-            st.number_input,
-            f"{name}-skip",
-            t("reading.skip_rows"),
-            assumed.skip_rows or 0,
-            setter("skip_rows"),
-            min_value=0,
-            width=170,
-        )
+        if "skip_rows" in fields:
+            label, skipped = t("reading.skip_rows"), assumed.skip_rows or 0
+            bound(
+                st.number_input, f"{name}-skip", label, skipped, setter("skip_rows"), min_value=0, width=170
+            )
         choice("decimal", DECIMAL_MARKS)
         choice("date_order", DATE_ORDERS)
-    blanks = list(BLANKS if assumed.blanks is None else assumed.blanks)
-    bound(
-        st.multiselect,
-        f"{name}-blanks",
-        t("reading.blanks"),
-        blanks,
-        lambda words: setter("blanks")(tuple(words)),
-        options=list(dict.fromkeys([*BLANKS, "None", "-", *blanks])),
-        accept_new_options=True,
-        placeholder=t("word.none"),
-    )
+        if "blanks" in fields:
+            blanks = list(BLANKS if assumed.blanks is None else assumed.blanks)
+            bound(
+                st.multiselect,
+                f"{name}-blanks",
+                t("reading.blanks"),
+                blanks,
+                lambda words: setter("blanks")(tuple(words)),
+                options=list(dict.fromkeys([*BLANKS, "None", "-", *blanks])),
+                accept_new_options=True,
+                max_selections=50,
+                placeholder=t("word.none"),
+            )

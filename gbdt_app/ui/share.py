@@ -11,13 +11,13 @@ from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.diagrams import tree_diagram
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
-from gbdt_app.project.storage import MAX_LINK_CHARS, MAX_PROJECT_BYTES
+from gbdt_app.project.storage import MAX_LINK_CHARS
 from gbdt_app.render import pictures
 from gbdt_app.ui import address, display
 from gbdt_app.ui.controls import chosen, class_picker, pick, row, tabs
 from gbdt_app.ui.downloads import download, file_button
 from gbdt_app.ui.present import hide_toggle
-from gbdt_app.ui.reading import open_file, uploader
+from gbdt_app.ui.reading import open_file, refusal, uploader
 from gbdt_app.ui.state import Visitor, visitor
 from gbdt_engine._inspect import Note
 
@@ -55,7 +55,8 @@ def _link_and_file(current: Visitor) -> None:
             )
         display.show([Text(t("share.file"), "heading"), Text(t("share.file_about"))])
         download("project", "project", t("share.save"))
-        uploader("open-project", t("share.open"), partial(_open, current), MAX_PROJECT_BYTES // 2**20)
+        uploader("open-project", t("share.open"), partial(_open, current))
+        refusal(current)
     if link is not None:
         with code:
             _qr_code(current, link)
@@ -63,7 +64,8 @@ def _link_and_file(current: Visitor) -> None:
 
 def _open(current: Visitor, name: str, content: bytes) -> None:
     open_file(current, name, content)
-    current.messages.append(Note("opened", name=name))
+    if current.failed_upload is None:
+        current.messages.append(Note("opened", name=name))
 
 
 def _qr_code(current: Visitor, link: str) -> None:

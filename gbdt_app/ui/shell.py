@@ -10,12 +10,14 @@ import streamlit as st
 
 from gbdt_app.locales import Translator
 from gbdt_app.render.markup import asset
-from gbdt_app.ui import address, display, sidebar, walkthrough
-from gbdt_app.ui.state import has_visitor, visitor
+from gbdt_app.ui import address, display, keeping, sidebar, walkthrough
+from gbdt_app.ui.controls import guarded, row
+from gbdt_app.ui.state import Visitor, has_visitor, visitor
 
 _ASSETS = Path(__file__).with_name("assets")
 _SCRIPT = "".join(
-    (_ASSETS / name).read_text("utf-8") for name in ("address.js", "reveal_panels.js", "typed_first.js")
+    (_ASSETS / name).read_text("utf-8")
+    for name in ("address.js", "reveal_panels.js", "single_click.js", "typed_first.js")
 )
 _FOR_TEACHING = ("present", "practice", "share")
 _is_inside_shell = ContextVar("is_inside_shell", default=False)
@@ -40,18 +42,20 @@ def start() -> None:
     page = _navigation(t)
     name = page.url_path or address.PAGES[0]
     if is_new:
-        address.open_view(current, name)
+        address.open_view(current, name, st.query_params.to_dict())
     with st.sidebar:
         st.html(_brand_and_styles(t))
-        controls = st.container()
+        controls, scripts = st.container(), st.container(key="page-scripts")
+    with scripts:
+        message_number = keeping.receive(current, name)
+    if current.t != t:  # the tab has told its language to a server that had forgotten it
+        st.rerun()
     # A newcomer's first picture should not wait behind the sidebar's widgets, whose code loads slowly.
     is_page_first = is_new and name == address.PAGES[0]
     if not is_page_first:
         with controls:
             sidebar.show(current)
-    with st.container(key="messages"):
-        display.show(display.told(current.messages))
-    current.messages.clear()
+    _messages(current)
     token = _is_inside_shell.set(True)
     try:
         page.run()
@@ -60,9 +64,22 @@ def start() -> None:
     if is_page_first:
         with controls:
             sidebar.show(current)
-    with st.sidebar:
+    with scripts:
+        keeping.send(current, message_number)
         data = address.for_browser(current, name)
         st.components.v2.component("page", js=_SCRIPT)(key="page-script", data=data)
+
+
+def _messages(current: Visitor) -> None:
+    with st.container(key="messages"):
+        display.show(display.told(current.messages))
+        if current.notices:
+            with row(vertical_alignment="center", wrap=False):
+                display.show(display.told(current.notices))
+                st.button(
+                    current.t("data.dismiss"), "dismiss-notices", on_click=guarded(current.notices.clear)
+                )
+    current.messages.clear()
 
 
 def _navigation(t: Translator) -> st.Page:
@@ -84,7 +101,8 @@ def _navigation(t: Translator) -> st.Page:
 def _brand_and_styles(t: Translator) -> str:
     # Streamlit's uploader speaks only English, so the styles put our words in its place.
     words = "".join(
-        f"--{name}:{json.dumps(t(f'uploader.{name}'), ensure_ascii=False)};" for name in ("browse", "drop")
+        f"--{name}:{json.dumps(t(f'uploader.{name}'), ensure_ascii=False)};"
+        for name in ("browse", "drop", "too_large")
     )
     styles = f":root{{{words}}}{asset('blocks.css')}{(_ASSETS / 'app.css').read_text('utf-8')}"
     brand = f'<div class="lab-brand"><b>{t("app_name")}</b><span>{t("tagline")}</span></div>'

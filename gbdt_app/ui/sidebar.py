@@ -8,8 +8,9 @@ import streamlit as st
 from gbdt_app.lesson.blocks import Text
 from gbdt_app.locales import LANGUAGES, Phrase
 from gbdt_app.project import limits
-from gbdt_app.project.examples import example, examples_for
-from gbdt_app.ui import address, display
+from gbdt_app.project.examples import EXAMPLES, example, examples_for
+from gbdt_app.project.storage.kept import MAX_KEPT_CELLS
+from gbdt_app.ui import display, keeping
 from gbdt_app.ui.controls import bound, guarded, panel
 from gbdt_app.ui.downloads import download
 from gbdt_app.ui.state import Visitor
@@ -48,8 +49,11 @@ def show(current: Visitor) -> None:
         )
     _arithmetic(current)
     with st.container(key="unsaved"):
-        if address.project_query(current) is None:
-            display.show([Text(t("sidebar.unsaved"), "warning")])
+        if at_risk := keeping.at_risk(current):
+            cause = t("shelf.too_big", cells=MAX_KEPT_CELLS) if current.can_tab_keep else t("shelf.refused")
+            risk = t("shelf.at_risk", names=[work.name for work in at_risk])
+            display.show([Text(t.sentences([risk, cause]), "warning")])
+        if current.work in at_risk:
             download("project", "sidebar", t("share.save"))
     panel("more", t("sidebar.more"), partial(_more, current))
     bound(
@@ -67,29 +71,23 @@ def show(current: Visitor) -> None:
         label = t("force.remove_all", count=len(current.project.forced))
         st.button(label, key="unforce-all", icon=":material/undo:", on_click=guarded(current.force, ()))
     # Last, so that no slider jumps from under the pointer when it goes.
-    if (opened := current.example_name) and settings == example(opened).settings:
+    if (opened := current.work.origin) in EXAMPLES and settings == example(opened).settings:
         display.caption(t(f"example.{opened}.notice"))
 
 
 def _table_picker(current: Visitor) -> None:
-    t, name = current.t, current.example_name
-    own = current.own_table if name else (current.project, current.upload)
-    own_name = own[1].name if own and own[1] and own[1].name else t("sidebar.own_table")
-
-    def open_table(chosen: str) -> None:
-        if chosen:
-            current.open_example(chosen)
-        elif own:
-            current.open(*own)
-
+    """The visitor's own tables, the newest first, and then the examples."""
+    t, work = current.t, current.work
+    own = {each.id: each for each in reversed(current.shelf) if each.origin not in EXAMPLES}
+    shown = work.origin if work.origin in EXAMPLES else work.id
     bound(
         st.selectbox,
         "example",
         t("sidebar.table"),
-        name or "",
-        open_table,
-        options=list(dict.fromkeys([*([""] if own else []), *examples_for(t.language), name or ""])),
-        format_func=lambda option: t(f"example.{option}.name") if option else own_name,
+        shown,
+        lambda chosen: current.open(own[chosen]) if chosen in own else current.open_example(chosen),
+        options=list(dict.fromkeys([*own, *examples_for(t.language), shown])),
+        format_func=lambda option: own[option].name if option in own else t(f"example.{option}.name"),
     )
 
 

@@ -47,7 +47,9 @@ def _fragment(
     if current.is_page_stale:
         st.rerun()
     wish: Json = st.session_state.get(key, {}).get("wish") or {}
-    place = current.place if keeps_place else Place.from_code(wish.get("bookmark", {}).get("step", "new"))
+    place = (
+        current.work.place if keeps_place else Place.from_code(wish.get("bookmark", {}).get("step", "new"))
+    )
     if wish.get("model") == model:
         parts = scenes.answer(wish["keys"][:_MOST_PARTS_A_TRIP])
     else:
@@ -56,12 +58,12 @@ def _fragment(
     def take_bookmark() -> None:
         wish = st.session_state[key]["wish"]
         if keeps_place and wish["cue"] == current.cue:
-            current.keep_bookmark(wish["bookmark"])
+            current.work.keep_bookmark(wish["bookmark"])
 
     def act() -> None:
         action = st.session_state[key]["action"]
         if action and action["model"] == model and current.project is project:  # a second click finds it done
-            current.keep_bookmark(action["bookmark"])
+            current.work.keep_bookmark(action["bookmark"])
             _act(current, lesson, action)
 
     delivery = {
@@ -69,11 +71,12 @@ def _fragment(
         "serial": wish.get("serial"),  # or the same answer twice would not be delivered
         "parts": parts,
         "cue": current.cue,
-        "bookmark": current.bookmark
+        "bookmark": current.work.bookmark
         if keeps_place
         else {"step": Place("new").code, "row": None, "why": None},
         "hidesResults": hides_results,
         "plotly": _plotly_address(),
+        "entry": "streamlit.js",
         "sources": None if wish else player.sources(),
     }
     component = st.components.v2.component("stage", js=player.loader(), isolate_styles=False)
@@ -89,7 +92,7 @@ def _plotly_address() -> str:
 
 
 def _act(current: Visitor, lesson: Lesson, action: Json) -> None:
-    place = lesson.outline.nearest(current.place)
+    place = lesson.outline.nearest(current.work.place)
     if action["do"] == "page" and action["name"] in _PAGES_OFFERED:
         current.choices["go-to-page"] = action["name"]
     elif action["do"] == "remedy":

@@ -1,75 +1,70 @@
 """Everything that one visitor has. Widgets only show this state and report changes to it."""
 
-from collections.abc import Callable, Hashable, Mapping
-from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Callable, Hashable
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass, field, replace
 from secrets import token_hex
-from typing import Any, NamedTuple, TypeVar
+from threading import RLock
+from typing import Any, TypeVar
 
 import streamlit as st
 
 from gbdt_app.lesson.experiments import Run
-from gbdt_app.lesson.outline import OPENING, Place
-from gbdt_app.lesson.whys import VIEWS
+from gbdt_app.lesson.outline import Place
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
-from gbdt_app.project.editing import with_table
 from gbdt_app.project.examples import EXAMPLES, example, opening_example
-from gbdt_app.tables import Reading, ReadOptions
-from gbdt_engine import InputError, Settings
+from gbdt_app.tables.layout import unique_names
+from gbdt_app.ui.work import Upload, Work
+from gbdt_engine import InputError
 from gbdt_engine._inspect import ForcedSplit, Note, Trace
 
-MOST_UNDOS = 30
-MOST_UNDO_CELLS = 4_000_000
+MOST_TABLES = 20
 MOST_MODELS = 4
 MOST_RECORDS = 16
 MOST_MODEL_BYTES = 32 * 2**20
 
-_LASTING_CHOICES = ("panel-", "view-", "count-", "recipe", "sheet", "read-column", "edited-column")
-_OF_THE_TARGET = ("task", "positive_class", "base_prediction")
+_LASTING_CHOICES = ("panel-", "view-", "count-", "recipe")
 
 Value = TypeVar("Value")
-
-
-class Upload(NamedTuple):
-    """The file behind the table, kept so that it can be read again another way."""
-
-    name: str
-    content: bytes
-    options: ReadOptions
-    reading: Reading | None  # None when it could not be read
-
-
-class _Undo(NamedTuple):
-    project: Project
-    upload: Upload | None
-    settings_after: Settings | None  # of an edit; None when another table was opened
 
 
 @dataclass(eq=False)
 class Visitor:
     t: Translator = field(default_factory=Translator)
-    project: Project = field(default_factory=lambda: example("article"))
-    upload: Upload | None = None
-    failed_upload: Upload | None = None
-    place: Place = OPENING  # as asked for; the model may have only a nearby step
-    followed: int | None = None  # a row's number in the table
-    why: str | None = None  # the view that is open in the working pane
+    work: Work = field(default_factory=lambda: Work(example("article"), origin="article"))
+    shelf: list[Work] = field(default_factory=list)  # every table that they have opened, this one too
+    removed: Work | None = None  # can be brought back
+    failed_upload: tuple[Upload, InputError] | None = None
     cue: int = 0  # counts the times that the app, and not the reader, moved the stage
-    visit: str = field(default_factory=token_hex)
-    own_table: tuple[Project, Upload | None] | None = None  # set aside for an example
     messages: list[Note | InputError] = field(default_factory=list)  # shown once
+    notices: list[Note | InputError] = field(default_factory=list)  # shown until they are dismissed
     is_page_stale: bool = False  # a control was used since the whole page was last drawn
     choices: dict[str, Any] = field(default_factory=dict)  # small view options, by control name
-    _history: list[_Undo] = field(default_factory=list)
+    visit: str = field(default_factory=token_hex)  # names the work that the tab keeps
+    awaits_tab: bool = False  # the address says that only the tab has the table
+    can_tab_keep: bool = True
+    applied_edit: int = 0
+    edit_refusal: InputError | None = None
+    held_columns: list[str] = field(default_factory=list)  # those that the editor needs not be sent
+    lock: AbstractContextManager[object] = field(default_factory=RLock)
     _models: dict[Project, Trace] = field(default_factory=dict)  # oldest first
     _records: dict[tuple[str, int], Any] = field(default_factory=dict)  # oldest first
     _remembered: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self.shelf = self.shelf or [self.work]
+
     @property
-    def example_name(self) -> str | None:
-        """The gallery entry whose table is open, whatever the settings."""
-        return next((name for name in EXAMPLES if example(name).table == self.project.table), None)
+    def project(self) -> Project:
+        return self.work.project
+
+    @project.setter
+    def project(self, project: Project) -> None:
+        self.work.project = project
+
+    def name_of(self, work: Work) -> str:
+        return self.t(f"example.{work.origin}.name") if work.origin in EXAMPLES else work.name
 
     @property
     def pins(self) -> list[Run]:
@@ -97,78 +92,75 @@ class Visitor:
     def force(self, forced: tuple[ForcedSplit, ...]) -> None:
         self.edit(replace(self.project, forced=forced))
 
-    def edit(self, project: Project) -> None:
-        """A change to the table or to the columns' roles, which can be undone."""
-        self._move_to(project, project.settings)
+    def edit(self, project: Project, work: Work | None = None) -> None:
+        """Can be undone. An example whose table is edited becomes a table of the visitor's own."""
+        work = work or self.work
+        was_example, name = work.origin in EXAMPLES, self.name_of(work)
+        if work.origin and project.table is not work.project.table:
+            self._check_room()
+        work.edit(project)
+        if was_example and not work.origin:
+            self.rename(work, self.t("shelf.edited", name=name))
 
-    def _move_to(self, project: Project, settings_after: Settings | None) -> None:
-        if project == self.project:
-            return
-        self._history.append(_Undo(self.project, self.upload, settings_after))
-        while len(self._history) > 1 and (
-            len(self._history) > MOST_UNDOS or self._history_cells() > MOST_UNDO_CELLS
-        ):
-            del self._history[0]
-        self.project = project
+    def rename(self, work: Work, name: str) -> None:
+        taken = [other.name for other in self.shelf if other is not work and other.origin not in EXAMPLES]
+        taken += [self.t(f"example.{each}.name") for each in EXAMPLES]
+        work.name = unique_names([*taken, " ".join(name.split()) or self.t("shelf.unnamed")])[0][-1]
+
+    def _check_room(self) -> None:
+        if sum(not work.origin for work in self.shelf) >= MOST_TABLES:
+            raise InputError("too_many_tables", limit=MOST_TABLES)
+
+    def open(self, work: Work) -> None:
+        """Turns to a table, which joins the list if it is new."""
+        if work not in self.shelf:
+            if not work.origin:
+                self._check_room()
+            self.shelf.append(work)
+        lasting = {name: value for name, value in self.choices.items() if name.startswith(_LASTING_CHOICES)}
+        self.work.choices = {name: value for name, value in self.choices.items() if name not in lasting}
+        self.work, self.choices = work, lasting | work.choices
+        self.failed_upload = self.edit_refusal = self.removed = None
+        self.drop_twins()
+        self.go(work.place)
+
+    def drop_twins(self) -> None:
+        """There is one of each example, pattern and exercise, and no two tables have one name."""
+        work = self.work
+        self.shelf = [
+            each for each in self.shelf if each is work or not work.origin or each.origin != work.origin
+        ]
+        if work.origin not in EXAMPLES:
+            self.rename(work, work.name)
 
     def open_example(self, name: str) -> None:
-        if self.example_name is None:
-            self.own_table = (self.project, self.upload)
-        self.open(example(name))
+        """As the visitor left it."""
+        self.open(
+            next((work for work in self.shelf if work.origin == name), Work(example(name), origin=name))
+        )
 
-    def open(self, project: Project, upload: Upload | None = None) -> None:
-        """Another table altogether."""
-        self._move_to(project, None)
-        self.upload, self.failed_upload = upload, None
-        # Choices that point into the old table mean nothing in the new one.
-        self.choices = {
-            name: value for name, value in self.choices.items() if name.startswith(_LASTING_CHOICES)
-        }
-        self.followed = self.why = None
-        self.go(OPENING)
+    def remove_table(self, gone: Work) -> None:
+        if gone not in self.shelf:
+            return
+        self.shelf.remove(gone)
+        if own := [work for work in self.shelf if not work.origin]:
+            self.open(own[-1])
+        else:
+            self.open_example(opening_example(self.t.language))
+        self.removed = gone
 
     def go(self, place: Place) -> None:
-        self.place, self.cue = place, self.cue + 1
-
-    @property
-    def bookmark(self) -> dict[str, Any]:
-        """Where the reader is on the stage, as the player and the address have it."""
-        return {"step": self.place.code, "row": self.followed, "why": self.why}
-
-    def keep_bookmark(self, bookmark: Mapping[str, Any]) -> None:
-        row, why = str(bookmark.get("row")), bookmark.get("why")
-        self.place = Place.from_code(str(bookmark.get("step"))) or self.place
-        self.followed = int(row) if row.isdecimal() and len(row) < 10 else None
-        self.why = why if why in VIEWS else None
+        self.work.place, self.cue = place, self.cue + 1
 
     def speak(self, language: str) -> None:
-        """The opening example follows the language, unless its table was changed."""
+        """The opening example follows the language, unless it was changed."""
         was, self.t = opening_example(self.t.language), Translator(language)
-        if (
-            self.project == replace(was, settings=self.project.settings)
-            and not self.project.settings.positive_class
-        ):
-            self.project = replace(opening_example(language), settings=self.project.settings)
-
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._history)
-
-    def undo(self) -> None:
-        """Settings chosen since an edit are no part of it, and stay."""
-        if not self._history:
-            return
-        project, self.upload, after_edit = self._history.pop()
-        if after_edit is not None:
-            now, then = asdict(self.project.settings), asdict(after_edit)
-            since = {name: value for name, value in now.items() if value != then[name]}
-            if project.target != self.project.target:
-                since = {name: value for name, value in since.items() if name not in _OF_THE_TARGET}
-            project = with_table(project.with_settings(**since), project.table) if since else project
-        self.project = project
-
-    def _history_cells(self) -> int:
-        return sum(table.frame.size for table in {step.project.table for step in self._history})
+        settings, name = self.project.settings, opening_example(language)
+        is_untouched = self.work.origin == was and self.project == replace(example(was), settings=settings)
+        if is_untouched and not settings.positive_class:
+            self.work.origin, self.project = name, replace(example(name), settings=settings)
+            self.work.done, self.work.undone = [], []
+            self.drop_twins()
 
     def model(self, project: Project, on_round: Callable[[int], None] = lambda _: None) -> Trace:
         """Each visitor has their own few models, so nothing of one visitor's can reach another."""

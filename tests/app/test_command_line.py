@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from gbdt_app.cli import main
+from gbdt_app.exports.table_csv import to_csv
 from gbdt_app.project import storage
-from gbdt_app.tables import to_csv
 from gbdt_engine import Settings
 from tests.samples import ARTICLE, PROJECTS, samples
 

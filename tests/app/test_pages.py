@@ -18,13 +18,14 @@ from gbdt_app.project.examples import example
 from gbdt_app.ui import controls
 from gbdt_app.ui.address import PAGES
 from gbdt_app.ui.state import Visitor
+from gbdt_app.ui.work import Work
 from gbdt_engine import Settings
 from gbdt_engine._settings import CHOICES, DEFAULTS
 from tests.samples import ARTICLE, PROJECTS, lesson_of
 
 # Each page and its views, with something that it says.
 SAYS = {
-    ("data", ""): "data.how_to_edit",
+    ("data", ""): "data.title",
     ("convergence", "predictions"): "convergence.title",
     ("convergence", "residuals"): "convergence.residuals",
     ("convergence", "loss"): "model.loss",
@@ -68,7 +69,7 @@ KINDS = list(
 
 @pytest.mark.parametrize(("name", "language"), KINDS)
 def test_the_first_delivery_holds_all_that_the_step_needs(name, language):
-    visitor = Visitor(Translator(language), PROJECTS[name], followed=2)
+    visitor = Visitor(Translator(language), Work(PROJECTS[name], followed=2))
     app, lesson = start(visitor), lesson_of(name, language, followed=1)
     for place in map(lesson.outline.nearest, map(Place, lesson.stages)):
         visitor.go(place)
@@ -84,7 +85,7 @@ def test_the_first_delivery_holds_all_that_the_step_needs(name, language):
 
 
 def test_every_change_of_model_gets_a_name_that_the_browser_has_not_seen():
-    visitor = Visitor(project=example("li-hang"))
+    visitor = Visitor(work=Work(example("li-hang")))
     app, names = start(visitor), []
     for base in (-1.0, -2.0, -1.0, -1.0):  # Python gives -1 and -2 the same hash
         visitor.change_settings(base_prediction=base)
@@ -96,9 +97,9 @@ def test_every_change_of_model_gets_a_name_that_the_browser_has_not_seen():
 @pytest.mark.parametrize(("name", "language"), KINDS)
 def test_each_page_has_its_own_words_beside_the_sliders_and_changes_no_project(name, language):
     opened = {
-        f"panel-{panel}": True for panel in ("more", "totals", "new_rows", "columns", "gallery", "held")
+        f"panel-{panel}": True for panel in ("more", "totals", "new_rows", "reading", "gallery", "held")
     }
-    visitor = Visitor(Translator(language), PROJECTS[name], followed=2, choices=opened)
+    visitor = Visitor(Translator(language), Work(PROJECTS[name], followed=2), choices=opened)
     app = start(visitor)
     for (page, view), key in SAYS.items():
         visitor.choices[f"view-{page}"] = view
@@ -111,7 +112,7 @@ def test_each_page_has_its_own_words_beside_the_sliders_and_changes_no_project(n
 @pytest.mark.parametrize("method", CHOICES["method"])
 def test_the_sidebar_has_a_control_for_every_setting_that_applies(method):
     sidebar = start(
-        Visitor(project=ARTICLE.with_settings(method=method), choices={"panel-more": True})
+        Visitor(work=Work(ARTICLE.with_settings(method=method)), choices={"panel-more": True})
     ).sidebar
     labels = {control.label for control in [*sidebar.number_input, *sidebar.selectbox]}
     missing = {name for name in DEFAULTS if Translator()(f"setting.{name}") not in labels}
@@ -128,7 +129,7 @@ def test_the_sidebar_has_a_control_for_every_setting_that_applies(method):
     ],
 )
 def test_every_page_names_the_cause_when_the_table_cannot_be_trained(project, cause):
-    app = start(Visitor(project=project, choices={"view-share": "materials"}))
+    app = start(Visitor(work=Work(project), choices={"view-share": "materials"}))
     assert cause in text_of(app)
     for page in PAGES[1:]:
         assert cause in text_of(app.switch_page(f"pages/{page}.py").run())
@@ -153,7 +154,7 @@ class Interrupted(Visitor):
 @pytest.mark.parametrize(("patience", "bars"), [(3600, []), (0, [50])])
 def test_only_a_slow_fit_shows_a_progress_bar(monkeypatch, patience, bars):
     monkeypatch.setattr(controls, "PROGRESS_AFTER_SECONDS", patience)
-    assert [bar.value for bar in start(Interrupted(project=example("li-hang"))).get("progress")] == bars
+    assert [bar.value for bar in start(Interrupted(work=Work(example("li-hang")))).get("progress")] == bars
 
 
 @pytest.mark.parametrize(
@@ -186,8 +187,8 @@ def test_the_first_table_is_in_the_readers_language_unless_the_address_names_one
 
 def test_a_change_of_language_translates_only_the_untouched_opening_table():
     slower, edited = (
-        Visitor(project=ARTICLE.with_settings(learning_rate=0.5)),
-        Visitor(project=PROJECTS["forced"]),
+        Visitor(work=Work(ARTICLE.with_settings(learning_rate=0.5), origin="article")),
+        Visitor(work=Work(PROJECTS["forced"], origin="article")),
     )
     slower.speak("zh-Hant")
     edited.speak("zh-Hant")
@@ -198,14 +199,14 @@ def test_a_change_of_language_translates_only_the_untouched_opening_table():
 @pytest.mark.parametrize("text", ["", "-1", "1e9", "0.00", "0.5.5", "9" * 5000, "²", "<b>"])
 def test_a_damaged_view_in_an_address_is_ignored(text):
     visitor = opened(row=text, why=text, threshold=text, view=text)
-    assert (visitor.followed, visitor.why, visitor.choices.get("threshold")) == (None, None, None)
+    assert (visitor.work.followed, visitor.work.why, visitor.choices.get("threshold")) == (None, None, None)
 
 
 def test_ones_own_table_stays_in_the_list_beside_the_examples():
-    visitor = Visitor(project=PROJECTS["messy"])
+    visitor = Visitor(work=Work(PROJECTS["messy"]))
     app = start(visitor).selectbox("example-en").set_value("xor").run()
     assert visitor.project == example("xor")
-    app.selectbox("example-en").set_value("").run()
+    app.selectbox("example-en").set_value(visitor.shelf[0].id).run()
     assert visitor.project == PROJECTS["messy"]
 
 

@@ -8,12 +8,16 @@ import pytest
 
 from gbdt_app.exports.job import pick_rounds
 from gbdt_app.lesson.advice import diagnose
+from gbdt_app.locales import Translator
 from gbdt_app.project import Project, editing, limits
 from gbdt_app.project.examples import example
 from gbdt_app.tables import Table
 from gbdt_app.ui import state
+from gbdt_app.ui.work import MOST_UNDOS
 from gbdt_engine import InputError, Settings
 from tests.samples import ARTICLE, PROJECTS, lesson_of
+
+T = Translator()
 
 
 def refusal(action, *arguments):
@@ -23,31 +27,29 @@ def refusal(action, *arguments):
 
 
 def test_a_rename_carries_every_choice_along():
-    renamed = editing.rename_column(
-        editing.rename_column(PROJECTS["forced"], "Age", "年齡"), "Likes sci-fi", "y"
-    )
+    renamed = editing.rename_columns(PROJECTS["forced"], 1, ["年齡", "", "y"], T)
     assert (renamed.target, renamed.forced[0].column, renamed.new_cells()["年齡"]) == ("y", "年齡", 25)
     assert np.array_equal(renamed.train().scores, PROJECTS["forced"].train().scores)
 
 
 def test_a_forced_split_outlives_its_column_and_is_reported():
-    edited = editing.remove_column(PROJECTS["forced"], "Age")
+    edited = editing.remove_column(PROJECTS["forced"], 1)
     assert edited.forced == PROJECTS["forced"].forced
     assert "forced_no_column" in [note.code for note in diagnose(edited.train())]
 
 
 def test_removing_the_target_picks_another():
-    edited = editing.remove_column(ARTICLE.with_settings(positive_class="No"), "Likes sci-fi")
+    edited = editing.remove_column(ARTICLE.with_settings(positive_class="No"), 3)
     assert (edited.target, edited.settings.positive_class) == ("Favorite color", None)
 
 
 @pytest.mark.parametrize(("name", "code"), [(" ", "name_empty"), (" Age ", "repeated_column")])
-def test_a_new_column_needs_a_name_of_its_own(name, code):
-    assert refusal(editing.add_column, ARTICLE, name, "number").code == code
+def test_a_column_needs_a_name_of_its_own(name, code):
+    assert refusal(editing.rename_columns, ARTICLE, 0, [name], T).code == code
 
 
 def test_a_new_empty_column_changes_no_number():
-    assert np.array_equal(editing.add_column(ARTICLE, "z", "number").train().scores, ARTICLE.train().scores)
+    assert np.array_equal(editing.add_column(ARTICLE, 1, T).train().scores, ARTICLE.train().scores)
 
 
 def test_the_promised_table_is_within_the_work_limit():
@@ -89,12 +91,12 @@ def test_a_visitor_keeps_few_models_and_reuses_them():
 def test_undoing_an_edit_keeps_settings_and_pins():
     visitor = state.Visitor()
     visitor.pins.append("a run")
-    visitor.edit(editing.remove_column(ARTICLE, "Age"))
+    visitor.edit(editing.remove_column(ARTICLE, 1))
     visitor.edit(visitor.project.with_target("Favorite color"))
     visitor.change_settings(n_estimators=30, task="multiclass")
     assert visitor.pins == []
-    visitor.undo()
-    visitor.undo()
+    visitor.work.undo()
+    visitor.work.undo()
     assert (visitor.project, visitor.pins) == (ARTICLE.with_settings(n_estimators=30), ["a run"])
 
 
@@ -121,13 +123,12 @@ def test_a_stalled_model_is_not_told_to_add_trees():
     assert "rounding_stalled" in codes and "start_outweighs" not in codes
 
 
-def test_undo_is_bounded_and_brings_back_a_replaced_table():
+def test_undo_is_bounded_and_redo_goes_forward_again():
     visitor = state.Visitor()
-    visitor.open(example("xor"))
-    visitor.undo()
-    assert visitor.project == ARTICLE and not visitor.can_undo
-    for number in range(state.MOST_UNDOS + 5):
-        visitor.edit(editing.add_column(visitor.project, str(number), "number"))
-    while visitor.can_undo:
-        visitor.undo()
-    assert visitor.project.table.names == (*ARTICLE.table.names, *"01234")
+    for age in range(MOST_UNDOS + 5):
+        visitor.edit(editing.write_cells(visitor.project, 0, 1, [[str(age)]], T))
+    for _ in range(MOST_UNDOS + 5):
+        visitor.work.undo()
+    assert visitor.project.table.frame["Age"][0] == 4
+    visitor.work.redo()
+    assert visitor.project.table.frame["Age"][0] == 5

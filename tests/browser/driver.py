@@ -1,6 +1,8 @@
 """A real server on loopback and a real Chromium, for the browser tests and the benchmarks."""
 
 import asyncio
+import csv
+import io
 import os
 import shutil
 import socket
@@ -47,6 +49,11 @@ FAULTS = """stage => {
     return bottom > innerHeight + 1 || bar.height > 60 ? [...faults, 'too tall'] : faults;
 }"""
 expect.set_options(timeout=30_000)
+
+
+AXE = """async part => (await axe.run(part)).violations
+    .filter(({impact}) => ['serious', 'critical'].includes(impact))
+    .map(({id, nodes}) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)"""
 
 
 def free_port():
@@ -176,7 +183,7 @@ class App:
         self.page.locator(".stMain .stElementContainer:visible").first.wait_for()
         self.main = self.page.locator(".stMain")
         self.title = self.main.locator(".lab-heading h2").first
-        self.stage = Stage(self.page)
+        self.stage, self.sheet = Stage(self.page), self.main.locator(".lab-sheet")
         self.settle()
 
     def _note_error(self, error):
@@ -189,8 +196,10 @@ class App:
         self.page.wait_for_function(
             """() => {
                 const isIdle = document.querySelector('.stApp').dataset.testScriptState === 'notRunning'
+                    && !window.gbdtLabKeeper?.isWaiting
                     && !document.querySelector('[data-testid=stSkeleton], [data-state=loading]')
-                    && !document.querySelector('[data-pane][aria-busy=true]')
+                    && !document.querySelector(':is([data-pane], .lab-sheet)[aria-busy=true]')
+                    && !document.querySelector('.st-key-editor:not(:has(.lab-sheet))')
                     && !document.querySelector(':is(.st-key-stage, .st-key-present):not(:has([data-step]))');
                 window.idlePolls = isIdle ? window.idlePolls + 1 : 0;
                 return window.idlePolls > 4;
@@ -250,42 +259,44 @@ class App:
     def upload(self, name, content, key="upload"):
         field = self.page.locator(f"[class*=st-key-{key}-] input[type=file]")
         before = field.element_handle()
-        field.set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
-        self.page.wait_for_function("field => !field.isConnected", arg=before, timeout=90_000)
+        with tempfile.TemporaryDirectory() as folder:  # Playwright is slow to hand over a large buffer
+            (path := Path(folder) / name).write_bytes(content)
+            field.set_input_files(path)
+            self.page.wait_for_function("field => !field.isConnected", arg=before, timeout=90_000)
         self.settle()
 
-    def edit_cell(self, row, column, text):
-        """Both count from 0. The editor is a canvas, so this goes by keyboard from its first cell."""
-        self.main.locator(".stDataFrame canvas").first.focus()
-        expect(self.main.locator(".stDataFrame td[aria-selected=true]")).to_have_count(1)
-        moves = [("ArrowDown", down, 1) for down in range(1, row + 1)]
-        moves += [("ArrowRight", row, across) for across in range(2, column + 3)]
-        for key, down, across in [
-            ("ControlOrMeta+Home", 0, 1),
-            *moves,
-        ]:  # past the tick boxes and the row numbers
-            self.page.keyboard.press(key)
-            expect(self.page.get_by_test_id(f"glide-cell-{across}-{down}")).to_be_focused()
-        self.page.keyboard.press("Enter")
-        field = self.page.locator("#portal").locator("input, textarea")
-        field.fill(text)
-        self.page.wait_for_timeout(100)
-        with self.next_run():
-            field.press("Enter")
+    def cell(self, row, column):
+        """Both count from 0."""
+        return self.sheet.locator(f"[aria-rowindex='{row + 1}'] [role=cell]").nth(column)
 
-    @contextmanager
-    def next_run(self):
-        """For an edit that the browser sends only after a pause."""
-        self.page.evaluate(
-            """() => {
-                window.hasRun = false;
-                const watch = {attributeFilter: ['data-test-script-state']};
-                const observer = new MutationObserver(() => (window.hasRun = true));
-                observer.observe(document.querySelector('.stApp'), watch);
-            }"""
-        )
-        yield
-        self.page.wait_for_function("window.hasRun")
+    def pick_cell(self, row, column):
+        self.cell(row, column).click(force=True)  # the editor's own field may lie over it
+
+    def edit_cell(self, row, column, text):
+        self.pick_cell(row, column)
+        self.keys(f"{text}\n")
+        self.settle()
+
+    def keys(self, text, delay=0):
+        for key in text:
+            self.page.keyboard.press({"\t": "Tab", "\n": "Enter"}.get(key, key), delay=delay)
+
+    def table(self):
+        """The lines of its download."""
+        return list(csv.reader(io.StringIO(self.download("table").decode("utf-8-sig"))))
+
+    def paste(self, text):
+        self.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        self.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+        self.press("ControlOrMeta+v")
+
+    def tool(self, name):
+        return self.sheet.get_by_role("button", name=name, exact=True)
+
+    def column_menu(self, column, *choices):
+        self.sheet.locator(f"[data-heading='{column}']").click()
+        for choice in choices:
+            self.tool(choice).click()
         self.settle()
 
     def download(self, key):

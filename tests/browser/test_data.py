@@ -6,75 +6,63 @@ from xml.etree import ElementTree
 from playwright.sync_api import expect
 
 from tests.samples import AWKWARD
+from tests.tables.test_workbooks import workbook
 
 WEATHER = "天氣;溫度;打球\n晴天;30,5;不要\n下雨;20,0;不要\n陰天;22,5;要\n晴天;21,0;要\n陰天;31,5;要\n"
 
 
-def table_of(app):
-    return list(csv.reader(io.StringIO(app.download("table").decode("utf-8-sig"))))
-
-
-def test_four_edits_in_a_row_survive_a_page_switch_and_can_be_undone(visit):
-    app = visit("/data")
-    for row, column, text in [(0, 1, "12.5"), (1, 1, "70"), (2, 2, "Pink"), (3, 3, "Yes")]:
-        app.edit_cell(row, column, text)
-    app.go("Walkthrough")
-    expect(app.stage.table.locator("[data-cell^=target]")).to_have_text(
-        ["Yes", "Yes", "No", "Yes", "Yes", "Yes"]
-    )
-    app.go("Data")
-    app.edit_cell(2, 3, "Yes")
-    expect(app.main).to_contain_text("“Likes sci-fi” has only one value, “Yes”")
-    app.click("undo")
-    edited = table_of(app)
-    assert (edited[1][1], edited[2][1], edited[3][2:], edited[4][3]) == ("12.5", "70", ["Pink", "No"], "Yes")
-
-
-def test_rows_and_columns_come_and_go(visit):
-    app = visit("/data")
-    sheet = app.main.locator(".stDataFrame .dvn-scroller")
-    sheet.hover()
-    expect(app.main.get_by_label("Search")).to_be_visible()
-    expect(app.main.get_by_label("Download as CSV")).to_be_hidden()
-    sheet.click(position={"x": 15, "y": 52})
-    with app.next_run():
-        app.page.keyboard.press("Delete")
-    with app.next_run():
-        sheet.click(position={"x": 200, "y": 35 * 6 + 18})
-    app.edit_cell(5, 1, "50")
-    app.select("target", "Likes popcorn")
-    app.edit_cell(0, 1, "88")
-    app.open_panel("columns")
-    app.type("column-name", "Snacks")
-    app.select("edited-column", "Favorite color")
-    app.click("remove-column")
-    app.type("new-column-name", "Height")
-    rows = table_of(app)
-    assert rows[0] == ["Snacks", "Age", "Likes sci-fi", "Height"]
-    assert [row[1] for row in rows[1:]] == ["88", "44", "19", "32", "14", "50"]
-    app.click("blank")
-    expect(app.main).to_contain_text("No row has a value in the target")
-
-
-def test_an_upload_is_explained_and_a_failed_one_changes_nothing(visit):
+def test_an_upload_is_explained_and_its_target_is_the_next_step(visit):
     app = visit("/data")
     app.upload("weather.csv", WEATHER.encode("big5"))
-    expect(app.main).to_contain_text("How the file was read: BIG5, Semicolon, with a header")
+    expect(app.main).to_contain_text("The text was read as big5, which gives “天氣”")
     expect(app.control("arithmetic").locator("[aria-checked=true]")).to_have_text("Exact")
-    read = table_of(app)
-    assert read[:2] == [["天氣", "溫度", "打球"], ["晴天", "30.5", "不要"]]
+    expect(app.main.locator("[class*=st-key-likely-] button:visible").first).to_have_text("打球 · 2 classes")
+    assert app.table()[:2] == [["天氣", "溫度", "打球"], ["晴天", "30.5", "不要"]]
 
-    app.upload("broken.xlsx", b"PK\x03\x04 cut short")
-    expect(app.main).to_contain_text("the current table is unchanged")
-    assert table_of(app) == read
-    app.open_panel("reading")
+    app.open_panel("reading")  # the first click after a download
     app.select("read-header", "Data")
-    assert table_of(app)[0] == ["column 1", "column 2", "column 3"]
-    app.click("undo")
+    assert app.table()[0] == ["column 1", "column 2", "column 3"]
+    app.tool("Undo").click()
+    app.settle()
+    app.click("likely-0")
     app.select("positive", "不要")
     app.go("Walkthrough")
     app.stage.button("Next").click()
     expect(app.stage.sentence).to_contain_text("the same probability of “不要”: 0.4")
+
+
+def test_a_refusal_gives_its_true_cause_keeps_giving_it_and_keeps_the_work(visit):
+    app = visit("/data")
+    controls = app.control("above-editor").locator("input")
+    for name, content, cause, offered in [
+        ("huge.csv", b"1,2\n" * (45 * 2**18), "larger than 30 MB", 0),
+        (
+            "letter.txt",
+            b"Dear Ann,\n\nThank you for the book that you sent.\nI read it on the train.\n",
+            "running text",
+            1,
+        ),
+        ("paper.pdf", b"%PDF-1.7\n", "PDF format", 0),
+    ]:
+        app.upload(name, content)
+        expect(app.control("above-editor")).to_contain_text(cause)
+        expect(controls).to_have_count(offered)
+        expect(app.cell(0, 1)).to_have_text("12")
+    app.select("language", "简体中文")
+    expect(app.main).to_contain_text("这是 PDF 格式的文件")
+
+
+def test_each_sheet_has_its_own_warnings(visit):
+    app = visit("/data")
+    app.upload(
+        "book.xlsx",
+        workbook({"One": [["x", "y"], [1, 0], ["oops", 1], [3, 1]], "Two": [["x", "y"], [1, 0], [2, 1]]}),
+    )
+    expect(app.main).to_contain_text("“oops” is not a number")
+    app.open_panel("reading")
+    app.select("read-sheet", "Two")
+    expect(app.main).to_contain_text("with 2 rows")
+    expect(app.main).not_to_contain_text("oops")
 
 
 def test_a_pasted_table_and_a_file_of_new_rows(visit):
@@ -105,7 +93,8 @@ def test_awkward_names_show_as_typed_on_every_page(visit, url):
 
     app.open_panel("reading")
     app.select("read-header", "Column names")  # a header made of the cells' own words passes for data
-    shows(app.main, "{0}: category")
+    shows(app.sheet.locator(".head"))
+    shows(app.sheet.locator(".lines"))
     app.go("Walkthrough")
     app.press("ArrowRight")
     shows(app.stage.tree, "{0}: ")

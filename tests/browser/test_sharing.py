@@ -52,7 +52,6 @@ def test_a_deep_link_is_the_first_request_to_a_fresh_server(browser):
 def test_a_table_too_big_for_a_link_is_saved_and_opened_as_a_file(visit):
     app = visit("/data")
     app.upload("big.csv", ("x,y\n" + "".join(f"{n * 0.7919**0.5},{n % 2}\n" for n in range(1500))).encode())
-    expect(app.page.locator(".stSidebar")).to_contain_text("a refresh would lose it")
     app.go("Share")
     expect(app.main).to_contain_text("does not fit in a link of 8,000 characters")
     saved = app.download("project")

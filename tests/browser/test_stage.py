@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from gbdt_app.project import storage
 from gbdt_app.project.examples import example
-from tests.browser.driver import ROOT
+from tests.browser.driver import AXE, ROOT
 from tests.samples import AWKWARD, PROJECTS, awkward
 
 PHONE = {"size": (390, 664), "has_touch": True, "is_mobile": True}
@@ -219,9 +219,5 @@ def test_axe_finds_nothing_serious(visit, scheme, path):
             if code.startswith("update"):
                 app.stage.working.locator("[data-do=why]").last.click()
                 app.settle()
-            found[code] = app.stage.root.evaluate(
-                """async stage => (await axe.run(stage)).violations
-                    .filter(({impact}) => ['serious', 'critical'].includes(impact))
-                    .map(({id, nodes}) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)"""
-            )
+            found[code] = app.stage.root.evaluate(AXE)
     assert len(found) >= 4 and not any(found.values()), found

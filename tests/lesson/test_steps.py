@@ -154,5 +154,5 @@ def test_an_export_says_what_it_left_out():
 
 
 def test_a_threshold_is_shortened_only_while_every_row_follows_it():
-    assert threshold_text(1.23456785, np.array([1.0, 2.0]), False) == "1.23457"
-    assert threshold_text(1.23456785, np.array([1.2345678, 1.2345679]), False) == "1.2345678"
+    assert threshold_text(1.23456785, np.array([1.0, 2.0]), "number") == "1.23457"
+    assert threshold_text(1.23456785, np.array([1.2345678, 1.2345679]), "number") == "1.2345678"

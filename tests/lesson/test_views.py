@@ -2,6 +2,7 @@
 
 import base64
 import json
+from base64 import b64decode
 from itertools import cycle
 
 import numpy as np
@@ -22,7 +23,7 @@ from gbdt_app.locales import LANGUAGES, Translator
 from gbdt_app.project import Project
 from gbdt_app.project.examples import example
 from gbdt_app.project.examples.patterns import PATTERNS, pattern_table
-from gbdt_app.render.charts import ReadyFigure, chart_spec
+from gbdt_app.render.charts import ReadyFigure, as_json, chart_spec
 from gbdt_app.render.plain import block_lines
 from gbdt_app.render.surface_chart import surface_spec
 from gbdt_engine import fit
@@ -146,10 +147,17 @@ def test_the_surface_equals_the_models_predictions_on_its_grid(name, axes):
 
 @pytest.mark.parametrize("name", samples())
 def test_any_models_surface_is_a_figure_that_plotly_accepts_with_a_frame_for_each_round(name):
+    def unpacked(part):  # plotly.js reads typed arrays, but Plotly 5's validator does not know them
+        if "bdata" not in part:
+            return part
+        return np.frombuffer(b64decode(part["bdata"]), part["dtype"]).reshape(
+            json.loads(f"[{part.get('shape', -1)}]")
+        )
+
     project, lesson = PROJECTS[name], lesson_of(name)
     held = lesson.data.encode(project.frame_of(project.new_cells()))
     for columns in ([0], [0, 1])[: len(project.features)]:
-        spec = surface_spec(surface(lesson, columns, held, 0), 1)
+        spec = json.loads(as_json(surface_spec(surface(lesson, columns, held, 0), 1)), object_hook=unpacked)
         assert [int(frame.name) for frame in Figure(spec).frames] == list(range(len(lesson.trace.scores)))
 
 

@@ -58,7 +58,7 @@ def places(part):
     ("old", "new", "code"),
     [
         ('"gbdt-lab"', '"other"', "project_other_json"),
-        ('"version": 1', '"version": 2, "added": []', "project_newer"),
+        ('"version": 1', '"version": 3, "added": []', "project_newer"),
         ('"version": 1', '"version": true', "project_bad_part"),
         ('"version": 1', '"version": 1, "version": 1', "project_damaged"),
         ('"target": "kind"', '"target": "gone"', "project_unknown_target"),
@@ -153,7 +153,7 @@ def refusal_and_peak_bytes(read, given):
 
 @pytest.mark.parametrize(("item", "code"), [(b"[],", "project_damaged"), (b"0.5,", "too_many_cells")])
 def test_a_flood_of_values_is_refused_before_it_is_parsed(item, code):
-    flood = b'["\\\\","\\"",' + item * 3_000_000 + b"0]"
+    flood = b'["\\\\","\\"",' + item * 5_000_000 + b"0]"
     found, peak = refusal_and_peak_bytes(from_file, flood)
     assert found == code
     assert peak < 4 * len(flood)
@@ -177,7 +177,7 @@ def test_a_link_cut_or_altered_anywhere_is_refused():
 @pytest.mark.parametrize(
     ("params", "code"),
     [
-        ({"p": LINK.replace(".1", ".2")}, "project_newer"),
+        ({"p": LINK.replace(".1", ".3")}, "project_newer"),
         ({"p": "A" * MAX_LINK_CHARS + ".1"}, "link_too_large"),
         ({"p": "連結.1"}, "link_damaged"),
         ({"p": packed_as_documented(b"[]")}, "project_damaged"),

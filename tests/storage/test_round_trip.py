@@ -21,8 +21,8 @@ from gbdt_app.project.storage import (
     to_file,
     to_query,
 )
-from gbdt_app.tables import limits
-from gbdt_app.tables.table import DTYPES, KINDS, Table
+from gbdt_app.tables import Table, limits
+from gbdt_app.tables.values import KINDS, series_of
 from gbdt_engine import InputError, Settings
 from gbdt_engine._forced import ForcedSplit
 
@@ -30,6 +30,7 @@ AWKWARD = ['size 6"', "C:\\", '\\"', "[{,", "特徵四", "=1+1", "a\r\nb", "\0",
 TEXTS = st.sampled_from(AWKWARD) | st.text(max_size=6)
 NUMBERS = st.sampled_from([-0.0, 0.1 + 0.2, 2.0**53 + 2]) | st.floats(allow_nan=False, allow_infinity=False)
 CELLS = {"number": NUMBERS, "category": TEXTS, "date": st.datetimes().map(lambda d: d.replace(microsecond=0))}
+CELLS["time"] = st.integers(-(10**9), 10**9).map(lambda thousandths: thousandths / 1000)
 ANY_CELL = st.none() | NUMBERS | TEXTS
 SETTINGS = st.builds(
     Settings,
@@ -63,7 +64,7 @@ def projects(draw):
     for name in draw(st.lists(TEXTS, min_size=1, max_size=4, unique=True)):
         kind = draw(st.sampled_from(KINDS))
         cells = draw(st.lists(st.none() | CELLS[kind], min_size=rows, max_size=rows))
-        columns[name] = pd.Series(cells, dtype=DTYPES[kind])
+        columns[name] = series_of(cells, kind)
     names = st.sampled_from(list(columns))
     return Project(
         Table(pd.DataFrame(columns)),

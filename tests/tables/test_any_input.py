@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from gbdt_app import tables
 from gbdt_app.locales import LANGUAGES, LOCALES, Translator
 from gbdt_app.tables import ENCODINGS, KINDS, SEPARATORS, ReadOptions, Table, read_new_rows, read_table
-from gbdt_app.tables.table import DTYPES
+from gbdt_app.tables.values import DTYPES
 from gbdt_engine._errors import InputError
 
 SEEDED = settings(max_examples=300, derandomize=True, deadline=None, database=None)
@@ -80,7 +80,7 @@ def assert_sound(read):
     except InputError as refusal:
         told = [refusal]
     else:
-        told, table = reading.notes, reading.table
+        told, table = reading.notes, getattr(reading, "table", None) or Table(reading.frame)
         assert len(table) > 0
         assert len(set(table.names)) == len(table.names) > 0
         assert [str(dtype) for dtype in table.frame.dtypes] == [DTYPES[table.kind(n)] for n in table.names]

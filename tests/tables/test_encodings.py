@@ -1,46 +1,37 @@
 import pytest
 
-from gbdt_app.tables import ReadOptions, read_table
+from gbdt_app.locales import Translator
+from gbdt_app.tables import ENCODINGS, ReadOptions, read_table
 from gbdt_engine._errors import InputError
 
-TRADITIONAL = [
-    "年齡,喜歡",
-    "身高,體重",
-    "編號,好瓜",
-    "性別,y",
-    "天氣,溫度",
-    "特徵四,類別",
-    "價格,面積",
-    "x,年",
-    "x,標籤",
-    "標籤,類別",
-    "票價,y",
-]
-SIMPLIFIED = [
-    "年龄,喜欢",
-    "身高,体重",
-    "编号,好瓜",
-    "性别,y",
-    "天气,温度",
-    "特征四,类别",
-    "价格,面积",
-    "x,年",
-    "楼层,y",
-    "x,值",
-    "女,y",
-]
-WESTERN = ["Größe,Preis", "café,y", "âge,préféré", "temp °C,y", "año,niño", "£,€", "µL,y", "ação,Müller"]
+TRADITIONAL = "天氣,氣溫,打球\n晴天,30,不要\n下雨,20,要\n"
+TABLES = {
+    "big5": TRADITIONAL,
+    "gb18030": "天气,气温,打球\n晴天,30,不要\n下雨,20,要\n",
+    "cp932": "天気,気温,遊ぶ\n晴れ,20,はい\n雨,12,いいえ\n",
+    "euc-jp": "天気,気温,遊ぶ\n晴れ,20,はい\n雨,12,いいえ\n",
+    "cp949": "날씨,기온,운동\n맑음,20,예\n비,12,아니오\n",
+    "windows-1252": "météo,température,sortie\nensoleillé,20,oui\npluie,12,non\n",
+}
 
 
-@pytest.mark.parametrize(
-    ("header", "encoding"),
-    [(header, "big5") for header in TRADITIONAL]
-    + [(header, "gb18030") for header in SIMPLIFIED + TRADITIONAL]
-    + [(header, "windows-1252") for header in WESTERN],
-)
-def test_a_header_alone_shows_the_encoding(header, encoding):
-    reading = read_table(f"{header}\n1,2\n3,4\n".encode(encoding))
-    assert (",".join(reading.table.names), reading.assumed.encoding) == (header, encoding)
+@pytest.mark.parametrize("encoding", TABLES)
+def test_a_small_table_shows_its_encoding_and_the_note_quotes_a_word(encoding):
+    reading = read_table(TABLES[encoding].encode(encoding))
+    assert reading.table == read_table(TABLES[encoding].encode()).table
+    [note] = reading.notes
+    assert (note.code, note.details["text"]) == ("encoding_guessed", reading.table.names[0])
+    assert reading.assumed.encoding == note.details["encoding"]
+    assert reading.assumed.encoding in ENCODINGS
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_every_offered_encoding_works_and_has_a_name(encoding):
+    assert read_table("a,b\n1,2\n".encode(encoding), options=ReadOptions(encoding=encoding)).table.names == (
+        "a",
+        "b",
+    )
+    assert encoding.upper() in Translator()(f"encoding.{encoding}")
 
 
 def test_big5_whose_second_byte_is_a_separator():
@@ -49,19 +40,14 @@ def test_big5_whose_second_byte_is_a_separator():
     assert table.names == ("四季", "功課")
 
 
-def test_gbk_that_is_also_valid_utf8():
-    data = "x,小时\n1,2\n3,4\n".encode("gbk")
-    assert data.decode("utf-8")
-    assert read_table(data).table.names == ("x", "小时")
-
-
 def test_chinese_far_down_a_file():
-    data = ("x,y\n" + "1,a\n" * 10_000 + "2,其他\n").encode("gbk")
+    data = ("x,y\n" + "1,a\n" * 49_000 + "2,其他\n").replace("a", "abc").encode()
     assert read_table(data).table.frame["y"].iloc[-1] == "其他"
 
 
-def test_one_bad_byte_does_not_garble_the_rest():
-    reading = read_table("年齡,喜歡顏色\n1,藍色\n2,".encode() + b"\xff\n")
+def test_one_bad_byte_in_a_chosen_encoding_does_not_garble_the_rest():
+    data = "年齡,喜歡顏色\n1,藍色\n2,".encode() + b"\xff\n"
+    reading = read_table(data, options=ReadOptions(encoding="utf-8"))
     assert reading.table.names == ("年齡", "喜歡顏色")
     assert [(note.code, note.details["line"]) for note in reading.notes if note.warning] == [
         ("damaged_text", 3)

@@ -107,9 +107,20 @@ def test_a_category_called_total_is_no_footer():
         ('a,b\n1,2\n3,"4\n5,6\n', "unclosed_quote", 3),
         ("a,b\n1,2\n3,4,5\n6,7\n", "too_many_values", 3),
         ("x,y\n1,5,a\n2,5,b\n2,7,a\n", "too_many_values", 2),
-        ("% weather\n@relation w\n@attribute y {p,q}\n@data\np\n", "not_a_table", None),
-        ('[{"a": 1, "b": 2}]', "not_a_table", None),
-        ("<!DOCTYPE html>\n<p>Sign in</p>", "not_a_table", None),
+        ("@relation w\n@attribute y {p,q}\n@data\n{0 q}\n", "sparse_arff", 4),
+        ("%PDF-1.7\n1 0 obj", "other_format", None),
+        (
+            "Dear Ann,\n\nThank you for the book, which came today.\nI shall read it soon.\n\nYours, Bo\n",
+            "prose",
+            None,
+        ),
+        (
+            "親愛的同學：\n下週的課改在圖書館上，請記得帶計算機。\n有問題，請寫信給我，我會回覆。\n祝好\n",
+            "prose",
+            None,
+        ),
+        ('[{"a": 1, "b": 2}]', "other_format", None),
+        ("<!DOCTYPE html>\n<p>Sign in</p>", "other_format", None),
     ],
 )
 def test_refusals(text, code, line):

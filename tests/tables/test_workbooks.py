@@ -1,6 +1,8 @@
 import io
+import shutil
+import subprocess
 import zipfile
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 import pytest
 import xlsxwriter
@@ -79,12 +81,50 @@ def test_the_first_sheet_with_a_table_is_read_and_another_can_be_chosen():
 
 
 def test_a_far_value_is_refused_but_far_formatting_is_not():
-    def with_last_cell(content):
-        row = b'<row r="1048576"><c r="XFD1048576" s="1">%s</c></row></sheetData>' % content
+    def with_cell(address, content):
+        row = b'<row r="1048576"><c r="%s1048576" s="1">%s</c></row></sheetData>' % (address, content)
         return edited(workbook({"Data": ROWS}), "xl/worksheets/sheet1.xml", b"</sheetData>", row)
 
-    assert refusal(with_last_cell(b"<v>1</v>")) == "far_cell"
-    assert read_table(with_last_cell(b"")).table == TABLE
+    assert refusal(with_cell(b"D", b"<v>1</v>")) == "far_cell"
+    assert refusal(with_cell(b"XFD", b"<v>1</v>")) == "workbook_too_costly"
+    assert read_table(with_cell(b"XFD", b"")).table == TABLE
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MAX_WORKBOOK_MEMORY", 2**20), ("MAX_WORKBOOK_SECONDS", 0)])
+def test_reading_is_stopped_at_its_caps(monkeypatch, limit, value):
+    monkeypatch.setattr(limits, limit, value)
+    assert refusal(workbook({"Data": ROWS})) == "workbook_too_costly"
+
+
+def test_a_million_empty_rows_are_no_rows():
+    padding = b'<row r="9"><c r="A9" s="1"/></row>' * 10**6 + b"</sheetData>"
+    data = edited(workbook({"Data": ROWS}), "xl/worksheets/sheet1.xml", b"</sheetData>", padding)
+    assert read_table(data).table == TABLE
+
+
+def test_clock_times_and_durations():
+    def write(book, sheet):
+        for row, hours in enumerate([7.5, 9.25, 10], 1):
+            sheet.write_number(row, 0, hours / 24, book.add_format({"num_format": "h:mm"}))
+            sheet.write_number(row, 1, hours / 4, book.add_format({"num_format": "[h]:mm"}))
+
+    frame = read_table(workbook({"Data": [["start", "took"]]}, finish=write)).table.frame
+    assert frame.iloc[0].tolist() == [timedelta(hours=7.5), timedelta(hours=45)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("form", ["xls", "ods"])
+def test_the_other_spreadsheet_formats(form, tmp_path):
+    if not (office := shutil.which("soffice")):
+        pytest.skip("needs LibreOffice")
+    rows = [[*row[:3], str(row[3])] for row in ROWS]
+    (tmp_path / "book.xlsx").write_bytes(workbook({"Cover": [["Survey"]], "Data": rows}))
+    profile = f"-env:UserInstallation={tmp_path.as_uri()}"
+    subprocess.run(
+        [office, profile, "--headless", "--convert-to", form, "book.xlsx"], cwd=tmp_path, check=True
+    )
+    reading = read_table((tmp_path / f"book.{form}").read_bytes())
+    assert (reading.table, reading.assumed.sheet) == (read_table(workbook({"Data": rows})).table, "Data")
 
 
 def test_an_error_cell_is_blank_and_reported():
@@ -118,15 +158,12 @@ def test_a_workbook_that_unpacks_hugely_is_refused(monkeypatch):
     )
 
 
-def test_damaged_and_old_workbooks():
+def test_damaged_workbooks_and_other_archives():
     data = workbook({"Data": ROWS})
     assert refusal(data[: len(data) // 2]) == "damaged_workbook"
-    assert (
-        refusal(edited(data, "xl/sharedStrings.xml", b'uniqueCount="', b'uniqueCount="9999999999'))
-        == "damaged_workbook"
-    )
-    assert (
-        refusal(edited(data, "xl/sharedStrings.xml", b"<sst", b"<!DOCTYPE sst []><sst")) == "damaged_workbook"
-    )
-    assert refusal(b"\xd0\xcf\x11\xe0" + bytes(500)) == "old_workbook"
+    assert refusal(edited(data, "xl/workbook.xml", b"<sheets>", b"<sheets><")) == "damaged_workbook"
     assert refusal(workbook({"Data": []})) == "empty_file"
+    with zipfile.ZipFile(letter := io.BytesIO(), "w") as archive:
+        archive.writestr("word/document.xml", "<p>Dear Ann</p>")
+    with pytest.raises(InputError, match="not a table"):
+        read_table(letter.getvalue(), "letter.docx")

@@ -24,6 +24,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "text": {"num_format": "@"},
     "date": {"num_format": "yyyy-mm-dd"},
     "moment": {"num_format": "yyyy-mm-dd hh:mm:ss"},
+    "time": {"num_format": "[h]:mm:ss"},
     "input": {"bg_color": "#FFF2CC", "border": 1, "border_color": "#D6B656"},
     "fixed": {"font_color": "#666666", "italic": True, "bg_color": "#F2F2F2"},
     "result": {"bold": True},

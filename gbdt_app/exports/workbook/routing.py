@@ -9,6 +9,7 @@ from gbdt_app.exports.workbook.plan import Plan
 from gbdt_app.exports.workbook.table import TableSheet, as_stored
 from gbdt_app.locales import Translator
 from gbdt_app.tables.cells import as_text, excerpt
+from gbdt_app.tables.times import time_text
 from gbdt_engine._inspect import Mask, Question, Tree
 
 _DEEPEST_NESTING = 64  # Excel's limit; a tree of 64 leaves can need 63 IFs
@@ -113,7 +114,7 @@ class Router:
             return self._t(
                 f"workbook.rule.equals.{side}", column=column, value=excerpt(str(self._category(question)))
             )
-        value = as_text(question.value)
+        value = time_text(question.value) if feature.kind == "time" else as_text(question.value)
         if feature.kind == "date":
             value = (
                 str(np.datetime64(int(question.value // 1), "s")).replace("T", " ").removesuffix(" 00:00:00")

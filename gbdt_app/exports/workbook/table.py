@@ -18,7 +18,9 @@ _NARROWEST, _WIDEST = 11, 40
 
 
 def as_stored(feature: Feature, numbers: Floats) -> Floats:
-    """A spreadsheet keeps a date as a count of days."""
+    """A spreadsheet keeps a date or a time as a count of days."""
+    if feature.kind == "time":
+        return numbers / _DAY_SECONDS
     return numbers / _DAY_SECONDS + _SERIAL_OF_1970 if feature.kind == "date" else numbers
 
 
@@ -79,6 +81,8 @@ class TableSheet:
         for row, number in enumerate(stored.tolist(), 1):
             is_date = feature.kind == "date" and not number < FIRST_SHOWN_SERIAL
             style = self._style(row, ("cell moment" if has_times else "cell date") if is_date else "cell")
+            if feature.kind == "time" and not number < 0:  # Excel cannot show a negative time
+                style = self._style(row, "cell time")
             if np.isnan(number):
                 self.sheet.blank(row, column, style)
             else:

@@ -85,7 +85,8 @@ def _gain_chart(lesson: Lesson, candidates: list[Candidate], column: int, has_bl
         # Thinning keeps the best of each run, so the peak is never lost.
         stride = -(-len(own) // _MOST_POINTS) or 1
         own = [max(own[at : at + stride], key=lambda each: each.gain) for at in range(0, len(own), stride)]
-        x = [date_text(each.question.value) if kind == "date" else each.question.value for each in own]
+        values = [each.question.value / (3600 if kind == "time" else 1) for each in own]
+        x = [date_text(value) if kind == "date" else value for value in values]
         label = t("why_split.blanks_yes" if blank_is_yes else "why_split.blanks_no") if has_blanks else ""
         series.append(
             Series("line", x, [each.gain for each in own], "muted" if blank_is_yes else "accent", label)
@@ -95,7 +96,7 @@ def _gain_chart(lesson: Lesson, candidates: list[Candidate], column: int, has_bl
         for each in candidates
         if each.question.test == "is_blank"
     ]
-    x_title = t("why_split.threshold_on", column=name)
+    x_title = t("why_split.threshold_in_hours" if kind == "time" else "why_split.threshold_on", column=name)
     return Chart(
         series, x_title, t("word.gain"), "date" if kind == "date" else "number", marks=marks, height=300
     )

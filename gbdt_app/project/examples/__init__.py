@@ -100,9 +100,13 @@ def examples_for(language: str) -> list[str]:
     return [name for name in EXAMPLES if "-zh-" not in name or name.endswith(f"-{language}")]
 
 
-def opening_example(language: str) -> Project:
+def example_with(table: Table) -> str | None:
+    return next((name for name in EXAMPLES if example(name).table == table), None)
+
+
+def opening_example(language: str) -> str:
     translated = f"article-{language}"
-    return example(translated if translated in EXAMPLES else "article")
+    return translated if translated in EXAMPLES else "article"
 
 
 @cache

@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from gbdt_app.project import Project
-from gbdt_app.project.examples import EXAMPLES, example
+from gbdt_app.project.examples import example, example_with
 from gbdt_app.project.storage.parsing import parse
 from gbdt_app.project.storage.schema import LINK_DICTIONARY, VERSION
-from gbdt_app.project.storage.writing import as_json, changed_settings, choices_of, columns_of
+from gbdt_app.project.storage.writing import as_json, changed_settings, choices_of, table_of, version_of
 from gbdt_engine import InputError
 
 MAX_LINK_CHARS = 8000
@@ -23,20 +23,26 @@ _CHECKSUM_BYTES = 4
 _LEAST_BYTES_A_CELL = len("0,")
 
 
-def to_query(project: Project) -> dict[str, str] | None:
-    """None when no link can carry the project."""
+def to_query(project: Project, room: int = MAX_LINK_CHARS) -> dict[str, str] | None:
+    """None when the project takes more than `room` characters."""
     if project.table.frame.size * _LEAST_BYTES_A_CELL > MAX_UNPACKED_LINK_BYTES:
         return None
-    if name := next((name for name in EXAMPLES if example(name) == project), None):
-        return {"example": name}
-    try:
-        document = as_json(_shortest_document(project))
-    except InputError:
-        return None
-    if len(document) > MAX_UNPACKED_LINK_BYTES:
-        return None
-    packed = _pack(document)
-    return {"p": packed} if len(packed) <= MAX_LINK_CHARS else None
+    # The cells as typed go along if they fit; the model is the same without them.
+    for with_typing in (True, False):
+        table = table_of(project.table, with_typing)
+        version = version_of(table["table"])
+        gallery_name = example_with(project.table) if version == 1 else None
+        if gallery_name and example(gallery_name) == project:
+            return {"example": gallery_name}
+        try:
+            document = as_json(
+                _shortest_choices(project) | ({"table": gallery_name} if gallery_name else table)
+            )
+        except InputError:
+            return None
+        if len(document) <= MAX_UNPACKED_LINK_BYTES and len(packed := _pack(document, version)) <= room:
+            return {"p": packed}
+    return None
 
 
 def from_query(params: Mapping[str, str]) -> Project | None:
@@ -48,17 +54,14 @@ def from_query(params: Mapping[str, str]) -> Project | None:
     return example(params["example"]) if "example" in params else None
 
 
-def _shortest_document(project: Project) -> dict[str, Any]:
-    choices = choices_of(project)
-    choices["settings"] = changed_settings(project.settings)
-    gallery_name = next((name for name in EXAMPLES if example(name).table == project.table), None)
-    filled = {key: part for key, part in choices.items() if part not in ([], {})}
-    return filled | {"table": gallery_name or columns_of(project.table)}
+def _shortest_choices(project: Project) -> dict[str, Any]:
+    choices = choices_of(project) | {"settings": changed_settings(project.settings)}
+    return {key: part for key, part in choices.items() if part not in ([], {})}
 
 
-def _pack(document: bytes) -> str:
+def _pack(document: bytes, version: int = 1) -> str:
     compressor = zlib.compressobj(zlib.Z_BEST_COMPRESSION, wbits=_RAW_DEFLATE, zdict=LINK_DICTIONARY)
-    return f"{_sealed(compressor.compress(document) + compressor.flush())}.{VERSION}"
+    return f"{_sealed(compressor.compress(document) + compressor.flush())}.{version}"
 
 
 def _sealed(deflated: bytes) -> str:

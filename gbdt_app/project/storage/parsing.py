@@ -8,9 +8,9 @@ import numpy as np
 from gbdt_app.tables import limits
 from gbdt_engine import InputError
 
-# A column is two lists or objects and a forced split is one, so this leaves room for any real project.
+# A column is three lists or objects and a forced split is one, so this leaves room for any real project.
 _MOST_CONTAINERS = 20_000
-_MOST_COMMAS = limits.MAX_CELLS + 10 * _MOST_CONTAINERS
+_MOST_COMMAS = 2 * limits.MAX_CELLS + 10 * _MOST_CONTAINERS
 _ALL_BUT_STRUCTURE = bytes(set(range(256)) - set(b'",[{'))
 
 

@@ -1,7 +1,7 @@
 """A JSON document as a project. Nothing in it is trusted."""
 
 from datetime import datetime
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, Any, Literal, NoReturn
 
 import pandas as pd
 from pydantic import AfterValidator, BaseModel, ConfigDict, FailFast, Field, TypeAdapter, ValidationError
@@ -10,10 +10,13 @@ from gbdt_app.project import Cell, Project
 from gbdt_app.project.examples import example
 from gbdt_app.project.storage.schema import DEFAULT_SETTINGS
 from gbdt_app.tables.cells import excerpt
+from gbdt_app.tables.column import Column
 from gbdt_app.tables.size import check_size
-from gbdt_app.tables.table import DTYPES, Kind, Table
+from gbdt_app.tables.spelling import BLANKS, Spelling
+from gbdt_app.tables.table import Table
+from gbdt_app.tables.values import cells_of, series_of
 from gbdt_engine import InputError, Settings
-from gbdt_engine._inspect import DEFAULTS, ForcedSplit, Test
+from gbdt_engine._inspect import DEFAULTS, ForcedSplit, Kind, Test
 
 # With a least length, pydantic reads each text, and so refuses half of a surrogate pair.
 _STRICT = ConfigDict(strict=True, allow_inf_nan=False, str_min_length=0)
@@ -22,6 +25,7 @@ _CELLS = {
     "number": list[float | None],
     "category": list[str | None],
     "date": list[Annotated[str, _DATE, AfterValidator(datetime.fromisoformat)] | None],
+    "time": list[Annotated[float, Field(gt=-1e10, lt=1e10)] | None],
 }
 
 
@@ -34,6 +38,16 @@ class _Column(_Part):
     name: str
     kind: Kind
     values: list[Any]  # checked once their number is known to be within the limits
+    typed: list[Any] | None = None
+    kind_is_chosen: bool = False
+    match_case: bool | None = None
+
+
+class _Spelling(_Part):
+    blanks: Annotated[list[str], Field(max_length=100)] = [*BLANKS]
+    decimal: Literal["point", "comma"] | None = None
+    date_order: Literal["dmy", "mdy"] | None = None
+    continental: bool = False
 
 
 class _ForcedSplit(_Part):
@@ -48,6 +62,7 @@ class _ForcedSplit(_Part):
 
 class _Document(_Part):
     table: Any
+    spelling: _Spelling = _Spelling()
     target: str
     left_out: Annotated[list[str], FailFast()] = []
     settings: dict[str, Any] = {}
@@ -57,7 +72,7 @@ class _Document(_Part):
 
 def project_from(written: Any) -> Project:
     document = _read(_Document, written)
-    table = example(document.table).table if isinstance(document.table, str) else _table(document.table)
+    table = example(document.table).table if isinstance(document.table, str) else _table(document)
     if document.target not in table.names:
         raise InputError("project_unknown_target", column=excerpt(document.target))
     forced = tuple(ForcedSplit(**dict(split)) for split in document.forced_splits)
@@ -65,7 +80,8 @@ def project_from(written: Any) -> Project:
     return Project(table, document.target, settings, tuple(document.left_out), forced, new_row)
 
 
-def _table(written: Any) -> Table:
+def _table(document: _Document) -> Table:
+    written, known = document.table, []
     columns: dict[str, pd.Series[Any]] = {}
     for at, column in enumerate(_read(Annotated[list[_Column], FailFast()], written, "table")):
         check_size(len(column.values), len(written))
@@ -74,8 +90,24 @@ def _table(written: Any) -> Table:
         if len(column.values) != len(next(iter(columns.values()), column.values)):
             raise InputError("project_ragged_column", column=excerpt(column.name))
         cells = _read(Annotated[_CELLS[column.kind], FailFast()], column.values, "table", at, "values")
-        columns[column.name] = pd.Series(cells, dtype=DTYPES[column.kind])
-    return Table(pd.DataFrame(columns))
+        columns[column.name] = series_of(cells, column.kind)
+        if column.typed is not None or column.kind_is_chosen or column.match_case is not None:
+            known.append(_as_typed(column, columns[column.name], at))
+    told = document.spelling
+    spelling = Spelling(tuple(told.blanks), told.decimal, told.date_order, told.continental)
+    return Table(pd.DataFrame(columns), known, spelling)
+
+
+def _as_typed(column: _Column, values: "pd.Series[Any]", at: int) -> Column:
+    cells = cells_of(values)
+    if column.typed is not None:
+        if len(column.typed) != len(cells):
+            raise InputError("project_ragged_column", column=excerpt(column.name))
+        typed = _read(Annotated[list[Cell], FailFast()], column.typed, "table", at, "typed")
+        cells = [plain if own is None else own for plain, own in zip(cells, typed, strict=True)]
+    return Column(
+        column.name, tuple(cells), column.kind if column.kind_is_chosen else None, column.match_case
+    )
 
 
 def _settings(written: dict[str, Any]) -> Settings:
@@ -102,7 +134,7 @@ def _read(shape: Any, written: Any, *place: str | int) -> Any:
 
 def _refuse(part: str | int = "", *inside: str | int) -> NoReturn:
     """Names a part down to its key, such as table[2].kind."""
-    depth = {"table": 2, "forced_splits": 2, "settings": 1}.get(str(part), 0)
+    depth = {"table": 2, "forced_splits": 2, "settings": 1, "spelling": 1}.get(str(part), 0)
     steps = (f"[{step}]" if isinstance(step, int) else f".{excerpt(step)}" for step in inside[:depth])
     place = excerpt(str(part)) + "".join(steps)
     raise InputError("project_bad_part", place=place) if place else InputError("project_damaged")

@@ -1,9 +1,9 @@
-"""What version 1 of the format promises. Saved files and links rely on it, so none of it may change."""
+"""What the format promises. Saved files and links rely on it, so none of it may change."""
 
 from typing import Any
 
 FORMAT = "gbdt-lab"
-VERSION = 1
+VERSION = 2  # the newest; a document that needs nothing of it is written as version 1
 
 # What a setting means when a document leaves it out, whatever the engine's defaults become.
 # A later setting is not added here: left out, it takes its default, which must do what version 1 did.

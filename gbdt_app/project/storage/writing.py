@@ -4,11 +4,12 @@ import json
 import math
 from typing import Any
 
-import numpy as np
-
 from gbdt_app.project import Project
-from gbdt_app.project.storage.schema import DEFAULT_SETTINGS
+from gbdt_app.project.storage.schema import DEFAULT_SETTINGS, VERSION
+from gbdt_app.tables.cells import as_text
+from gbdt_app.tables.spelling import PLAIN
 from gbdt_app.tables.table import Table
+from gbdt_app.tables.values import cells_of, values_of
 from gbdt_engine import InputError, Settings
 from gbdt_engine._inspect import DEFAULTS, ForcedSplit
 
@@ -33,8 +34,46 @@ def changed_settings(settings: Settings) -> dict[str, Any]:
     return {name: value for name, value in vars(settings).items() if value != unsaid[name]}
 
 
+def table_of(table: Table, with_typing: bool = True) -> dict[str, Any]:
+    """The document's keys for the table."""
+    columns = columns_of(table)
+    if not with_typing:
+        return {"table": columns}
+    numeric = (column for name, column in table.known.items() if table.kind(name) == "number")
+    has_commas = any("," in cell for column in numeric for cell in set(column.cells) if isinstance(cell, str))
+    typings = [_typing(table, name, has_commas) for name in table.names]
+    told = {name: value for name, value in vars(table.given_spelling).items() if value != vars(PLAIN)[name]}
+    spelling = {"spelling": told} if any(typings) and told else {}
+    return spelling | {"table": [column | typing for column, typing in zip(columns, typings, strict=True)]}
+
+
+def version_of(columns: list[dict[str, Any]]) -> int:
+    """The oldest that can hold them, so that as many releases as possible open it."""
+    is_plain = all(each["kind"] != "time" and each.keys() == {"name", "kind", "values"} for each in columns)
+    return 1 if is_plain else VERSION
+
+
 def columns_of(table: Table) -> list[dict[str, Any]]:
     return [{"name": name, "kind": table.kind(name), "values": _values(table, name)} for name in table.names]
+
+
+def _typing(table: Table, name: str, has_commas: bool) -> dict[str, Any]:
+    """What a column's values do not tell of its cells. Beside 1,200, a typed 1.5 settles the decimal mark."""
+    if (column := table.known.get(name)) is None:
+        return {}
+    plain = cells_of(table.frame[name])
+    typed = [
+        None
+        if cell == own or (as_text(cell) == as_text(own) and not (has_commas and "." in str(cell)))
+        else cell
+        for cell, own in zip(column.cells, plain, strict=True)
+    ]
+    parts = {
+        "typed": typed if typed.count(None) < len(typed) else None,
+        "kind_is_chosen": column.kind and True,
+        "match_case": column.match_case,
+    }
+    return {key: part for key, part in parts.items() if part is not None}
 
 
 def as_json(value: Any, indent: int | None = None) -> bytes:
@@ -59,13 +98,10 @@ def _forced_split(split: ForcedSplit) -> dict[str, Any]:
 
 
 def _values(table: Table, name: str) -> list[Any]:
-    column = table.frame[name]
+    values = values_of(table.frame[name])
     if table.kind(name) == "date":
-        cells = [text.removesuffix("T00:00:00") for text in np.datetime_as_string(column.to_numpy()).tolist()]
-    else:
-        cells = column.tolist()
-    blanks = column.isna().tolist()
-    return [None if blank else _short(cell) for cell, blank in zip(cells, blanks, strict=True)]
+        return [value and value.isoformat().removesuffix("T00:00:00") for value in values]
+    return [*map(_short, values)]
 
 
 def _short(cell: Any) -> Any:

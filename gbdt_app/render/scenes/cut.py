@@ -65,10 +65,10 @@ def cuts_part(lesson: Lesson, node: NodeFigures, column: int, most: int) -> Json
 
 def _cut(cuts: Cuts, candidate: Candidate) -> Json:
     lesson, (question, gain) = cuts.lesson, candidate
-    cells, is_date = lesson.data.values[question.column], lesson.data.features[question.column].kind == "date"
+    cells, kind = lesson.data.values[question.column], lesson.data.features[question.column].kind
     rows = cuts.node.rows[question.answers(lesson.data.values)[cuts.node.rows]]
     if question.test == "at_most":
-        typed = threshold_text(question.value, cells, is_date).replace("−", "-")
+        typed = threshold_text(question.value, cells, kind).replace("−", "-")
     else:
         typed = lesson.rules.cell_text(question.column, question.value) if question.test == "equals" else ""
     return {

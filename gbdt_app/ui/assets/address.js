@@ -27,8 +27,8 @@ function follow(event) {
 
 /** @param {Component} component */
 export default function ({ data }) {
-  // A server that has forgotten the visitor starts from the address that the tab first opened, not from this one.
-  if (page && page.visit !== data.visit) return location.reload();
+  // Until the tab's own tables are restored, the server may be showing another.
+  if (data.visit !== (window.gbdtLabKeeper?.visit ?? data.visit)) return;
   page = data;
   if (document.documentElement.lang !== data.query.lang) document.documentElement.lang = data.query.lang;
   if (!data.hasStage) bookmark = null;

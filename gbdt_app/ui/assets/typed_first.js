@@ -21,6 +21,12 @@ async function awaitRun() {
   sending = null;
 }
 
+async function awaitEdits() {
+  while (window.gbdtLabKeeper?.isWaiting || !isIdle()) await pause();
+  await pause();
+  sending = null;
+}
+
 /** @param {Event} event */
 function watchTyping(event) {
   if (!(event.target instanceof HTMLElement) || !event.target.matches(FIELD)) return;
@@ -36,6 +42,7 @@ async function holdPress(event) {
   const key = pressed && pressed.closest(".stElementContainer")?.className.match(/st-key-\S+/)?.[0];
   if (!key) return;
   unsent?.blur(); // a tap on a button does not always leave the field
+  if (window.gbdtLabKeeper?.isWaiting && pressed.matches(".stDownloadButton *")) sending ??= awaitEdits();
   if (!sending) return;
   event.stopImmediatePropagation();
   if (isHolding) return;

@@ -9,7 +9,7 @@ import pandas as pd
 
 from gbdt_app.tables import limits
 from gbdt_app.tables.cells import fold
-from gbdt_app.tables.layout import default_name
+from gbdt_app.tables.layout import default_name, is_headerless
 from gbdt_app.tables.table import Table
 from gbdt_engine._inspect import Note
 
@@ -21,6 +21,11 @@ _TARGET_NAMES = (
     ("outcome", "response"),
     ("class", "类别", "類別"),
 )
+_OUTCOME = re.compile(
+    r"\b(surviv|species|diagnos|churn|default|admit|pass(ed)?\b|result|quality|price|grade|approv|purchas|fraud"
+    r"|spam|disease|disorder|income|salary|sales|charges|play|mpg|medv|chd|class\b|label|target)|是否|[結结]果|[價价]格"
+)
+_ROW_LABELS = re.compile(r"unnamed: 0(\.\d+)?|row[._ ]?(name|label)s?|\.\.\.1|level_0|obs|_n_")
 _ID_NAME = re.compile(
     r"(.* )?(id|uuid|guid|identifier|no|nr)|id .*|#|index|idx|key|row( num(ber)?)?|serial( number)?"
     r"|(full |first |last )?name|(user|customer|student|patient|passenger|row|record|order|item)(id| number)"
@@ -28,20 +33,53 @@ _ID_NAME = re.compile(
 )
 
 
-def is_headerless(table: Table) -> bool:
-    return all(re.fullmatch(r"column \d+", name) for name in table.names)
-
-
 def guess_target(table: Table) -> str:
+    """A column named like a target, else the last; but one that can be fitted, if there is any."""
+    usual = _named_target(table) or table.names[-1]
+    return usual if _can_be_target(table, usual) else next(iter(likely_targets(table)), usual)
+
+
+def _named_target(table: Table) -> str | None:
     keys = [fold(name) for name in table.names]
     for names in _TARGET_NAMES:
         for position in reversed(range(len(keys))):
             if keys[position] in names:
                 return table.names[position]
     # After an x, y is as likely to be a coordinate.
-    if "y" in keys and "x" not in keys[: keys.index("y")]:
-        return table.names[keys.index("y")]
-    return table.names[-1]
+    return table.names[keys.index("y")] if "y" in keys and "x" not in keys[: keys.index("y")] else None
+
+
+def _can_be_target(table: Table, name: str) -> bool:
+    kind = table.kind(name)
+    return kind == "number" or (kind != "date" and table.frame[name].nunique() <= limits.MAX_CLASSES)
+
+
+def likely_targets(table: Table) -> list[str]:
+    """The columns that could be the target, the likeliest first."""
+    named, counts = _named_target(table), table.frame.nunique()
+    names = [name for name in table.names if not _why_identifier(table, name)]
+
+    def likelihood(name: str) -> tuple[object, ...]:
+        is_unique_text = table.kind(name) != "number" and counts[name] == len(table) > 2
+        place = 2 * (name == table.names[-1]) + (name == names[0])
+        has_few = counts[name] <= 5 and counts[name] < len(table) / 2
+        return (
+            name == named,
+            not is_unique_text,
+            3 * bool(_OUTCOME.search(_words(name))) + place + has_few / 2,
+        )
+
+    possible = [name for name in names if counts[name] > 1 and _can_be_target(table, name)]
+    return sorted(possible, key=likelihood, reverse=True)
+
+
+def counting_notes(table: Table, features: Sequence[str]) -> tuple[Note, ...]:
+    """For features that are 1, 2, 3, … or 0, 1, 2, …, beside others."""
+    numbers = {
+        name: table.frame[name] for name in features if table.kind(name) == "number" and len(table) > 3
+    }
+    counting = (name for name, column in numbers.items() if set(column - column.index) in ({0}, {1}))
+    return tuple(Note("counts_rows", column=name) for name in counting if len(features) > 1)
 
 
 def identifier_columns(table: Table, target: str) -> tuple[Note, ...]:
@@ -53,12 +91,12 @@ def identifier_columns(table: Table, target: str) -> tuple[Note, ...]:
 
 def _why_identifier(table: Table, name: str) -> str | None:
     column, kind = table.frame[name].dropna(), table.kind(name)
-    if len(column) < 2 or kind == "date" or (kind == "number" and (column % 1 != 0).any()):
+    if len(column) < 2 or kind in ("date", "time") or (kind == "number" and (column % 1 != 0).any()):
         return None
     distinct = column.nunique()
     nearly_unique = len(column) >= LARGE_TABLE_ROWS and distinct >= _NEARLY_ALL * len(column)
-    unnamed = name == table.names[0] == default_name(0) and not is_headerless(table)
-    if (unnamed or re.fullmatch(r"Unnamed: 0(\.\d+)?", name)) and distinct == len(table):
+    unnamed = name == table.names[0] == default_name(0) and not is_headerless(table.names)
+    if (unnamed or _ROW_LABELS.fullmatch(fold(name))) and distinct == len(table):
         return "identifier_index"
     if (distinct == len(column) or nearly_unique) and _ID_NAME.fullmatch(_words(name)):
         return "identifier_named"

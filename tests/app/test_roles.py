@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from gbdt_app.tables import Table, giveaway_notes, guess_target, identifier_columns, read_table
+from gbdt_app.project.roles import giveaway_notes, guess_target, identifier_columns
+from gbdt_app.tables import Table, read_table
 
 
 def left_out(table):

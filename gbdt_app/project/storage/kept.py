@@ -1,0 +1,36 @@
+"""A project for a browser to keep: in two parts, so that a change of settings sends no table."""
+
+import base64
+import zlib
+from typing import Any
+
+from gbdt_app.project import Project
+from gbdt_app.project.storage.parsing import parse
+from gbdt_app.project.storage.writing import as_json, table_of
+from gbdt_app.tables import Table
+from gbdt_engine import InputError
+
+MAX_KEPT_CELLS = 500_000
+MAX_KEPT_CHARS = 4 * 2**20  # browsers allow a tab about 5 million
+_MOST_UNPACKED_BYTES = 32 * 2**20
+
+
+def pack_table(table: Table) -> str | None:
+    """None if it is too large to keep."""
+    if table.frame.size > MAX_KEPT_CELLS or len(document := as_json(table_of(table))) > _MOST_UNPACKED_BYTES:
+        return None
+    packed = base64.b64encode(zlib.compress(document, 3)).decode()
+    return packed if len(packed) <= MAX_KEPT_CHARS else None
+
+
+def unpack(choices: dict[str, Any], packed: str | None) -> Project:
+    """With no packed table, the choices name a gallery example's."""
+    from gbdt_app.project.storage.reading import project_from  # pydantic is slow to import
+
+    if packed is None:
+        return project_from(choices)
+    try:
+        table = parse(zlib.decompressobj().decompress(base64.b64decode(packed), _MOST_UNPACKED_BYTES))
+        return project_from(choices | table)
+    except (ValueError, TypeError, zlib.error):
+        raise InputError("project_damaged") from None

@@ -1,0 +1,97 @@
+"""One of a visitor's tables, with its settings, their place in it and what can be undone."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from secrets import token_hex
+from typing import Any, NamedTuple
+
+from gbdt_app.lesson.outline import OPENING, Place
+from gbdt_app.lesson.whys import VIEWS
+from gbdt_app.project import Project
+from gbdt_app.project.editing import with_table
+from gbdt_app.tables import Reading, ReadOptions, Table
+from gbdt_engine import Settings
+
+MOST_UNDOS = 100
+MOST_UNDO_CELLS = 4_000_000
+_OF_THE_TARGET = ("task", "positive_class", "base_prediction")
+
+
+class Upload(NamedTuple):
+    """The file behind the table, kept so that it can be read again another way."""
+
+    name: str
+    content: bytes
+    options: ReadOptions
+    reading: Reading | None  # None when it could not be read
+
+
+class _Step(NamedTuple):
+    project: Project
+    upload: Upload | None
+    origin: str
+    settings_after: Settings
+
+
+@dataclass(eq=False)
+class Work:
+    project: Project
+    name: str = ""
+    origin: str = ""  # a gallery example's name, "pattern" or "exercise", until its table is edited
+    upload: Upload | None = None
+    is_target_open: bool = False  # it is still the app's guess
+    place: Place = OPENING  # as asked for; the model may have only a nearby step
+    followed: int | None = None  # a row's number in the table
+    why: str | None = None  # the view that is open in the working pane
+    id: str = field(default_factory=lambda: token_hex(4))
+    choices: dict[str, Any] = field(default_factory=dict)  # view options that point into this table
+    packed: tuple[Table, str | None] | None = None  # the table as the browser last got it to keep
+    done: list[_Step] = field(default_factory=list)
+    undone: list[_Step] = field(default_factory=list)
+
+    @property
+    def bookmark(self) -> dict[str, Any]:
+        """Where the reader is on the stage, as the player and the address have it."""
+        return {"step": self.place.code, "row": self.followed, "why": self.why}
+
+    def keep_bookmark(self, bookmark: Mapping[str, Any]) -> None:
+        row, why = str(bookmark.get("row")), str(bookmark.get("why"))
+        self.place = Place.from_code(str(bookmark.get("step"))) or self.place
+        self.followed = int(row) if row.isdecimal() and len(row) < 10 else None
+        self.why = why if why in VIEWS else None
+
+    def edit(self, project: Project) -> None:
+        """Equal tables may still differ in how they were typed, so any new table is an edit."""
+        is_same_table = project.table is self.project.table
+        if is_same_table and project == self.project:
+            return
+        self.done.append(_Step(self.project, self.upload, self.origin, project.settings))
+        self.undone.clear()
+        while len(self.done) > 1 and (
+            len(self.done) > MOST_UNDOS
+            or sum(step.project.table.frame.size for step in self.done) > MOST_UNDO_CELLS
+        ):
+            del self.done[0]
+        self.is_target_open &= project.target == self.project.target
+        self.project, self.origin = project, self.origin if is_same_table else ""
+
+    def undo(self) -> None:
+        self._turn(self.done, self.undone)
+
+    def redo(self) -> None:
+        self._turn(self.undone, self.done)
+
+    def _turn(self, source: list[_Step], destination: list[_Step]) -> None:
+        """Settings chosen since an edit are no part of it, and stay."""
+        if not source:
+            return
+        step = source.pop()
+        now, then = asdict(self.project.settings), asdict(step.settings_after)
+        since = {name: value for name, value in now.items() if value != then[name]}
+        if step.project.target != self.project.target:
+            since = {name: value for name, value in since.items() if name not in _OF_THE_TARGET}
+        project = (
+            with_table(step.project.with_settings(**since), step.project.table) if since else step.project
+        )
+        destination.append(_Step(self.project, self.upload, self.origin, project.settings))
+        self.project, self.upload, self.origin = project, step.upload, step.origin

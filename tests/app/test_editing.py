@@ -1,0 +1,204 @@
+"""The editor's edits as the server gets them, the visitor's list of tables, and what their tab keeps."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gbdt_app.project import editing, storage
+from gbdt_app.project.storage import kept
+from gbdt_app.tables import KINDS, limits, read_table
+from gbdt_app.tables.cells import as_text
+from gbdt_app.ui import edits, state
+from gbdt_app.ui.reading import open_file
+from gbdt_app.ui.work import Work
+from gbdt_engine import InputError, Settings
+from tests.samples import ARTICLE
+
+
+def blank():
+    visitor = state.Visitor()
+    visitor.open(Work(editing.blank_project(Settings(), visitor.t), "Mine"))
+    return visitor
+
+
+def make(visitor, do, **details):
+    edit = {"do": do, "table": visitor.work.id, "serial": visitor.applied_edit + 1, **details}
+    edits.apply_all(visitor, [edit, edit])  # as when a message arrives twice
+    return visitor.project.table
+
+
+def type_down(visitor, column, *cells):
+    for row, cell in enumerate(cells):
+        make(visitor, "write", row=row, column=column, block=[[cell]])
+    return values(visitor, column)
+
+
+def values(visitor, column):
+    cells = visitor.project.table.frame.iloc[:, column]
+    return cells.astype(object).where(cells.notna(), None).tolist()
+
+
+def typed(table):
+    return [[*map(as_text, column.cells)] for column in table.columns]
+
+
+@pytest.mark.parametrize(
+    ("cells", "read"),
+    [
+        (["Sunny", "Rain"], ["Sunny", "Rain"]),
+        (["1,200", "50%"], [1200, 0.5]),
+        (["1,5", "2"], [1.5, 2]),
+        (["AA", "Aa", "aa"], ["AA", "Aa", "aa"]),
+        (["12", "Sunny", "14"], [12, None, 14]),
+    ],
+)
+def test_typed_cells_are_read_as_a_files_would_be(cells, read):
+    visitor = blank()
+    assert type_down(visitor, 0, *cells) == read
+    assert typed(visitor.project.table)[0] == cells
+
+
+def test_prices_in_the_target_make_a_regression():
+    visitor = blank()
+    type_down(visitor, 0, *"1234")
+    type_down(visitor, 2, "$1,200", "$950", "$80.50", "$2,000")
+    assert visitor.project.dataset().observed[:, 0].tolist() == [1200, 950, 80.5, 2000]
+
+
+def test_a_change_of_kind_loses_nothing_even_after_other_edits():
+    visitor = state.Visitor()
+    open_file(visitor, "homes.csv", b"zip,kids,sky\n02134,0,Sun\n10001,3+,Rain\n94110,1,Sun\n60601,2,Sun\n")
+    make(visitor, "rows", row=0, removed=0, added=1)
+    for column in range(3):
+        make(visitor, "kind", column=column, kind="number")
+    assert values(visitor, 2) == [None] * 5
+    for column in range(3):
+        make(visitor, "kind", column=column, kind="category")
+    assert visitor.project.table.frame.iloc[1:3].to_numpy().tolist() == [
+        ["02134", "0", "Sun"],
+        ["10001", "3+", "Rain"],
+    ]
+
+
+def test_a_pasted_block_grows_the_table():
+    table = make(blank(), "write", row=1, column=0, block=[["a", "1", "Yes", "x"], ["b", "2", "No", "y"]])
+    assert (table.names[3], typed(table)) == (
+        "Column 4",
+        [["", "a", "b"], ["", "1", "2"], ["", "Yes", "No"], ["", "x", "y"]],
+    )
+
+
+def test_a_block_with_names_starts_a_blank_table_and_asks_for_the_target():
+    visitor = blank()
+    table = make(visitor, "write", row=0, column=0, block=[["Answer", "Price"], ["a", "5"], ["b", "7"]])
+    assert (table.names, len(table), visitor.project.target) == (("Answer", "Price"), 2, "Price")
+    assert visitor.work.is_target_open
+
+
+def test_a_refused_edit_changes_nothing_and_is_told(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ROWS", 6)
+    visitor = state.Visitor()
+    assert make(visitor, "write", row=6, column=0, block=[["Yes"]]) is ARTICLE.table
+    assert (visitor.edit_refusal.code, visitor.work.origin) == ("too_many_rows", "article")
+    make(visitor, "role", column=0, role="left_out")
+    assert (visitor.edit_refusal, visitor.project.left_out) == (None, ("Likes popcorn",))
+
+
+def test_every_table_stays_in_the_list_with_its_settings_and_place():
+    visitor = state.Visitor()
+    type_down(visitor, 1, "13")
+    edited = visitor.work
+    visitor.change_settings(learning_rate=0.5)
+    edited.keep_bookmark({"step": "outputs-2", "row": 3})
+    for _ in range(2):
+        open_file(visitor, "t.csv", b"x,y\n1,a\n2,b\n")
+    visitor.open_example("article")
+    assert visitor.project == ARTICLE
+    names = ["Edited: Who likes sci-fi?", "t.csv", "t.csv (2)", "Who likes sci-fi?"]
+    assert [*map(visitor.name_of, visitor.shelf)] == names
+    visitor.open(edited)
+    assert (visitor.project.settings.learning_rate, visitor.work.bookmark["step"]) == (0.5, "outputs-2-0-0")
+    visitor.remove_table(edited)
+    visitor.remove_table(edited)
+    assert (visitor.removed, [*map(visitor.name_of, visitor.shelf)]) == (edited, names[1:])
+
+
+def test_a_full_list_refuses_and_drops_nothing():
+    visitor = state.Visitor()
+    for number in range(state.MOST_TABLES + 1):
+        open_file(visitor, f"{number}.csv", b"x,y\n1,a\n2,b\n")
+    assert (visitor.failed_upload[1].code, len(visitor.shelf)) == ("too_many_tables", state.MOST_TABLES + 1)
+
+
+@pytest.mark.parametrize(
+    ("content", "code"),
+    [
+        (b"Dear Ann\nHello\n", "no_columns"),
+        (b"%PDF-1.7", "other_format"),
+        (b'{"format": "gbdt-lab"', "project_damaged"),
+    ],
+)
+def test_a_file_that_is_no_table_leaves_the_work_alone(content, code):
+    visitor = state.Visitor()
+    open_file(visitor, "letter.txt", content)
+    assert (visitor.failed_upload[1].code, visitor.project, len(visitor.shelf)) == (code, ARTICLE, 1)
+
+
+CELLS = st.sampled_from(
+    ["", "1", "02", "1,5", "1.5", "1,200", "3+", "NA", "a", "A", "aa", "Aa", "7:30", "1/2/24", "'=1"]
+)
+PLACES = st.integers(0, 3)
+EDITS = st.one_of(
+    st.fixed_dictionaries(
+        {
+            "do": st.just("write"),
+            "row": PLACES,
+            "column": PLACES,
+            "block": st.lists(st.lists(CELLS, min_size=1, max_size=2), min_size=1, max_size=4),
+        }
+    ),
+    st.fixed_dictionaries(
+        {"do": st.just("kind"), "column": PLACES, "kind": st.none() | st.sampled_from(KINDS)}
+    ),
+    st.fixed_dictionaries({"do": st.just("case"), "column": PLACES, "matchCase": st.booleans()}),
+    st.fixed_dictionaries(
+        {"do": st.just("rows"), "row": PLACES, "removed": st.integers(0, 1), "added": st.integers(0, 1)}
+    ),
+    st.fixed_dictionaries(
+        {"do": st.sampled_from(["addColumn", "removeColumn", "undo", "redo"]), "column": PLACES}
+    ),
+)
+
+
+@pytest.mark.slow
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(st.lists(EDITS, max_size=8))
+def test_after_any_edits_a_file_a_link_and_the_tab_keep_the_cells_and_their_reading(made):
+    visitor = blank()
+    for edit in made:
+        make(visitor, **edit)
+    project = visitor.project
+    choices = storage.writing.choices_of(project)
+    for back in (
+        storage.from_file(storage.to_file(project)),
+        storage.from_query(storage.to_query(project)),
+        kept.unpack(choices, kept.pack_table(project.table)),
+    ):
+        assert (back, typed(back.table)) == (project, typed(project.table))
+        assert editing.with_spelling(back, back.table.spelling) == project
+
+
+@pytest.mark.parametrize(
+    ("text", "version"), [(b"x,y\n1,a\n2.5,b\n", 1), (b"x,y\n01,a\n2,b\n", 2), (b"x,y\n7:30,a\n8:00,b\n", 2)]
+)
+def test_a_project_is_written_in_the_oldest_version_that_holds_it(text, version):
+    project = editing.with_table(ARTICLE, read_table(text).table)
+    assert json.loads(storage.to_file(project))["version"] == version
+    assert storage.to_query(project)["p"].endswith(f".{version}")
+
+
+def test_a_damaged_kept_table_is_refused():
+    with pytest.raises(InputError, match="damaged"):
+        kept.unpack({"target": "y"}, "not base64!")
