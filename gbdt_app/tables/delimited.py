@@ -64,7 +64,9 @@ def read_text(data: bytes, options: ReadOptions, only_column: str | None = None)
         rows = collect_rows(record for record in _markdown(lines) if record[0] != rule + 1)
         return Grid(rows, tuple(notes), encoding, "pipe", header_line=rule)
 
-    sample = list(islice((line for line in lines if line.strip(" \t,;|")), _SAMPLE_LINES))
+    # A title would mislead, but a ruled-off header of lined-up names is needed.
+    is_titled = len(lines) > 4 and not lines[1] and all(lines[2:4]) and "  " not in lines[0]
+    sample = list(islice((line for line in lines[is_titled:] if line.strip(" \t,;|")), _SAMPLE_LINES))
     if not sample:
         return Grid([])
     if declared and not options.separator:
@@ -158,18 +160,22 @@ def _dialect(sample: Sequence[str], told: str | None) -> _Dialect:
     """CleverCSV finds a separator and its quote, but not columns that are lined up with spaces."""
     from clevercsv import Detector, Error
 
-    marks = [mark for mark, name in _NAMES.items() if told in (None, name) and mark.strip(" ")]
-    text, found = "\n".join(sample)[:_SAMPLE_CHARACTERS], None
+    marks = [mark for mark, name in _NAMES.items() if told in (None, name) and len(mark) == 1]
+    text, found = re.sub(" +", " ", "\n".join(line.strip(" ") for line in sample)[:_SAMPLE_CHARACTERS]), None
     with suppress(Error):
-        found = Detector().detect(text, delimiters=marks) if marks else None
+        found = Detector().detect(text, delimiters=marks)
     quote = "'" if found and found.quotechar == "'" else '"'
-    if found and found.delimiter and (told or not _SPACED_NUMBERS.match(sample[-1])):
-        return _Dialect(found.delimiter, quote)
-    spaced = {gap: _evenness(sample, _Dialect(gap, quote)) for gap in (" ", "  ") if told in (None, "spaces")}
-    if max(spaced.values(), default=0) >= 0.6:
-        return _Dialect(max(spaced, key=spaced.__getitem__), quote)
-    commonest = max(marks, key=sample[-1].count, default=" ")
-    return _Dialect(commonest) if told or commonest in sample[0] else _ONE_COLUMN
+    mark = (found and found.delimiter) or ""
+    if mark.strip(" ") and (told or not _SPACED_NUMBERS.match(sample[-1])):
+        return _Dialect(mark, quote)
+    others = [
+        each
+        for each in _NAMES
+        if told in (None, _NAMES[each]) and each in "".join(sample) and each != mark.strip(" ")
+    ]
+    evenness = {each: _evenness(sample, _Dialect(each, quote)) for each in others}
+    best = max(evenness, key=evenness.__getitem__, default=marks[0])
+    return _Dialect(best, quote) if told or evenness.get(best, 0) >= 0.6 else _ONE_COLUMN
 
 
 def _evenness(sample: Sequence[str], dialect: _Dialect) -> float:
