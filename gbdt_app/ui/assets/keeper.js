@@ -36,7 +36,8 @@ class Keeper {
   constructor() {
     const app = /** @type {HTMLElement} */ (document.querySelector(".stApp"));
     // Streamlit reconnects in silence. Asking at once finds a forgetful server before the reader's click does.
-    const ask = () => app.dataset.testConnectionState === "CONNECTED" && this.post();
+    // A moment later, or the question could leave with the stage's, for a fragment that the server no longer has.
+    const ask = () => app.dataset.testConnectionState === "CONNECTED" && setTimeout(() => this.post(), 100);
     new MutationObserver(ask).observe(app, { attributeFilter: ["data-test-connection-state"] });
   }
 
