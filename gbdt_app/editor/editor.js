@@ -6,7 +6,7 @@ import { Menu } from "./menu.js";
 import { listen } from "./pointing.js";
 import { Sheet, hold } from "./sheet.js";
 
-const TOOLS = ["undo", "redo", "insert_row", "remove_rows"];
+const TOOLS = ["undo", "redo", "insert_row", "remove_rows", "names"];
 /** @type {WeakMap<HTMLElement, Editor>} */
 const editors = new WeakMap();
 /** @type {WeakMap<HTMLElement, SheetDelivery>} */
@@ -261,6 +261,7 @@ export class Editor {
     this.#commit();
     const { row, count } = this.#pickedRows;
     if (tool === "undo" || tool === "redo") this.make({ do: tool });
+    if (tool === "names" && count && !row) this.make({ do: tool });
     if (tool === "insert_row" && count) this.make({ do: "rows", row, removed: 0, added: 1 });
     if (tool === "remove_rows" && count) this.make({ do: "rows", row, removed: count, added: 0 });
     if (tool !== "addColumn") return this.go({ row, column: this.active.column }, false, false);
@@ -302,7 +303,7 @@ export class Editor {
     grid.body.ariaLabel = say("table");
 
     const { row, count } = this.#pickedRows;
-    const isOn = [delivery.canUndo || this.unanswered.length, delivery.canRedo, count, count];
+    const isOn = [delivery.canUndo || this.unanswered.length, delivery.canRedo, count, count, count && !row];
     all(this.root, ".tools button").forEach((tool, at) => {
       const key =
         TOOLS[at] === "remove_rows" && count < 2 ? (count ? "remove_row" : "remove_none") : TOOLS[at];

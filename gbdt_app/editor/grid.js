@@ -2,7 +2,7 @@
 import { clamp, classes, escape, one, setHtml } from "../player/dom.js";
 
 const [ROW, HEAD, GUTTER, ADDER] = [30, 50, 52, 44];
-const [NARROWEST, WIDEST] = [124, 230];
+const [NARROWEST, FOR_TWO_DATES, WIDEST] = [124, 200, 230];
 const LEAST_LINES = 7;
 
 /** @typedef {import("./sheet.js").Sheet} Sheet */
@@ -31,7 +31,12 @@ export class Grid {
   draw(sheet, area, say) {
     const { scroller } = this;
     const lines = Grid.lines(sheet);
-    this.#wide = clamp(Math.floor((scroller.clientWidth - GUTTER - ADDER) / sheet.width), NARROWEST, WIDEST);
+    const hasTwoDates = sheet.columns.some(({ kind, readAs }) => kind === "date" && readAs.size > 0);
+    this.#wide = clamp(
+      Math.floor((scroller.clientWidth - GUTTER - ADDER) / sheet.width),
+      hasTwoDates ? FOR_TWO_DATES : NARROWEST,
+      WIDEST,
+    );
     const size = `width:${GUTTER + ADDER + sheet.width * this.#wide}px;height:${HEAD + lines * ROW}px`;
     this.paper.style.cssText = `${size};--wide:${this.#wide}px;--row:${ROW}px;--head:${HEAD}px;--gutter:${GUTTER}px;--adder:${ADDER}px`;
     const isIn = (/** @type {number} */ row, /** @type {number} */ column) =>
@@ -94,5 +99,5 @@ function cellHtml({ typed, readAs, unread, kind, role }, row, isPicked, say) {
     (kind === "number" && read !== "" && Number(text) === Number(read) && !/^0\d/.test(text));
   const meaning = isPlain ? "" : `<i>→ ${escape(read || say("blank"))}</i>`;
   const flags = classes({ picked: isPicked, unread: unread.has(text) });
-  return `<span role="cell" class="${role} ${flags}"><span>${escape(text)}</span>${meaning}</span>`;
+  return `<span role="cell" class="${role} ${flags}" title="${escape(text)}"><span>${escape(text)}</span>${meaning}</span>`;
 }

@@ -42,6 +42,8 @@ export class Sheet {
         each.typed = each.typed
           .slice(0, edit.row)
           .concat(Array(edit.added).fill(""), each.typed.slice(edit.row + edit.removed));
+    else if (edit.do === "names")
+      for (const each of this.columns) each.name = each.typed.shift() || each.name;
     else if (edit.do === "addColumn") this.#addColumn(edit.column);
     else if (!("column" in edit) || edit.column >= this.width) return;
     else if (edit.do === "removeColumn" && this.width > 1) this.columns.splice(edit.column, 1);

@@ -6,10 +6,9 @@ from typing import Any
 
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
-from gbdt_app.project.opening import project_from
 from gbdt_app.project.roles import guess_target
 from gbdt_app.tables import Column, Table, check_size
-from gbdt_app.tables.cells import clean
+from gbdt_app.tables.cells import as_text, clean
 from gbdt_app.tables.layout import unique_names
 from gbdt_app.tables.spelling import Spelling
 from gbdt_engine import InputError, Settings
@@ -43,12 +42,9 @@ def blank_project(settings: Settings, t: Translator) -> Project:
     return Project(Table.read([Column(name, ()) for name in names]), names[-1], settings)
 
 
-def project_from_block(block: Block, settings: Settings, t: Translator) -> Project:
-    """The first line has the names."""
-    check_size(len(block) - 1, len(block[0]))
-    names, _ = unique_names([" ".join(clean(name).split()) for name in block[0]])
-    empty = Project(Table.read([Column(name, ()) for name in names]), names[-1])
-    return project_from(write_cells(empty, 0, 0, block[1:], t).table, settings)
+def names_from_first_row(project: Project, t: Translator) -> Project:
+    typed = [" ".join(as_text(column.cells[0]).split()) or column.name for column in project.table.columns]
+    return splice_rows(rename_columns(project, 0, unique_names(typed)[0], t), 0, 1, 0)
 
 
 def _with_columns(project: Project, columns: Sequence[Column]) -> Project:
@@ -145,7 +141,7 @@ def rename_columns(project: Project, left: int, typed: Sequence[str], t: Transla
         columns[place].name: name for place, name in enumerate(given, left) if name
     }
     if repeated := next((name for name in given if [*new.values()].count(name) > 1), None):
-        raise InputError("repeated_column", column=repeated)
+        raise InputError("name_taken", column=repeated)
     columns = [
         each if new[each.name] == each.name else replace(each, name=new[each.name]) for each in columns
     ]

@@ -28,6 +28,7 @@ _WITH_UNIT = re.compile(r"[+-]?\d[\d.,]* ?([^\d\s.,][^\d]{0,7}[23]?)")
 _DATE_NAME = re.compile(r"date|日期")
 # Genotypes, and single letters other than those of yes, no, true, false, male and female.
 _CASE_MATTERS = re.compile(r"(([a-z])\2)+|[a-eg-lo-su-xz]")
+_PADDED = re.compile(r"0\d{3,}")
 _TYPO_SHARE = 0.05
 _SAMPLE = 200
 _MOST_CELL_NOTES = 3
@@ -138,6 +139,10 @@ class _Reader:
         if doubt:
             self._warn("ambiguous_number", doubt, value=as_text(values[doubt] or 0.0))
         self._note_units(values)
+        if not self._told and (
+            code := next((c for c in values if isinstance(c, str) and _PADDED.fullmatch(c)), None)
+        ):
+            self._warn("leading_zeros", code)
         if not self._told and _DATE_NAME.search(fold(self.name)) and all(map(date_from_number, values)):
             self.notes.append(Note("dates_as_numbers", column=self.name))
         return values

@@ -9,7 +9,7 @@ from gbdt_app.tables import limits
 from gbdt_app.tables.cells import Cell, as_text, fold
 from gbdt_app.tables.column import is_placeholder
 from gbdt_app.tables.dates import read_date
-from gbdt_app.tables.grid import Row, collect_rows
+from gbdt_app.tables.grid import Row
 from gbdt_app.tables.numbers import parse_number
 from gbdt_app.tables.times import read_time
 
@@ -26,15 +26,6 @@ def is_value(cell: Cell) -> bool:
         or bool(read_date(cell, "dmy") or read_date(cell, "mdy"))
         or (":" in cell and read_time(cell) is not None)
     )
-
-
-def starts_with_names(block: Sequence[Sequence[str]]) -> bool:
-    """Whether pasted cells have words over their numbers, which only a header has."""
-    rows = collect_rows(enumerate([cell.strip() for cell in line] for line in block[:_SAMPLE_ROWS]))
-    words, values = (
-        Profile(rows, frozenset({""})).over_values(rows[0]) if rows and rows[0].line == 0 else ([], [])
-    )
-    return bool(words) and not values
 
 
 class Profile:

@@ -59,7 +59,14 @@ def bound(
         or st.session_state.get(f"{key}-look") != look
     ):
         st.session_state[key], st.session_state[f"{key}-look"] = current, look
-    widget(label, key=key, on_change=guarded(lambda: change(st.session_state[key])), **details)
+
+    def report() -> None:
+        value = st.session_state[key]
+        # A browser that is behind may name a choice that has gone since.
+        if widget is not st.selectbox or value in details["options"] or details.get("accept_new_options"):
+            change(value)
+
+    widget(label, key=key, on_change=guarded(report), **details)
 
 
 def chosen(widget: Callable[..., Any], name: str, label: str, default: Option, **details: Any) -> Option:

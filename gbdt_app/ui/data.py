@@ -37,8 +37,7 @@ def page() -> None:
         reading.refusal(current)
         if work.upload and (read := work.upload.reading):
             display.show(display.told(note for note in read.file_notes if note.warning))
-            if remarks := [t.explain(note) for note in read.file_notes if not note.warning]:
-                display.caption(t.sentences(remarks))
+            display.show([Text(t.explain(note), "caption") for note in read.file_notes if not note.warning])
     dataset = current.remember("dataset", project, partial(_checked, project))
     targets = current.remember("targets", project.table, partial(likely_targets, project.table))
     with st.container(key="roles"):
@@ -67,12 +66,18 @@ def _sources(current: Visitor) -> None:
     t = current.t
     with row(vertical_alignment="center"):
         uploader("upload", t("data.upload"), partial(open_file, current), label_visibility="collapsed")
-        with st.popover(t("data.paste"), icon=":material/content_paste:"), st.form("paste", border=False):
+        count = current.choices.get("count-paste", 0)  # a new key closes the popover
+
+        def read() -> None:
+            open_file(current, "", st.session_state["pasted"].encode(errors="replace"))
+            current.choices["count-paste"] = count + 1
+
+        popover = st.popover(
+            t("data.paste"), icon=":material/content_paste:", key=f"paste-{count}", on_change="rerun"
+        )
+        with popover, st.form("paste", border=False):
             st.text_area(t("data.paste_here"), key="pasted", height=180, width=420)
-            read = guarded(
-                lambda: open_file(current, "", st.session_state["pasted"].encode(errors="replace"))
-            )
-            st.form_submit_button(t("data.read_pasted"), on_click=read, type="primary")
+            st.form_submit_button(t("data.read_pasted"), on_click=guarded(read), type="primary")
 
         def open_blank() -> None:
             project = editing.blank_project(fresh_settings(current.project.settings), t)
@@ -89,7 +94,7 @@ def _choose_target(current: Visitor, name: str | None) -> None:
 
 def _target_question(current: Visitor, likely: list[str]) -> None:
     t, table, choose = current.t, current.project.table, partial(_choose_target, current)
-    display.show([Text(t("data.which_target"), "heading")])
+    display.show([Text(t("data.which_target", target=excerpt(current.project.target)), "note")])
     with row(vertical_alignment="center"):
         for place, name in enumerate(likely[:_TARGETS_OFFERED]):
             count = table.frame[name].nunique()
@@ -103,7 +108,6 @@ def _target_question(current: Visitor, likely: list[str]) -> None:
                 label,
                 f"likely-{place}",
                 on_click=guarded(choose, name),
-                type="secondary" if place else "primary",
             )
         if others := [
             name for name in dict.fromkeys([*likely, *table.names]) if name not in likely[:_TARGETS_OFFERED]
@@ -168,8 +172,6 @@ def _status(current: Visitor, dataset: Dataset | InputError) -> None:
         sentences = [t("data.ready", task=t(f"choice.{dataset.task.name}"), **facts)]
         if blank := dataset.table_rows - len(dataset.observed):
             sentences.append(t("note.blank_target", count=blank, column=project.target))
-        if current.work.is_target_open:
-            sentences.append(t("data.guessed"))
         words, link = st.columns([0.82, 0.18], vertical_alignment="center")
         with words:
             display.show([Text(t.sentences(sentences))])
@@ -185,8 +187,7 @@ def _status(current: Visitor, dataset: Dataset | InputError) -> None:
     )
     notes = [*project.table.typed.notes, *notes]
     display.show(display.told(note for note in notes if note.warning))
-    if remarks := [t.explain(note) for note in notes if not note.warning]:
-        display.caption(t.sentences(remarks))
+    display.show([Text(t.explain(note), "caption") for note in notes if not note.warning])
 
 
 def _this_table(current: Visitor) -> None:
@@ -206,10 +207,14 @@ def _this_table(current: Visitor) -> None:
         )
         if work.origin not in EXAMPLES:
             remove = guarded(current.remove_table, work)
-            st.button(t("shelf.remove"), "remove-table", icon=":material/delete:", on_click=remove)
-        if gone := current.removed:
+            st.button(t("shelf.remove"), f"remove-{work.id}", icon=":material/delete:", on_click=remove)
+        for gone in current.removed:
             label = t("shelf.bring_back", name=as_typed(excerpt(gone.name)))
-            st.button(label, "bring-back", icon=":material/undo:", on_click=guarded(current.open, gone))
+            st.button(
+                label, f"bring-back-{gone.id}", icon=":material/undo:", on_click=guarded(current.open, gone)
+            )
+    if work.origin not in EXAMPLES:
+        display.caption(t("shelf.where"))
 
 
 def _how_it_was_read(current: Visitor) -> None:

@@ -1,13 +1,15 @@
 """Carries out the editor's edits, each once and in the order typed. `editor/types.d.ts` has their shapes."""
 
+import csv
+import io
 from typing import Any
 
 from gbdt_app.project import editing
-from gbdt_app.tables import KINDS
-from gbdt_app.tables.header import starts_with_names
+from gbdt_app.project.opening import project_from_reading
+from gbdt_app.tables import KINDS, ReadOptions, read_table
 from gbdt_app.ui.reading import fresh_settings
 from gbdt_app.ui.state import Visitor
-from gbdt_app.ui.work import Work
+from gbdt_app.ui.work import Upload, Work
 from gbdt_engine import InputError
 
 Edit = dict[str, Any]
@@ -31,6 +33,8 @@ def _apply(current: Visitor, work: Work, edit: Edit) -> None:
         return _write(current, work, edit["row"], edit["column"], edit["block"])
     if action == "rows":
         changed = editing.splice_rows(project, edit["row"], edit["removed"], edit["added"])
+    elif action == "names":
+        changed = editing.names_from_first_row(project, t) if len(project.table) else project
     elif action == "addColumn":
         changed = editing.add_column(project, edit["column"], t)
     elif edit["column"] >= len(project.table.names):  # an undo has taken it away since
@@ -53,10 +57,31 @@ def _apply(current: Visitor, work: Work, edit: Edit) -> None:
 def _write(current: Visitor, work: Work, row: int, column: int, block: list[list[str]]) -> None:
     """Row −1 is the header."""
     project, t = work.project, current.t
-    if len(project.table) == column == 0 and len(block) > 1 and (row < 0 or starts_with_names(block)):
-        current.edit(editing.project_from_block(block, fresh_settings(project.settings), t), work)
-        work.is_target_open = True
+    starts_afresh = row <= 0 and column == 0 and len(block) > 1 and project.table.frame.isna().all(axis=None)
+    if starts_afresh and (pasted := _with_header(block, is_on_header=row < 0)) and pasted.reading:
+        current.edit(project_from_reading(pasted.reading, fresh_settings(project.settings)), work)
+        work.upload, work.is_target_open = pasted, True
         return
     if row < 0:
         project, row, block = editing.rename_columns(project, column, block[0], t), 0, block[1:]
     current.edit(editing.write_cells(project, row, column, block, t), work)
+
+
+def _with_header(block: list[list[str]], is_on_header: bool) -> Upload | None:
+    """The block as a pasted file, if its first line plainly names its columns."""
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t").writerows(block)
+    is_split = max(map(len, block)) > 1  # or else it may be the lines of a CSV
+    content = (text.getvalue() if is_split else "\n".join(line[0] for line in block)).encode(errors="replace")
+    options = ReadOptions(separator="tab" if is_split else None, header=is_on_header or None)
+    try:
+        reading = read_table(content, "", options)
+    except InputError:
+        return None
+    table = reading.table
+    # Over words that never repeat, a first line could as well be data.
+    shows_it = any(
+        table.kind(name) != "category" or table.frame[name].duplicated().any() for name in table.names
+    )
+    is_table = reading.assumed.header and len(table.names) > 1 and reading.assumed.separator != "spaces"
+    return Upload("", content, options, reading) if is_table and (shows_it or is_on_header) else None

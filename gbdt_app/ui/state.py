@@ -20,6 +20,7 @@ from gbdt_engine import InputError
 from gbdt_engine._inspect import ForcedSplit, Note, Trace
 
 MOST_TABLES = 20
+MOST_REMOVED = 5
 MOST_MODELS = 4
 MOST_RECORDS = 16
 MOST_MODEL_BYTES = 32 * 2**20
@@ -34,7 +35,7 @@ class Visitor:
     t: Translator = field(default_factory=Translator)
     work: Work = field(default_factory=lambda: Work(example("article"), origin="article"))
     shelf: list[Work] = field(default_factory=list)  # every table that they have opened, this one too
-    removed: Work | None = None  # can be brought back
+    removed: list[Work] = field(default_factory=list)  # the last few, which can be brought back
     failed_upload: tuple[Upload, InputError] | None = None
     cue: int = 0  # counts the times that the app, and not the reader, moved the stage
     messages: list[Note | InputError] = field(default_factory=list)  # shown once
@@ -95,11 +96,11 @@ class Visitor:
     def edit(self, project: Project, work: Work | None = None) -> None:
         """Can be undone. An example whose table is edited becomes a table of the visitor's own."""
         work = work or self.work
-        was_example, name = work.origin in EXAMPLES, self.name_of(work)
+        origin, name = work.origin, self.name_of(work)
         if work.origin and project.table is not work.project.table:
             self._check_room()
         work.edit(project)
-        if was_example and not work.origin:
+        if origin and not work.origin:
             self.rename(work, self.t("shelf.edited", name=name))
 
     def rename(self, work: Work, name: str) -> None:
@@ -120,7 +121,8 @@ class Visitor:
         lasting = {name: value for name, value in self.choices.items() if name.startswith(_LASTING_CHOICES)}
         self.work.choices = {name: value for name, value in self.choices.items() if name not in lasting}
         self.work, self.choices = work, lasting | work.choices
-        self.failed_upload = self.edit_refusal = self.removed = None
+        self.failed_upload = self.edit_refusal = None
+        self.removed = [each for each in self.removed if each is not work]
         self.drop_twins()
         self.go(work.place)
 
@@ -147,7 +149,7 @@ class Visitor:
             self.open(own[-1])
         else:
             self.open_example(opening_example(self.t.language))
-        self.removed = gone
+        self.removed = [gone, *self.removed][:MOST_REMOVED]
 
     def go(self, place: Place) -> None:
         self.work.place, self.cue = place, self.cue + 1

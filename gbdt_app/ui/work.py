@@ -31,6 +31,7 @@ class _Step(NamedTuple):
     upload: Upload | None
     origin: str
     settings_after: Settings
+    is_target_open: bool
 
 
 @dataclass(eq=False)
@@ -65,7 +66,7 @@ class Work:
         is_same_table = project.table is self.project.table
         if is_same_table and project == self.project:
             return
-        self.done.append(_Step(self.project, self.upload, self.origin, project.settings))
+        self.done.append(self._now(project.settings))
         self.undone.clear()
         while len(self.done) > 1 and (
             len(self.done) > MOST_UNDOS
@@ -74,6 +75,9 @@ class Work:
             del self.done[0]
         self.is_target_open &= project.target == self.project.target
         self.project, self.origin = project, self.origin if is_same_table else ""
+
+    def _now(self, settings_after: Settings) -> _Step:
+        return _Step(self.project, self.upload, self.origin, settings_after, self.is_target_open)
 
     def undo(self) -> None:
         self._turn(self.done, self.undone)
@@ -93,5 +97,6 @@ class Work:
         project = (
             with_table(step.project.with_settings(**since), step.project.table) if since else step.project
         )
-        destination.append(_Step(self.project, self.upload, self.origin, project.settings))
+        destination.append(self._now(project.settings))
+        self.is_target_open = step.is_target_open
         self.project, self.upload, self.origin = project, step.upload, step.origin

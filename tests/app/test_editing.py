@@ -90,11 +90,35 @@ def test_a_pasted_block_grows_the_table():
     )
 
 
-def test_a_block_with_names_starts_a_blank_table_and_asks_for_the_target():
+@pytest.mark.parametrize(
+    ("lines", "names"),
+    [
+        (["Answer\tPrice", "a\t5", "b\t7"], ("Answer", "Price")),
+        (["Sky\tPlay", "Sun\tNo", "Rain\tNo"], ("Sky", "Play")),
+        (["hours,pass", "1,no", "5,yes"], ("hours", "pass")),
+        (["Sun\tNo", "Rain\tYes", "Fog\tMaybe"], ("x", "Group", "Answer")),
+        (["1,5", "2,5", "3,5"], ("x", "Group", "Answer")),
+    ],
+)
+def test_a_block_that_names_its_columns_starts_a_blank_table_and_asks_for_the_target(lines, names):
     visitor = blank()
-    table = make(visitor, "write", row=0, column=0, block=[["Answer", "Price"], ["a", "5"], ["b", "7"]])
-    assert (table.names, len(table), visitor.project.target) == (("Answer", "Price"), 2, "Price")
+    table = make(visitor, "write", row=0, column=0, block=[line.split("\t") for line in lines])
+    assert (table.names, len(table), visitor.work.is_target_open) == (names, len(names), len(names) == 2)
+
+
+def test_the_first_row_can_become_the_names():
+    visitor = blank()
+    make(visitor, "write", row=0, column=0, block=[["Sky", "", "Sky"], ["Sun", "a", "No"]])
+    table = make(visitor, "names")
+    assert (table.names, len(table), visitor.project.target) == (("Sky", "Group", "Sky (2)"), 1, "Sky (2)")
+
+
+def test_undo_brings_back_a_chosen_target_as_chosen():
+    visitor = state.Visitor()
+    make(visitor, "removeColumn", column=3)
     assert visitor.work.is_target_open
+    make(visitor, "undo")
+    assert (visitor.project, visitor.work.is_target_open) == (ARTICLE, False)
 
 
 def test_a_refused_edit_changes_nothing_and_is_told(monkeypatch):
@@ -122,7 +146,7 @@ def test_every_table_stays_in_the_list_with_its_settings_and_place():
     assert (visitor.project.settings.learning_rate, visitor.work.bookmark["step"]) == (0.5, "outputs-2-0-0")
     visitor.remove_table(edited)
     visitor.remove_table(edited)
-    assert (visitor.removed, [*map(visitor.name_of, visitor.shelf)]) == (edited, names[1:])
+    assert (visitor.removed, [*map(visitor.name_of, visitor.shelf)]) == ([edited], names[1:])
 
 
 def test_a_full_list_refuses_and_drops_nothing():

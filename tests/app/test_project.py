@@ -43,7 +43,7 @@ def test_removing_the_target_picks_another():
     assert (edited.target, edited.settings.positive_class) == ("Favorite color", None)
 
 
-@pytest.mark.parametrize(("name", "code"), [(" ", "name_empty"), (" Age ", "repeated_column")])
+@pytest.mark.parametrize(("name", "code"), [(" ", "name_empty"), (" Age ", "name_taken")])
 def test_a_column_needs_a_name_of_its_own(name, code):
     assert refusal(editing.rename_columns, ARTICLE, 0, [name], T).code == code
 

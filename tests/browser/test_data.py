@@ -71,7 +71,7 @@ def test_a_pasted_table_and_a_file_of_new_rows(visit):
     app.control("pasted").locator("textarea").fill("| x | y |\n|---|---|\n| 1 | 低 |\n| 2 | 低 |\n| 3 | 高 |")
     app.page.get_by_role("button", name="Read this table").click()
     expect(app.main).to_contain_text("predicting “y” from 1 column, with 3 rows")
-    app.press("Escape")
+    expect(app.control("pasted")).to_be_hidden()
     app.go("Predict")
     app.open_panel("new_rows")
     app.upload("new.csv", b"note,X\n=1+1,0\nb,9\n", key="new-rows")
