@@ -299,6 +299,21 @@ class App:
             self.tool(choice).click()
         self.settle()
 
+    @contextmanager
+    def next_run(self):
+        """For a change that the browser sends only after a pause."""
+        self.page.evaluate(
+            """() => {
+                window.hasRun = false;
+                const watch = {attributeFilter: ['data-test-script-state']};
+                const observer = new MutationObserver(() => (window.hasRun = true));
+                observer.observe(document.querySelector('.stApp'), watch);
+            }"""
+        )
+        yield
+        self.page.wait_for_function("window.hasRun")
+        self.settle()
+
     def download(self, key):
         with self.page.expect_download() as started:
             self.control(f"download-{key}").locator("button:visible").click()
