@@ -19,7 +19,11 @@ export function load(sources, entry) {
         },
       ),
     ));
-  return import(addressOf(entry));
+  addressOf(entry);
+  // All at once, rather than one level of imports after another.
+  for (const href of Object.values(addresses))
+    document.head.append(Object.assign(document.createElement("link"), { rel: "modulepreload", href }));
+  return import(addresses[entry]);
 }
 
 /** Streamlit calls this with each delivery, of which the first has the sources. @param {Component} component */

@@ -175,8 +175,8 @@ export class TablePane {
     const { row } = view.shown;
     const jumps = isNew && row !== null && (row < top - 0.3 || row + 0.7 > top + inSight);
     if (jumps) top = clamp(row - Math.floor(inSight / 2), 0, rowCount - inSight);
-    const first = hasTokens ? 0 : clamp(Math.floor(top) - 2, 0, rowCount - 1);
-    const end = hasTokens ? rowCount : Math.min(Math.ceil(top + inSight) + 2, rowCount);
+    const first = hasTokens ? 0 : clamp(Math.floor(top) - 1, 0, rowCount - 1);
+    const end = hasTokens ? rowCount : Math.min(Math.ceil(top + inSight) + 1, rowCount);
     const gap = (/** @type {number} */ rows) =>
       rows ? `<tr aria-hidden="true" style="height:${rows * height}px"></tr>` : "";
     const rows = Array.from({ length: end - first }, (_, at) => rowHtml(view, first + at, shown));

@@ -1,6 +1,7 @@
 """What surrounds every page: navigation, styles, the sidebar and messages."""
 
 import json
+import time
 from collections.abc import Callable
 from contextvars import ContextVar
 from functools import cache
@@ -19,6 +20,7 @@ _SCRIPT = "".join(
     (_ASSETS / name).read_text("utf-8")
     for name in ("address.js", "reveal_panels.js", "single_click.js", "typed_first.js")
 )
+_HEAD_START_SECONDS = 0.3
 _FOR_TEACHING = ("present", "practice", "share")
 _is_inside_shell = ContextVar("is_inside_shell", default=False)
 
@@ -62,6 +64,7 @@ def start() -> None:
     finally:
         _is_inside_shell.reset(token)
     if is_page_first:
+        time.sleep(_HEAD_START_SECONDS)
         with controls:
             sidebar.show(current)
     with scripts:

@@ -1,14 +1,14 @@
 // Writes the address in place. Streamlit's own way would add to the browser's history at every change.
-const APART_MS = 150; // browsers refuse a flood of changes
+const APART_MS = 150; // browsers refuse a flood of changes, and a step's first frames come first
 
 /** @type {{ query: Record<string, string>, hasStage: boolean, visit: string } | undefined} */
 let page;
 /** @type {Bookmark | null} */
 let bookmark = null;
-let [due, writtenAt] = [0, 0];
+let due = 0;
 
 function write() {
-  [due, writtenAt] = [0, performance.now()];
+  due = 0;
   const fields = Object.entries({ ...page?.query, ...(page?.hasStage ? bookmark : null) });
   const given = fields.filter(([, value]) => value !== null && value !== "story-1-0-0");
   const search = `?${new URLSearchParams(given.map(([name, value]) => [name, `${value}`]))}`;
@@ -22,7 +22,7 @@ function write() {
 /** @param {Event} event */
 function follow(event) {
   bookmark = /** @type {CustomEvent} */ (event).detail;
-  due ||= setTimeout(write, Math.max(30, writtenAt + APART_MS - performance.now()));
+  due ||= setTimeout(write, APART_MS);
 }
 
 /** @param {Component} component */
