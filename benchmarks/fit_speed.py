@@ -17,7 +17,7 @@ from functools import partial
 import lightgbm
 import pandas as pd
 import xgboost
-from sklearn.ensemble import GradientBoostingClassifier
+from sklearn.ensemble import GradientBoostingClassifier, GradientBoostingRegressor
 from threadpoolctl import threadpool_limits
 
 from benchmarks.workloads import (
@@ -27,9 +27,12 @@ from benchmarks.workloads import (
     fit_with_losses,
     number_table,
     titanic_like_table,
+    with_number_target,
 )
+from gbdt_engine._inspect import LOSSES
 
 LARGEST_SHARE_OF_SCIKIT_LEARN = 1 / 3
+LARGEST_SHARE_FOR_A_VARIANT = 1 / 2
 LARGEST_COST_OF_TEN_TIMES_THE_ROWS = 13
 LARGEST_MEGABYTES = 100
 
@@ -106,6 +109,27 @@ def compare(repeats: int) -> Iterator[str]:
             yield f"{name} takes {scikit:.3f} of scikit-learn's time"
 
 
+def compare_variants(repeats: int) -> Iterator[str]:
+    """The other losses, and XGBoost's method beside scikit-learn's plain model."""
+    print()
+    print_header("1,000 × 10, 100 trees", "GBDT Lab", "scikit-learn", "ratio")
+    classes = number_table(1_000, 10)
+    numbers = with_number_target(classes)
+    variants = [
+        (classes, GradientBoostingClassifier, {"method": "xgboost", "reg_lambda": 1}, {}),
+        (classes, GradientBoostingClassifier, *[{"loss": "exponential"}] * 2),
+        *((numbers, GradientBoostingRegressor, *[{"loss": loss}] * 2) for loss in LOSSES["regression"]),
+    ]
+    for frame, estimator, ours, theirs in variants:
+        scikit = estimator(max_leaf_nodes=LEAVES, max_depth=None, random_state=0, **theirs)
+        x, y = frame.drop(columns=TARGET).to_numpy(), frame[TARGET].to_numpy()
+        jobs = {"ours": partial(fit_with_losses, frame, 100, **ours), "theirs": partial(scikit.fit, x, y)}
+        seconds, name = list(seconds_by_repeat(jobs, repeats).values()), next(iter(ours.values()))
+        print_row(name, *map(milliseconds, seconds), f"{(ratio := median_ratio(*seconds)):.2f}")
+        if ratio > LARGEST_SHARE_FOR_A_VARIANT:
+            yield f"{name} takes {ratio:.3f} of scikit-learn's time"
+
+
 def scale(repeats: int) -> Iterator[str]:
     print()
     print_header("rows (20 columns, 30 trees)", "time", "with 10 × the rows", "ratio")
@@ -135,7 +159,7 @@ def main() -> None:
     if repeats < 1:
         parser.error("--repeats must be at least 1")
     with threadpool_limits(1):
-        missed = [*compare(repeats), *scale(repeats), *weigh()]
+        missed = [*compare(repeats), *compare_variants(repeats), *scale(repeats), *weigh()]
     if missed:
         sys.exit("Missed: " + "; ".join(missed))
 

@@ -1,5 +1,7 @@
 """The seeded tables that the benchmarks fit."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -45,8 +47,13 @@ def titanic_like_table() -> pd.DataFrame:
     return frame
 
 
-def fit_with_losses(frame: pd.DataFrame, trees: int) -> float:
+def with_number_target(frame: pd.DataFrame) -> pd.DataFrame:
+    noise = np.random.RandomState(1).standard_t(3, len(frame))
+    return frame.assign(**{TARGET: frame["x0"] + frame["x1"] * frame["x2"] + noise})
+
+
+def fit_with_losses(frame: pd.DataFrame, trees: int, **others: Any) -> float:
     """The final training loss. Every round's loss is computed, as scikit-learn's `fit` does."""
     halfway.cache_clear()  # a repeat must not profit from the thresholds of the last one
-    settings = Settings(learning_rate=LEARNING_RATE, max_leaf_nodes=LEAVES, n_estimators=trees)
+    settings = Settings(learning_rate=LEARNING_RATE, max_leaf_nodes=LEAVES, n_estimators=trees, **others)
     return float(train(prepare(frame, TARGET, settings), settings).training_losses[-1])

@@ -8,7 +8,7 @@ from gbdt_engine._forced import ForcedSplit
 from gbdt_engine._losses import LOSSES, Loss
 from gbdt_engine._replay import TreeReplay
 from gbdt_engine._rounding import round_by_hand
-from gbdt_engine._settings import CHOICES, DEFAULTS, ONLY_FOR, RANGES, MethodName, TaskName
+from gbdt_engine._settings import CHOICES, DEFAULTS, ONLY_FOR, RANGES, MethodName, TaskName, applies
 from gbdt_engine._stopping import largest_move
 from gbdt_engine._trace import Trace
 from gbdt_engine._training import begin, train

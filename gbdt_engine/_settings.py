@@ -10,6 +10,7 @@ from gbdt_engine._errors import InputError
 
 TaskName = Literal["binary", "multiclass", "regression"]
 MethodName = Literal["classic", "xgboost"]
+LossName = Literal["log_loss", "exponential", "squared_error", "absolute_error", "huber", "quantile"]
 Label = str | int | float | bool
 
 # Squares of numbers up to this size can be summed without overflow.
@@ -26,7 +27,8 @@ _AT_LEAST_ONE = Range(int, "x ≥ 1", lambda x: x >= 1)
 _NOT_NEGATIVE = Range(float, "x ≥ 0", lambda x: x >= 0)
 
 
-def _setting(default: Any, allowed: Range | tuple[str, ...], only_for: MethodName | None = None) -> Any:
+def _setting(default: Any, allowed: Range | tuple[str, ...], **only_for: tuple[str, ...]) -> Any:
+    """`only_for` names other settings, and the values that they must have for this one to matter."""
     return field(default=default, metadata={"allowed": allowed, "only_for": only_for})
 
 
@@ -50,9 +52,11 @@ class Settings:
     random_state: int = _setting(0, Range(int, "0 ≤ x ≤ 4294967295", lambda x: 0 <= x < 2**32))
     max_delta_step: float | None = _setting(None, Range(float, "x > 0", lambda x: x > 0))
     method: MethodName = _setting("classic", get_args(MethodName))
-    reg_lambda: float = _setting(0.0, _NOT_NEGATIVE, only_for="xgboost")
-    gamma: float = _setting(0.0, _NOT_NEGATIVE, only_for="xgboost")
-    min_child_weight: float = _setting(0.0, _NOT_NEGATIVE, only_for="xgboost")
+    reg_lambda: float = _setting(0.0, _NOT_NEGATIVE, method=("xgboost",))
+    gamma: float = _setting(0.0, _NOT_NEGATIVE, method=("xgboost",))
+    min_child_weight: float = _setting(0.0, _NOT_NEGATIVE, method=("xgboost",))
+    loss: LossName | None = _setting(None, get_args(LossName), method=("classic",))
+    alpha: float = _setting(0.9, Range(float, "0 < x < 1", lambda x: 0 < x < 1), loss=("huber", "quantile"))
 
     def __post_init__(self) -> None:
         for name, default in DEFAULTS.items():
@@ -73,9 +77,13 @@ RANGES = {name: allowed for name, allowed in _ALLOWED.items() if isinstance(allo
 CHOICES: dict[str, tuple[str, ...]] = {
     name: allowed for name, allowed in _ALLOWED.items() if name not in RANGES
 }
-ONLY_FOR: dict[str, str] = {
-    f.name: method for f in fields(Settings) if (method := f.metadata.get("only_for"))
+ONLY_FOR: dict[str, dict[str, tuple[str, ...]]] = {
+    each.name: each.metadata["only_for"] for each in fields(Settings) if each.metadata.get("only_for")
 }
+
+
+def applies(name: str, settings: Settings) -> bool:
+    return all(getattr(settings, other) in values for other, values in ONLY_FOR.get(name, {}).items())
 
 
 def _checked_number(name: str, value: Any) -> int | float:

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from gbdt_engine._arrays import Floats, Mask
-from gbdt_engine._losses import Loss, Standing
+from gbdt_engine._losses import Standing
 from gbdt_engine._rounding import round_by_hand
 from gbdt_engine._settings import Settings
 
@@ -15,19 +15,19 @@ _RUNAWAY_RESIDUAL = 1e130  # past this, one more round could overflow float64
 
 
 class StopRules:
-    def __init__(self, loss: Loss, settings: Settings, held_out: Mask, start: Standing) -> None:
-        self._loss = loss
+    def __init__(self, settings: Settings, held_out: Mask, start: Standing) -> None:
         self._settings = settings
         self._held_out = held_out
-        self._residuals = start.residuals
+        self._gaps = start.gaps
         self._held_out_losses = [self._held_out_loss(start)] if held_out.any() else []
 
     def after_round(self, now: Standing) -> StopCause | None:
-        settings, before, self._residuals = self._settings, self._residuals, now.residuals
-        if not self._loss.has_bounded_residuals and np.abs(now.residuals).max() > _RUNAWAY_RESIDUAL:
+        settings, before, self._gaps = self._settings, self._gaps, now.gaps
+        largest = 0 if now.loss.has_bounded_residuals else np.abs([now.residuals, now.gaps]).max()
+        if largest > _RUNAWAY_RESIDUAL:
             return "diverged"
         if settings.residual_tol is not None:
-            moves = largest_move(before, now.residuals, ~self._held_out, settings.decimals)
+            moves = largest_move(before, now.gaps, ~self._held_out, settings.decimals)
             if moves <= settings.residual_tol:
                 return "residual_tol"
         if settings.n_iter_no_change is not None:
@@ -38,7 +38,7 @@ class StopRules:
         return None
 
     def _held_out_loss(self, now: Standing) -> float:
-        return float(self._loss.row_losses(now.observed, now.scores)[self._held_out].mean())
+        return float(now.loss.row_losses(now.observed, now.scores)[self._held_out].mean())
 
 
 def largest_move(old_residuals: Floats, new_residuals: Floats, rows: Mask, decimals: int | None) -> float:

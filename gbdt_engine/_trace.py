@@ -37,6 +37,9 @@ class Trace:
     def residuals(self, rounds_done: int) -> Floats:
         return self.standing(rounds_done).residuals
 
+    def gaps(self, rounds_done: int) -> Floats:
+        return self.standing(rounds_done).gaps
+
     def probabilities(self, scores: Floats) -> Floats:
         return self.data.task.probabilities(self.scoring, scores)
 
@@ -45,7 +48,8 @@ class Trace:
 
     def reported_losses(self, scores: Floats) -> Floats:
         """Each row's loss as people quote it. It is never rounded."""
-        return self.loss.reported_factor * self.loss.row_losses(self.data.observed, scores)
+        loss = self.loss.at(self.data.observed, scores)
+        return loss.reported_factor * loss.row_losses(self.data.observed, scores)
 
     @cached_property
     def training_losses(self) -> Floats:

@@ -8,8 +8,9 @@ import numpy as np
 from gbdt_engine._arrays import Floats, Indices, Mask
 from gbdt_engine._dataset import Dataset
 from gbdt_engine._ensemble import Ensemble
+from gbdt_engine._errors import InputError
 from gbdt_engine._forced import ForcedSplit, forced_questions
-from gbdt_engine._losses import LOSSES
+from gbdt_engine._losses import LOSSES, Loss
 from gbdt_engine._methods import METHODS, Boosting, Draw
 from gbdt_engine._sampling import drawn_rows, held_out_rows
 from gbdt_engine._settings import Settings
@@ -23,9 +24,21 @@ from gbdt_engine._trees.tree import Split
 
 def begin(data: Dataset, settings: Settings) -> tuple[Boosting, Mask, Floats]:
     """The method, the held-out rows and the start score. Every refusal that training makes is made here."""
-    method = METHODS[settings.method](LOSSES[data.task.name](), settings)
     held_out = held_out_rows(data, settings)
+    loss = _loss_for(data, settings)(settings.alpha, ~held_out, 1e-14 * float(np.abs(data.observed).max()))
+    method = METHODS[settings.method](loss, settings)
     return method, held_out, method.start(data.observed[~held_out])
+
+
+def _loss_for(data: Dataset, settings: Settings) -> type[Loss]:
+    losses = LOSSES[data.task.name]
+    default = next(iter(losses))
+    name = settings.loss or default
+    if name not in losses:
+        raise InputError("loss_not_for_task", loss=name, task=data.task.name, choices=list(losses))
+    if name != default and not METHODS[settings.method].takes_any_loss:
+        raise InputError("loss_not_for_method", loss=name, method=settings.method)
+    return losses[name]
 
 
 def train(
@@ -46,7 +59,7 @@ def train(
     draws = (Draw(drawn_rows(training, settings, number), partial(grow, number)) for number in numbers)
     first = method.standing(data.observed, np.tile(start, (len(data.observed), 1)))
     rounds, scores = [], [first.scores]
-    stop_rules, stop_cause = StopRules(method.loss, settings, held_out, first), None
+    stop_rules, stop_cause = StopRules(settings, held_out, first), None
     for trees, now in method.rounds(first, draws):
         rounds.append(trees)
         scores.append(now.scores)

@@ -16,7 +16,7 @@ from gbdt_app.project.examples import EXAMPLES, example
 from gbdt_app.tables import Table
 from gbdt_engine import Settings
 from gbdt_engine._forced import ForcedSplit
-from tests.engine.strategies import problems
+from tests.engine.strategies import any_loss, problems
 
 AWKWARD = ['size 6"', "A & B", "a<b", "C:\\", "$x$", "特徵四", "![](x)", "<img src=x>", "=1+1"]
 ARTICLE = example("article")
@@ -55,6 +55,13 @@ PROJECTS = {name: example(name) for name in EXAMPLES} | {
     "three-classes-xgboost": _two_columns(
         range(6), list("aabcbc"), n_estimators=2, method="xgboost", reg_lambda=1, base_prediction=0.5
     ),
+    "quantile": example("outlier").with_settings(loss="quantile", alpha=0.75, n_estimators=2, decimals=None),
+    "huber": example("outlier").with_settings(loss="huber", n_estimators=2, max_leaf_nodes=3),
+    "huber-held-out": example("li-hang").with_settings(
+        loss="huber", alpha=0.6, n_estimators=3, decimals=None, subsample=0.8, validation_fraction=0.2
+    ),
+    "exponential": ARTICLE.with_settings(loss="exponential", decimals=2),
+    "exponential-exact": ARTICLE.with_settings(loss="exponential", decimals=None, base_prediction=0.4),
     "timed": _two_columns(
         pd.to_timedelta([450, 465, 485, None, 550, 1615.5], "min"), list("nnnyyy"), n_estimators=2
     ),
@@ -88,11 +95,14 @@ def projects():
     """Small random tables, with random settings."""
     starts = st.sampled_from([None, None, 0.3])
     return st.builds(
-        lambda problem, start: Project(
-            Table.of(problem[0].to_dict("list")), "y", Settings(**problem[1], base_prediction=start)
+        lambda problem, start, pick: Project(
+            Table.of(problem[0].to_dict("list")),
+            "y",
+            Settings(**problem[1], base_prediction=start, loss=any_loss(problem[1], pick), alpha=0.7),
         ),
         problems(),
         starts,
+        st.integers(0, 3),
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from gbdt_app.lesson.formulas import formulas_for
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
-from gbdt_engine._inspect import DEFAULTS, ONLY_FOR, ForcedSplit, Note, Trace, TreeReplay, label_text
+from gbdt_engine._inspect import DEFAULTS, ONLY_FOR, ForcedSplit, Note, Trace, TreeReplay, applies, label_text
 
 _GENTLE_CAP = 2.0
 
@@ -54,8 +54,12 @@ def _unused_input(trace: Trace) -> Iterator[Note]:
         yield Note("blank_target", count=blank, column=data.target)
     if settings.positive_class is not None and data.task.name != "binary":
         yield Note("positive_class_unused")
-    changed = {method for name, method in ONLY_FOR.items() if getattr(settings, name) != DEFAULTS[name]}
-    yield from (Note(f"{method}_settings_unused") for method in sorted(changed - {settings.method}))
+    unused = [
+        name for name in ONLY_FOR if getattr(settings, name) != DEFAULTS[name] and not applies(name, settings)
+    ]
+    # The default loss may be named under any method, and is used.
+    needed = {next(iter(ONLY_FOR[name].values()))[0] for name in unused if name != "loss"}
+    yield from (Note(f"{each}_settings_unused") for each in sorted(needed))
 
 
 def forced_split_problem(trace: Trace, forced: ForcedSplit) -> Note | None:

@@ -11,6 +11,7 @@ from gbdt_app.lesson.expressions import (
     Literally,
     Operation,
     added,
+    branch,
     evaluate,
     inputs,
     peeled,
@@ -25,7 +26,7 @@ from gbdt_engine._inspect import SMALLEST_DENOMINATOR
 
 def core(figure: Figure) -> Expression:
     """Its expression before any cap or rounding."""
-    return peeled(peeled(figure.expression, "round")[0], "cap")[0]
+    return branch(peeled(peeled(figure.expression, "round")[0], "cap")[0])
 
 
 def stated(figure: Figure) -> str:
@@ -72,10 +73,12 @@ class Arithmetic:
         totals = core(figure)
         terms = spelled_out(totals, most_apart=2 if self.digits.decimals is None else 3)
         sides = [terms, totals] if len([*inputs(terms)]) > len([*inputs(totals)]) else [totals]
+        if isinstance(totals, Figure):  # a median: its own value would only be said twice
+            sides = [terms] if isinstance(terms, Operation) else []
         if evaluate(leaf.denominator) < SMALLEST_DENOMINATOR:
             ending: Sequence[Part] = (f" {self.t('outputs.nothing_to_divide')} ", Answer((figure.shown,)))
         else:
-            ending = self._ending(figure, totals)
+            ending = self._ending(figure, *sides[-1:])
         return Formula(label, (figure.symbol, *_chain(sides), *ending))
 
     def gain(self, figure: Figure) -> Formula:

@@ -60,7 +60,7 @@ def predictions_view(lesson: Lesson, output: int) -> list[Block]:
 
 
 def residuals_view(lesson: Lesson, output: int) -> list[Block]:
-    history = _by_round(lesson, lesson.trace.residuals, output)
+    history = _by_round(lesson, lesson.trace.gaps, output)
     first, last = (short(float(np.abs(history[index]).mean())).about for index in (0, -1))
     chart = _rows_chart(lesson, history, lesson.t("word.residual"), [Mark("y", 0)])
     return [Text(lesson.t("convergence.residuals", before=first, after=last)), chart, *_band_caption(lesson)]

@@ -118,8 +118,8 @@ class TreeDrawing:
         if self.detail == "brief":
             return Box("leaf", result=leaf.output.shown.about)
         if self.detail == "outputs":
-            box, cover = self._with_residuals(leaf, with_range=False), leaf.curvature_sum
-            lines = [*box.lines, f"Σr {stated(leaf.residual_sum)}", *self._fact(cover.symbol, cover)]
+            box, terms = self._with_residuals(leaf, with_range=False), self.lesson.formulas.leaf_terms(leaf)
+            lines = [*box.lines, *(line for term in terms for line in self._fact(term.symbol, term))]
             name, result = t("leaf_name", letter=self._letters[node]), f"γ {stated(leaf.output)}"
             return replace(box, caption=name, lines=lines, result=result)
         facts = self.lesson.chapter.leaf_facts(leaf)
@@ -136,7 +136,8 @@ class TreeDrawing:
     def _with_residuals(self, leaf: NodeFigures, with_range: bool) -> Box:
         lesson, t, rows = self.lesson, self.lesson.t, leaf.rows
         if len(rows) <= _MOST_CHIPS:
-            shown = [leaf.residual(row).shown.about for row in rows]
+            source = leaf.output_source if self.detail == "outputs" else leaf.residual
+            shown = [source(row).shown.about for row in rows]
             room = _CHARACTERS_ACROSS // (len(self._open) + 1)
             if len(rows) <= 2 * max(1, room // (max(map(len, shown)) + 2)):
                 chips = [

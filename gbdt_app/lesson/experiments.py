@@ -1,5 +1,6 @@
 """Runs to compare, and experiments whose takeaway is worked out from the runs."""
 
+import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,17 +12,18 @@ from gbdt_app.lesson.numbers import given, short
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_engine import Settings
-from gbdt_engine._inspect import Floats, Trace
+from gbdt_engine._inspect import CHOICES, Floats, Trace, applies, label_text
 
 MOST_RUNS = 4
 _FIRST_RUN_COLOUR = 2  # past the two that binary classes wear
-_ROWS_FOR_HOLDING_OUT = 20
+ROWS_FOR_HOLDING_OUT = 20
+_ALWAYS_NAMED = ("method", "learning_rate", "max_leaf_nodes", "n_estimators")
 
 EXPERIMENTS: dict[str, tuple[dict[str, Any], ...]] = {
     "rate": ({"learning_rate": 0.05}, {"learning_rate": 1.0}),
     "size": ({"max_leaf_nodes": 2}, {"max_leaf_nodes": 32, "max_depth": None}),
     "trees": ({"n_estimators": 300, "learning_rate": 0.3},),
-    "method": ({"method": "classic"}, {"method": "xgboost", "reg_lambda": 1.0}),
+    "method": ({"method": "classic", "loss": None}, {"method": "xgboost", "loss": None, "reg_lambda": 1.0}),
 }
 
 
@@ -33,25 +35,45 @@ class Run:
     loss: str
     training: Floats
     held_out: Floats | None
+    rows: int  # tells which rows were held out
 
     @classmethod
     def of(cls, trace: Trace) -> "Run":
-        return cls(trace.settings, trace.loss.name, trace.training_losses, trace.held_out_losses)
+        rows = zlib.crc32(trace.held_out.tobytes())
+        return cls(trace.settings, trace.loss.name, trace.training_losses, trace.held_out_losses, rows)
 
-    def name(self, t: Translator) -> str:
+    @property
+    def yardstick(self) -> tuple[str, float | None]:
+        """Losses can be compared only where this is the same."""
+        return self.loss, self.settings.alpha if applies("alpha", self.settings) else None
+
+    def name(self, others: Sequence["Run"], t: Translator) -> str:
+        """The main settings, and any other in which the runs differ."""
         settings = self.settings
         facts = {
             "rate": given(settings.learning_rate),
             "leaves": settings.max_leaf_nodes,
             "trees": len(self.training) - 1,
         }
-        return t("compare.run", method=t(f"choice.{settings.method}"), **facts)
+        words = [t("compare.run", method=t(f"choice.{settings.method}"), **facts)]
+        for name, value in vars(settings).items():
+            differs = any(getattr(other.settings, name) != value for other in others)
+            if differs and name not in _ALWAYS_NAMED and applies(name, settings):
+                shown = (
+                    t("sidebar.not_set")
+                    if value is None
+                    else t(f"choice.{value}")
+                    if name in CHOICES
+                    else label_text(value)
+                )
+                words.append(f"{t(f'setting.{name}')} {shown}")
+        return " · ".join(words)
 
 
 def run_experiment(name: str, project: Project, train: Callable[[Project], Trace]) -> list[Run]:
     """Exact arithmetic, no early stop, and held-out rows where the table can spare them."""
     fraction = project.settings.validation_fraction or (
-        0.3 if len(project.table) >= _ROWS_FOR_HOLDING_OUT else 0
+        0.3 if len(project.table) >= ROWS_FOR_HOLDING_OUT else 0
     )
     base = replace(project, forced=()).with_settings(
         decimals=None, residual_tol=None, n_iter_no_change=None, validation_fraction=fraction, n_estimators=60
@@ -59,38 +81,55 @@ def run_experiment(name: str, project: Project, train: Callable[[Project], Trace
     return [Run.of(train(base.with_settings(**changes))) for changes in EXPERIMENTS[name]]
 
 
-def takeaway(runs: Sequence[Run], t: Translator) -> str:
-    if len(runs) == 1 and (losses := runs[0].held_out) is not None:
-        best = int(losses.argmin())
-        key = "compare.overfits" if best < len(losses) - 1 else "compare.no_overfit"
-        return t(
-            key,
-            round=best,
-            best=short(losses[best]).about,
-            last=short(losses[-1]).about,
-            count=len(losses) - 1,
+def takeaway(runs: Sequence[Run], t: Translator, can_hold_out: bool = True) -> str:
+    """Like is compared with like: the ends of the lines, and then their lowest points."""
+    if len({run.yardstick for run in runs}) > 1:
+        return t("compare.other_losses")
+    if len({run.rows for run in runs}) > 1:
+        return t("compare.other_rows")
+    tested = [run.held_out for run in runs if run.held_out is not None]
+    unheld = t("compare.none_held_out" if can_hold_out else "compare.nothing_held_out")
+    if len(runs) == 1 and not tested:
+        return t.sentences([t("compare.ends_at", loss=short(runs[0].training[-1]).about), unheld])
+    if len(runs) == 1:
+        losses, best = tested[0], int(tested[0].argmin())
+        key = "compare.overfits" if short(losses[best]) != short(losses[-1]) else "compare.no_overfit"
+        facts = {"best": short(losses[best]).about, "last": short(losses[-1]).about}
+        return t(key, round=best, count=len(losses) - 1, **facts)
+
+    def lowest(key: str, losses: list[float]) -> tuple[int | None, str]:
+        """No run wins where the least two look the same."""
+        first, second = np.argsort(losses, kind="stable")[:2]
+        is_level = short(losses[first]) == short(losses[second])
+        numbers = sorted([first + 1, second + 1])
+        said = t(
+            f"{key}_level" if is_level else key, run=first + 1, runs=numbers, loss=short(losses[first]).about
         )
-    closest = min(runs, key=lambda run: run.training[-1])
-    sentences = [
-        t("compare.fits_closest", run=runs.index(closest) + 1, loss=short(closest.training[-1]).about)
-    ]
-    tested = [
-        (float(run.held_out.min()), int(run.held_out.argmin()), run)
-        for run in runs
-        if run.held_out is not None
-    ]
+        return None if is_level else int(first), said
+
+    closest, on_training = lowest("compare.fits_closest", [run.training[-1] for run in runs])
     if not tested:
-        return t.sentences([*sentences, t("compare.nothing_held_out")])
-    loss, best, winner = min(tested, key=lambda entry: entry[0])
-    sentences.append(
-        t("compare.predicts_best", run=runs.index(winner) + 1, loss=short(loss).about, round=best)
-    )
-    return t.sentences(
-        [*sentences, t("compare.same_winner" if winner is closest else "compare.other_winner")]
-    )
+        return t.sentences([on_training, unheld])
+    winner, on_held_out = lowest("compare.predicts_best", [losses[-1] for losses in tested])
+    said = [on_training, on_held_out]
+    if closest is not None and winner is not None:
+        said.append(t("compare.same_winner" if winner == closest else "compare.other_winner"))
+    early = min(range(len(runs)), key=lambda run: tested[run].min())
+    if short(least := tested[early].min()) != short(min(losses[-1] for losses in tested)):
+        said.append(
+            t(
+                "compare.stopped_early",
+                run=early + 1,
+                round=int(tested[early].argmin()),
+                loss=short(least).about,
+            )
+        )
+    return t.sentences(said)
 
 
-def comparison(runs: Sequence[Run], t: Translator) -> list[Block]:
+def comparison(runs: Sequence[Run], t: Translator, can_hold_out: bool = True) -> list[Block]:
+    loss = t(f"loss.{runs[0].loss}.name") if len({run.loss for run in runs}) == 1 else t("setting.loss")
+
     def chart(title: str, losses: list[Floats | None]) -> Chart:
         series = [
             Series(
@@ -103,27 +142,26 @@ def comparison(runs: Sequence[Run], t: Translator) -> list[Block]:
             for place, line in enumerate(losses)
             if line is not None
         ]
-        return Chart(
-            series, t("axis.trees"), f"{title} · {t(f'loss.{runs[0].loss}.name')}", "whole", height=300
-        )
+        return Chart(series, t("axis.trees"), f"{title} · {loss}", "whole", height=300)
 
     rows = []
     for place, run in enumerate(runs):
         held_out = (
-            ["—", "—"]
+            ["—"] * 3
             if run.held_out is None
-            else [short(run.held_out.min()).about, str(run.held_out.argmin())]
+            else [short(run.held_out[-1]).about, short(run.held_out.min()).about, str(run.held_out.argmin())]
         )
         tag = Tagged(t("compare.run_number", run=place + 1), _FIRST_RUN_COLOUR + place)
-        rows.append(GridRow([tag, run.name(t), short(run.training[-1]).about, *held_out]))
+        rows.append(GridRow([tag, run.name(runs, t), short(run.training[-1]).about, *held_out]))
     headers = [
         "",
         t("sidebar.settings"),
         t("compare.final_training"),
+        t("compare.final_held_out"),
         t("compare.best_held_out"),
         t("word.round"),
     ]
     charts: Block = chart(t("word.training"), [run.training for run in runs])
     if any(run.held_out is not None for run in runs):
         charts = Beside([charts], [chart(t("word.held_out"), [run.held_out for run in runs])])
-    return [Text(takeaway(runs, t), "note"), Grid(headers, rows, text_columns=(0, 1)), charts]
+    return [Text(takeaway(runs, t, can_hold_out), "note"), Grid(headers, rows, text_columns=(0, 1)), charts]

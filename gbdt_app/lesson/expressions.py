@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -13,7 +14,8 @@ from gbdt_app.lesson.numbers import Shown
 from gbdt_engine._inspect import SMALLEST_DENOMINATOR, Indices, round_by_hand
 
 Operator = Literal[
-    "+", "−", "×", "/", "negative", "square", "exp", "ln", "softmax", "mean", "round", "cap", "tight"
+    "+", "−", "×", "/", "negative", "square", "exp", "ln", "softmax", "mean", "round", "cap", "tight",
+    "sign", "abs", "clip", "by_sign",
 ]  # fmt: skip
 
 
@@ -66,6 +68,28 @@ class Total(Expression):
 
     def terms(self) -> Iterator[Expression]:
         return map(self.term, self.rows.tolist())
+
+
+@dataclass(frozen=True, eq=False)
+class Ranked(Total):
+    """A quantile of its terms, whose `rows` are in their order. With no `level`, the median."""
+
+    level: "Figure | None" = None
+
+    @property
+    def place(self) -> Fraction:
+        """Among the sorted terms, from 0."""
+        return (Fraction(repr(self.level.value)) if self.level else Fraction(1, 2)) * (len(self.rows) - 1)
+
+    def picked(self) -> Expression:
+        """The term at that place, or the way from the one below it to the one above."""
+        below, share = divmod(self.place, 1)
+        low, *above = map(self.term, self.rows[below : below + 2].tolist())
+        if not share:
+            return low
+        if self.level is None:
+            return (low + above[0]) / Literally("2")
+        return low + Literally(f"{Decimal(share.numerator) / share.denominator:f}") * (above[0] - low)
 
 
 class FigureId(NamedTuple):
@@ -121,12 +145,22 @@ def inputs(expression: Expression) -> Iterator[Figure]:
     elif isinstance(expression, Operation | Total):
         for part in expression.terms() if isinstance(expression, Total) else expression.operands:
             yield from inputs(part)
+    if isinstance(expression, Ranked) and expression.level:
+        yield expression.level
 
 
 def substituted(expression: Expression, stand_in: Callable[[Figure], Expression]) -> Expression:
     if isinstance(expression, Operation):
         return apply(expression.operator, *(substituted(each, stand_in) for each in expression.operands))
     return stand_in(expression) if isinstance(expression, Figure) else expression
+
+
+def branch(expression: Expression) -> Expression:
+    """The case that a "by_sign" takes."""
+    if not (isinstance(expression, Operation) and expression.operator == "by_sign"):
+        return expression
+    value, above, zero, below = expression.operands
+    return above if evaluate(value) > 0 else below if evaluate(value) < 0 else zero
 
 
 def peeled(expression: Expression, operator: Operator) -> tuple[Expression, Expression | None]:
@@ -142,6 +176,8 @@ def evaluate(
     """In exact fractions, except that a power of e or a logarithm has a float's digits."""
     if isinstance(expression, Operation):
         return Fraction(_RULES[expression.operator](*(evaluate(each, read) for each in expression.operands)))
+    if isinstance(expression, Ranked):
+        return evaluate(expression.picked(), read)
     if isinstance(expression, Total):
         return sum((evaluate(term, read) for term in expression.terms()), Fraction())
     assert isinstance(expression, Figure | Literally)
@@ -181,5 +217,9 @@ _RULES: dict[Operator, Any] = {
     "mean": lambda total, count: total / count,
     "round": _rounded,
     "cap": lambda value, limit: max(-limit, min(value, limit)),
+    "sign": lambda value: (value > 0) - (value < 0),
+    "abs": abs,
+    "clip": lambda value, limit: max(-limit, min(value, limit)),  # a cap that is part of the formula
+    "by_sign": lambda value, above, zero, below: above if value > 0 else below if value < 0 else zero,
     "tight": lambda value: value,  # only says that it is printed without spaces
 }

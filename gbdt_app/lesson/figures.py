@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 
 _ONE = Literally("1")
+_SYMBOLS = {"reg_lambda": "λ", "alpha": "α"}
 
 
 class Figures:
@@ -38,7 +39,7 @@ class Figures:
         self.trace, self.formulas, self.chapter = trace, formulas, chapter
         self.digits = Digits(trace.settings.decimals, float(np.abs(trace.data.observed).max()))
         self.training = np.flatnonzero(~trace.held_out)
-        self.standing = lru_cache(2)(trace.standing)
+        self.standing = lru_cache(4)(trace.standing)
         self.replay = lru_cache(2)(partial(TreeReplay, trace))
         self.rate = self.setting("learning_rate")
 
@@ -47,7 +48,8 @@ class Figures:
         """False where it is 1 for every row, so that a sum of them is a count."""
         return self.row(0).curvature(0, 0) is not None
 
-    def setting(self, name: str, symbol: str = "") -> Figure:
+    def setting(self, name: str) -> Figure:
+        symbol = _SYMBOLS.get(name, "")
         return Figure(FigureId("setting", subject=name), symbol, getattr(self.trace.settings, name), given)
 
     def row(self, row: int) -> "RowFigures":
@@ -177,6 +179,15 @@ class RowFigures:
             lambda: self.figures.kept(self._formulas.residual(self, done, k)),
         )
 
+    def gap(self, done: int, k: int) -> Figure:
+        """Observed minus predicted. For the default losses, that is r itself."""
+        if self._trace.loss.gradient_is_gap:
+            return self.residual(done, k)
+        id, value = FigureId("gap", done, k, self.id), float(self.figures.standing(done).gaps[self.row, k])
+        return Figure(
+            id, "d", value, self.figures.digits.unrounded, lambda: self.observed(k) - self.prediction(done, k)
+        )
+
     def curvature(self, done: int, k: int) -> Expression | None:
         """None where it is 1 for every row."""
         curvature = self._formulas.curvature(self, done, k)
@@ -192,8 +203,8 @@ class RowFigures:
         return _checked(FigureId("loss", done, 0, self.id), "L", self._loss_value(done), derive)
 
     def _loss_value(self, done: int) -> float:
-        loss, observed = self._trace.loss, self._trace.data.observed[self.row]
-        return float(loss.reported_factor * loss.row_losses(observed, self.scores(done)))
+        loss, observed = self.figures.standing(done).loss, self._trace.data.observed[self.row]
+        return float(loss.reported_factor * loss.row_losses(observed[None], self.scores(done)[None])[0])
 
 
 @dataclass(eq=False)
@@ -215,7 +226,7 @@ class NodeFigures:
     def _replay(self) -> TreeReplay:
         return self.figures.replay(self.number, self.k)
 
-    def _id(self, kind: str, *more: object) -> FigureId:
+    def id(self, kind: str, *more: object) -> FigureId:
         if self.answer is not None:
             more = (*self.answer[0], self.answer[1])
         subject = "~".join(map(str, [self.path, *more]))
@@ -235,21 +246,32 @@ class NodeFigures:
     def residual(self, row: int) -> Figure:
         return self.figures.row(row).residual(self.number - 1, self.k)
 
+    def gap(self, row: int) -> Figure:
+        return self.figures.row(row).gap(self.number - 1, self.k)
+
+    @property
+    def gaps(self) -> Floats:
+        return np.asarray(self._replay.before.gaps[self.rows, self.k])
+
+    def output_source(self, row: int) -> Figure:
+        """What a row brings to its leaf's output."""
+        return self.residual(row) if self.figures.formulas.takes_newton_step else self.gap(row)
+
     @property
     def size(self) -> Figure:
-        return self.figures.count(self._id("size"), self.rows)
+        return self.figures.count(self.id("size"), self.rows)
 
     @property
     def residual_sum(self) -> Figure:
         residuals = self._replay.residuals[self.rows]
-        return self.figures.total(self._id("residual_sum"), "Σr", self.rows, residuals, self.residual)
+        return self.figures.total(self.id("residual_sum"), "Σr", self.rows, residuals, self.residual)
 
     @property
     def mean_residual(self) -> Figure:
         residuals = self._replay.residuals[self.rows]
         write = partial(short, noise=1e-13 * float(np.abs(residuals).max()))
         derive = partial(apply, "mean", self.residual_sum, self.size)
-        return Figure(self._id("mean_residual"), "r̄", float(residuals.mean()), write, derive)
+        return Figure(self.id("mean_residual"), "r̄", float(residuals.mean()), write, derive)
 
     @property
     def curvature_sum(self) -> Figure:
@@ -260,7 +282,7 @@ class NodeFigures:
             return self.size
         symbol = "Σ" + letters(apply("tight", first))
         terms = self._replay.before.curvatures[self.rows, self.k]
-        return self.figures.total(self._id("curvature_sum"), symbol, self.rows, terms, term)
+        return self.figures.total(self.id("curvature_sum"), symbol, self.rows, terms, term)
 
     @property
     def cover(self) -> Figure:
@@ -285,7 +307,7 @@ class NodeFigures:
             return self.figures.kept(value)
 
         value = float(self.tree.outputs[self.node])
-        return Figure(self._id("output"), "γ", value, self.figures.digits.kept, derive)
+        return Figure(self.id("output"), "γ", value, self.figures.digits.kept, derive)
 
     @property
     def similarity(self) -> Figure:
@@ -293,10 +315,10 @@ class NodeFigures:
         expression = apply("square", total) / self._chapter.penalised(self.figures, self.cover)
         value = self._replay.criterion.sums(self.rows)[2]
         noise = 0.0 if total.shown.number else value  # the square of a sum that is only float noise
-        return _checked(self._id("similarity"), "S", value, lambda: expression, noise)
+        return _checked(self.id("similarity"), "S", value, lambda: expression, noise)
 
     def gain_id(self, question: Question) -> FigureId:
-        return self._id("gain", *question)
+        return self.id("gain", *question)
 
     def gain(self, question: Question) -> Figure:
         criterion, (yes, no) = self._replay.criterion, self.sides(question)

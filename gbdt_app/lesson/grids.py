@@ -85,12 +85,11 @@ def leaves_grid(lesson: Lesson, place: Place) -> Grid:
         (t("word.leaf"), list(letters.values())),
         (t("grid.rule"), [lesson.rules.rule_text(replay.tree, leaf) for leaf in letters]),
         figure_column(t("grid.rows"), [leaf.size for leaf in leaves]),
-        figure_column(None, [leaf.residual_sum for leaf in leaves]),
-        figure_column(None, [leaf.curvature_sum for leaf in leaves]),
+        *(figure_column(None, terms) for terms in zip(*map(lesson.formulas.leaf_terms, leaves), strict=True)),
         figure_column(None, [leaf.output for leaf in leaves]),
         (t("grid.why_not_split"), [t(f"stop.{replay.stop_reason(leaf)}") for leaf in letters]),
     ]
-    return column_grid(columns, text_columns=(1, 6))
+    return column_grid(columns, text_columns=(1, len(columns) - 1))
 
 
 def column_grid(columns: Sequence[Column], text_columns: tuple[int, ...] = ()) -> Grid:

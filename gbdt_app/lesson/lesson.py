@@ -1,5 +1,6 @@
 """A fit as one reader sees it: in their language, with their followed row and their new one."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from gbdt_app.lesson.arithmetic import Arithmetic
@@ -12,7 +13,7 @@ from gbdt_app.lesson.printing import Parts
 from gbdt_app.lesson.rows import Rows
 from gbdt_app.lesson.rules import Rules
 from gbdt_app.lesson.target import TARGETS
-from gbdt_app.locales import Translator
+from gbdt_app.locales import Translator, catalogue
 from gbdt_engine._inspect import Floats, Note, Trace, TreeReplay
 
 if TYPE_CHECKING:
@@ -24,6 +25,8 @@ class Lesson:
     def __init__(
         self, trace: Trace, t: Translator, chapter: "Boosting", followed: int | None, new: Floats | None
     ) -> None:
+        # Where a tree fits something other than the residual, the lesson calls it by its own name.
+        t = replace(t, voice="" if trace.loss.gradient_is_gap else "of_gradient")
         self.trace, self.data, self.settings, self.t = trace, trace.data, trace.settings, t
         self.chapter = chapter
         self.formulas = formulas_for(trace.loss)
@@ -45,7 +48,11 @@ class Lesson:
 
     def of_loss(self, key: str, /, **arguments: Any) -> str:
         """A message that each loss words in its own way."""
-        return self.t(f"loss.{self.trace.loss.name}.{key}", **arguments)
+        return self.t(self._loss_key(key), **arguments)
+
+    def _loss_key(self, key: str) -> str:
+        keys = [f"loss.{section}.{key}" for section in self.formulas.words]
+        return next((each for each in keys if each in catalogue(self.t.language)), keys[0])
 
     def note(self, note: Note) -> Text:
         return Text(self.t.explain(note), "warning" if note.warning else "note")
@@ -55,7 +62,7 @@ class Lesson:
         return phrased(self.t, key, arguments)
 
     def say_of_loss(self, key: str, /, **arguments: Any) -> Parts:
-        return self.say(f"loss.{self.trace.loss.name}.{key}", **arguments)
+        return self.say(self._loss_key(key), **arguments)
 
     def row_name(self, row: int) -> str:
         return self.t("row_number", row=self.rows.id(row))

@@ -18,7 +18,7 @@ MOST_CLASS_COLUMNS = 3
 class Column(NamedTuple):
     """Of figures in the table. With a row's number, it is a figure's id."""
 
-    kind: Literal["score", "prediction", "residual"]
+    kind: Literal["score", "prediction", "gap", "residual"]
     done: int
     output: int
 
@@ -71,13 +71,27 @@ class Moment:
     cut: int | None = None  # the node whose question the reader can change
 
 
+def predicted_columns(lesson: Lesson, done: int, k: int) -> list[Column]:
+    """The score, and the prediction where that is something else."""
+    return [Column("score", done, k), *([Column("prediction", done, k)] if lesson.formulas.has_link else [])]
+
+
+def miss_columns(lesson: Lesson, done: int, k: int) -> list[Column]:
+    """The residual, and the negative gradient where that is something else."""
+    return [
+        *([] if lesson.trace.loss.gradient_is_gap else [Column("gap", done, k)]),
+        Column("residual", done, k),
+    ]
+
+
 def columns_at(lesson: Lesson, done: int, k: int) -> list[Column]:
-    """The score, the prediction where that is something else, and last the residual."""
-    linked = [Column("prediction", done, k)] if lesson.formulas.has_link else []
-    return [Column("score", done, k), *linked, Column("residual", done, k)]
+    """Three at most: the negative gradient can wait for its round."""
+    return [*predicted_columns(lesson, done, k), miss_columns(lesson, done, k)[0]]
 
 
 def standing(lesson: Lesson, place: Place) -> Picture:
     """As a round finds things, with no tree yet. The score waits until it is needed."""
-    done = place.round - 1
-    return Picture(columns_at(lesson, done, place.output)[-2:], charted=place.output, done=done)
+    done, k = place.round - 1, place.output
+    return Picture(
+        [predicted_columns(lesson, done, k)[-1], *miss_columns(lesson, done, k)], charted=k, done=done
+    )

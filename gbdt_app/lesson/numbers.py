@@ -124,6 +124,10 @@ class Digits:
             return short(value, self.decimals or 2, self._noise)
         return Shown(f"{value:.{self.decimals}f}")
 
+    def unrounded(self, value: float) -> Shown:
+        """A figure in the target's unit that by-hand mode leaves as it is."""
+        return short(value, self._sum_decimals, self._noise)
+
     def probability(self, value: float) -> Shown:
         """With enough digits to work out 1 − p."""
         if self.decimals is not None:

@@ -9,9 +9,11 @@ from gbdt_app.lesson.expressions import (
     Figure,
     Literally,
     Operation,
+    Ranked,
     Total,
     added,
     apply,
+    branch,
     exactly,
     substituted,
 )
@@ -64,6 +66,8 @@ def spelled_out(expression: Expression, most_apart: int = MOST_TERMS) -> Express
 
     def terms_of(figure: Figure) -> Expression:
         total = figure.expression
+        if isinstance(total, Ranked):
+            return total.picked() if figure is expression else figure
         if not isinstance(total, Total) or total.is_count or len(total.rows) > MOST_TERMS:
             return figure
         terms = list(total.terms())
@@ -120,6 +124,14 @@ def _parts(expression: Expression, name: Callable[[Figure], str], is_tight: bool
             return "ln ", *bracketed(first, loose=(*_SUMS, "×"))
         case "softmax":
             return whole(apply("exp", first) / added(apply("exp", score) for score in others))
+        case "sign":
+            return "sign(", *whole(first), ")"
+        case "abs":
+            return "|", *whole(first), "|"
+        case "clip":
+            return "clip(", *_parts(first, name), ", ±", *whole(others[0]), ")"
+        case "by_sign":
+            return whole(branch(expression))
         case "tight":
             return _parts(first, name, is_tight=True)
         case "round" | "cap":  # a formula's ending shows these

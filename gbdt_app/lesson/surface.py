@@ -81,7 +81,7 @@ def surface(lesson: Lesson, columns: Sequence[int], held: Floats, output: int) -
         places,
         lesson.data.observed[rows, output],
         [lesson.target.colour(row) for row in rows],
-        np.array([trace.residuals(number)[rows, output] for number in rounds]),
+        np.array([trace.gaps(number)[rows, output] for number in rounds]),
         lesson.target.classes,
         words,
     )

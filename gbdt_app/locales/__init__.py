@@ -28,11 +28,16 @@ class Translator:
     """Puts messages into one language. The result is plain text, never markup."""
 
     language: str = "en"
+    voice: str = ""  # a section whose messages take the place of those with the same keys
 
     def __call__(self, key: str, /, **arguments: Any) -> str:
         worded = {name: self._word(value) for name, value in arguments.items()}
-        text = catalogue(self.language)[key]
+        text = self.template(key)
         return _FORMATTER.vformat(text, (), worded) if "|" in text else text.format_map(worded)
+
+    def template(self, key: str) -> str:
+        entries = catalogue(self.language)
+        return entries.get(f"{self.voice}.{key}") or entries[key]
 
     def explain(self, told: Note | InputError) -> str:
         section = "note" if isinstance(told, Note) else "error"

@@ -180,7 +180,7 @@ export class Player {
     const picture = { ...(guess ?? told ?? step).picture };
     // The update's residuals are the answer to the next step's question.
     if (this.hidesResults && picture.showsChange) {
-      picture.columns = picture.columns.filter((column) => !column.startsWith("residual"));
+      picture.columns = picture.columns.filter((column) => !/^(residual|gap)/.test(column));
     }
     const figure = this.trail.at(-1)?.match(/^figure\/(.*)/)?.[1];
     const home = figure ? homeOf(programme, figure) : null;

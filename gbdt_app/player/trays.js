@@ -135,7 +135,13 @@ function tray(tree, node, { left, width }, counts, rows, kind) {
   const count = rowsADot ? memberCount(tree, counts) : rows.length;
   const seated = rowsADot
     ? runsOf(node.path, counts, rowsADot, across)
-    : rows.map((token, seat) => ({ ...token, seat, key: `${token.row}`, dots: [] }));
+    : rows.map((token, seat) => ({
+        ...token,
+        residual: (kind === "leaf" && token.gap) || token.residual,
+        seat,
+        key: `${token.row}`,
+        dots: [],
+      }));
   const members = seated.map(({ seat, ...member }) => {
     const line = Math.floor(seat / across);
     const inLine = Math.min(across, rowsADot ? count : count - line * across);

@@ -46,7 +46,7 @@ interface Step {
   stress: PaneName;
   picture: Picture;
   working: Html;
-  whys: { name: string; label: string; about: "row" | "node" | "column" }[];
+  whys: { name: string; label: string; about: "row" | "node" | "column"; remedies: Step["remedies"] }[];
   remedies: { name: string; label: string }[];
   beats: { words: string; stress: PaneName; picture: Picture }[];
   guess?: { sentence: Html; picture: Picture; working: Html };
@@ -71,7 +71,7 @@ interface Picture {
 
 interface Tree {
   nodes: TreeNode[];
-  tokens: { row: number; class: number; path: string; residual: Html }[];
+  tokens: { row: number; class: number; path: string; residual: Html; gap?: Html }[];
   rowsADot: number;
   isAligned: boolean;
   slot: Point;

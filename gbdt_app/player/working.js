@@ -74,16 +74,17 @@ export class WorkingPane {
     /** @type {(action: string, name: string, label: string, more?: string) => Html} */
     const offer = (action, name, label, more = "") =>
       button(action, escape(label), `data-with="${name}" ${more}`);
-    const pages = canAct && step.stage === "model" ? ["practice", "data", "predict"] : [];
+    const pages = canAct && step.stage === "model" && !view.why ? ["practice", "data", "predict"] : [];
     const hints = !cuts && !view.why && !pages.length && step.whys.length < 2;
     return [
       cuts && canAct
         ? button("force", escape(say("cut.use")), `class="primary" ${this.cutter.question ? "" : "disabled"}`)
         : "",
       canAct && step.cuts?.isForced ? button("unforce", escape(say("cut.undo"))) : "",
-      ...(canAct ? step.remedies : []).map(({ name, label }) =>
-        offer("remedy", name, label, 'class="primary"'),
-      ),
+      ...(canAct
+        ? (step.whys.find(({ name }) => name === view.why)?.remedies ?? []).concat(step.remedies)
+        : []
+      ).map(({ name, label }) => offer("remedy", name, label, 'class="primary"')),
       ...step.whys.map(({ name, label }) => offer("why", name, label, `aria-pressed="${name === view.why}"`)),
       ...pages.map((name, at) => offer("page", name, say(name), at ? "" : 'class="primary"')),
       hints ? `<span class="hint">${escape(say("hint"))}</span>` : "",

@@ -88,7 +88,7 @@ class Project:
     def with_target(self, target: str) -> "Project":
         """Choices that only made sense for the old target are reset."""
         retargeted = replace(self, target=target, left_out=tuple(n for n in self.left_out if n != target))
-        return retargeted.with_settings(task=None, positive_class=None, base_prediction=None)
+        return retargeted.with_settings(task=None, positive_class=None, base_prediction=None, loss=None)
 
 
 def read_moment(text: str) -> datetime | None:

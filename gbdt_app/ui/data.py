@@ -143,7 +143,7 @@ def _roles(current: Visitor, dataset: Dataset | None, likely: list[str]) -> None
             "task",
             t("setting.task"),
             project.settings.task or _INFERRED,
-            lambda task: current.change_settings(task=task or None, positive_class=None),
+            lambda task: current.change_settings(task=task or None, positive_class=None, loss=None),
             options=[_INFERRED, *CHOICES["task"]],
             format_func=lambda task: t(f"choice.{task or 'inferred'}"),
             help=t("setting_help.task"),

@@ -14,6 +14,7 @@ import streamlit as st
 
 from gbdt_app.locales import LANGUAGES, Translator
 from gbdt_app.project.examples import EXAMPLES
+from gbdt_app.project.examples.patterns import Recipe
 from gbdt_app.project.storage.kept import MAX_KEPT_CHARS, pack_table, unpack
 from gbdt_app.project.storage.writing import choices_of
 from gbdt_app.tables.cells import excerpt
@@ -93,6 +94,7 @@ def _works_in(kept: Any) -> tuple[list[Work], Json, list[str]]:
                 continue
             work.id, work.is_target_open = str(entry["id"]), bool(entry["isTargetOpen"])
             work.packed = (work.project.table, packed)
+            work.recipe = Recipe(*entry["recipe"]) if entry.get("recipe") else None
             work.keep_bookmark(entry["bookmark"])
             works.append(work)
     except (TypeError, ValueError, KeyError, AttributeError, RecursionError):
@@ -129,6 +131,7 @@ def send(current: Visitor, answers: int | None) -> None:
         {
             **{"id": work.id, "name": work.name, "origin": work.origin, "isTargetOpen": work.is_target_open},
             "bookmark": work.bookmark,
+            "recipe": work.recipe,
             "choices": choices_of(work.project) | ({"table": work.origin} if work.origin in EXAMPLES else {}),
         }
         for work in current.shelf

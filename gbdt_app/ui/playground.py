@@ -7,23 +7,30 @@ from typing import Any
 import streamlit as st
 
 from gbdt_app.lesson.blocks import Text
-from gbdt_app.lesson.experiments import EXPERIMENTS, MOST_RUNS, Run, comparison, run_experiment
+from gbdt_app.lesson.experiments import (
+    EXPERIMENTS,
+    MOST_RUNS,
+    ROWS_FOR_HOLDING_OUT,
+    Run,
+    comparison,
+    run_experiment,
+)
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.numbers import given
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.surface import surface
 from gbdt_app.project import Cell, Project
-from gbdt_app.project.examples.patterns import PATTERNS, pattern_table
+from gbdt_app.project.examples.patterns import PATTERNS, Recipe, pattern_table
 from gbdt_app.ui import display
-from gbdt_app.ui.controls import bound, class_picker, guarded, panel, pick, row, tabs, train
+from gbdt_app.ui.controls import bound, chosen, class_picker, panel, pick, row, tabs, train
 from gbdt_app.ui.predict import cell_controls
 from gbdt_app.ui.state import Visitor, visitor
 from gbdt_app.ui.work import Work
 from gbdt_engine import InputError, Settings
 
 _NO_COLUMN = -1
+_PINS = "pins"
 _OPEN_ROUND_SCRIPT = (Path(__file__).with_name("assets") / "open_round.js").read_text("utf-8")
-_PATTERN_DEFAULTS = {"name": PATTERNS[0], "size": 200, "noise": 0.15, "seed": 1}
 
 
 def page() -> None:
@@ -36,22 +43,23 @@ def page() -> None:
 
 
 def _patterns(current: Visitor) -> None:
-    t, recipe = current.t, current.choices.setdefault("recipe", dict(_PATTERN_DEFAULTS))
+    t, is_open = current.t, current.work.origin == "pattern" and current.work.recipe is not None
+    recipe = next(
+        (work.recipe for work in current.shelf if work.origin == "pattern" and work.recipe), Recipe()
+    )
 
-    is_open = current.project.table == pattern_table(**recipe)
-
-    def change(name: str, value: object) -> None:
+    def change(name: str, value: Any) -> None:
         if value is None:
             return
-        recipe[name] = value
+        changed = recipe._replace(**{name: value})
         # The textbook's two small trees would hardly show a pattern.
         settings = (
             current.project.settings
             if is_open
             else Settings(learning_rate=0.3, max_leaf_nodes=6, n_estimators=40)
         )
-        project = Project(pattern_table(**recipe), "y", settings).with_target("y")
-        current.open(Work(project, t(f"pattern.{recipe['name']}"), "pattern"))
+        project = Project(pattern_table(**changed._asdict()), "y", settings).with_target("y")
+        current.open(Work(project, t(f"pattern.{changed.name}"), "pattern", recipe=changed))
 
     st.space("stretch")
     st.caption(t("playground.pattern"), width="content")
@@ -59,7 +67,7 @@ def _patterns(current: Visitor) -> None:
         st.pills,
         "pattern",
         t("playground.pattern"),
-        recipe["name"] if is_open else None,
+        recipe.name if is_open else None,
         partial(change, "name"),
         options=PATTERNS,
         format_func=lambda name: t(f"pattern.{name}"),
@@ -70,7 +78,7 @@ def _patterns(current: Visitor) -> None:
             st.slider,
             "size",
             t("playground.size"),
-            recipe["size"],
+            recipe.size,
             partial(change, "size"),
             min_value=20,
             max_value=1000,
@@ -80,7 +88,7 @@ def _patterns(current: Visitor) -> None:
             st.slider,
             "noise",
             t("playground.noise"),
-            recipe["noise"],
+            recipe.noise,
             partial(change, "noise"),
             min_value=0.0,
             max_value=0.6,
@@ -90,7 +98,7 @@ def _patterns(current: Visitor) -> None:
             st.number_input,
             "seed",
             t("word.seed"),
-            recipe["seed"],
+            recipe.seed,
             partial(change, "seed"),
             min_value=0,
             max_value=10**6,
@@ -150,38 +158,46 @@ def _held_controls(current: Visitor, held: dict[str, Cell]) -> None:
 
 
 def _compare(current: Visitor, lesson: Lesson) -> None:
-    t, pins = lesson.t, current.pins
+    t, project, pins = lesson.t, current.project, current.pins
     display.heading(t("compare.title"), t("compare.intro"))
-    with row():
-        asked = [
-            name
-            for name in EXPERIMENTS
-            if st.button(
-                t(f"experiment.{name}"), f"experiment-{name}", icon=":material/science:", size="small"
-            )
-        ]
-    with st.container():
-        try:
-            pins[:] = run_experiment(asked[0], current.project, train) if asked else pins
-        except InputError as error:
-            display.show(display.told([error]))
-    with row():
-        pin = guarded(_pin, current, Run.of(lesson.trace))
-        st.button(
-            t("compare.pin"),
-            "pin",
-            icon=":material/push_pin:",
-            on_click=pin,
-            disabled=len(pins) >= MOST_RUNS,
-            size="small",
+
+    def pin() -> None:
+        current.choices["comparing"] = _PINS
+        if all(run.settings != project.settings for run in pins):
+            pins.append(Run.of(lesson.trace))
+
+    with row(vertical_alignment="center"):
+        shown = chosen(
+            st.pills,
+            "comparing",
+            t("compare.title"),
+            _PINS,
+            options=[*EXPERIMENTS, _PINS],
+            format_func=lambda name: t("compare.pins" if name == _PINS else f"experiment.{name}"),
+            required=True,
+            label_visibility="collapsed",
         )
-        st.button(t("compare.clear"), "clear-pins", on_click=pins.clear, disabled=not pins, size="small")
-    display.show(
-        comparison(pins, t) if pins else [Text(t("compare.empty", count=MOST_RUNS), "caption")], "runs"
-    )
-
-
-def _pin(current: Visitor, run: Run) -> None:
-    if any(pinned.loss != run.loss for pinned in current.pins):
-        current.pins.clear()
-    current.pins.append(run)
+        is_full = len(pins) >= MOST_RUNS
+        st.button(
+            t("compare.pin"), "pin", icon=":material/push_pin:", on_click=pin, disabled=is_full, size="small"
+        )
+        if shown == _PINS and pins:
+            st.button(t("compare.clear"), "clear-pins", on_click=pins.clear, size="small")
+    try:
+        runs = (
+            pins
+            if shown == _PINS
+            else current.remember(
+                "experiment", (shown, project), partial(run_experiment, shown, project, train)
+            )
+        )
+    except InputError as error:
+        display.show(display.told([error]))
+    else:
+        can_hold_out = len(project.table) >= ROWS_FOR_HOLDING_OUT
+        display.show(
+            comparison(runs, t, can_hold_out)
+            if runs
+            else [Text(t("compare.empty", count=MOST_RUNS), "caption")],
+            "runs",
+        )

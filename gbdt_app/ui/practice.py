@@ -72,7 +72,7 @@ def _toolbar(current: Visitor, lesson: Lesson, sitting: _Sitting, count: int) ->
 
     def new_exercise() -> None:
         seed = current.choices["count-exercise"] = current.choices.get("count-exercise", 0) + 1
-        project = exercise(seed, lesson.data.task.name, lesson.settings.method, t)
+        project = exercise(seed, lesson.data.task.name, lesson.settings, t)
         current.open(Work(project, t("shelf.exercise"), "exercise"))
 
     closed = [attempt for attempt in sitting.attempts.values() if attempt.is_closed]

@@ -1,5 +1,6 @@
 """The settings, on every page."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -15,7 +16,7 @@ from gbdt_app.ui.controls import bound, guarded, panel
 from gbdt_app.ui.downloads import download
 from gbdt_app.ui.state import Visitor
 from gbdt_engine import InputError
-from gbdt_engine._inspect import CHOICES, DEFAULTS, ONLY_FOR, RANGES, label_text
+from gbdt_engine._inspect import CHOICES, DEFAULTS, LOSSES, ONLY_FOR, RANGES, applies, label_text
 
 # Small values matter most, so the stops thin out as they grow.
 _STOPS: dict[str, list[Any]] = {
@@ -112,10 +113,10 @@ def _arithmetic(current: Visitor) -> None:
 
 
 def _more(current: Visitor) -> None:
-    t, method = current.t, current.project.settings.method
+    t, settings = current.t, current.project.settings
     for name in dict.fromkeys(["method", *ONLY_FOR, *_FIRST_UNDER_MORE, *DEFAULTS]):
-        if name not in _ELSEWHERE and ONLY_FOR.get(name, method) == method:
-            (_choice if name in CHOICES else _number)(current, name)
+        if name not in _ELSEWHERE and applies(name, settings):
+            (_loss if name == "loss" else _choice if name in CHOICES else _number)(current, name)
             display.caption(t(f"setting_help.{name}"))
     display.show([Text(t("sidebar.type_values"), "heading")])
     for name in _STOPS:
@@ -126,6 +127,28 @@ def _choice(current: Visitor, name: str) -> None:
     t, value, change = current.t, getattr(current.project.settings, name), partial(_change, current, name)
     details = {"options": CHOICES[name], "format_func": lambda choice: t(f"choice.{choice}")}
     bound(st.selectbox, name, t(f"setting.{name}"), value, change, **details)
+
+
+def _loss(current: Visitor, name: str) -> None:
+    """Only the task's own, with its default as no choice at all, so that it suits the next task too."""
+    t, project = current.t, current.project
+    with suppress(InputError):
+        task = current.remember(
+            "task",
+            (project.table, project.target, project.settings.task),
+            lambda: project.dataset().task.name,
+        )
+        default, *others = LOSSES[task]
+        chosen = project.settings.loss or default
+        bound(
+            st.selectbox,
+            name,
+            t("setting.loss"),
+            chosen,
+            lambda loss: _change(current, name, None if loss == default else loss),
+            options=list(dict.fromkeys([default, *others, chosen])),
+            format_func=lambda loss: t(f"choice.{loss}"),
+        )
 
 
 def _number(current: Visitor, name: str) -> None:
@@ -151,6 +174,8 @@ def _change(current: Visitor, name: str, value: Any) -> None:
         changes["validation_fraction"] = 0.2
     if name == "validation_fraction" and value == 0:
         changes["n_iter_no_change"] = None
+    if name == "method":
+        changes["loss"] = None  # its control goes with the classic method
     try:
         current.try_settings(**changes)
     except InputError as error:

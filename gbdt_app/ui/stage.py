@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from gbdt_app.lesson import whys
 from gbdt_app.lesson.advice import forced_split_problem, remedies
 from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.cuts import Cuts
@@ -96,7 +97,8 @@ def _act(current: Visitor, lesson: Lesson, action: Json) -> None:
     if action["do"] == "page" and action["name"] in _PAGES_OFFERED:
         current.choices["go-to-page"] = action["name"]
     elif action["do"] == "remedy":
-        current.change_settings(**remedies(lesson, place).get(action["name"], {}))
+        of_views = {name: changes for view in whys.VIEWS.values() for name, changes in view.remedies.items()}
+        current.try_settings(**(of_views | remedies(lesson, place)).get(action["name"], {}))
     elif action["do"] == "force":
         asked = (action[name] for name in ("column", "test", "value", "blankIsYes"))
         _force(current, lesson, place, Question(*asked))

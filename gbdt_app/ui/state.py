@@ -25,7 +25,7 @@ MOST_MODELS = 4
 MOST_RECORDS = 16
 MOST_MODEL_BYTES = 32 * 2**20
 
-_LASTING_CHOICES = ("panel-", "view-", "count-", "recipe")
+_LASTING_CHOICES = ("panel-", "view-", "count-")
 
 Value = TypeVar("Value")
 

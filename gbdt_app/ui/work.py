@@ -9,12 +9,13 @@ from gbdt_app.lesson.outline import OPENING, Place
 from gbdt_app.lesson.whys import VIEWS
 from gbdt_app.project import Project
 from gbdt_app.project.editing import with_table
+from gbdt_app.project.examples.patterns import Recipe
 from gbdt_app.tables import Reading, ReadOptions, Table
 from gbdt_engine import Settings
 
 MOST_UNDOS = 100
 MOST_UNDO_CELLS = 4_000_000
-_OF_THE_TARGET = ("task", "positive_class", "base_prediction")
+_OF_THE_TARGET = ("task", "positive_class", "base_prediction", "loss")
 
 
 class Upload(NamedTuple):
@@ -44,6 +45,7 @@ class Work:
     place: Place = OPENING  # as asked for; the model may have only a nearby step
     followed: int | None = None  # a row's number in the table
     why: str | None = None  # the view that is open in the working pane
+    recipe: Recipe | None = None  # of a pattern
     id: str = field(default_factory=lambda: token_hex(4))
     choices: dict[str, Any] = field(default_factory=dict)  # view options that point into this table
     packed: tuple[Table, str | None] | None = None  # the table as the browser last got it to keep

@@ -37,7 +37,7 @@ class LogLoss(Loss):
     def negative_gradient(self, observed: Floats, scores: Floats, predictions: Floats) -> Floats:
         return observed - predictions
 
-    def curvatures(self, observed: Floats, scores: Floats, predictions: Floats) -> Floats:
+    def curvatures(self, predictions: Floats, residuals: Floats) -> Floats:
         return predictions * (1 - predictions)
 
 

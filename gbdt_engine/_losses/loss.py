@@ -1,9 +1,9 @@
 """What a loss must say. Observations y, scores F and predictions p are all rows × outputs."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Self
 
-from gbdt_engine._arrays import Floats, safe_ratio
+from gbdt_engine._arrays import Floats, Mask, safe_ratio
 from gbdt_engine._trees.tree import Leaves
 
 
@@ -15,6 +15,8 @@ class Standing(NamedTuple):
     predictions: Floats
     residuals: Floats  # the negative gradient
     curvatures: Floats
+    gaps: Floats  # y − p, which for the default losses is the negative gradient too
+    loss: "Loss"  # as it stands in this round
 
 
 class Loss(ABC):
@@ -22,6 +24,18 @@ class Loss(ABC):
     reported_factor: ClassVar[float] = 1.0  # the loss that people quote ÷ the one that is differentiated
     curvature_bound: ClassVar[float] = 1.0  # × h bounds the curvature when all the outputs move at once
     has_bounded_residuals: ClassVar[bool] = False
+    gradient_is_gap: ClassVar[bool] = True
+
+    def __init__(self, alpha: float = 0.9, training: Mask | slice = slice(None), noise: float = 0.0) -> None:
+        """`noise` is the float error to expect in y − F."""
+        self.alpha, self.training, self.noise = alpha, training, noise
+
+    def at(self, observed: Floats, scores: Floats) -> Self:
+        """The loss of a round that finds the whole table at these scores. Most are always the same."""
+        return self
+
+    def gaps(self, observed: Floats, predictions: Floats) -> Floats:
+        return observed - predictions
 
     @abstractmethod
     def row_losses(self, observed: Floats, scores: Floats) -> Floats:
@@ -44,7 +58,7 @@ class Loss(ABC):
         """r = −dL/dF"""
 
     @abstractmethod
-    def curvatures(self, observed: Floats, scores: Floats, predictions: Floats) -> Floats:
+    def curvatures(self, predictions: Floats, residuals: Floats) -> Floats:
         """h = d²L/dF²"""
 
     def leaf_values(self, leaves: Leaves, now: Standing, k: int) -> Floats:

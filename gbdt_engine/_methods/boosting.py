@@ -1,7 +1,7 @@
 """Start here: gradient tree boosting (Friedman, 2001)."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,8 @@ class Draw(NamedTuple):
 
 
 class Boosting:
+    takes_any_loss: ClassVar[bool] = True
+
     def __init__(self, loss: Loss, settings: Settings) -> None:
         self.loss = loss
         self.settings = settings
@@ -50,16 +52,18 @@ class Boosting:
         return self.scoring.kept(np.full(observed.shape[1], self.loss.score_of(chosen)))
 
     def standing(self, observed: Floats, scores: Floats) -> Standing:
-        predictions = self.scoring.predictions(scores)
-        residuals = self.scoring.kept(self.loss.negative_gradient(observed, scores, predictions), observed)
-        curvatures = self.loss.curvatures(observed, scores, predictions)
-        return Standing(observed, scores, predictions, residuals, curvatures)
+        loss, predictions = self.loss.at(observed, scores), self.scoring.predictions(scores)
+        residuals = self.scoring.kept(loss.negative_gradient(observed, scores, predictions), observed)
+        gaps = residuals if loss.gradient_is_gap else loss.gaps(observed, predictions)
+        return Standing(
+            observed, scores, predictions, residuals, loss.curvatures(predictions, residuals), gaps, loss
+        )
 
     def criterion(self, now: Standing, k: int, rows: Mask) -> Criterion:
         return Criterion(now.residuals[:, k], rows)
 
     def leaf_values(self, leaves: Leaves, now: Standing, k: int) -> Floats:
-        return self.loss.leaf_values(leaves, now, k)
+        return now.loss.leaf_values(leaves, now, k)
 
     def leaf_outputs(self, leaves: Leaves, now: Standing, k: int) -> Floats:
         values, cap = self.leaf_values(leaves, now, k), self.settings.max_delta_step

@@ -11,6 +11,8 @@ from gbdt_engine._trees.tree import Leaves, Split, children_of
 
 
 class XGBoost(Boosting):
+    takes_any_loss = False
+
     def standing(self, observed: Floats, scores: Floats) -> Standing:
         now = super().standing(observed, scores)
         return now._replace(curvatures=self.loss.curvature_bound * now.curvatures)

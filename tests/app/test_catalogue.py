@@ -57,13 +57,14 @@ def test_every_message_that_the_code_names_exists_and_gets_its_arguments():
         | {"of_loss": "loss.{}.", "say_of_loss": "loss.{}."},
         0,
     )
+    shared = {section for formulas in FORMULAS.values() for section in formulas.words}
     for name, call in calls():
         first = call.args[0]
         options = [first.body, first.orelse] if isinstance(first, ast.IfExp) else [first]
         for key in (each.value for each in options if name in sections and isinstance(each, ast.Constant)):
             given = {keyword.arg for keyword in call.keywords}
             texts = [
-                ENGLISH[full] for loss in FORMULAS if (full := sections[name].format(loss) + key) in ENGLISH
+                ENGLISH[full] for loss in shared if (full := sections[name].format(loss) + key) in ENGLISH
             ]
             assert texts and (None in given or all(placeholders(text) <= given for text in texts)), key
             checked += 1
@@ -92,3 +93,8 @@ def test_plurals_and_braces_in_users_text():
     t = Translator()
     assert [t("row_count", count=count) for count in (1, 1200)] == ["1 row", "1,200 rows"]
     assert t("note.opened", name="{0.x}") == "Opened “{0.x}”."
+
+
+def test_a_voice_only_replaces_messages():
+    voiced = [key.partition(".")[2] for key in ENGLISH if key.startswith("of_")]
+    assert voiced and set(voiced) <= set(ENGLISH)

@@ -117,7 +117,7 @@ def test_the_sidebar_has_a_control_for_every_setting_that_applies(method):
     labels = {control.label for control in [*sidebar.number_input, *sidebar.selectbox]}
     missing = {name for name in DEFAULTS if Translator()(f"setting.{name}") not in labels}
     of_xgboost = {"reg_lambda", "gamma", "min_child_weight"}
-    assert missing == {"task", "positive_class"} | (of_xgboost if method == "classic" else set())
+    assert missing == {"task", "positive_class", "alpha"} | (of_xgboost if method == "classic" else {"loss"})
 
 
 @pytest.mark.parametrize(

@@ -37,12 +37,15 @@ def test_scrubbing_and_playing_the_rounds_needs_no_server(visit):
     app.stage.is_at(f"residuals-{paused_at.split()[1]}-0-0")
 
 
-def test_an_experiment_and_pinned_runs(visit):
-    app = visit("/playground?example=overfit")
+def test_an_experiment_leaves_the_pins_alone_and_a_refresh_keeps_the_pattern(visit):
+    app = visit("/playground")
+    app.segment("pattern", "Spiral")
     app.segment("view-playground", "Compare runs")
-    app.click("experiment-size")
-    expect(app.main).to_contain_text("Run 2 fits the training rows most closely")
     app.click("pin")
     app.click("pin")
-    expect(app.main.locator(".lab-grid tbody tr")).to_have_count(4)
-    expect(app.control("pin").locator("button:visible")).to_be_disabled()
+    app.segment("comparing", "Stumps or big trees")
+    expect(app.main).to_contain_text("run 2 fits the training rows most closely")
+    app.segment("comparing", "My pins")
+    expect(app.main.locator(".lab-grid tbody tr")).to_have_count(1)
+    app.page.reload()
+    expect(app.control("pattern").locator("[aria-checked=true]")).to_have_text("Spiral")

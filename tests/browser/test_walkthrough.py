@@ -148,3 +148,22 @@ def test_each_page_opens_by_its_address_and_asks_no_other_host(visit, url, page)
     expect(app.control("learning_rate")).to_be_visible()
     expect(app.page.locator("[data-testid=stSidebarNav], [role=dialog]")).to_have_count(0)
     assert all(request.startswith((url, "data:", "blob:")) for request in app.requests)
+
+
+def test_one_click_applies_xgboosts_defaults(visit):
+    app = visit("/?step=model&why=why_library")
+    expect(app.stage.working).to_contain_text("xgboost makes no split here at all")
+    app.stage.button("Use xgboost's defaults").click()
+    expect(app.stage.sentence).to_contain_text(
+        "got 4 of 6 training rows right; after 100 rounds it is 4 of 6"
+    )
+
+
+def test_a_robust_loss_from_the_sidebar(visit):
+    app = visit("/?example=outlier&step=outputs")
+    expect(app.stage.tree.locator("[data-figure^='gap:0:0:4']")).to_have_text("148")
+    app.open_panel("more")
+    expect(app.control("typed-alpha")).to_have_count(0)
+    app.select("loss", "Quantile")
+    app.type("typed-alpha", "0.25")
+    expect(app.stage.working).to_contain_text("the quantile is at place 1 + 0.25 ×")

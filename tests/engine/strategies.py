@@ -6,6 +6,8 @@ import pandas as pd
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
+from gbdt_engine._losses import LOSSES
+
 PLAIN_CELLS = [
     st.integers(0, 3),
     st.integers(-50, 50).map(lambda tenths: tenths / 10),
@@ -68,3 +70,9 @@ def problems(draw, *, wild=False):
         table["y"] = classes + column(st.sampled_from(classes), rows - len(classes))
     chosen = draw(st.fixed_dictionaries(WILD_SETTINGS if wild else PLAIN_SETTINGS))
     return pd.DataFrame(table), chosen | {"task": task}
+
+
+def any_loss(settings, pick):
+    """One of the losses that suit these settings."""
+    losses = list(LOSSES[settings["task"]]) if settings.get("method", "classic") == "classic" else [None]
+    return losses[pick % len(losses)]

@@ -31,7 +31,7 @@ def test_a_leaf_value_may_use_the_leafs_rows(monkeypatch):
         def leaf_values(self, leaves, now, k):
             return leaves.each(lambda rows: np.median(now.residuals[rows, k]))
 
-    monkeypatch.setitem(LOSSES, "regression", MedianLeaves)
+    monkeypatch.setitem(LOSSES["regression"], "squared_error", MedianLeaves)
     table = {"x": [1, 1, 1, 2, 2], "y": [1, 2, 9, 50, 60]}
     assert leaves(train(table, **STUMP)) == {(1, 2, 3): 2, (4, 5): 55}
     y = np.array(table["y"])

@@ -14,7 +14,7 @@ from gbdt_engine._losses import LOSSES
 from gbdt_engine._replay import TreeReplay
 from gbdt_engine._trees.search.group import halfway
 from tests.engine.naive import NaiveGrower
-from tests.engine.strategies import problems, seeded
+from tests.engine.strategies import any_loss, problems, seeded
 from tests.engine.support import ONE_TREE, SEARCHES, splits, train
 
 
@@ -137,26 +137,31 @@ def test_predicting_the_table_repeats_trainings_scores(problem):
     assert np.array_equal(list(trace.ensemble.staged_scores(trace.data.encode(frame))), trace.scores)
 
 
-@pytest.mark.parametrize(("task", "outputs"), [("binary", 1), ("multiclass", 3), ("regression", 1)])
+@pytest.mark.parametrize(
+    ("task", "name", "outputs"),
+    [("binary", "log_loss", 1), ("multiclass", "log_loss", 3), ("regression", "squared_error", 1)],
+)
 @seeded(40)
 @given(st.lists(st.floats(-8, 8), min_size=3, max_size=3), st.integers(0, 2))
-def test_residual_and_curvature_are_the_derivatives_of_the_loss(task, outputs, drawn_scores, label):
-    loss, step = LOSSES[task](), 1e-3
+def test_residual_and_curvature_are_the_derivatives_of_the_loss(task, name, outputs, drawn_scores, label):
+    loss, step = LOSSES[task][name](), 1e-3
     scores, observed = np.array([drawn_scores[:outputs]]), np.eye(3)[[label], :outputs]
     rows = observed, scores, loss.link(scores)
     for output, nudge in enumerate(step * np.eye(outputs)):
         below, at, above = (loss.row_losses(observed, scores + way * nudge)[0] for way in (-1, 0, 1))
         slope, bend = (above - below) / (2 * step), (above - 2 * at + below) / step**2
         assert loss.negative_gradient(*rows)[0, output] == pytest.approx(-slope, abs=1e-7)
-        assert loss.curvatures(*rows)[0, output] == pytest.approx(bend, abs=1e-7)
+        assert loss.curvatures(rows[2], loss.negative_gradient(*rows))[0, output] == pytest.approx(
+            bend, abs=1e-7
+        )
 
 
 @pytest.mark.usefixtures("each_search")
 @seeded(80)
-@given(problems(wild=True))
-def test_no_input_gives_inf_or_nan(problem):
+@given(problems(wild=True), st.integers(0, 3))
+def test_no_input_gives_inf_or_nan(problem, pick):
     frame, settings = problem
-    trace = train(frame, **settings)
+    trace = train(frame, **settings, loss=any_loss(settings, pick))
     trees = [tree for trees in trace.rounds for tree in trees]
     figures = [
         trace.scores,

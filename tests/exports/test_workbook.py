@@ -76,6 +76,7 @@ def deepest_tree():
 
 SAMPLED = {"subsample": 0.7, "validation_fraction": 0.25, "max_delta_step": 0.9}
 XGBOOST = {"method": "xgboost", "reg_lambda": 1.5, "gamma": 0.2}
+ROBUST = ("absolute_error", "quantile", "huber")
 TASKS = ("binary", "multiclass", "regression")
 CASES = {
     **{name: example(name) for name in ("article", "weight", "li-hang", "xgboost-classification")},
@@ -83,6 +84,10 @@ CASES = {
     **{f"{task}-sampled": mixed(task, **SAMPLED) for task in TASKS},
     **{f"{task}-xgboost": mixed(task, **XGBOOST, base_prediction=0.3) for task in TASKS},
     **{f"{task}-by-hand": mixed(task, decimals=1) for task in TASKS},
+    **{loss: mixed("regression", loss=loss, alpha=0.7) for loss in ROBUST},
+    **{f"{loss}-sampled": mixed("regression", loss=loss, decimals=2, **SAMPLED) for loss in ROBUST},
+    "exponential": mixed("binary", loss="exponential"),
+    "exponential-by-hand": mixed("binary", loss="exponential", decimals=2, base_prediction=0.3),
     "stalled": example("article").with_settings(learning_rate=5, n_estimators=4),
     "no-splits": example("xgboost-regression").with_settings(gamma=1000),
     "overshoot": Project(
@@ -137,8 +142,9 @@ def words_of(sheet):
 
 def figures(sheet, heading, outputs):
     """The numbers under a heading of the rows' table, which is the last table of a round's sheet."""
-    words = EN(f"loss.log_loss.workbook.{heading}" if heading == "p_after" else f"workbook.column.{heading}")
-    header = [cell for row in sheet for cell in row if cell.value == words][-1]
+    key = f"loss.probabilities.workbook.{heading}" if heading == "p_after" else f"workbook.column.{heading}"
+    words = {EN(key), Translator(voice="of_gradient")(key)}
+    header = [cell for row in sheet for cell in row if cell.value in words][-1]
     below = sheet.iter_rows(
         header.row + 1, None, header.column, header.column + outputs - 1, values_only=True
     )

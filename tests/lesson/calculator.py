@@ -24,7 +24,8 @@ def keyed_in(*parts):
             return keyed_in(*part.parts)
         return part.replace("−", "-").replace("×", "*").replace("²", " ** two")
 
-    return re.sub(f"ln ({NUMBER})", r"ln(\1)", "".join(map(one, parts)))
+    text = re.sub(r"\|([^|]*)\|", r"abs(\1)", "".join(map(one, parts)).replace("±", ""))
+    return re.sub(f"ln ({NUMBER})", r"ln(\1)", text)
 
 
 def last_digit(number):
@@ -33,9 +34,10 @@ def last_digit(number):
 
 def value_of(text):
     """None for a side in letters, one that is cut short, or one that divides by 0."""
-    if not re.fullmatch(rf"(?>{NUMBER}|exp|ln|two|[-+*/() ])+", text):
+    if not re.fullmatch(rf"(?>{NUMBER}|exp|ln|two|abs|sign|clip|[-+*/(), ])+", text):
         return None
     keys = {"D": Decimal, "two": 2, "exp": Decimal.exp, "ln": Decimal.ln}
+    keys |= {"sign": lambda x: x.compare(0), "clip": lambda x, limit: max(-limit, min(x, limit))}
     try:
         return eval(re.sub(NUMBER, r"D('\g<0>')", text), keys)
     except DecimalException:

@@ -46,11 +46,12 @@ class Poisson(Loss):
     def negative_gradient(self, observed, scores, predictions):
         return observed - predictions
 
-    def curvatures(self, observed, scores, predictions):
+    def curvatures(self, predictions, residuals):
         return predictions
 
 
 class PoissonFormulas(formulas.Formulas):
+    words = ("poisson",)
     has_link = True
     loss_in_letters = "L = p − y ln p"
     slope_in_letters = "p − y"
@@ -77,16 +78,16 @@ class Renamed(SquaredError):
 
 @pytest.fixture
 def poisson(monkeypatch):
-    monkeypatch.setitem(LOSSES, "regression", Poisson)
+    monkeypatch.setitem(LOSSES["regression"], "squared_error", Poisson)
     monkeypatch.setitem(formulas.FORMULAS, "poisson", PoissonFormulas())
-    for key in [key for key in catalogue("en") if key.startswith(("loss.log_loss.", "loss.squared_error."))]:
+    for key in [key for key in catalogue("en") if key.startswith("loss.")]:
         name = key.split(".", 2)[2]
         monkeypatch.setitem(catalogue("en"), f"loss.poisson.{name}", f"<{name}>")
 
 
 @pytest.mark.parametrize("loss", [Poisson, Renamed])
 def test_a_loss_without_its_formulas_trains_but_is_never_taught(loss, monkeypatch):
-    monkeypatch.setitem(LOSSES, "regression", loss)
+    monkeypatch.setitem(LOSSES["regression"], "squared_error", loss)
     assert (np.diff(VISITS.train().training_losses) < 0).all()
     with pytest.raises(NotImplementedError, match=loss.__name__):
         lesson_of(VISITS)

@@ -7,6 +7,7 @@ from gbdt_app.lesson.practice import problems
 from gbdt_app.lesson.practice.exercise import exercise
 from gbdt_app.lesson.practice.marking import read_numbers
 from gbdt_app.locales import LANGUAGES, Translator
+from gbdt_engine import Settings
 from tests.samples import flat, lesson_of, samples
 
 
@@ -90,7 +91,7 @@ def test_the_answer_key_is_judged_right_and_every_mistake_is_worded(name, langua
 @pytest.mark.parametrize("method", ["classic", "xgboost"])
 @pytest.mark.parametrize("task", ["binary", "multiclass", "regression"])
 def test_exercises_are_seeded_small_and_free_of_ties(task, method):
-    made = [exercise(seed, task, method, Translator("zh-Hant")) for seed in (1, 1, 2, 3)]
+    made = [exercise(seed, task, Settings(method=method), Translator("zh-Hant")) for seed in (1, 1, 2, 3)]
     assert made[0] == made[1] and len(set(made)) == 3
     for project in made:
         trace = project.train()

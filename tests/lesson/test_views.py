@@ -15,7 +15,7 @@ from sklearn.metrics import confusion_matrix
 
 from gbdt_app.lesson import convergence, whys
 from gbdt_app.lesson.blocks import Chart, Grid, Text
-from gbdt_app.lesson.experiments import EXPERIMENTS, comparison, run_experiment, takeaway
+from gbdt_app.lesson.experiments import EXPERIMENTS, Run, comparison, run_experiment, takeaway
 from gbdt_app.lesson.numbers import short
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.surface import surface
@@ -24,9 +24,9 @@ from gbdt_app.project import Project
 from gbdt_app.project.examples import example
 from gbdt_app.project.examples.patterns import PATTERNS, pattern_table
 from gbdt_app.render.charts import ReadyFigure, as_json, chart_spec
-from gbdt_app.render.plain import block_lines
+from gbdt_app.render.plain import block_lines, step_text
 from gbdt_app.render.surface_chart import surface_spec
-from gbdt_engine import fit
+from gbdt_engine import Settings, fit
 from tests.samples import PROJECTS, every_place, flat, lesson_of, samples
 
 
@@ -199,14 +199,96 @@ def test_importance_is_each_columns_share_of_the_gain():
     }
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("pattern", PATTERNS)
 @pytest.mark.parametrize("experiment", EXPERIMENTS)
-def test_a_takeaway_quotes_its_own_runs(experiment):
-    runs = run_experiment(experiment, example("overfit"), Project.train)
-    best = short(min(run.held_out.min() for run in runs))
-    for language in LANGUAGES:
-        assert best in comparison(runs, Translator(language))[0].text
+def test_every_conclusion_is_true_of_its_chart(experiment, pattern):
+    settings = Settings(learning_rate=0.3, max_leaf_nodes=6, n_estimators=40)
+    project = Project(pattern_table(pattern, size=200, noise=0.15, seed=1), "y", settings)
+    note, _, charts = comparison(run_experiment(experiment, project, Project.train), Translator())
+    training, held_out = (np.array([line.y for line in chart.series]) for chart in flat([charts], Chart))
+    assert short(held_out.min()) in note.text
+    if len(training) == 1:
+        assert f"lowest at round {held_out.argmin()} " in note.text
+        return
+    closest, best = training[:, -1].argmin(), held_out[:, -1].argmin()
+    assert f"run {closest + 1} fits the training rows most closely" in note.text
+    assert f"run {best + 1} ends lowest, at {short(held_out[best, -1]).about}" in note.text
+    assert ("also predicts best" in note.text, "not the best" in note.text) == (
+        closest == best,
+        closest != best,
+    )
 
 
-def test_a_small_table_admits_that_nothing_was_held_out():
-    runs = run_experiment("rate", example("article"), Project.train)
-    assert "says nothing about new rows" in takeaway(runs, Translator())
+def pinned(*changes, project=PROJECTS["overfit"]):
+    runs = [Run.of(project.with_settings(**each).train()) for each in changes]
+    note, table, _ = comparison(runs, Translator())
+    return note.text, [row.cells[1] for row in table.rows]
+
+
+def test_pins_are_told_apart_and_compared_only_when_alike():
+    assert [name.rpartition(" · ")[2] for name in pinned({}, {"subsample": 0.5})[1]] == [
+        "Subsample 1",
+        "Subsample 0.5",
+    ]
+    assert "hold out different rows" in pinned({}, {"random_state": 1})[0]
+    assert "different scales" in pinned({}, {"loss": "exponential"})[0]
+    assert "end level" in pinned({}, {"max_depth": 50})[0]
+    assert "Set “Share held out”" in pinned({}, {"learning_rate": 1}, project=example("penguins"))[0]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_small_table_admits_that_nothing_was_held_out(language):
+    runs, t = run_experiment("rate", example("article"), Project.train), Translator(language)
+    assert t("compare.nothing_held_out") in takeaway(runs, t, can_hold_out=False)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["article", "weight", "li-hang"])
+def test_what_is_said_of_the_libraries_is_what_they_do(name):
+    import lightgbm
+    import xgboost
+    from sklearn import ensemble
+
+    lesson = lesson_of(name)
+    said, table, *causes = whys.VIEWS["why_library"].build(lesson, Place("model", 2), None)
+    frame, y = PROJECTS[name].table.frame[list(PROJECTS[name].features)], lesson.data.observed[:, 0]
+    x, kind = (
+        pd.get_dummies(frame, dtype=float).to_numpy(float),
+        "Classifier" if lesson.data.classes else "Regressor",
+    )
+    scikit = getattr(ensemble, f"GradientBoosting{kind}")(random_state=0).fit(x, y)
+    dump = getattr(xgboost, f"XGB{kind}")().fit(x, y).get_booster().get_dump()
+    theirs = [
+        (len(scikit.estimators_), scikit.estimators_[0, 0].get_n_leaves()),
+        (len(dump), dump[0].count("leaf=")),
+    ]
+    assert [tuple(map(int, row.cells[2:4])) for row in table.rows[1:]] == theirs
+    assert ("no split here" in said.text) == (theirs[1][1] == 1)
+    light = getattr(lightgbm, f"LGBM{kind}")(verbose=-1).fit(x, y).booster_.dump_model()["tree_info"]
+    assert light[0]["num_leaves"] == 1 and "makes no split at all" in causes[2].text
+
+
+@pytest.mark.parametrize(
+    ("name", "stage", "words"),
+    [
+        ("outlier", "residuals", "d = y − F = 11 − 22.00 = −11"),
+        ("outlier", "residuals", "r = sign(d) = sign(−11) = −1.00"),
+        ("outlier", "split", "The tree predicts negative gradients"),
+        ("huber", "residuals", "r = clip(d, ±δ) = clip(−11, ±11) = −11.00"),
+        ("quantile", "start", "F₀ = 24 + 0.5 × (25 − 24) = 24.5"),
+        ("exponential", "outputs", "Σ|r|"),
+    ],
+)
+def test_the_residual_is_kept_apart_from_the_negative_gradient(name, stage, words):
+    assert words in step_text(lesson_of(name).step(Place(stage)))
+
+
+def test_the_outlier_drags_squared_error_and_leaves_the_others_alone():
+    project = example("outlier")
+    rents = np.delete(project.table.frame["Rent"].to_numpy(), 3)
+
+    def worst_miss(loss):
+        return np.abs(np.delete(project.with_settings(loss=loss).train().scores[-1], 3) - rents).max()
+
+    assert worst_miss(None) > 3 * max(worst_miss("absolute_error"), worst_miss("huber"))

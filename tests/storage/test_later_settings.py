@@ -17,9 +17,9 @@ IN_A_LATER_RELEASE = """
 import json, sys
 from gbdt_app.project.storage import from_file, from_query, to_file, to_query
 opened = from_file(sys.stdin.buffer.read())
-changed = opened.with_settings(alpha=0.5)
+changed = opened.with_settings(shrink=0.5)
 print(json.dumps({
-    "alpha": [opened.settings.alpha, from_query(to_query(opened)).settings.alpha],
+    "shrink": [opened.settings.shrink, from_query(to_query(opened)).settings.shrink],
     "unused": [to_file(opened).decode(), to_query(opened)],
     "used": json.loads(to_file(changed))["settings"],
     "comes_back": from_file(to_file(changed)) == changed == from_query(to_query(changed)),
@@ -32,12 +32,14 @@ def test_one_more_field_in_settings(tmp_path):
     for package in ("gbdt_engine", "gbdt_app"):
         shutil.copytree(ROOT / package, tmp_path / package)
     source, before = tmp_path / "gbdt_engine/_settings.py", "\n    def __post_init__"
-    source.write_text(source.read_text("utf-8").replace(before, f"    alpha: float = 0.9\n{before}"), "utf-8")
+    source.write_text(
+        source.read_text("utf-8").replace(before, f"    shrink: float = 0.9\n{before}"), "utf-8"
+    )
     command = [sys.executable, "-c", IN_A_LATER_RELEASE]
     done = subprocess.run(command, input=to_file(PROJECT), cwd=tmp_path, capture_output=True, check=True)
     assert json.loads(done.stdout) == {
-        "alpha": [0.9, 0.9],
+        "shrink": [0.9, 0.9],
         "unused": [to_file(PROJECT).decode(), to_query(PROJECT)],
-        "used": vars(PROJECT.settings) | {"alpha": 0.5},
+        "used": json.loads(to_file(PROJECT))["settings"] | {"shrink": 0.5},
         "comes_back": True,
     }

@@ -2,7 +2,7 @@
 
 import json
 import tracemalloc
-from dataclasses import fields, replace
+from dataclasses import replace
 from urllib.parse import quote
 
 import numpy as np
@@ -21,6 +21,7 @@ from gbdt_app.project.storage import (
     to_file,
     to_query,
 )
+from gbdt_app.project.storage.schema import DEFAULT_SETTINGS
 from gbdt_app.tables import Table, limits
 from gbdt_app.tables.values import KINDS, series_of
 from gbdt_engine import InputError, Settings
@@ -93,8 +94,9 @@ def test_any_project_survives_a_file_and_a_link(project):
         pd.testing.assert_frame_equal(opened.table.frame, project.table.frame, check_exact=True)
 
 
-def test_a_file_writes_out_every_setting():
-    assert list(json.loads(to_file(example("xor")))["settings"]) == [field.name for field in fields(Settings)]
+def test_a_file_writes_out_every_setting_of_version_1_and_a_later_one_if_it_is_used():
+    assert list(json.loads(to_file(example("xor")))["settings"]) == list(DEFAULT_SETTINGS)
+    assert list(json.loads(to_file(example("outlier")))["settings"]) == [*DEFAULT_SETTINGS, "loss"]
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

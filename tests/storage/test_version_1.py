@@ -24,6 +24,7 @@ GALLERY = {
     "xor": "382febf86652db24",
     "penguins": "f337ebe806243e0b",
     "overfit": "193d046506b04e6c",
+    "outlier": "8043738866b8d3a5",
 }
 
 

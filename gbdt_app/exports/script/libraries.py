@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_engine._inspect import Feature, Floats
+from gbdt_engine._inspect import Feature, Floats, applies
 
 FLOAT32_SAFE = 1e18  # its square still fits in 32 bits
 
@@ -66,11 +66,20 @@ class ScikitLearn(Library):
         chosen = {"n_estimators": len(self._trace.rounds)} | {
             name: getattr(self._settings, name) for name in shared
         }
+        chosen |= {
+            name: getattr(self._settings, name)
+            for name in ("loss", "alpha")
+            if self._settings.loss and applies(name, self._settings)
+        }
         # scikit-learn fails when a draw leaves no row out.
         return chosen | ({"subsample": 1.0} if (~self._trace.held_out).sum() == 1 else {})
 
     def _own_caveats(self, least_gain: float, rows: int) -> dict[str, bool]:
-        return {"cap": self._settings.max_delta_step is not None, "tiny_gains": least_gain < 1e-15 * rows}
+        return {
+            "medians": not self._lesson.formulas.takes_newton_step,
+            "cap": self._settings.max_delta_step is not None,
+            "tiny_gains": least_gain < 1e-15 * rows,
+        }
 
 
 class XGBoost(Library):

@@ -87,6 +87,11 @@ class Sheet:
         """`value` is what a previewer shows, since it calculates nothing."""
         self.page.write_formula(row, column, formula, self.book.format(style), float(value))
 
+    def array_formula(self, row: int, column: int, formula: str, value: float, style: str = "cell") -> None:
+        self.page.write_array_formula(
+            row, column, row, column, f"{{={formula}}}", self.book.format(style), float(value)
+        )
+
     def across(self, row: int, columns: range, text: str, style: str) -> None:
         if len(columns) > 1:
             self.page.merge_range(row, columns[0], row, columns[-1], "", self.book.format(style))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gbdt_app.lesson.expressions import Expression, Figure, Literally, Operation, inputs
+from gbdt_app.lesson.expressions import Expression, Figure, Literally, Operation, Ranked, Total, inputs
 from gbdt_engine._inspect import Trace
 
 _SUMS, _PRODUCTS = ("+", "−"), ("×", "/")
@@ -56,6 +56,24 @@ class FormulaWriter:
                 return self._rounded(first, int(self(others[0])))
             case "tight":
                 return self(first)
+            case "sign" | "abs" as name:
+                return f"{name.upper()}({self(first)})"
+            case "clip":  # MIN and MAX would not work on a whole column at once
+                value, limit = self(first), self(others[0])
+                return f"IF({value}>{limit},{limit},IF({value}<-{limit},-{limit},{value}))"
+            case "by_sign":
+                value, (above, zero, below) = self(first), map(self, others)
+                rest = below if zero == below else f"IF({value}<0,{below},{zero})"
+                return f"IF({value}>0,{above},{rest})"
+
+    def over_rows(self, total: Expression, wanted: str) -> str:
+        """An array formula. `cell_of` must give whole columns, and `wanted` picks their rows, if not all."""
+        assert isinstance(total, Total)
+        terms = self(total.term(int(total.rows[0])))
+        terms = f"IF({wanted},{terms})" if wanted else terms
+        if not isinstance(total, Ranked):
+            return f"SUM({terms})"
+        return f"PERCENTILE({terms},{self(total.level)})" if total.level else f"MEDIAN({terms})"
 
     def _rounded(self, expression: Expression, decimals: int) -> str:
         """73 − 71.15 comes out as 1.8499999999999943, so float noise is cleared before rounding."""

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from xlsxwriter.utility import xl_col_to_name
 
-from gbdt_app.exports.workbook.cells import COLUMN_WIDTH, Sheet, address, column_range
+from gbdt_app.exports.workbook.cells import COLUMN_WIDTH, Sheet, address, anchored, column_range
 from gbdt_app.exports.workbook.formulas import FormulaWriter
 from gbdt_app.exports.workbook.routing import Router
 from gbdt_app.exports.workbook.table import TableSheet, write_row_numbers
@@ -31,16 +31,29 @@ class RoundBlock:
         self.replays = [self.figures.replay(number, k) for k in range(self.plan.output_count)]
         self.uses_every_row = bool(self.replays[0].drawn.all())
         has_link, has_curvature = self.figures.formulas.has_link, self.figures.has_curvature
-        self.quantities = ["y", "before", *["p"] * has_link, "residual", *["curvature"] * has_curvature]
+        formulas = self.figures.formulas
+        has_gap = not formulas.takes_newton_step
+        self.quantities = [
+            "y",
+            "before",
+            *["p"] * has_link,
+            *["gap"] * has_gap,
+            "residual",
+            *["curvature"] * has_curvature,
+        ]
         self.quantities += ["leaf", "output", "after", *["p_after"] * has_link]
 
-        self.leaf_columns = ["class"] * bool(self.owners) + ["leaf", "rows", "residual_sum"]
-        self.leaf_columns += ["curvature_sum"] * has_curvature + ["output"]
+        self.leaf_columns = ["class"] * bool(self.owners) + ["leaf", "rows"]
+        terms = formulas.leaf_terms(self.figures.row(0).leaf(number, 0))
+        self.leaf_symbols = {term.id.kind: term.symbol for term in terms if term.id.kind != "size"}
+        self.leaf_columns += [*self.leaf_symbols, "output"]
+        self.shared = formulas.round_figures(self.figures, number - 1)
         self.leaf_lines: list[range] = []
         line = top + 4
         for replay in self.replays:
             self.leaf_lines.append(range(line, line := line + len(replay.tree.leaves())))
-        self.rows_heading = line + 1
+        self.shared_lines = range(line + 1, line + 1 + len(self.shared))
+        self.rows_heading = self.shared_lines.stop + bool(self.shared)
         first = self.rows_heading + 2 + bool(self.owners)
         self.lines = range(first, first + self.plan.row_count)
         self.bottom = self.lines.stop + 1  # below the new row
@@ -63,6 +76,7 @@ class RoundBlock:
         self._write_row_headers()
         for output in range(len(self.replays)):
             self._write_leaves(output)
+        self._write_shared()
         self._write_links(earlier_score)
         self._write_arithmetic()
 
@@ -78,7 +92,8 @@ class RoundBlock:
     def _write_leaf_headers(self) -> None:
         self.sheet.text(self.top + 2, 0, self.t("workbook.heading.leaves"), "heading")
         for column, name in enumerate(self.leaf_columns):
-            self.sheet.text(self.top + 3, column, self.t(f"workbook.column.{name}"), "header")
+            header = self.t(f"workbook.column.{name}", symbol=self.leaf_symbols.get(name))
+            self.sheet.text(self.top + 3, column, header, "header")
         self.sheet.across(self.top + 3, self._rule_columns, self.t("workbook.column.rule"), "header")
 
     @property
@@ -109,13 +124,36 @@ class RoundBlock:
                 self.sheet.formula(line, at(total.id.kind), f"SUMIFS({terms},{in_leaf})", total.value, style)
 
         def cell_of(total: Figure) -> str:
-            return address(line, at("rows" if total.id.kind == "size" else total.id.kind))
+            kind = "rows" if total.id.kind == "size" else total.id.kind
+            return address(line, at(kind)) if kind in self.leaf_columns else self._in_all_rows(total)
 
         write = FormulaWriter(cell_of, self.plan.clean_digits)
+        wanted = f"({self._range('leaf', leaf.k)}={address(line, at('leaf'))})"
+        wanted += "" if self.uses_every_row else f"*({column_range(self.lines, 1)}=1)"
+        for term in () if self.figures.formulas.takes_newton_step else self.figures.formulas.leaf_terms(leaf):
+            self.sheet.array_formula(
+                line, at(term.id.kind), write.over_rows(term.expression, wanted), term.value
+            )
         gamma = write(leaf.output.expression)
         if self.figures.has_curvature:
             gamma = f"IF({write(leaf.denominator, '+')}<{SMALLEST_DENOMINATOR:G},0,{gamma})"
         self.sheet.formula(line, at("output"), gamma, leaf.output.value, "cell figure result")
+
+    def _in_all_rows(self, figure: Figure) -> str:
+        """A row's figure as its whole column, or the one cell of a figure that the rows share."""
+        lines = {each.id: line for each, line in zip(self.shared, self.shared_lines, strict=True)}
+        return (
+            anchored(lines[figure.id], 1)
+            if figure.id in lines
+            else self._range(figure.id.kind, figure.id.output)
+        )
+
+    def _write_shared(self) -> None:
+        write = FormulaWriter(self._in_all_rows, self.plan.clean_digits)
+        wanted = f"{self.table.training_range()}=1" if self.plan.trace.held_out.any() else ""
+        for line, figure in zip(self.shared_lines, self.shared, strict=True):
+            self.sheet.text(line, 0, figure.symbol, "header")
+            self.sheet.array_formula(line, 1, write.over_rows(figure.expression, wanted), figure.value)
 
     def _write_row_headers(self) -> None:
         self.sheet.text(self.rows_heading, 0, self.t("workbook.heading.rows"), "heading")
@@ -156,6 +194,7 @@ class RoundBlock:
         predictions, scores = self.plan.trace.scoring.predictions, self.plan.scores
         worked: dict[str, tuple[Floats, Callable[[int], Expression | None], str]] = {
             "p": (predictions(scores(old)), lambda k: row.prediction(old, k).expression, "figure"),
+            "gap": (before.gaps, lambda k: row.gap(old, k).expression, ""),
             "residual": (before.residuals, lambda k: row.residual(old, k).expression, "figure"),
             "curvature": (before.curvatures, lambda k: row.curvature(old, k), "product"),
             "after": (scores(new), lambda k: row.score(new, k).expression, "figure result"),
@@ -165,9 +204,13 @@ class RoundBlock:
         for quantity, (values, expression, style) in worked.items():
             if quantity in self.quantities:
                 templates = [write(each) for each in map(expression, range(len(self.replays))) if each]
+                if quantity == "gap":  # float noise must not have a sign
+                    templates = [f"ROUND({each},{self.plan.clean_digits - 1})" for each in templates]
                 self._fill(quantity, values, partial(self._in_line, templates), f"cell {style}")
 
     def _cell_in_line(self, figure: Figure) -> str:
+        if any(figure.id == each.id for each in self.shared):
+            return self._in_all_rows(figure)
         score = "after" if figure.id.round == self.number else "before"
         quantity = {"observed": "y", "score": score, "prediction": "p"}.get(figure.id.kind, figure.id.kind)
         return f"{xl_col_to_name(self._column(quantity, figure.id.output))}{{0}}"

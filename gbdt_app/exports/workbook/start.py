@@ -9,7 +9,7 @@ from gbdt_app.exports.workbook.table import FIRST_SHOWN_SERIAL, TableSheet, as_s
 from gbdt_app.lesson.expressions import Figure, inputs
 from gbdt_app.lesson.numbers import spans
 from gbdt_app.locales import Translator
-from gbdt_engine._inspect import label_text
+from gbdt_engine._inspect import applies, label_text
 
 _WIDTHS = (30, 15, 15, 40)
 _FIRST_SETTING = 4
@@ -24,6 +24,8 @@ class StartSheet:
         used = (figures.row(0).score(1, 0), figures.row(0).leaf(1, 0).output, figures.start(0))
         found = (each for figure in used for each in inputs(figure.expression))
         self.inputs = {each.id.subject: each.value for each in found if each.id.kind == "setting"}
+        if applies("alpha", self.settings):
+            self.inputs["alpha"] = self.settings.alpha
         first = _FIRST_SETTING + len(self.inputs) + 3
         self.lines = range(first, first + max(len(self.data.classes), 1))  # a line for each class
 
@@ -80,6 +82,12 @@ class StartSheet:
         def cell_of(figure: Figure) -> str:
             if figure.id.kind == "class_count":
                 return address(self.lines[figure.id.output], 1)
+            if figure.id.kind == "observed":
+                return table.observed_range(0)
+            if figure.id.kind == "start_quantile":
+                return write.over_rows(
+                    figure.expression, f"{table.training_range()}=1" if has_held_out else ""
+                )
             return {"training_count": f"SUM({column_range(self.lines, 1)})"}[figure.id.kind]
 
         observed, has_held_out = table.observed_range(0), self.plan.trace.held_out.any()
@@ -88,9 +96,9 @@ class StartSheet:
         )
         write = FormulaWriter(cell_of, self.plan.clean_digits, mean)
         for k, start in enumerate(map(self.plan.lesson.figures.start, range(self.plan.output_count))):
-            self.sheet.formula(
-                self._line_of(k), 2, write(start.expression), start.value, "cell figure result"
-            )
+            needs_array = any(each.id.kind == "start_quantile" for each in inputs(start.expression))
+            put = self.sheet.array_formula if needs_array else self.sheet.formula
+            put(self._line_of(k), 2, write(start.expression), start.value, "cell figure result")
 
     def write_notes(self, *, has_fixed_leaves: bool) -> None:
         self.sheet.text(self.lines.stop + 1, 0, self.t("workbook.heading.notes"), "heading")

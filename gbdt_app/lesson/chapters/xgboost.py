@@ -27,7 +27,7 @@ class XGBoost(Boosting):
         return node.curvature_sum
 
     def penalised(self, figures: Figures, cover: Expression) -> Expression:
-        return cover + figures.setting("reg_lambda", "λ")
+        return cover + figures.setting("reg_lambda")
 
     def leaf_value(self, leaf: NodeFigures) -> Expression:
         return leaf.newton_step

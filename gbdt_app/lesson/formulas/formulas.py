@@ -1,4 +1,4 @@
-"""What the lesson needs to know about a loss. Its words are in the catalogue, under `loss.<name>`."""
+"""What the lesson needs to know about a loss. Its words are in `losses.toml`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -6,9 +6,10 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from gbdt_app.lesson.expressions import Expression, Figure
+from gbdt_app.lesson.expressions import Expression, Figure, as_printed
 from gbdt_app.lesson.figures import Figures, NodeFigures, RowFigures
 from gbdt_app.lesson.numbers import Digits, Shown
+from gbdt_app.lesson.printing import spelled_out
 from gbdt_engine._inspect import Floats
 
 
@@ -26,9 +27,11 @@ class InLibraries(NamedTuple):
 class Formulas(ABC):
     """The defaults suit a loss on numbers, whose score is its prediction."""
 
+    words: ClassVar[tuple[str, ...]]  # its own section of `loss`, then any that it shares
     has_link: ClassVar[bool] = False
+    takes_newton_step: ClassVar[bool] = True
     loss_in_letters: ClassVar[str]
-    slope_in_letters: ClassVar[str]
+    slope_in_letters: ClassVar[str] = ""
     in_libraries: ClassVar[InLibraries]
     shortens_step: ClassVar[bool] = False  # a leaf's output is less than its Newton step
     overshoot_note: ClassVar[str] = "step_too_long"
@@ -55,6 +58,14 @@ class Formulas(ABC):
 
     def leaf_value(self, leaf: NodeFigures) -> Expression:
         return leaf.newton_step
+
+    def leaf_terms(self, leaf: NodeFigures) -> list[Figure]:
+        """The figures of a leaf that its output is made from."""
+        return [leaf.residual_sum, leaf.curvature_sum]
+
+    def round_figures(self, figures: Figures, done: int) -> list[Figure]:
+        """What a round works out once, for every row's negative gradient."""
+        return []
 
     def prediction_text(self, digits: Digits, value: float) -> Shown:
         return digits.kept(value)
@@ -93,9 +104,12 @@ class Formulas(ABC):
         """The facts for a note, where rounding makes the start score look like its own prediction."""
         return {}
 
-    def start_slips(self, start: float) -> dict[str, float]:
+    def start_slips(self, start: float, observed: Floats) -> dict[str, float]:
         """What each usual mistake gives, by its key under `verdict`."""
         return {}
+
+    def output_slips(self, leaf: NodeFigures) -> dict[str, float]:
+        return {"mean_residual": float(as_printed(spelled_out(leaf.mean_residual.expression)))}
 
     def update_slips(self, score: float, prediction: float, output: float, rate: float) -> dict[str, float]:
         return {}

@@ -3,6 +3,7 @@
 import math
 import sys
 from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from gbdt_engine._inspect import LOSSES, Floats
 
 
 class LogLoss(Formulas):
+    words: ClassVar[tuple[str, ...]] = ("log_loss", "probabilities")
     has_link = True
     loss_in_letters = "L = −y ln p − (1 − y) ln(1 − p)"
     slope_in_letters = "p − y"
@@ -76,7 +78,7 @@ class LogLoss(Formulas):
         return scores[:, k], np.array([-3.0, 3.0])
 
     def link_height(self, places: Floats) -> Floats:
-        return LOSSES["binary"]().link(places)
+        return LOSSES["binary"]["log_loss"]().link(places)
 
     def start_coincidence(self, figures: Figures) -> dict[str, str]:
         trace, start = figures.trace, figures.start(0).shown
@@ -88,7 +90,7 @@ class LogLoss(Formulas):
         share = f"{figures.training_count(1).shown}/{figures.training_count().shown}"
         return {"shown": start, "score": score, "probability": probability, "share": share}
 
-    def start_slips(self, start: float) -> dict[str, float]:
+    def start_slips(self, start: float, observed: Floats) -> dict[str, float]:
         return {"log10": start / math.log(10)}
 
     def update_slips(self, score: float, prediction: float, output: float, rate: float) -> dict[str, float]:

@@ -13,6 +13,7 @@ from gbdt_engine._inspect import Floats
 
 
 class SoftmaxLogLoss(LogLoss):
+    words = ("softmax_log_loss", "probabilities")
     loss_in_letters = "L = −Σₖ yₖ ln pₖ"
     shortens_step = True
     in_libraries = InLibraries(

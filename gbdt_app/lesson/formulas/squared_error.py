@@ -9,6 +9,7 @@ from gbdt_engine._inspect import Floats
 
 
 class SquaredError(Formulas):
+    words = ("squared_error", "numbers")
     loss_in_letters = "L = ½ (y − F)²"
     slope_in_letters = "F − y"
     in_libraries = InLibraries(

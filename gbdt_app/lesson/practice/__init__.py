@@ -11,19 +11,22 @@ from gbdt_app.lesson import grids
 from gbdt_app.lesson.arithmetic import core
 from gbdt_app.lesson.blocks import Block, Formula, Text
 from gbdt_app.lesson.chapters.boosting.start import formula as start_formula
-from gbdt_app.lesson.expressions import Figure, as_printed, evaluate, inputs
+from gbdt_app.lesson.expressions import Figure, Ranked, as_printed, evaluate, inputs
 from gbdt_app.lesson.grids import Column, column_grid, figure_column
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.numbers import given
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.practice.marking import Problem
 from gbdt_app.lesson.prediction import Prediction
-from gbdt_app.lesson.printing import MOST_TERMS, in_letters, letters, spelled_out
+from gbdt_app.lesson.printing import MOST_TERMS, as_text, in_figures, in_letters, letters, spelled_out
 from gbdt_app.lesson.rows import ROWS_ON_SCREEN
 from gbdt_app.lesson.rules import leaf_letters
+from gbdt_app.lesson.workings.figures import sorted_terms
+from gbdt_app.lesson.workings.rows import residual_lines
 from gbdt_engine._inspect import Floats
 
 _CHOICES = 4
+_MOST_TO_SORT = 15
 _TREES_IN_PREDICTION = 2
 
 
@@ -72,28 +75,54 @@ class _Maker:
 
     def start(self) -> Problem:
         lesson, t, figures, k = self.lesson, self.t, self.lesson.figures, self._pick(len(self.trace.start))
+        start = figures.start(k)
+        ranked = [each.expression for each in inputs(start.expression) if isinstance(each.expression, Ranked)]
         if (chosen := lesson.settings.base_prediction) is not None:
             fact = lesson.of_loss("start.given", value=given(chosen))
+        elif ranked:
+            fact = self._to_rank(ranked[0], lesson.target.name)
         else:
             groups, total = lesson.target.groups(figures.training), figures.observed_sum(k).shown.about
             counts = [t("start.class_count", label=tag.text, count=len(rows)) for tag, rows in groups]
             facts = {"counts": counts, "count": len(figures.training), "target": lesson.target.name}
             fact = t(f"practice.start.{lesson.target.kind}", total=total, **facts)
-        start = figures.start(k)
-        slips = lesson.formulas.start_slips(float(evaluate(core(start)))) | {"sign": -start.value}
-        prompt, worked = self._ask("start", k), [start_formula(lesson, k)]
+        observed = lesson.data.observed[figures.training, k]
+        slips = lesson.formulas.start_slips(float(evaluate(core(start))), observed) | {"sign": -start.value}
+        prompt, worked = self._ask("start", k), [*sorted_terms(lesson, start), start_formula(lesson, k)]
         return self._problem("start", t("stage.start"), prompt, [Text(fact)], worked, [start.value], slips)
+
+    def _to_rank(self, ranked: Ranked, name: str) -> str:
+        """All the values if they are few, or else those around the place that is wanted."""
+        rows, first = ranked.rows, max(0, int(ranked.place) - 1)
+        is_few = len(rows) <= _MOST_TO_SORT
+        values = [
+            as_text(in_figures(ranked.term(row)))
+            for row in (sorted(rows) if is_few else rows[first : first + 4])
+        ]
+        told = self.t(
+            "practice.values" if is_few else "practice.sorted_values",
+            name=name,
+            values=values,
+            count=len(rows),
+            first=first + 1,
+        )
+        return self.t.sentences([told, *([f"α = {ranked.level.shown}"] if ranked.level else [])])
 
     def residual(self) -> Problem:
         lesson, place, row = self.lesson, self._place(), self._pick(self.lesson.rows.count)
         residual, rows = lesson.node(place, 0).residual(row), np.array([row])
         predicted = lesson.figures.row(row).prediction(place.round - 1, place.output)
         columns = [grids.row_column(lesson, rows), grids.target_column(lesson, rows)]
-        facts = [column_grid([*columns, figure_column(lesson.target.predicted(place.output), [predicted])])]
+        own, done = lesson.figures.row(row), place.round - 1
+        columns.append(figure_column(lesson.target.predicted(place.output), [predicted]))
+        others = [each for each in inputs(residual.expression) if each.id.kind in ("score", "delta")]
+        columns += [figure_column(None, [each]) for each in others[:1] if each.id != predicted.id]
+        facts = [column_grid(columns), *self._settings_in(residual)]
         prompt = self.t("practice.ask.residual", row=lesson.rows.id(row))
-        worked = [lesson.arithmetic.line(lesson.row_name(row), residual, with_letters=True)]
+        worked = residual_lines(lesson, place, row, lesson.row_name(row))
+        slips = {"sign": -residual.value, "residual_not_gradient": own.gap(done, place.output).value}
         answers = [residual.value, float(as_printed(core(residual)))]
-        return self._problem("residual", place, prompt, facts, worked, answers, {"sign": -residual.value})
+        return self._problem("residual", place, prompt, facts, worked, answers, slips)
 
     def split(self) -> Problem | None:
         lesson, t, place = self.lesson, self.t, self._place()
@@ -129,7 +158,7 @@ class _Maker:
         return Problem("split", where, t("practice.ask.split"), facts, hint, worked, right, 0, {}, texts)
 
     def _settings_in(self, figure: Figure) -> list[Block]:
-        used = [each for each in inputs(figure.expression) if each.id.kind == "setting"]
+        used = {each.id: each for each in inputs(figure.expression) if each.id.kind == "setting"}.values()
         return [
             Text(f"{each.symbol or self.t(f'setting.{each.id.subject}')} = {each.shown}") for each in used
         ]
@@ -138,12 +167,18 @@ class _Maker:
         lesson, t, place = self.lesson, self.t, self._place()
         names = leaf_letters(lesson.replay(place).tree)
         leaf = lesson.node(place, list(names)[self._pick(len(names))])
-        if len(leaf.rows) <= MOST_TERMS:
+        terms, told = lesson.formulas.leaf_terms(leaf), list[Block]()
+        if isinstance(ranked := terms[0].expression, Ranked):
+            told.append(Text(self._to_rank(ranked, "d")))
+            shared = lesson.formulas.round_figures(lesson.figures, place.round - 1)
+            summed = terms[1:] if len(leaf.rows) > _MOST_TO_SORT else []
+            columns = [figure_column(None, [each]) for each in (leaf.size, *shared, *summed)]
+        elif len(leaf.rows) <= MOST_TERMS:
             columns = [
                 grids.row_column(lesson, leaf.rows),
                 *_columns_behind(leaf.residual_sum, t("grid.residual")),
             ]
-            columns += _columns_behind(leaf.curvature_sum)
+            columns += [each for each in _columns_behind(leaf.curvature_sum) if each[1] != columns[-1][1]]
         else:
             totals = {
                 total.id: total for total in (leaf.size, leaf.residual_sum, leaf.curvature_sum)
@@ -151,15 +186,13 @@ class _Maker:
             columns = [figure_column(t("grid.rows") if f.id.kind == "size" else None, [f]) for f in totals]
         output = leaf.output
         answers = [output.value, float(as_printed(spelled_out(output.expression)))]
-        slips = {
-            "mean_residual": float(as_printed(spelled_out(leaf.mean_residual.expression))),
-            "sign": -output.value,
-        }
+        slips = lesson.formulas.output_slips(leaf) | {"sign": -output.value}
         worked = [
+            *sorted_terms(lesson, output),
             Formula(t("word.output"), ("γ = ", *in_letters(output.expression))),
             lesson.arithmetic.output(t("leaf_name", letter=names[leaf.node]), leaf),
         ]
-        facts = [column_grid(columns), *self._settings_in(output)]
+        facts = [*told, column_grid(columns), *self._settings_in(output)]
         return self._problem("output", place, t("practice.ask.output"), facts, worked, answers, slips)
 
     def _moved(self, scores: Floats, outputs: Floats, k: int) -> tuple[float, dict[str, float]]:

@@ -1,5 +1,6 @@
 """Small seeded tables to practise on."""
 
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,13 @@ from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_app.tables.table import Table
 from gbdt_engine import Settings
-from gbdt_engine._inspect import ONLY_FOR, MethodName, TaskName
+from gbdt_engine._inspect import TaskName, applies
 
 _ROWS = 6
+_PATIENCE = 200  # tables to try before a tie is let pass: gradients of ±1 tie often
 
 
-def exercise(seed: int, task: TaskName, method: MethodName, t: Translator) -> Project:
+def exercise(seed: int, task: TaskName, like: Settings, t: Translator) -> Project:
     """Six rows, two decimals and two full trees, with no tie and no other surprise."""
     random = np.random.RandomState(seed)
     own: dict[TaskName, dict[str, Any]] = {
@@ -26,17 +28,21 @@ def exercise(seed: int, task: TaskName, method: MethodName, t: Translator) -> Pr
         "max_leaf_nodes": 3,
         "n_estimators": 2,
         "decimals": 2,
-        "method": method,
+        "method": like.method,
+        "loss": like.loss,
+        "alpha": like.alpha,
     }
-    settings = Settings(**shared | own.get(task, {}), reg_lambda=int(ONLY_FOR["reg_lambda"] == method))
-    while True:
+    settings = Settings(**shared | own.get(task, {}), reg_lambda=int(applies("reg_lambda", like)))
+    for attempt in count():
         project = Project(_table(random, task, t), t(f"exercise.target.{task}"), settings)
         trace = project.train()
         is_full = all(
             len(tree.leaves()) == settings.max_leaf_nodes for trees in trace.rounds for tree in trees
         )
-        if is_full and not diagnose(trace):
-            return project
+        surprises = [note for note in diagnose(trace) if note.code != "ties" or attempt < _PATIENCE]
+        if is_full and not surprises:
+            break
+    return project
 
 
 def _table(random: np.random.RandomState, task: TaskName, t: Translator) -> Table:

@@ -13,7 +13,7 @@ class LossCurve:
     """The engine's summed loss of some rows, as one output's score moves from where a round found it."""
 
     def __init__(self, lesson: Lesson, place: Place, rows: Indices) -> None:
-        self._loss, self._output = lesson.trace.loss, place.output
+        self._loss, self._output = lesson.figures.standing(place.round - 1).loss, place.output
         self._observed, self._scores = lesson.data.observed[rows], lesson.trace.scores[place.round - 1][rows]
 
     def height(self, shift: float) -> float:
@@ -38,7 +38,8 @@ def why_gradient(lesson: Lesson, place: Place, row: int | None) -> list[Block]:
         lesson.trace.scores[place.round - 1][row, place.output],
     )
     here, residual = curve.height(0), curve.fall(0)
-    reach = 2 * formulas.score_scale(residual) or 1.0
+    gap = lesson.figures.row(row).gap(place.round - 1, place.output).value
+    reach = 2 * formulas.score_scale(residual if lesson.trace.loss.gradient_is_gap else gap) or 1.0
     shifts, near = np.linspace(-reach, reach, 81), np.array([-0.5, 0.5]) * reach
     slope = short(-residual, noise=1e-14 * abs(score))
     series = [
@@ -52,13 +53,17 @@ def why_gradient(lesson: Lesson, place: Place, row: int | None) -> list[Block]:
         ),
         Series("dots", [score], [here], lesson.target.colour(row), lesson.row_name(row)),
     ]
-    worked = f" = {formulas.slope_in_letters} = −r {'=' if slope.exact else '≈'} {slope}"
+    worked = " = ".join(
+        ["", *filter(None, [formulas.slope_in_letters]), f"−r {'=' if slope.exact else '≈'} {slope}"]
+    )
     told: list[Block] = [
         Text(t("why_gradient.idea", row=lesson.rows.id(row))),
         Formula(t("why_divide.loss"), (formulas.loss_in_letters,)),
         Formula(t("why_gradient.slope"), (Fraction(("dL",), ("dF",)), worked)),
         Text(t("why_gradient.conclusion")),
     ]
+    if not lesson.trace.loss.gradient_is_gap:
+        told.append(Text(lesson.of_loss("why_gradient"), "note"))
     in_table = lesson.node(place, 0).residual(row).shown
     if lesson.settings.decimals is not None and in_table.number != -slope.number:
         told.append(Text(t("why_gradient.rounded", residual=in_table), "note"))

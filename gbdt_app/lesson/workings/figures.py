@@ -1,8 +1,10 @@
 """Where a figure comes from: its name, and its formula or the rows that it adds up."""
 
+from dataclasses import replace
+
 from gbdt_app.lesson.arithmetic import core, stated_parts
 from gbdt_app.lesson.blocks import Answer, Block, Formula, Part, Sentence, Tally, Text
-from gbdt_app.lesson.expressions import Figure, FigureId, Operation, Total, apply
+from gbdt_app.lesson.expressions import Figure, FigureId, Operation, Ranked, Total, apply, inputs
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.numbers import Shown, given
 from gbdt_app.lesson.printing import Parts, in_figures, in_letters, relation
@@ -10,6 +12,7 @@ from gbdt_app.lesson.rules import leaf_letters
 from gbdt_app.lesson.workings.finding import OF_A_NODE, OF_A_ROW, find_figure, node_of, question_of, row_of
 
 ROWS_LISTED = 40
+_MOST_SORTED = 20
 
 
 def working_for(lesson: Lesson, written_id: str) -> list[Block]:
@@ -83,6 +86,15 @@ def _group_name(lesson: Lesson, id: FigureId) -> str:
 
 def _formulas(lesson: Lesson, figure: Figure) -> list[Block]:
     arithmetic, kind, inner = lesson.arithmetic, figure.id.kind, core(figure)
+    if kind == "residual" and not lesson.trace.loss.gradient_is_gap:
+        row = row_of(lesson, figure.id)
+        facts = {
+            "gap": row.gap(figure.id.round, 0),
+            "observed": row.observed(0),
+            "label": lesson.target.label(0),
+        }
+        rule = Sentence(lesson.say_of_loss("working.gradient", **facts), "caption")
+        return [arithmetic.line("", figure, with_letters=True), rule]
     if isinstance(inner, Figure):  # another name for the same number
         return [Formula("", (figure.symbol, " = ", *stated_parts(inner.symbol or figure.symbol, inner)))]
     if kind == "gain":
@@ -92,7 +104,7 @@ def _formulas(lesson: Lesson, figure: Figure) -> list[Block]:
     if kind == "output":
         worked = arithmetic.output("", node_of(lesson, figure.id)).parts[1:]
         return [Formula("", (figure.symbol, " = ", *in_letters(inner), *worked))]
-    is_lettered = isinstance(inner, Operation) and kind in ("residual", "mean_residual", "similarity")
+    is_lettered = isinstance(inner, Operation) and kind in ("gap", "residual", "mean_residual", "similarity")
     return [arithmetic.line("", figure, with_letters=is_lettered)]
 
 
@@ -127,11 +139,37 @@ def _terms(lesson: Lesson, figure: Figure, total: Total, listed: int) -> list[Bl
     more: Part = ""
     if (left := len(total.rows) - listed - len(rows)) > 0:
         more = Shown.verbatim(lesson.t("working.more", count=left), f"{figure.id}@{listed + len(rows)}")
+    tally = Tally([(lesson.rows.id(row), lesson.target.colour(row), term(row)) for row in rows], more)
+    if isinstance(total, Ranked):
+        return [
+            _rank_rule(lesson, total),
+            tally,
+            lesson.arithmetic.line("", replace(figure, derive=total.picked)),
+        ]
     what = lesson.t("working.counts" if total.is_count else "working.adds", count=len(total.rows))
     return [
         Formula(what, (figure.symbol, relation(None, figure), Answer((figure.shown,)))),
-        Tally([(lesson.rows.id(row), lesson.target.colour(row), term(row)) for row in rows], more),
+        tally,
     ]
+
+
+def sorted_terms(lesson: Lesson, figure: Figure) -> list[Block]:
+    """For a figure made from a median or a quantile: the values that it was picked from, if they are few."""
+    for each in inputs(figure.expression):
+        if isinstance(ranked := each.expression, Ranked):
+            rule, tally, picked = _terms(lesson, each, ranked, 0)
+            return [rule, tally if len(ranked.rows) <= _MOST_SORTED else picked]
+    return []
+
+
+def _rank_rule(lesson: Lesson, ranked: Ranked) -> Block:
+    count = len(ranked.rows)
+    if ranked.level is None:
+        return Sentence(
+            lesson.say("working.median.odd" if count % 2 else "working.median.even", count=count), "caption"
+        )
+    facts = {"level": ranked.level, "last": count - 1, "place": given(float(ranked.place + 1))}
+    return Sentence(lesson.say("working.quantile", **facts), "caption")
 
 
 def _counted_column(lesson: Lesson, figure: Figure) -> int | None:

@@ -8,9 +8,10 @@ from gbdt_app.lesson.figures import NodeFigures, RowFigures
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_engine._inspect import Question, Test
 
-OF_A_ROW = ("observed", "score", "whole_score", "prediction", "residual", "own_probability", "loss")
-OF_A_NODE = ("size", "residual_sum", "curvature_sum", "mean_residual", "output", "similarity", "gain")
-_SYMBOLS = {"reg_lambda": "λ"}
+OF_A_ROW = ("observed", "score", "whole_score", "prediction", "gap", "residual", "own_probability", "loss")
+_OF_ANY_NODE = ("size", "residual_sum", "curvature_sum", "mean_residual", "output", "similarity", "gain")
+_OF_AN_OUTPUT = ("quantile", "clipped_sum")
+OF_A_NODE = (*_OF_ANY_NODE, *_OF_AN_OUTPUT)
 
 
 def find_figure(lesson: Lesson, id: FigureId) -> Figure:
@@ -22,12 +23,16 @@ def find_figure(lesson: Lesson, id: FigureId) -> Figure:
         node = node_of(lesson, id)
         if kind == "gain":
             return node.gain(question_of(id))
-        if kind == "output" and node.node not in node.tree.leaves():
+        if kind in ("output", *_OF_AN_OUTPUT) and node.node not in node.tree.leaves():
             raise LookupError(id)
+        if kind in _OF_AN_OUTPUT:
+            return _input_of(node.output, id)
         return cast(Figure, getattr(node, kind))
     finders: dict[str, Callable[[], Figure]] = {
-        "setting": lambda: figures.setting(subject, _SYMBOLS.get(subject, "")),
+        "setting": lambda: figures.setting(subject),
         "start": lambda: figures.start(k),
+        "start_quantile": lambda: _input_of(figures.start(k), id),
+        "delta": lambda: _input_of(figures.row(0).residual(done, k), id),
         "training_count": figures.training_count,
         "class_count": lambda: figures.training_count(k),
         "observed_sum": lambda: figures.observed_sum(k),
@@ -35,6 +40,10 @@ def find_figure(lesson: Lesson, id: FigureId) -> Figure:
         "mean_loss": lambda: figures.mean_loss(done),
     }
     return finders[kind]()
+
+
+def _input_of(figure: Figure, id: FigureId) -> Figure:
+    return {each.id: each for each in inputs(figure.expression)}[id]
 
 
 def row_of(lesson: Lesson, id: FigureId) -> RowFigures:
@@ -70,7 +79,7 @@ def _of_row(row: RowFigures, id: FigureId) -> Figure:
     if kind == "loss":
         return row.loss(done)
     if kind == "own_probability":
-        return {each.id: each for each in inputs(row.loss(done).expression)}[id]
+        return {each.id: each for each in row.figures.formulas.loss_columns(row, done).values()}[id]
     if kind == "whole_score":
         return row.score_as_one_sum(done, k) or row.score(done, k)
     return cast(Figure, getattr(row, kind)(done, k))

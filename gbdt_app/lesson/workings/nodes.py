@@ -7,7 +7,7 @@ from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.printing import in_letters
 from gbdt_app.lesson.rules import leaf_letters
-from gbdt_app.lesson.workings.figures import cell_shown, figure_working
+from gbdt_app.lesson.workings.figures import cell_shown, figure_working, sorted_terms
 from gbdt_engine._inspect import Question
 
 
@@ -38,6 +38,7 @@ def leaf_working(lesson: Lesson, leaf: NodeFigures) -> list[Block]:
     return [
         Text(t("working.leaf", leaf=name, rule=lesson.rules.rule_text(replay.tree, leaf.node)), "heading"),
         Formula("", (symbol, " = ", *in_letters(leaf.output.expression), *worked)),
+        *sorted_terms(lesson, leaf.output),
     ]
 
 

@@ -4,6 +4,7 @@ from gbdt_app.lesson.blocks import Block, Sentence, Text
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.rules import leaf_letters
+from gbdt_app.lesson.workings.figures import sorted_terms
 
 
 def row_working(lesson: Lesson, place: Place, row: int) -> list[Block]:
@@ -11,6 +12,7 @@ def row_working(lesson: Lesson, place: Place, row: int) -> list[Block]:
     if place.stage == "start":
         worked: list[Block] = [Sentence(lesson.say_of_loss("stage.score"))]
         worked.append(line(lesson.target.owner_or(0, lesson.of_loss("score")), lesson.figures.start(0)))
+        worked += sorted_terms(lesson, lesson.figures.start(0))
         return worked + (
             [line(lesson.of_loss("prediction"), own.prediction(0, 0))] if lesson.formulas.has_link else []
         )
@@ -23,8 +25,7 @@ def row_working(lesson: Lesson, place: Place, row: int) -> list[Block]:
             _loss(lesson, done),
         ]
     if place.stage != "update":
-        residual = line("", own.residual(done - 1, k), with_letters=True)
-        return [Text(name, "heading"), residual, *_why_unused(lesson, place, row)]
+        return [Text(name, "heading"), *residual_lines(lesson, place, row), *_why_unused(lesson, place, row)]
     leaf = own.leaf(done, k)
     letter = leaf_letters(leaf.tree)[leaf.node]
     heading = Text(lesson.t("working.row_in_leaf", row=lesson.rows.id(row), letter=letter), "heading")
@@ -33,6 +34,13 @@ def row_working(lesson: Lesson, place: Place, row: int) -> list[Block]:
         return worked
     linked = [line("", own.prediction(done, k))] if lesson.formulas.has_link else []
     return [*worked, *linked, _loss(lesson, done)]
+
+
+def residual_lines(lesson: Lesson, place: Place, row: int, label: str = "") -> list[Block]:
+    """Where the negative gradient is something else, the residual comes first."""
+    own, done, k = lesson.figures.row(row), place.round - 1, place.output
+    figures = {each.id: each for each in (own.gap(done, k), own.residual(done, k))}
+    return [lesson.arithmetic.line(label, figure, with_letters=True) for figure in figures.values()]
 
 
 def _loss(lesson: Lesson, done: int) -> Block:

@@ -80,12 +80,21 @@ def _overfit() -> Project:
     return Project(pattern_table("moons", size=160, noise=0.4, seed=1), "y", settings)
 
 
+def _outlier() -> Project:
+    table = Table.of({"Area": range(30, 140, 10), "Rent": [11, 14, 15, 170, 18, 21, 22, 23, 24, 25, 27]})
+    settings = Settings(
+        learning_rate=0.5, max_leaf_nodes=2, n_estimators=6, decimals=2, loss="absolute_error"
+    )
+    return Project(table, "Rent", settings, new_row=(("Area", 72.0),))
+
+
 _BUILDERS: dict[str, Callable[[], Project]] = {
     "article": _article,
     "article-zh-Hant": lambda: _article_in("喜歡爆米花 年齡 最愛的顏色 喜歡科幻片 是 否 藍色 綠色 紅色"),
     "article-zh-Hans": lambda: _article_in("喜欢爆米花 年龄 最爱的颜色 喜欢科幻片 是 否 蓝色 绿色 红色"),
     "weight": _weight,
     "li-hang": _li_hang,
+    "outlier": _outlier,
     "xgboost-regression": lambda: _dosage([10, 20, 25, 35], "Effectiveness", [-10, 7, 8, -7]),
     "xgboost-classification": lambda: _dosage([2, 8, 12, 18], "Effective", [0, 1, 1, 0]),
     "xor": _xor,

@@ -1,6 +1,7 @@
 """Seeded tables with a shape that the eye can check."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -40,6 +41,13 @@ _TWO_CLASS_SHAPES: dict[str, Callable[[Random, Indices], tuple[Floats, Floats]]]
     "spiral": _spiral,
 }
 PATTERNS = (*_TWO_CLASS_SHAPES, "sine")
+
+
+class Recipe(NamedTuple):
+    name: str = PATTERNS[0]
+    size: int = 200
+    noise: float = 0.15
+    seed: int = 1
 
 
 def pattern_table(name: str, size: int, noise: float, seed: int) -> Table:

@@ -67,7 +67,7 @@ def programme(lesson: Lesson, running: Running) -> dict[str, Any]:
     groups = lesson.target.classes or [tag for tag, _ in lesson.target.groups(lesson.figures.training)]
     return {
         "language": t.language,
-        "words": {key.removeprefix(prefix): entries[key] for key in entries if key.startswith(prefix)},
+        "words": {key.removeprefix(prefix): t.template(key) for key in entries if key.startswith(prefix)},
         "tips": {name: t(f"term.{name}.tip") for name in terms(t.language).values()},
         "order": running.order(lesson),
         "roundCount": lesson.outline.round_count,

@@ -79,6 +79,11 @@ def _step(lesson: Lesson, place: Place, moment: Moment) -> Json:
         "working": blocks_html(moment.working),
         "whys": [
             {"name": name, "label": label, "about": whys.VIEWS[name].about}
+            | {
+                "remedies": [
+                    {"name": each, "label": t(f"remedy.{each}")} for each in whys.VIEWS[name].remedies
+                ]
+            }
             for name, label in whys.offered(lesson, place).items()
         ],
         "remedies": [

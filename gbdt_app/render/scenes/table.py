@@ -7,7 +7,7 @@ import numpy as np
 from gbdt_app.lesson.chapters.boosting.update import got_worse
 from gbdt_app.lesson.grids import figure_column
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.moment import MOST_CLASS_COLUMNS, Column, columns_at
+from gbdt_app.lesson.moment import MOST_CLASS_COLUMNS, Column, columns_at, miss_columns, predicted_columns
 from gbdt_app.lesson.outline import Place
 from gbdt_engine._inspect import Floats, Indices
 
@@ -52,9 +52,10 @@ def figures_page(lesson: Lesson, number: str, output: str, page: str) -> dict[st
     place, rows = Place("update", int(number), int(output)), _page_rows(lesson, page)
     replay, own, done = lesson.replay(place), [lesson.figures.row(row) for row in rows], place.round
     columns = [*columns_at(lesson, done - 1, place.output), *columns_at(lesson, done, place.output)]
+    columns = list(dict.fromkeys([*columns, *miss_columns(lesson, done - 1, place.output)]))
     if lesson.target.owners and place.output + 1 == len(lesson.trace.start):
         others = range(place.output + 1)[-MOST_CLASS_COLUMNS:-1]
-        columns += [column for k in others for column in columns_at(lesson, done, k)[:-1]]
+        columns += [column for k in others for column in predicted_columns(lesson, done, k)]
     worked = {}
     for column in columns:
         figures = [column.figure(row) for row in own]
@@ -71,7 +72,7 @@ def figures_page(lesson: Lesson, number: str, output: str, page: str) -> dict[st
 def new_row(lesson: Lesson, place: Place) -> dict[str, Any]:
     new, columns = (
         lesson.new_row,
-        [c for done in (place.round - 1, place.round) for c in columns_at(lesson, done, place.output)[:-1]],
+        [c for done in (place.round - 1, place.round) for c in predicted_columns(lesson, done, place.output)],
     )
     return {
         "cells": _cells(lesson, new.values[:, 0]),

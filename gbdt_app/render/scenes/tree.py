@@ -52,7 +52,8 @@ class _Tree:
         self.ends = [node for path, node in self.nodes.items() if f"{path}y" not in self.nodes]
         self.has_tokens, root = lesson.rows.are_tokens and not self.is_brief, self.nodes[""]
         self.residuals = {row: root.residual(row).shown.marked for row in root.rows if self.has_tokens}
-        widest = max(map(_width, self.residuals.values()), default=0)
+        self.sources = {row: root.output_source(row).shown.marked for row in self.residuals}
+        widest = max(map(_width, [*self.residuals.values(), *self.sources.values()]), default=0)
         self.slot = (max(_TOKEN_SLOT[0], round(widest + 8)), _TOKEN_SLOT[1]) if self.has_tokens else _DOT_SLOT
         self.rows_a_dot = math.ceil(len(root.rows) / _DOTS)
 
@@ -80,6 +81,7 @@ class _Tree:
                 "class": int(self.classes[row]),
                 "path": ends[row],
                 "residual": parts_html(parts),
+                **({} if self.lesson.formulas.takes_newton_step else {"gap": parts_html(self.sources[row])}),
             }
             for row, parts in self.residuals.items()
         ]

@@ -37,9 +37,7 @@ def step(lesson: Lesson, place: Place) -> Step:
 
 def why_stopped(lesson: Lesson) -> str:
     t, trace, settings, count = lesson.t, lesson.trace, lesson.settings, lesson.outline.round_count
-    move = largest_move(
-        trace.residuals(count - 1), trace.residuals(count), ~trace.held_out, settings.decimals
-    )
+    move = largest_move(trace.gaps(count - 1), trace.gaps(count), ~trace.held_out, settings.decimals)
     return t(
         f"model.stopped.{trace.stopped_by}",
         count=count,

@@ -9,7 +9,16 @@ from gbdt_app.lesson.blocks import Block, Sentence
 from gbdt_app.lesson.chapters.boosting.residuals import widest_gap
 from gbdt_app.lesson.chapters.boosting.update import got_better, got_worse
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.moment import MOST_CLASS_COLUMNS, Column, Moment, Pane, Picture, columns_at, standing
+from gbdt_app.lesson.moment import (
+    MOST_CLASS_COLUMNS,
+    Column,
+    Moment,
+    Pane,
+    Picture,
+    columns_at,
+    predicted_columns,
+    standing,
+)
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.printing import Parts
 from gbdt_app.lesson.rules import leaf_letters
@@ -28,7 +37,7 @@ def start(lesson: Lesson, place: Place) -> Moment:
         lesson.t("start.title"),
         [lesson.say_of_loss(f"stage.{how}", guess=guess, **facts)],
         "chart",
-        Picture(columns_at(lesson, 0, 0)[-2:-1], has_gaps=False),
+        Picture(predicted_columns(lesson, 0, 0)[-1:], has_gaps=False),
         row_working(lesson, place, lesson.rows.example),
         lesson.say("ask.start"),
         Picture(done=None, has_gaps=False),
@@ -39,9 +48,12 @@ def residuals(lesson: Lesson, place: Place) -> Moment:
     row, told = widest_gap(lesson.replay(place))
     widest, now = lesson.node(place, 0).residual(row), standing(lesson, place)
     facts = {"label": lesson.target.label(place.output), "target": lesson.target.name}
+    gap = lesson.node(place, 0).gap(row)
     sentences = [
         lesson.say_of_loss("stage.residuals", **facts),
-        lesson.say(told if widest.shown.number else f"{told}_zero", row=lesson.rows.id(row), residual=widest),
+        lesson.say(
+            told if gap.shown.number else f"{told}_zero", row=lesson.rows.id(row), residual=widest, gap=gap
+        ),
     ]
     return Moment(
         lesson.t("residuals.title"),
@@ -50,7 +62,7 @@ def residuals(lesson: Lesson, place: Place) -> Moment:
         replace(now, tree="growing", row=row),
         row_working(lesson, place, row),
         lesson.say("ask.residuals"),
-        replace(now, columns=now.columns[:-1], has_gaps=False),
+        replace(now, columns=now.columns[:1], has_gaps=False),
     )
 
 

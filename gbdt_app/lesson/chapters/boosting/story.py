@@ -6,7 +6,7 @@ from gbdt_app.lesson.advice import notes_at
 from gbdt_app.lesson.blocks import Block, Sentence, Text
 from gbdt_app.lesson.chapters.boosting.model import why_stopped
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.moment import Beat, Moment, Picture, columns_at
+from gbdt_app.lesson.moment import Beat, Moment, Picture, predicted_columns
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.prediction import Prediction
 from gbdt_app.lesson.printing import Parts
@@ -38,7 +38,7 @@ def journey(lesson: Lesson, place: Place) -> Moment:
     working: list[Block] = [lesson.arithmetic.line(lesson.of_loss("score"), score)]
     if lesson.formulas.has_link:
         working.append(lesson.arithmetic.line(lesson.target.axis(k), new.prediction(done, k)))
-    shown = Picture(columns_at(lesson, done, k)[:-1], tree="outputs", is_added=True, charted=k, done=done)
+    shown = Picture(predicted_columns(lesson, done, k), tree="outputs", is_added=True, charted=k, done=done)
     shown = replace(shown, has_gaps=False, travels=True)
     return Moment(
         t("moment.new.title", round=done, count=lesson.outline.round_count),
@@ -51,7 +51,7 @@ def journey(lesson: Lesson, place: Place) -> Moment:
         replace(shown, focus=leaf.path),
         [*Prediction(lesson, new).remarks(), *working],
         lesson.say("ask.new"),
-        replace(shown, columns=columns_at(lesson, done - 1, k)[:-1], done=done - 1, is_added=False),
+        replace(shown, columns=predicted_columns(lesson, done - 1, k), done=done - 1, is_added=False),
     )
 
 
@@ -72,7 +72,7 @@ def ending(lesson: Lesson, place: Place) -> Moment:
             lesson.say(f"moment.verdict.{target.kind}", **facts),
         ],
         "tree",
-        Picture(columns_at(lesson, count, k)[:-1], tree="all", charted=k, done=count, travels=True),
+        Picture(predicted_columns(lesson, count, k), tree="all", charted=k, done=count, travels=True),
         working,
     )
 

@@ -52,8 +52,8 @@ def grid(lesson: Lesson, place: Place, rows: Indices) -> Grid:
             )
         )
     columns += [
-        figure_column(t("grid.old_residual"), [row.residual(done - 1, k) for row in own]),
-        figure_column(t("grid.new_residual"), [row.residual(done, k) for row in own], result=True),
+        figure_column(t("grid.old_residual"), [row.gap(done - 1, k) for row in own]),
+        figure_column(t("grid.new_residual"), [row.gap(done, k) for row in own], result=True),
     ]
     return grids.row_grid(lesson, rows, columns, replay.drawn, got_worse(lesson, done))
 
@@ -104,5 +104,5 @@ def _grew(lesson: Lesson, first: int, second: int) -> Mask:
     """Rows whose residual is the larger after `second` rounds. With many classes, that of its own class."""
     observed = lesson.data.observed
     own = np.arange(len(observed)), observed.argmax(axis=1)
-    before, after = (np.abs(lesson.figures.standing(done).residuals[own]) for done in (first, second))
+    before, after = (np.abs(lesson.figures.standing(done).gaps[own]) for done in (first, second))
     return np.asarray(after > before * (1 + 1e-9) + 1e-14 * np.abs(observed).max())

@@ -1,0 +1,149 @@
+"""Absolute error, quantile and Huber loss: a tree fits the negative gradient r, and a leaf uses d."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+
+from gbdt_app.lesson.expressions import Expression, Figure, FigureId, Literally, Ranked, apply
+from gbdt_app.lesson.figures import Figures, NodeFigures, RowFigures
+from gbdt_app.lesson.formulas.formulas import Formulas
+from gbdt_app.lesson.formulas.squared_error import SquaredError
+from gbdt_engine._inspect import Floats, Indices
+
+
+def _quantile(
+    figures: Figures,
+    id: FigureId,
+    symbol: str,
+    rows: Indices,
+    values: Floats,
+    term: Callable[[int], Expression],
+    level: Figure | None,
+) -> Figure:
+    """With no level, the median."""
+    value = float(np.quantile(values, level.value if level else 0.5))
+    ranked = partial(Ranked, rows[np.argsort(values, kind="stable")], term, level=level)
+    return Figure(id, symbol, value, figures.digits.unrounded, ranked)
+
+
+class _Robust(Formulas):
+    takes_newton_step = False
+    in_libraries = SquaredError.in_libraries
+    middle_symbol: ClassVar[str] = "median({})"
+
+    def level(self, figures: Figures) -> Figure | None:
+        return None
+
+    def best_start(self, figures: Figures, k: int) -> Expression:
+        id, rows, symbol = FigureId("start_quantile"), figures.training, self.middle_symbol.format("y")
+        values, level = figures.trace.data.observed[rows, k], self.level(figures)
+        return _quantile(figures, id, symbol, rows, values, lambda row: figures.row(row).observed(k), level)
+
+    def curvature(self, row: RowFigures, done: int, k: int) -> None:
+        return None
+
+    def middle(self, leaf: NodeFigures, symbol: str = "") -> Figure:
+        figures, symbol = leaf.figures, symbol or self.middle_symbol.format("d")
+        return _quantile(
+            figures, leaf.id("quantile"), symbol, leaf.rows, leaf.gaps, leaf.gap, self.level(figures)
+        )
+
+    def leaf_value(self, leaf: NodeFigures) -> Expression:
+        return self.middle(leaf)
+
+    def leaf_terms(self, leaf: NodeFigures) -> list[Figure]:
+        return [self.middle(leaf)]
+
+    def is_rise(self, before: float, after: float, observed: Floats) -> bool:
+        return bool(after > before * (1 + 1e-9) + 1e-13 * np.abs(observed).max())
+
+    def start_slips(self, start: float, observed: Floats) -> dict[str, float]:
+        return {"mean_not_middle": float(observed.mean())}
+
+    def output_slips(self, leaf: NodeFigures) -> dict[str, float]:
+        return {"mean_not_middle": float(leaf.gaps.mean()), "gradient_not_residual": leaf.mean_residual.value}
+
+
+class AbsoluteError(_Robust):
+    words = ("absolute_error", "robust", "numbers")
+    loss_in_letters = "L = |y − F|"
+    slope_in_letters = "−sign(y − F)"
+
+    def residual(self, row: RowFigures, done: int, k: int) -> Expression:
+        return apply("sign", row.gap(done, k))
+
+    def row_loss(self, row: RowFigures, done: int) -> Expression:
+        return apply("abs", row.gap(done, 0))
+
+
+class Quantile(_Robust):
+    words = ("quantile", "robust", "numbers")
+    loss_in_letters = "L = max(α (y − F), (α − 1) (y − F))"
+    middle_symbol = "Q({})"
+    overshoot_note = "quantile_rise"
+
+    def level(self, figures: Figures) -> Figure:
+        return figures.setting("alpha")
+
+    def residual(self, row: RowFigures, done: int, k: int) -> Expression:
+        alpha = self.level(row.figures)
+        return apply("by_sign", row.gap(done, k), alpha, Literally("0"), alpha - Literally("1"))
+
+    def row_loss(self, row: RowFigures, done: int) -> Expression:
+        alpha, gap = self.level(row.figures), row.gap(done, 0)
+        return (alpha if gap.value >= 0 else alpha - Literally("1")) * gap
+
+
+class Huber(_Robust):
+    words = ("huber", "robust", "numbers")
+    loss_in_letters = "L = min(|d|, δ) × (|d| − ½ min(|d|, δ))"
+    slope_in_letters = "−clip(y − F, ±δ)"
+    overshoot_note = "huber_rise"
+
+    def delta(self, figures: Figures, done: int) -> Figure:
+        rows, id = figures.training, FigureId("delta", done)
+
+        def ranked() -> Ranked:
+            order = np.argsort(np.abs(figures.standing(done).gaps[rows, 0]), kind="stable")
+            return Ranked(
+                rows[order],
+                lambda row: apply("abs", figures.row(row).gap(done, 0)),
+                level=figures.setting("alpha"),
+            )
+
+        value = float(np.ravel(vars(figures.standing(done).loss)["delta"])[0])
+        return Figure(id, "δ", value, figures.digits.unrounded, ranked)
+
+    def round_figures(self, figures: Figures, done: int) -> list[Figure]:
+        return [self.delta(figures, done)]
+
+    def residual(self, row: RowFigures, done: int, k: int) -> Expression:
+        return apply("clip", row.gap(done, k), self.delta(row.figures, done))
+
+    def row_loss(self, row: RowFigures, done: int) -> Expression:
+        gap, delta, two = row.gap(done, 0), self.delta(row.figures, done), Literally("2")
+        if abs(gap.value) <= delta.value:
+            return apply("square", gap) / two
+        return delta * (apply("abs", gap) - delta / two)
+
+    def leaf_terms(self, leaf: NodeFigures) -> list[Figure]:
+        median, delta = self.middle(leaf, "m"), self.delta(leaf.figures, leaf.number - 1)
+        terms = (leaf.gaps - median.value).clip(-delta.value, delta.value)
+
+        def term(row: int) -> Expression:
+            return apply("clip", leaf.gap(row) - median, delta)
+
+        total = leaf.figures.total(leaf.id("clipped_sum"), "Σclip(d − m, ±δ)", leaf.rows, terms, term)
+        return [median, total]
+
+    def leaf_value(self, leaf: NodeFigures) -> Expression:
+        median, total = self.leaf_terms(leaf)
+        return median + total / leaf.size
+
+    def is_rise(self, before: float, after: float, observed: Floats) -> bool:
+        return SquaredError().is_rise(before, after, observed)
+
+    def output_slips(self, leaf: NodeFigures) -> dict[str, float]:
+        return {"median_alone": self.middle(leaf).value, "unclipped_mean": float(leaf.gaps.mean())}
