@@ -40,6 +40,7 @@ def test_defaults():
         "reg_lambda": 0,
         "gamma": 0,
         "min_child_weight": 0,
+        "alpha": 0.9,
     }
 
 
