@@ -87,4 +87,10 @@ def for_browser(current: Visitor, page: str) -> dict[str, Any]:
     query = project_query(current) or {"kept": "tab"}
     goes_unsaid = current.t.language == "en" and query == {"example": "article"}
     wanted = ({} if goes_unsaid else query) | _view(current, page)
-    return {"query": wanted, "hasStage": page in _WITH_STAGE, "visit": current.visit, "page": page}
+    return {
+        "query": wanted,
+        "hasStage": page in _WITH_STAGE,
+        "visit": current.visit,
+        "cue": current.cue,
+        "page": page,
+    }

@@ -1,7 +1,7 @@
 // Writes the address in place. Streamlit's own way would add to the browser's history at every change.
 const APART_MS = 150; // browsers refuse a flood of changes, and a step's first frames come first
 
-/** @type {{ query: Record<string, string>, hasStage: boolean, visit: string } | undefined} */
+/** @type {{ query: Record<string, string>, hasStage: boolean, visit: string, cue: number } | undefined} */
 let page;
 /** @type {Bookmark | null} */
 let bookmark = null;
@@ -29,6 +29,8 @@ function follow(event) {
 export default function ({ data }) {
   // Until the tab's own tables are restored, the server may be showing another.
   if (data.visit !== (window.gbdtLabKeeper?.visit ?? data.visit)) return;
+  // When the server moves the reader, as to another table, the stage's last place is no longer theirs.
+  if (page && page.cue !== data.cue) bookmark = null;
   page = data;
   if (document.documentElement.lang !== data.query.lang) document.documentElement.lang = data.query.lang;
   if (!data.hasStage) bookmark = null;
