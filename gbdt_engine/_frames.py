@@ -55,7 +55,7 @@ def with_gaps_read(frame: pd.DataFrame, among: Container[Hashable] | None = None
         others = [word for word in words if word.strip().casefold() not in _MEANS_BLANK]
         if not others:
             _warn("read_as_numbers_with_blanks", column=name, blank=words)
-            mended = mended.copy()
+            mended = mended.copy(deep=False)  # isetitem swaps the column and writes into no array
             mended.isetitem(place, numbers.to_numpy(dtype=float))
         elif among is None and (len(others) == 1 or numbers.count() >= _MOSTLY * column.count()):
             _warn("numbers_read_as_categories", column=name, because_of=others[0])
