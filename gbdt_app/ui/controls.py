@@ -52,9 +52,19 @@ def bound(
     look = hash(
         (label, details.get("min_value"), details.get("max_value"), *map(shown, details.get("options", ())))
     )
+    # A widget whose code loads late misses a value that was set in an earlier run, and reports its default as
+    # the reader's choice. So the value is its default too, unless it needs None for that to be clearable.
+    is_clearable = "value" in details
+    if widget is st.selectbox:
+        details["index"] = list(details["options"]).index(current) if current in details["options"] else None
+    elif not is_clearable:
+        details["default" if widget in (st.pills, st.segmented_control, st.multiselect) else "value"] = (
+            current
+        )
     # Setting the value on every run would snatch back a slider that is still being dragged.
     if (
-        key not in st.session_state
+        is_clearable
+        or key not in st.session_state
         or st.session_state[key] != current
         or st.session_state.get(f"{key}-look") != look
     ):

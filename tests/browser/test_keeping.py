@@ -1,5 +1,7 @@
 """The visitor's tables outlast a refresh and a server that forgets, and any loss is told."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.driver import App, free_port, server
@@ -64,6 +66,24 @@ def test_each_table_keeps_its_name_settings_and_place_through_a_refresh(visit):
     picker(app).click()
     expect(app.page.get_by_role("option").nth(0)).to_have_text("Moons")
     expect(app.page.get_by_role("option").nth(2)).to_have_text("Who likes sci-fi?")
+
+
+def test_controls_whose_code_arrives_after_the_tabs_tables_change_nothing(visit):
+    app, held = visit("/predict?example=xor"), []
+    cell = app.control("cell-0-number").locator("input")
+    app.type("cell-0-number", "7")
+    app.page.route(re.compile("/(Slider|NumberInput|ButtonGroup|Selectbox)[.]"), lambda r: held.append(r))
+    app.page.reload()
+    app.stage.rest()
+    app.page.wait_for_function("!window.gbdtLabKeeper.isWaiting")
+    for request in held:
+        request.continue_()
+    expect(cell).to_have_value("7")
+    app.settle()
+    address = app.page.url
+    app.open_panel("totals")
+    assert app.page.url == address
+    expect(app.control("n_estimators")).to_contain_text("5")
 
 
 def test_a_link_opened_in_the_same_tab_joins_the_list(visit, url):
