@@ -17,7 +17,14 @@ from functools import partial
 import lightgbm
 import pandas as pd
 import xgboost
-from sklearn.ensemble import GradientBoostingClassifier, GradientBoostingRegressor
+from sklearn.ensemble import (
+    AdaBoostClassifier,
+    GradientBoostingClassifier,
+    GradientBoostingRegressor,
+    RandomForestClassifier,
+    RandomForestRegressor,
+)
+from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
 from benchmarks.workloads import (
@@ -110,21 +117,28 @@ def compare(repeats: int) -> Iterator[str]:
 
 
 def compare_variants(repeats: int) -> Iterator[str]:
-    """The other losses, and XGBoost's method beside scikit-learn's plain model."""
+    """The other losses and methods. XGBoost's stands beside scikit-learn's plain model."""
     print()
     print_header("1,000 × 10, 100 trees", "GBDT Lab", "scikit-learn", "ratio")
     classes = number_table(1_000, 10)
     numbers = with_number_target(classes)
+    size = {"max_leaf_nodes": LEAVES, "max_depth": None, "random_state": 0}
+    adaboost = AdaBoostClassifier(
+        DecisionTreeClassifier(**size), n_estimators=100, learning_rate=LEARNING_RATE
+    )
     variants = [
-        (classes, GradientBoostingClassifier, {"method": "xgboost", "reg_lambda": 1}, {}),
-        (classes, GradientBoostingClassifier, *[{"loss": "exponential"}] * 2),
-        *((numbers, GradientBoostingRegressor, *[{"loss": loss}] * 2) for loss in LOSSES["regression"]),
+        (classes, {"method": "xgboost", "reg_lambda": 1}, GradientBoostingClassifier(**size)),
+        (classes, {"loss": "exponential"}, GradientBoostingClassifier(loss="exponential", **size)),
+        *((numbers, {"loss": n}, GradientBoostingRegressor(loss=n, **size)) for n in LOSSES["regression"]),
+        (classes, {"method": "adaboost"}, adaboost),
+        (classes, {"method": "forest"}, RandomForestClassifier(max_features=None, **size)),
+        (classes, {"method": "forest", "max_features": 3}, RandomForestClassifier(max_features=3, **size)),
+        (numbers, {"method": "forest", "task": "regression"}, RandomForestRegressor(**size)),
     ]
-    for frame, estimator, ours, theirs in variants:
-        scikit = estimator(max_leaf_nodes=LEAVES, max_depth=None, random_state=0, **theirs)
+    for frame, ours, scikit in variants:
         x, y = frame.drop(columns=TARGET).to_numpy(), frame[TARGET].to_numpy()
         jobs = {"ours": partial(fit_with_losses, frame, 100, **ours), "theirs": partial(scikit.fit, x, y)}
-        seconds, name = list(seconds_by_repeat(jobs, repeats).values()), next(iter(ours.values()))
+        seconds, name = list(seconds_by_repeat(jobs, repeats).values()), ", ".join(map(str, ours.values()))
         print_row(name, *map(milliseconds, seconds), f"{(ratio := median_ratio(*seconds)):.2f}")
         if ratio > LARGEST_SHARE_FOR_A_VARIANT:
             yield f"{name} takes {ratio:.3f} of scikit-learn's time"

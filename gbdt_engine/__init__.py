@@ -5,6 +5,7 @@
 
 Reading order: `_methods/boosting` (the loop), `_losses` (its formulas), `_trees/grower` (one tree),
 `_trees/search/plain` (one question), `_ensemble` (predictions), `_training` (what goes round the loop).
+`_methods/adaboost` and `_methods/forest` are two other loops over the same trees.
 """
 
 from gbdt_engine._errors import InputError

@@ -14,4 +14,6 @@ SMALLEST_DENOMINATOR = 1e-150
 def safe_ratio(numerators: Floats, denominators: Floats) -> Floats:
     """0 where there is nothing to divide by."""
     usable = denominators >= SMALLEST_DENOMINATOR
+    if np.count_nonzero(usable) == usable.size:  # a masked division takes several times as long
+        return np.asarray(numerators / denominators)
     return np.divide(numerators, denominators, out=np.zeros(numerators.shape), where=usable)

@@ -1,8 +1,9 @@
 """Trees, and how they combine. It predicts with no record of how they were grown."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
@@ -31,6 +32,21 @@ class Scoring:
     def predictions(self, scores: Floats) -> Floats:
         return self.kept(self.loss.link(scores))
 
+    def staged(self, scores: Floats, outputs_by_round: Iterable[Floats]) -> Iterator[Floats]:
+        for outputs in outputs_by_round:
+            scores = self.step(scores, outputs)
+            yield scores
+
+
+class Averaging(Scoring):
+    """A forest's. The start is only the guess that stands while there is no tree."""
+
+    def mean(self, total: Floats, count: int) -> Floats:
+        return self.kept(total / count)
+
+    def staged(self, scores: Floats, outputs_by_round: Iterable[Floats]) -> Iterator[Floats]:
+        return (self.mean(total, count) for count, total in enumerate(accumulate(outputs_by_round), 1))
+
 
 @dataclass(frozen=True, eq=False)
 class Ensemble:
@@ -38,7 +54,7 @@ class Ensemble:
 
     scoring: Scoring
     start: Floats
-    rounds: tuple[tuple[Tree, ...], ...]  # a tree for each output
+    rounds: tuple[tuple[Tree, ...], ...]  # a tree for each output, or one for them all
 
     def round_outputs(self, round_number: int, values: Floats) -> Floats:
         """The γ that each row receives from one round's trees."""
@@ -49,9 +65,8 @@ class Ensemble:
         """At the start, then after each round."""
         scores = np.tile(self.start, (values.shape[1], 1))
         yield scores
-        for number in range(1, len(self.rounds) + 1):
-            scores = self.scoring.step(scores, self.round_outputs(number, values))
-            yield scores
+        numbers = range(1, len(self.rounds) + 1)
+        yield from self.scoring.staged(scores, (self.round_outputs(number, values) for number in numbers))
 
     def final_scores(self, values: Floats) -> Floats:
         return deque(self.staged_scores(values), maxlen=1)[0]

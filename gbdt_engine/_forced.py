@@ -19,11 +19,6 @@ class ForcedSplit:
     value: float | str | None = None  # a threshold, or a category (None for the blank one)
     blank_is_yes: bool = False
 
-    def output_in(self, dataset: Dataset) -> int | None:
-        return next(
-            (output for output, owner in enumerate(dataset.owner_names) if owner == self.tree_class), None
-        )
-
     def question_in(self, dataset: Dataset) -> Question | None:
         """None when the table has no such column or value."""
         names = [feature.name for feature in dataset.features]
@@ -45,13 +40,13 @@ class ForcedSplit:
 
 
 def forced_questions(
-    forced: Iterable[ForcedSplit], dataset: Dataset, round_number: int, output: int
+    forced: Iterable[ForcedSplit], dataset: Dataset, round_number: int, owner: str | None
 ) -> dict[str, Question]:
     """One tree's forced questions, by path."""
     return {
         split.path: question
         for split in forced
         if split.round == round_number
-        and split.output_in(dataset) == output
+        and split.tree_class == owner
         and (question := split.question_in(dataset)) is not None
     }

@@ -6,11 +6,24 @@ from gbdt_engine._errors import Note
 from gbdt_engine._features import UNSEEN, Feature, Kind
 from gbdt_engine._forced import ForcedSplit
 from gbdt_engine._losses import LOSSES, Loss
+from gbdt_engine._methods.adaboost import VotingTree
+from gbdt_engine._methods.boosting import Boosting
+from gbdt_engine._out_of_bag import OutOfBag, out_of_bag
 from gbdt_engine._replay import TreeReplay
 from gbdt_engine._rounding import round_by_hand
-from gbdt_engine._settings import CHOICES, DEFAULTS, ONLY_FOR, RANGES, MethodName, TaskName, applies
+from gbdt_engine._settings import (
+    CHOICES,
+    DEFAULTS,
+    ONLY_FOR,
+    RANGES,
+    REFUSED_ELSEWHERE,
+    MethodName,
+    TaskName,
+    applies,
+)
 from gbdt_engine._stopping import largest_move
 from gbdt_engine._trace import Trace
 from gbdt_engine._training import begin, train
+from gbdt_engine._trees.criteria import LeastError, Weighted
 from gbdt_engine._trees.search.group import Candidate
 from gbdt_engine._trees.tree import Question, Test, Tree, route

@@ -1,13 +1,13 @@
 """One tree's training, replayed on demand with the functions that training used."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from gbdt_engine._arrays import Indices, Mask
-from gbdt_engine._sampling import drawn_rows
+from gbdt_engine._sampling import drawn_columns
 from gbdt_engine._trace import Trace
-from gbdt_engine._trees.criteria import StopReason
+from gbdt_engine._trees.criteria import Criterion, StopReason
 from gbdt_engine._trees.grower import Grower
 from gbdt_engine._trees.search.plain import PlainGroup
 from gbdt_engine._trees.tree import Leaves, route
@@ -17,11 +17,13 @@ class TreeReplay:
     def __init__(self, trace: Trace, round_number: int, output: int = 0) -> None:
         self.trace = trace
         self.round_number = round_number
-        self.output = output
-        self.tree = trace.rounds[round_number - 1][output]
-        self.drawn = drawn_rows(~trace.held_out, trace.settings, round_number)
+        self.output = trace.tree_of(output)
+        self.tree = trace.rounds[round_number - 1][self.output]
+        self.counts = trace.method.draw(~trace.held_out, round_number)
+        self.drawn = self.counts > 0
+        self.columns_at = partial(drawn_columns, len(trace.data.features), trace.settings, round_number)
         self.before = trace.standing(round_number - 1)
-        self.criterion = trace.method.criterion(self.before, output, self.drawn)
+        self.criterion = trace.method.criterion(self.before, self.output, self.counts)
         self.residuals = self.criterion.residuals
 
     @cached_property
@@ -32,17 +34,17 @@ class TreeReplay:
         """The rows that a node learned from."""
         return np.flatnonzero(self._reached(node) & self.drawn)
 
-    def search(self, node: int) -> PlainGroup:
+    def search(self, node: int, criterion: Criterion | None = None) -> PlainGroup:
         """Every question that the node could have asked."""
-        fewest = self.trace.settings.min_samples_leaf
-        return PlainGroup(self.trace.data, fewest, self.criterion, self._reached(node))
+        fewest, columns = self.trace.settings.min_samples_leaf, self.columns_at(self.tree.nodes[node].path)
+        return PlainGroup(self.trace.data, fewest, criterion or self.criterion, self._reached(node), columns)
 
     def stop_reason(self, leaf: int) -> StopReason:
         node = self.tree.nodes[leaf]
         if node.split_number is not None:
             return "pruned"
-        grower = Grower(self.trace.data.values, self.trace.settings, self.criterion, {})
-        found = grower.best_gain(self.search(leaf), len(node.path))
+        grower = Grower(self.trace.data.values, self.trace.settings, self.criterion, {}, self.columns_at)
+        found = grower.best_gain(self.search(leaf), node.path)
         return "leaf_cap" if isinstance(found, float) else found
 
     def _reached(self, node: int) -> Mask:

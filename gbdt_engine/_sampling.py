@@ -1,11 +1,13 @@
-"""Which rows are held out, and which are drawn for a round.
+"""Which rows are held out, and which rows and columns are drawn.
 
 RandomState is used because numpy has frozen its sequence: a saved project must always draw the same rows.
 """
 
+from hashlib import shake_128
+
 import numpy as np
 
-from gbdt_engine._arrays import Mask
+from gbdt_engine._arrays import Floats, Mask
 from gbdt_engine._dataset import Dataset
 from gbdt_engine._errors import InputError
 from gbdt_engine._settings import Settings
@@ -36,4 +38,23 @@ def drawn_rows(training: Mask, settings: Settings, round_number: int) -> Mask:
     rows = np.random.RandomState([settings.random_state, round_number]).permutation(np.flatnonzero(training))
     drawn = np.zeros_like(training)
     drawn[rows[: max(1, int(len(rows) * settings.subsample + 0.5))]] = True
+    return drawn
+
+
+def bootstrap_counts(training: Mask, settings: Settings, round_number: int) -> Floats:
+    """How often each row comes up in as many draws as there are training rows, putting each one back."""
+    rows = np.flatnonzero(training)
+    random = np.random.RandomState([settings.random_state, round_number])
+    drawn = random.randint(0, len(rows), len(rows), np.int32)
+    return np.bincount(rows[drawn], minlength=len(training)).astype(np.float64)
+
+
+def drawn_columns(count: int, settings: Settings, round_number: int, path: str) -> Mask | None:
+    """Those that one node may ask about, or None for all. A seed for each node lets it be replayed."""
+    if settings.max_features in (None, count):
+        return None
+    # A hash gives each column a random key, in a tenth of the time that a generator takes to start.
+    keys = shake_128(f"{settings.random_state} {round_number} {path}".encode()).digest(8 * count)
+    drawn = np.zeros(count, dtype=np.bool_)
+    drawn[np.frombuffer(keys, "<u8").argsort()[: settings.max_features]] = True
     return drawn

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from gbdt_engine._errors import InputError
 
 TaskName = Literal["binary", "multiclass", "regression"]
-MethodName = Literal["classic", "xgboost"]
+MethodName = Literal["classic", "xgboost", "adaboost", "forest"]
 LossName = Literal["log_loss", "exponential", "squared_error", "absolute_error", "huber", "quantile"]
 Label = str | int | float | bool
 
@@ -25,6 +25,8 @@ class Range(NamedTuple):
 
 _AT_LEAST_ONE = Range(int, "x ≥ 1", lambda x: x >= 1)
 _NOT_NEGATIVE = Range(float, "x ≥ 0", lambda x: x >= 0)
+_BY_GRADIENT = ("classic", "xgboost")
+_BOOSTED = (*_BY_GRADIENT, "adaboost")
 
 
 def _setting(default: Any, allowed: Range | tuple[str, ...], **only_for: tuple[str, ...]) -> Any:
@@ -36,7 +38,7 @@ def _setting(default: Any, allowed: Range | tuple[str, ...], **only_for: tuple[s
 class Settings:
     """docs/algorithm.md explains each field. The flags, the sidebar and storage all follow this list."""
 
-    learning_rate: float = _setting(0.1, Range(float, "0 < x ≤ 10", lambda x: 0 < x <= 10))
+    learning_rate: float = _setting(0.1, Range(float, "0 < x ≤ 10", lambda x: 0 < x <= 10), method=_BOOSTED)
     max_leaf_nodes: int = _setting(8, Range(int, "x ≥ 2", lambda x: x >= 2))
     n_estimators: int = _setting(100, _AT_LEAST_ONE)
     max_depth: int | None = _setting(None, _AT_LEAST_ONE)
@@ -44,19 +46,22 @@ class Settings:
     task: TaskName | None = _setting(None, get_args(TaskName))
     positive_class: Label | None = None
     decimals: int | None = _setting(None, Range(int, "0 ≤ x ≤ 10", lambda x: 0 <= x <= 10))
-    base_prediction: float | None = _setting(None, Range(float, "|x| ≤ 1e100", lambda x: abs(x) <= 1e100))
-    residual_tol: float | None = _setting(None, _NOT_NEGATIVE)
+    base_prediction: float | None = _setting(
+        None, Range(float, "|x| ≤ 1e100", lambda x: abs(x) <= 1e100), method=_BY_GRADIENT
+    )
+    residual_tol: float | None = _setting(None, _NOT_NEGATIVE, method=_BY_GRADIENT)
     validation_fraction: float = _setting(0.0, Range(float, "0 ≤ x < 1", lambda x: 0 <= x < 1))
     n_iter_no_change: int | None = _setting(None, _AT_LEAST_ONE)
-    subsample: float = _setting(1.0, Range(float, "0 < x ≤ 1", lambda x: 0 < x <= 1))
+    subsample: float = _setting(1.0, Range(float, "0 < x ≤ 1", lambda x: 0 < x <= 1), method=_BY_GRADIENT)
     random_state: int = _setting(0, Range(int, "0 ≤ x ≤ 4294967295", lambda x: 0 <= x < 2**32))
-    max_delta_step: float | None = _setting(None, Range(float, "x > 0", lambda x: x > 0))
+    max_delta_step: float | None = _setting(None, Range(float, "x > 0", lambda x: x > 0), method=_BY_GRADIENT)
     method: MethodName = _setting("classic", get_args(MethodName))
     reg_lambda: float = _setting(0.0, _NOT_NEGATIVE, method=("xgboost",))
     gamma: float = _setting(0.0, _NOT_NEGATIVE, method=("xgboost",))
     min_child_weight: float = _setting(0.0, _NOT_NEGATIVE, method=("xgboost",))
     loss: LossName | None = _setting(None, get_args(LossName), method=("classic",))
     alpha: float = _setting(0.9, Range(float, "0 < x < 1", lambda x: 0 < x < 1), loss=("huber", "quantile"))
+    max_features: int | None = _setting(None, _AT_LEAST_ONE, method=("forest",))
 
     def __post_init__(self) -> None:
         for name, default in DEFAULTS.items():
@@ -80,10 +85,18 @@ CHOICES: dict[str, tuple[str, ...]] = {
 ONLY_FOR: dict[str, dict[str, tuple[str, ...]]] = {
     each.name: each.metadata["only_for"] for each in fields(Settings) if each.metadata.get("only_for")
 }
+# The others merely have no effect where they do not apply.
+REFUSED_ELSEWHERE = ("base_prediction", "residual_tol", "subsample", "max_delta_step", "max_features")
 
 
 def applies(name: str, settings: Settings) -> bool:
     return all(getattr(settings, other) in values for other, values in ONLY_FOR.get(name, {}).items())
+
+
+def out_of_place(settings: Settings) -> str | None:
+    """A setting that asks for something which this method cannot do."""
+    chosen = (name for name in REFUSED_ELSEWHERE if getattr(settings, name) != DEFAULTS[name])
+    return next((name for name in chosen if not applies(name, settings)), None)
 
 
 def _checked_number(name: str, value: Any) -> int | float:

@@ -9,7 +9,7 @@ from gbdt_engine._losses import Standing
 from gbdt_engine._rounding import round_by_hand
 from gbdt_engine._settings import Settings
 
-StopCause = Literal["n_estimators", "residual_tol", "n_iter_no_change", "diverged"]
+StopCause = Literal["n_estimators", "residual_tol", "n_iter_no_change", "diverged", "perfect", "chance"]
 
 _RUNAWAY_RESIDUAL = 1e130  # past this, one more round could overflow float64
 

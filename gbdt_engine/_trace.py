@@ -10,26 +10,33 @@ from gbdt_engine._dataset import Dataset
 from gbdt_engine._ensemble import Ensemble
 from gbdt_engine._forced import ForcedSplit
 from gbdt_engine._losses import Standing
-from gbdt_engine._methods import Boosting
+from gbdt_engine._methods import Method
 from gbdt_engine._stopping import StopCause
 
 
 @dataclass(eq=False)
 class Trace:
     data: Dataset
-    method: Boosting
+    method: Method
     forced: tuple[ForcedSplit, ...]
     held_out: Mask
     ensemble: Ensemble
     scores: list[Floats]  # scores[m] holds every row's F after m rounds
+    weights: list[Floats | None]  # likewise, for a method that carries them on
     stopped_by: StopCause
 
     def __post_init__(self) -> None:
         self.settings, self.loss, self.scoring = self.method.settings, self.method.loss, self.method.scoring
         self.start, self.rounds = self.ensemble.start, self.ensemble.rounds
+        self.owners = self.method.owners(self.data)
+
+    def tree_of(self, output: int) -> int:
+        """The place, in each round, of the tree that serves an output."""
+        return output if len(self.owners) > 1 or output >= len(self.start) else 0
 
     def standing(self, rounds_done: int) -> Standing:
-        return self.method.standing(self.data.observed, self.scores[rounds_done])
+        now = self.method.standing(self.data.observed, self.scores[rounds_done])
+        return now._replace(weights=self.weights[rounds_done])
 
     def predictions(self, rounds_done: int) -> Floats:
         return self.scoring.predictions(self.scores[rounds_done])

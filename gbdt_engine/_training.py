@@ -5,15 +5,15 @@ from functools import partial
 
 import numpy as np
 
-from gbdt_engine._arrays import Floats, Indices, Mask
+from gbdt_engine._arrays import Indices, Mask
 from gbdt_engine._dataset import Dataset
 from gbdt_engine._ensemble import Ensemble
 from gbdt_engine._errors import InputError
 from gbdt_engine._forced import ForcedSplit, forced_questions
-from gbdt_engine._losses import LOSSES, Loss
-from gbdt_engine._methods import METHODS, Boosting, Draw
-from gbdt_engine._sampling import drawn_rows, held_out_rows
-from gbdt_engine._settings import Settings
+from gbdt_engine._losses import LOSSES, Loss, Standing
+from gbdt_engine._methods import METHODS, Draw, Method
+from gbdt_engine._sampling import drawn_columns, held_out_rows
+from gbdt_engine._settings import Settings, out_of_place
 from gbdt_engine._stopping import StopRules
 from gbdt_engine._trace import Trace
 from gbdt_engine._trees.criteria import Criterion
@@ -22,23 +22,30 @@ from gbdt_engine._trees.search import Search, fastest_search
 from gbdt_engine._trees.tree import Split
 
 
-def begin(data: Dataset, settings: Settings) -> tuple[Boosting, Mask, Floats]:
-    """The method, the held-out rows and the start score. Every refusal that training makes is made here."""
+def begin(data: Dataset, settings: Settings) -> tuple[Method, Mask, Standing]:
+    """The method, the held-out rows and where the rows start. Every refusal of training's is made here."""
+    if name := out_of_place(settings):
+        raise InputError("not_for_method", name=name, method=settings.method)
+    if (settings.max_features or 0) > len(data.features):
+        raise InputError("too_many_features", count=settings.max_features, limit=len(data.features))
     held_out = held_out_rows(data, settings)
     loss = _loss_for(data, settings)(settings.alpha, ~held_out, 1e-14 * float(np.abs(data.observed).max()))
     method = METHODS[settings.method](loss, settings)
-    return method, held_out, method.start(data.observed[~held_out])
+    scores = np.tile(method.start(data.observed[~held_out]), (len(held_out), 1))
+    first = method.standing(data.observed, scores)._replace(weights=method.first_weights(~held_out))
+    return method, held_out, first
 
 
 def _loss_for(data: Dataset, settings: Settings) -> type[Loss]:
-    losses = LOSSES[data.task.name]
+    method, losses, name = METHODS[settings.method], LOSSES[data.task.name], settings.loss
     default = next(iter(losses))
-    name = settings.loss or default
-    if name not in losses:
+    if method.own_losses and data.task.name not in method.own_losses:
+        raise InputError("method_needs_classes", column=data.target)
+    if name and name not in losses:
         raise InputError("loss_not_for_task", loss=name, task=data.task.name, choices=list(losses))
-    if name != default and not METHODS[settings.method].takes_any_loss:
+    if name and not method.takes(name, name == default):
         raise InputError("loss_not_for_method", loss=name, method=settings.method)
-    return losses[name]
+    return method.own_losses.get(data.task.name) or losses[name or default]
 
 
 def train(
@@ -48,23 +55,24 @@ def train(
     on_round: Callable[[int], None] = lambda _: None,
     search: Search | None = None,
 ) -> Trace:
-    method, held_out, start = begin(data, settings)
-    training, root_for = ~held_out, search or fastest_search(data, settings)
+    method, held_out, first = begin(data, settings)
+    training, root_for, owners = ~held_out, search or fastest_search(data, settings), method.owners(data)
 
     def grow(number: int, output: int, criterion: Criterion) -> tuple[tuple[Split, ...], Indices]:
-        questions = forced_questions(forced, data, number, output)
-        return Grower(data.values, settings, criterion, questions).grow(root_for(criterion))
+        questions = forced_questions(forced, data, number, owners[output])
+        columns_at = partial(drawn_columns, len(data.features), settings, number)
+        return Grower(data.values, settings, criterion, questions, columns_at).grow(root_for(criterion))
 
     numbers = range(1, settings.n_estimators + 1)
-    draws = (Draw(drawn_rows(training, settings, number), partial(grow, number)) for number in numbers)
-    first = method.standing(data.observed, np.tile(start, (len(data.observed), 1)))
-    rounds, scores = [], [first.scores]
+    draws = (Draw(method.draw(training, number), partial(grow, number)) for number in numbers)
+    rounds, scores, weights = [], [first.scores], [first.weights]
     stop_rules, stop_cause = StopRules(settings, held_out, first), None
-    for trees, now in method.rounds(first, draws):
+    for trees, now, is_last_for in method.rounds(first, draws):
         rounds.append(trees)
         scores.append(now.scores)
+        weights.append(now.weights)
         on_round(len(rounds))
-        if stop_cause := stop_rules.after_round(now):
+        if stop_cause := is_last_for or stop_rules.after_round(now):
             break
-    ensemble = Ensemble(method.scoring, start, tuple(rounds))
-    return Trace(data, method, forced, held_out, ensemble, scores, stop_cause or "n_estimators")
+    ensemble = Ensemble(method.scoring, first.scores[0], tuple(rounds))
+    return Trace(data, method, forced, held_out, ensemble, scores, weights, stop_cause or "n_estimators")

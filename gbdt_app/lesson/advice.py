@@ -8,7 +8,17 @@ import numpy as np
 from gbdt_app.lesson.formulas import formulas_for
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
-from gbdt_engine._inspect import DEFAULTS, ONLY_FOR, ForcedSplit, Note, Trace, TreeReplay, applies, label_text
+from gbdt_engine._inspect import (
+    DEFAULTS,
+    ONLY_FOR,
+    Boosting,
+    ForcedSplit,
+    Note,
+    Trace,
+    TreeReplay,
+    applies,
+    label_text,
+)
 
 _GENTLE_CAP = 2.0
 
@@ -63,13 +73,13 @@ def _unused_input(trace: Trace) -> Iterator[Note]:
 
 
 def forced_split_problem(trace: Trace, forced: ForcedSplit) -> Note | None:
-    output, code = forced.output_in(trace.data), None
+    code = None
     if forced.question_in(trace.data) is None:
         code = "forced_no_column"
-    elif output is None or forced.round > len(trace.rounds):
+    elif forced.tree_class not in trace.owners or forced.round > len(trace.rounds):
         code = "forced_no_tree"
     else:
-        tree = trace.rounds[forced.round - 1][output]
+        tree = trace.rounds[forced.round - 1][trace.owners.index(forced.tree_class)]
         node = tree.node_at(forced.path)
         if node is None:
             code = "forced_no_node"
@@ -96,6 +106,7 @@ def _rose(trace: Trace, before: float, after: float) -> bool:
 
 def _overshoots(trace: Trace, round_number: int) -> bool:
     """Would the same trees, with nothing rounded, raise the loss of the rows they were grown on?"""
+    assert isinstance(trace.method, Boosting)
     exact = type(trace.method)(trace.loss, replace(trace.settings, decimals=None))
     before = exact.standing(trace.data.observed, trace.scores[round_number - 1])
     replays = [TreeReplay(trace, round_number, output) for output in range(len(trace.start))]

@@ -313,7 +313,7 @@ class NodeFigures:
     def similarity(self) -> Figure:
         total = self.residual_sum
         expression = apply("square", total) / self._chapter.penalised(self.figures, self.cover)
-        value = self._replay.criterion.sums(self.rows)[2]
+        value = self._replay.criterion.score_of(self.rows)
         noise = 0.0 if total.shown.number else value  # the square of a sum that is only float noise
         return _checked(self.id("similarity"), "S", value, lambda: expression, noise)
 

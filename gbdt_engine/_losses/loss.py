@@ -17,6 +17,7 @@ class Standing(NamedTuple):
     curvatures: Floats
     gaps: Floats  # y − p, which for the default losses is the negative gradient too
     loss: "Loss"  # as it stands in this round
+    weights: Floats | None = None  # by row, where the method carries them on
 
 
 class Loss(ABC):

@@ -11,7 +11,7 @@ class SquaredError(Loss):
     reported_factor = 2.0
 
     def row_losses(self, observed: Floats, scores: Floats) -> Floats:
-        return ((observed - scores) ** 2)[..., 0] / 2
+        return np.asarray(((observed - scores) ** 2).sum(axis=-1) / 2)
 
     def best_constant(self, observed: Floats) -> Floats:
         return np.asarray(observed.mean(axis=0))
@@ -27,3 +27,10 @@ class SquaredError(Loss):
 
     def curvatures(self, predictions: Floats, residuals: Floats) -> Floats:
         return np.ones_like(residuals)
+
+
+class Brier(SquaredError):
+    """The same, where the scores are probabilities. Unlike log loss, it is finite at 0 and 1."""
+
+    name = "brier"
+    has_bounded_residuals = True

@@ -1,34 +1,21 @@
 """Start here: gradient tree boosting (Friedman, 2001)."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import ClassVar, NamedTuple
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from gbdt_engine._arrays import Floats, Indices, Mask
-from gbdt_engine._ensemble import Scoring
-from gbdt_engine._losses import Loss, Standing
-from gbdt_engine._settings import Settings
+from gbdt_engine._arrays import Floats, Mask
+from gbdt_engine._losses import Standing
+from gbdt_engine._methods.method import Draw, Method, Round
+from gbdt_engine._settings import LossName
 from gbdt_engine._trees.criteria import Criterion
-from gbdt_engine._trees.tree import Leaves, Split, Tree
+from gbdt_engine._trees.tree import Leaves, Tree
 
 
-class Draw(NamedTuple):
-    """What training hands to a round: the rows to learn from, and a way to grow each output's tree."""
+class Boosting(Method):
+    fits_gradients = True
 
-    rows: Mask
-    grow: Callable[[int, Criterion], tuple[tuple[Split, ...], Indices]]
-
-
-class Boosting:
-    takes_any_loss: ClassVar[bool] = True
-
-    def __init__(self, loss: Loss, settings: Settings) -> None:
-        self.loss = loss
-        self.settings = settings
-        self.scoring = Scoring(loss, settings.learning_rate, settings.decimals)
-
-    def rounds(self, now: Standing, draws: Iterable[Draw]) -> Iterator[tuple[tuple[Tree, ...], Standing]]:
+    def rounds(self, now: Standing, draws: Iterable[Draw]) -> Iterator[Round]:
         """Every row begins with the same score, and `now` says how wrong that is."""
         for rows, grow in draws:
             trees, outputs = [], np.empty_like(now.scores)
@@ -43,24 +30,19 @@ class Boosting:
 
             # 3. Take a small step, and see what is still wrong.
             now = self.standing(now.observed, self.scoring.step(now.scores, outputs))
-            yield tuple(trees), now
+            yield Round(tuple(trees), now)
 
     def start(self, observed: Floats) -> Floats:
-        """F₀: the one score that is best for all rows, unless the settings name a start."""
         if (chosen := self.settings.base_prediction) is None:
-            return self.scoring.kept(self.loss.best_constant(observed))
+            return super().start(observed)
         return self.scoring.kept(np.full(observed.shape[1], self.loss.score_of(chosen)))
 
-    def standing(self, observed: Floats, scores: Floats) -> Standing:
-        loss, predictions = self.loss.at(observed, scores), self.scoring.predictions(scores)
-        residuals = self.scoring.kept(loss.negative_gradient(observed, scores, predictions), observed)
-        gaps = residuals if loss.gradient_is_gap else loss.gaps(observed, predictions)
-        return Standing(
-            observed, scores, predictions, residuals, loss.curvatures(predictions, residuals), gaps, loss
-        )
+    @classmethod
+    def takes(cls, loss: LossName, is_default: bool) -> bool:
+        return True
 
-    def criterion(self, now: Standing, k: int, rows: Mask) -> Criterion:
-        return Criterion(now.residuals[:, k], rows)
+    def criterion(self, now: Standing, k: int, rows: Mask | Floats) -> Criterion:
+        return Criterion(now.residuals[:, k], np.asarray(rows, np.bool_))
 
     def leaf_values(self, leaves: Leaves, now: Standing, k: int) -> Floats:
         return now.loss.leaf_values(leaves, now, k)

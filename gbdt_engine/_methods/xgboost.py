@@ -5,20 +5,24 @@ import numpy as np
 from gbdt_engine._arrays import SMALLEST_DENOMINATOR, Floats, Mask, safe_ratio
 from gbdt_engine._losses import Standing
 from gbdt_engine._methods.boosting import Boosting
-from gbdt_engine._settings import Settings
+from gbdt_engine._settings import LossName, Settings
 from gbdt_engine._trees.criteria import Criterion, StopReason
 from gbdt_engine._trees.tree import Leaves, Split, children_of
 
 
 class XGBoost(Boosting):
-    takes_any_loss = False
+    @classmethod
+    def takes(cls, loss: LossName, is_default: bool) -> bool:
+        return is_default
 
     def standing(self, observed: Floats, scores: Floats) -> Standing:
         now = super().standing(observed, scores)
         return now._replace(curvatures=self.loss.curvature_bound * now.curvatures)
 
-    def criterion(self, now: Standing, k: int, rows: Mask) -> Criterion:
-        return Similarity(now.residuals[:, k], now.curvatures[:, k], rows, self.settings)
+    def criterion(self, now: Standing, k: int, rows: Mask | Floats) -> Criterion:
+        return Similarity(
+            now.residuals[:, k], now.curvatures[:, k], np.asarray(rows, np.bool_), self.settings
+        )
 
     def leaf_values(self, leaves: Leaves, now: Standing, k: int) -> Floats:
         """γ = Σr / (Σh + λ)"""

@@ -1,9 +1,9 @@
 """Growing one tree, best leaf first."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
-from gbdt_engine._arrays import Floats, Indices
+from gbdt_engine._arrays import Floats, Indices, Mask
 from gbdt_engine._settings import Settings
 from gbdt_engine._trees.criteria import Criterion, StopReason
 from gbdt_engine._trees.search.group import Group
@@ -13,11 +13,17 @@ _FORCED = math.inf  # stands in for the gain of a forced question, so that it is
 
 
 class Grower:
-    """`forced` maps a node's path to the question that it must ask."""
+    """`forced` maps a node's path to the question that it must ask, and `columns_at` to those it may."""
 
     def __init__(
-        self, values: Floats, settings: Settings, criterion: Criterion, forced: Mapping[str, Question]
+        self,
+        values: Floats,
+        settings: Settings,
+        criterion: Criterion,
+        forced: Mapping[str, Question],
+        columns_at: Callable[[str], Mask | None] = lambda _: None,
     ) -> None:
+        self._columns_at = columns_at
         self._values = values
         self._settings = settings
         self._criterion = criterion
@@ -61,17 +67,17 @@ class Grower:
 
     def _consider(self, node: int, path: str, group: Group) -> None:
         is_forced = path in self._forced and self._can_ask(self._forced[path], group.rows(), len(path))
-        found = _FORCED if is_forced else self.best_gain(group, len(path))
+        found = _FORCED if is_forced else self.best_gain(group, path)
         if isinstance(found, float):
             self._leaves[node], self._gains[node] = (path, group), found
 
-    def best_gain(self, group: Group, depth: int) -> float | StopReason:
+    def best_gain(self, group: Group, path: str) -> float | StopReason:
         """Of a leaf's best question, or why it cannot split."""
         if group.size < 2 * self._settings.min_samples_leaf:
             return "too_few_rows"
-        if depth == self._settings.max_depth:
+        if len(path) == self._settings.max_depth:
             return "depth"
-        gain, criterion = group.scan(), self._criterion
+        gain, criterion = group.scan(self._columns_at(path)), self._criterion
         if gain > criterion.sure_gain:
             return gain
         return criterion.objection(gain, criterion.residuals[group.rows()]) or gain

@@ -100,7 +100,7 @@ class Leaves(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Tree:
     splits: tuple[Split, ...]  # in the order they were made
-    outputs: Floats  # γ by node number, before the learning rate; 0 for a node that is no leaf
+    outputs: Floats  # γ by node number, before the learning rate; nodes × outputs if the tree serves several
 
     @cached_property
     def nodes(self) -> tuple[Node, ...]:

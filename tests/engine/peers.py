@@ -98,7 +98,9 @@ def assert_agreement(x, y, settings, peer_splits, peer_scores, *, tolerance, dif
     for number, trees in enumerate(guided.rounds, 1):
         for output in range(len(trees)):
             replay = TreeReplay(guided, number, output)
-            theirs = divisions(replay, forced_questions(peer_splits, guided.data, number, output).items())
+            theirs = divisions(
+                replay, forced_questions(peer_splits, guided.data, number, guided.owners[output]).items()
+            )
             for our_groups, their_groups in differences(own_divisions(replay, free), theirs):
                 assert abs(gain(replay, our_groups) - gain(replay, their_groups)) <= tie_width(replay)
                 has_tied = True

@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
 from gbdt_engine._losses import LOSSES
+from gbdt_engine._settings import REFUSED_ELSEWHERE
 
 PLAIN_CELLS = [
     st.integers(0, 3),
@@ -53,7 +54,7 @@ def seeded(examples):
 
 
 @st.composite
-def problems(draw, *, wild=False):
+def problems(draw, *, wild=False, methods=()):
     """A table whose last column is the target, and the settings to fit it with."""
     rows = draw(st.integers(4, 16))
 
@@ -69,6 +70,13 @@ def problems(draw, *, wild=False):
         classes = list("ab" if task == "binary" else "abc")
         table["y"] = classes + column(st.sampled_from(classes), rows - len(classes))
     chosen = draw(st.fixed_dictionaries(WILD_SETTINGS if wild else PLAIN_SETTINGS))
+    if methods:
+        chosen = {name: value for name, value in chosen.items() if name not in REFUSED_ELSEWHERE}
+        chosen["method"] = draw(st.sampled_from(methods)) if task != "regression" else "forest"
+        if chosen["method"] == "forest":
+            chosen["max_features"] = draw(st.sampled_from([None, 1]))
+        elif chosen["decimals"] == 0:
+            chosen["decimals"] = 1
     return pd.DataFrame(table), chosen | {"task": task}
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from gbdt_engine._arrays import Floats, Integers
-from gbdt_engine._trees.criteria import Criterion
+from gbdt_engine._trees.criteria import Criterion, Weighted
 
 SPARE_SUMS = 16
 
@@ -20,15 +20,18 @@ class Targets:
     """
 
     def __init__(self, criterion: Criterion) -> None:
-        _, exponent = math.frexp(math.sqrt(len(criterion.pulls) * criterion.squared_pulls))  # at least Σ|r|
+        _, exponent = math.frexp(math.sqrt(len(criterion.rows) * criterion.squared_pulls))  # at least Σ|r|
         unit = 2.0 ** max(exponent - 58, -500)  # its square must not underflow
         self.criterion = criterion
         self.units: Integers = (criterion.pulls * (1 / unit)).astype(np.int64)
         self.gain_unit: float = unit**2
         self.tolerance = criterion.tolerance / self.gain_unit
+        self.counts: Integers | None = None  # the covers, where they are whole numbers
+        if isinstance(criterion, Weighted) and criterion.counts_rows:
+            self.counts = criterion.weights.astype(np.int64)
 
 
-def classic_gains(yes_sums: Floats, yes_counts: Floats, mean: float, balances: Floats) -> Floats:
+def classic_gains(yes_sums: Floats, yes_counts: Floats, mean: float | Floats, balances: Floats) -> Floats:
     """The drop in squared error, rearranged: (Σr − k × mean)² × (1/k + 1/(n − k)) for k yes rows of n.
 
     The result is written over `yes_sums`.
@@ -38,6 +41,15 @@ def classic_gains(yes_sums: Floats, yes_counts: Floats, mean: float, balances: F
     gains *= gains
     gains *= balances
     return gains
+
+
+def counted_gains(yes_sums: Integers, yes_counts: Integers, targets: Targets) -> Floats:
+    """The same for running totals along lines of rows that each count several times."""
+    count, sums = yes_counts.item(-1), yes_sums.astype(np.float64)
+    balances = (small_balances_of if count <= SMALL_NODE else balances_of)(count, 1).take(yes_counts)
+    total = sums.item(-1) if sums.ndim == yes_counts.ndim else sums[:, :1, -1:]
+    gains = classic_gains(sums, yes_counts.astype(np.float64), total / count, balances)
+    return targets.criterion.summed(gains)
 
 
 def balances_of(count: int, fewest: int) -> Floats:

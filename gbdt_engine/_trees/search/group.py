@@ -26,8 +26,8 @@ class Group(ABC):
     def rows(self) -> Indices: ...
 
     @abstractmethod
-    def scan(self) -> float:
-        """Scores every question. Returns the best gain, or NOT_ALLOWED if there is nothing to ask."""
+    def scan(self, columns: Mask | None = None) -> float:
+        """Scores every question, or those on `columns`. Returns the best gain, or NOT_ALLOWED for none."""
 
     @abstractmethod
     def best(self) -> tuple[Question, float, bool]:

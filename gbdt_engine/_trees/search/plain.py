@@ -25,8 +25,10 @@ class _Options(NamedTuple):
 
 
 class PlainGroup(Group):
-    def __init__(self, data: Dataset, fewest: int, criterion: Criterion, rows: Mask) -> None:
-        self._data, self._fewest, self._criterion = data, fewest, criterion
+    def __init__(
+        self, data: Dataset, fewest: int, criterion: Criterion, rows: Mask, columns: Mask | None = None
+    ) -> None:
+        self._data, self._fewest, self._criterion, self._columns = data, fewest, criterion, columns
         self._rows = np.flatnonzero(rows & criterion.rows)
         self.size = len(self._rows)
         self._by_column: dict[int, _Options] = {}
@@ -38,19 +40,23 @@ class PlainGroup(Group):
         yes, no = (PlainGroup(self._data, self._fewest, self._criterion, s) for s in (yes_rows, no_rows))
         return yes, no
 
-    def scan(self) -> float:
-        return max(float(options.gains.max(initial=NOT_ALLOWED)) for options in self._options)
+    def scan(self, columns: Mask | None = None) -> float:
+        self._columns = columns
+        return max(float(options.gains.max(initial=NOT_ALLOWED)) for options in self._options.values())
 
     def best(self) -> tuple[Question, float, bool]:
-        floor, (winner, *others) = self.scan() - self._criterion.tolerance, self.ranked(2)
+        floor, (winner, *others) = self.scan(self._columns) - self._criterion.tolerance, self.ranked(2)
         return *winner, any(other.gain >= floor for other in others)
 
     def ranked(self, most: int) -> list[Candidate]:
         """The best questions. Those that tie with the best one left keep their order."""
-        waiting = [options.gains.copy() for options in self._options]
+        waiting = {column: options.gains.copy() for column, options in self._options.items()}
         found: list[Candidate] = []
-        while len(found) < most and (top := max(g.max(initial=NOT_ALLOWED) for g in waiting)) > NOT_ALLOWED:
-            for column, gains in enumerate(waiting):
+        while (
+            len(found) < most
+            and (top := max(g.max(initial=NOT_ALLOWED) for g in waiting.values())) > NOT_ALLOWED
+        ):
+            for column, gains in waiting.items():
                 tied = np.flatnonzero(gains >= top - self._criterion.tolerance)
                 found += [self._candidate(column, place) for place in tied[: most - len(found)]]
                 gains[tied] = NOT_ALLOWED
@@ -72,20 +78,21 @@ class PlainGroup(Group):
         return Candidate(Question(column, "at_most", halfway(low, high), bool(blank_is_yes)), gain)
 
     @property
-    def _options(self) -> list[_Options]:
-        return [self._tried(column) for column in range(len(self._data.features))]
+    def _options(self) -> dict[int, _Options]:
+        columns = range(len(self._data.features))
+        return {each: self._tried(each) for each in columns if self._columns is None or self._columns[each]}
 
     def _tried(self, column: int) -> _Options:
         if column not in self._by_column:
-            self._by_column[column] = self._try(column, self._amounts, self._criterion.sums(self._rows)[2])
+            self._by_column[column] = self._try(column, self._amounts, self._criterion.score_of(self._rows))
         return self._by_column[column]
 
     @cached_property
     def _amounts(self) -> NDArray[np.longdouble]:
-        # A row brings a count, a pull and a cover. Long floats keep a sum's noise below a tie's width.
+        # A row brings a count, a cover and its pulls. Long floats keep a sum's noise below a tie's width.
         criterion, ones = self._criterion, np.ones(self.size)
         covers = ones if criterion.covers is None else criterion.covers[self._rows]
-        return np.column_stack([ones, criterion.pulls[self._rows], covers]).astype(np.longdouble)
+        return np.column_stack([ones, covers, criterion.pulls[..., self._rows].T]).astype(np.longdouble)
 
     def _try(self, column: int, amounts: NDArray[np.longdouble], parent_score: float) -> _Options:
         # Add the rows up for the blanks, for each distinct value, and for all the values below and above it.
@@ -112,9 +119,9 @@ class PlainGroup(Group):
             no = np.vstack([above[:-1].repeat(2, axis=0) + (blanks - moved), own.sum(axis=0)])
             lows, highs = (np.append(ends.repeat(2), np.nan) for ends in (values[:-1], values[1:]))
 
-        (yes_count, yes_pull, yes_cover), (no_count, no_pull, no_cover) = (
-            yes.T.astype(float),
-            no.T.astype(float),
+        pulls = slice(2, None) if criterion.pulls.ndim > 1 else 2
+        (yes_count, yes_cover, yes_pull), (no_count, no_cover, no_pull) = (
+            (sums[0], sums[1], sums[pulls]) for sums in (yes.T.astype(float), no.T.astype(float))
         )
         gains = criterion.score(yes_pull, yes_cover) + criterion.score(no_pull, no_cover) - parent_score
         allowed = np.minimum(yes_count, no_count) >= self._fewest

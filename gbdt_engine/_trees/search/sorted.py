@@ -14,7 +14,7 @@ import numpy as np
 from gbdt_engine._arrays import Floats, Indices, Integers, Mask
 from gbdt_engine._dataset import Dataset
 from gbdt_engine._trees.criteria import NOT_ALLOWED, Criterion
-from gbdt_engine._trees.search.fast import SPARE_SUMS, Targets, balances_of, classic_gains
+from gbdt_engine._trees.search.fast import SPARE_SUMS, Targets, balances_of, classic_gains, counted_gains
 from gbdt_engine._trees.search.group import Candidate, Group, halfway, tie_order
 from gbdt_engine._trees.tree import Question
 
@@ -36,6 +36,7 @@ class SortedTable:
         self.fewest = fewest
         self.lines = _sorted_lines(dataset)
         self.line_count = len(self.lines)
+        self.line_columns = np.array([line.column for line in self.lines])
         self._all_rows = np.concatenate([line.order for line in self.lines])
         # Large nodes work in these, since fresh memory for every node costs as much as the search itself.
         # A node has a stretch of one chain, and its children share the same stretch of the other.
@@ -53,6 +54,7 @@ class SortedTable:
             if feature.kind == "category":
                 codes.append(dataset.values[column].astype(np.intp) + len(self.categories))
                 self.categories += [Question(column, "equals", k) for k in range(len(feature.categories))]
+        self.category_columns = np.array([question.column for question in self.categories], np.intp)
         self.category_codes = np.ascontiguousarray(np.transpose(codes))
 
     def root(self, criterion: Criterion) -> "SortedGroup":
@@ -101,11 +103,12 @@ class SortedGroup(Group):
         yes_group = SortedGroup(table, targets, yes, (1 - side, first))
         return yes_group, SortedGroup(table, targets, no, (1 - side, middle))
 
-    def scan(self) -> float:
+    def scan(self, columns: Mask | None = None) -> float:
         table, targets, count = self._table, self._targets, self.size
         has_covers = targets.criterion.covers is not None
+        assert has_covers or columns is None, "only a forest draws columns, and its rows have covers"
         if has_covers or len(self._chain) > _SMALL_NODE_CELLS or table.line_count > SPARE_SUMS:
-            gains = self._cut_gains_by_blocks()
+            gains = self._covered_cut_gains(columns) if has_covers else self._cut_gains_by_blocks()
         else:
             # Here the calls cost more than the arithmetic, and flat arrays are the cheapest. The sums may run
             # on from line to line: a whole line adds n × mean to Σr and n to k, which cancels out.
@@ -122,6 +125,8 @@ class SortedGroup(Group):
         self._best_cut = cut
         if table.categories:
             self._category_gains = gains = self._score_categories()
+            if columns is not None:
+                gains[~columns[table.category_columns]] = NOT_ALLOWED
             best_gain = max(best_gain, gains.item(gains.argmax()))
         self._best_gain = best_gain
         return best_gain * targets.gain_unit
@@ -139,24 +144,38 @@ class SortedGroup(Group):
             if cells.item(line, 0) != -np.inf:  # no blank here, so this line only copies its twin
                 self._gains_by_line[line] = NOT_ALLOWED
 
+    def _room_for_gains(self) -> Floats:
+        size, stretch = len(self._chain), self._stretch
+        return np.empty(size) if stretch is None else self._table.gains[stretch[1] : stretch[1] + size]
+
     def _cut_gains_by_blocks(self) -> Floats:
-        table, lines, count, stretch = self._table, self._lines, self.size, self._stretch
-        covers = self._targets.criterion.covers
-        room = np.empty(lines.size) if stretch is None else table.gains[stretch[1] : stretch[1] + lines.size]
+        lines, count, room = self._lines, self.size, self._room_for_gains()
         gains = room.reshape(lines.shape)
-        if covers is None:
-            counts, balances = np.arange(1.0, count + 1), balances_of(count, table.fewest)[1:]
+        counts, balances = np.arange(1.0, count + 1), balances_of(count, self._table.fewest)[1:]
         for block in _blocks(lines):
-            sums = np.add.accumulate(self._targets.units.take(lines[block]), 1)
-            if covers is None:
-                gains[block] = sums
-                classic_gains(gains[block], counts, sums.item(-1) / count, balances)
-            else:
-                ordered = covers.take(lines[block])
-                # Summed from its own end: subtracting from the total would turn a tiny cover into noise.
-                no_cover = np.zeros(ordered.shape)
-                no_cover[:, :-1] = ordered[:, :0:-1].cumsum(axis=1)[:, ::-1]
-                gains[block] = self._covered_gains(sums, sums.item(-1), ordered.cumsum(axis=1), no_cover)
+            gains[block] = sums = np.add.accumulate(self._targets.units.take(lines[block]), 1)
+            classic_gains(gains[block], counts, sums.item(-1) / count, balances)
+        return room
+
+    def _covered_cut_gains(self, columns: Mask | None) -> Floats:
+        lines, room, targets = self._lines, self._room_for_gains(), self._targets
+        gains = room.reshape(lines.shape)
+        if columns is not None:
+            room.fill(NOT_ALLOWED)
+            wanted = columns[self._table.line_columns].nonzero()[0]
+            lines = lines.take(wanted, 0)
+        for part in _blocks(lines):
+            cells, block = lines[part], part if columns is None else wanted[part]
+            sums = np.add.accumulate(targets.units.take(cells, -1), -1)
+            if targets.counts is not None:
+                gains[block] = counted_gains(sums, np.add.accumulate(targets.counts.take(cells), 1), targets)
+                continue
+            assert targets.criterion.covers is not None
+            ordered = targets.criterion.covers.take(cells)
+            # Summed from its own end: subtracting from the total would turn a tiny cover into noise.
+            no_cover = np.ones(ordered.shape)  # the last cut has no such side, and is never allowed
+            np.add.accumulate(ordered[:, :0:-1], 1, None, no_cover[:, -2::-1])
+            gains[block] = self._covered_gains(sums, sums[..., :1, -1:], ordered.cumsum(axis=1), no_cover)
         return room
 
     def _score_categories(self) -> Floats:
@@ -164,25 +183,27 @@ class SortedGroup(Group):
         codes = table.category_codes.take(rows, axis=0).ravel()
         columns, size = table.category_codes.shape[1], len(table.categories)
         self._category_counts = counts = np.bincount(codes, minlength=size)
-        sums = np.zeros(size, dtype=np.int64)
-        units = self._targets.units[rows]
-        np.add.at(sums, codes, units.repeat(columns))
-        total = int(np.add.reduce(units))
+        units = self._targets.units.take(rows, -1)
+        sums, total = np.zeros((*units.shape[:-1], size), np.int64), np.add.reduce(units, -1, keepdims=True)
+        for own_sums, own_units in zip(sums.reshape(-1, size), units.reshape(-1, count), strict=True):
+            np.add.at(own_sums, codes, own_units.repeat(columns))
         balances = balances_of(count, table.fewest).take(counts)
         if (covers := self._targets.criterion.covers) is not None:
             own = covers.take(rows)
             yes_cover = np.asarray(np.bincount(codes, own.repeat(columns), size), float)
             gains = self._covered_gains(sums, total, yes_cover, np.maximum(own.sum() - yes_cover, 0))
         else:
-            gains = classic_gains(sums.astype(np.float64), counts.astype(np.float64), total / count, balances)
+            gains = classic_gains(sums.astype(float), counts.astype(float), total.item() / count, balances)
         np.putmask(gains, balances == 0, NOT_ALLOWED)
         return gains
 
-    def _covered_gains(self, yes_sums: Integers, total: int, yes_cover: Floats, no_cover: Floats) -> Floats:
+    def _covered_gains(
+        self, yes_sums: Integers, total: Integers, yes_cover: Floats, no_cover: Floats
+    ) -> Floats:
         criterion, cover = self._targets.criterion, yes_cover.item(0) + no_cover.item(0)
         gains = criterion.score(yes_sums.astype(np.float64), yes_cover)
         gains += criterion.score((total - yes_sums).astype(np.float64), no_cover)
-        gains -= criterion.score(np.array(float(total)), np.array(cover))
+        gains -= criterion.score(total.astype(np.float64), np.array(cover))
         if criterion.least_cover:
             np.putmask(gains, np.minimum(yes_cover, no_cover) < criterion.least_cover, NOT_ALLOWED)
         return gains
@@ -198,7 +219,7 @@ class SortedGroup(Group):
         cuts = (gains >= floor).nonzero()[0]
         if len(cuts) > 2:  # only the leftmost column's first cuts can win; "is blank?" may precede one
             lines, firsts = np.unique(cuts // self.size, return_index=True)
-            columns = np.array([self._table.lines[line].column for line in lines.tolist()])
+            columns = self._table.line_columns[lines]
             firsts = firsts[columns == columns.min()]
             cuts = cuts.take(np.append(firsts, firsts + 1), mode="clip")
         tied = [*map(self._cut_candidate, cuts.tolist()), *self._category_candidates(codes)]

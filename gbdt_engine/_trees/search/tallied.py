@@ -99,7 +99,8 @@ class TalliedGroup(Group):
         rest = TalliedGroup(fit, larger, self.size - len(listed), rows_up_to, yes_sides)
         return (rest, tallied) if no_is_smaller else (tallied, rest)
 
-    def scan(self) -> float:
+    def scan(self, columns: Mask | None = None) -> float:
+        assert columns is None, "only a forest draws columns, and its rows have covers"
         table, targets, _ = self._fit
         questions = len(table.stretches)
         by_count = (small_balances_of if self.size <= SMALL_NODE else balances_of)(self.size, table.fewest)

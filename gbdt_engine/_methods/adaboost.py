@@ -1,0 +1,85 @@
+"""AdaBoost (Freund and Schapire, 1997), for K classes as SAMME (Zhu, Zou, Rosset and Hastie, 2009)."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from gbdt_engine._arrays import SMALLEST_DENOMINATOR, Floats, Indices, Mask
+from gbdt_engine._errors import InputError
+from gbdt_engine._losses import Loss, Standing
+from gbdt_engine._losses.exponential import LARGEST_POWER, Exponential, SoftmaxExponential
+from gbdt_engine._methods.method import Draw, Method, Round
+from gbdt_engine._settings import TaskName
+from gbdt_engine._stopping import StopCause
+from gbdt_engine._trees.criteria import TIE_TOLERANCE, Gini
+from gbdt_engine._trees.tree import Leaves, Tree
+
+
+@dataclass(frozen=True, eq=False)
+class VotingTree(Tree):
+    votes: Indices  # by node: the place of the class that a leaf votes for
+    error: float  # ε
+    say: float  # α
+
+
+class AdaBoost(Method):
+    own_losses: ClassVar[dict[TaskName, type[Loss]]] = {
+        "binary": Exponential,
+        "multiclass": SoftmaxExponential,
+    }
+
+    def rounds(self, now: Standing, draws: Iterable[Draw]) -> Iterator[Round]:
+        earlier_says = 0.0
+        for rows, grow in draws:
+            # 1. Grow a tree on the weighted rows. Each leaf votes for its heaviest class.
+            criterion = self.criterion(now, 0, rows)
+            splits, leaf_of_row = grow(0, criterion)
+            weights, count = criterion.weights, len(criterion.columns)
+            votes = _heaviest(Leaves(splits, leaf_of_row, weights), criterion.columns)
+
+            # 2. The less weight it gets wrong, the more say it has.
+            is_wrong = votes[leaf_of_row] != criterion.residuals
+            error = float(self.scoring.kept(weights[is_wrong].sum()))
+            say, is_last_for = self._say(error, count, earlier_says)
+            earlier_says += say
+
+            # 3. Make its mistakes heavier, and count its votes.
+            power = min(self.settings.learning_rate * say, LARGEST_POWER)
+            weights = weights * np.where(is_wrong, math.exp(power), math.exp(-power))
+            outputs = say * (np.eye(count)[votes] if now.scores.shape[1] > 1 else 2.0 * votes - 1) + 0.0
+            scores = self.scoring.step(now.scores, outputs[leaf_of_row].reshape(now.scores.shape))
+            now = self.standing(now.observed, scores)
+            now = now._replace(weights=self.scoring.kept(weights / weights.sum()))
+            yield Round((VotingTree(splits, outputs, votes, error, say),), now, is_last_for)
+
+    def _say(self, error: float, count: int, earlier_says: float) -> tuple[float, StopCause | None]:
+        if error < SMALLEST_DENOMINATOR:  # the formula would be infinite; this much outvotes all the others
+            return float(self.scoring.kept(np.array(earlier_says + 1))), "perfect"
+        if error >= 1 - 1 / count - TIE_TOLERANCE:
+            return 0.0, "chance"
+        say = (math.log((1 - error) / error) + math.log(count - 1)) / 2
+        is_too_large = self.settings.learning_rate * say > LARGEST_POWER
+        return float(self.scoring.kept(np.array(say))), "diverged" if is_too_large else None
+
+    def start(self, observed: Floats) -> Floats:
+        return np.zeros(observed.shape[1])
+
+    def first_weights(self, training: Mask) -> Floats:
+        count = int(training.sum())
+        weights = self.scoring.kept(training / count)
+        if not weights.any():
+            raise InputError("weights_round_to_zero", rows=count, decimals=self.settings.decimals)
+        return weights
+
+    def criterion(self, now: Standing, k: int, rows: Mask | Floats) -> Gini:
+        assert now.weights is not None
+        return Gini(now.observed, now.weights, rows > 0)
+
+
+def _heaviest(leaves: Leaves, class_columns: Floats) -> Indices:
+    """By node. Of classes that weigh the same, the first."""
+    weights = np.array([leaves.sums(column) for column in class_columns])
+    return np.asarray((weights >= weights.max(axis=0) * (1 - TIE_TOLERANCE)).argmax(axis=0))
