@@ -6,6 +6,7 @@ type Edit =
   | { do: "kind"; column: number; kind: string | null }
   | { do: "case"; column: number; matchCase: boolean }
   | { do: "role"; column: number; role: string }
+  | { do: "addPoint" | "removePoint"; point: number[] }
   | { do: "undo" | "redo" | "names" };
 
 type Sent = Edit & { table: string; serial: number };

@@ -176,38 +176,6 @@ class Chart:
     sideways: bool = False  # x runs down the side
 
 
-class Axis(NamedTuple):
-    title: str
-    points: Floats
-    ticks: Sequence[tuple[float, str]] = ()  # for categories and dates
-
-
-class Shading(NamedTuple):
-    """How a map is coloured. Without stops, the values are numbers on a scale of their own."""
-
-    values: Floats
-    stops: Sequence[tuple[float, Colour, float]]  # a value, its colour and its opacity
-    down: Colour  # where a tree lowers the score
-    up: Colour
-
-
-@dataclass(frozen=True)
-class Surface:
-    """The model over one or two columns, round by round. Arrays have a first axis for the round."""
-
-    axes: Sequence[Axis]
-    rounds: Sequence[int]
-    predictions: Floats  # rounds × grid points, of the output on show
-    shading: Shading
-    additions: Floats  # rounds × grid points: what that round's tree adds
-    row_places: Floats  # axes × rows
-    row_observed: Floats
-    row_colours: Sequence[Colour]
-    row_residuals: Floats  # rounds × rows
-    classes: Sequence[Tagged]
-    words: dict[str, str]
-
-
 @dataclass(frozen=True)
 class Beside:
     """Two stacks of blocks, side by side where there is room."""
@@ -217,7 +185,7 @@ class Beside:
     left_share: float = 0.5
 
 
-Block = Text | Sentence | Formula | Grid | Shares | Tally | Diagram | Chart | Surface | Beside
+Block = Text | Sentence | Formula | Grid | Shares | Tally | Diagram | Chart | Beside
 
 
 @dataclass(frozen=True)

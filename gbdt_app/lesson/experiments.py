@@ -12,7 +12,7 @@ from gbdt_app.lesson.numbers import given, short
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_engine import Settings
-from gbdt_engine._inspect import CHOICES, Floats, Trace, applies, label_text
+from gbdt_engine._inspect import CHOICES, DEFAULTS, REFUSED_ELSEWHERE, Floats, Trace, applies, label_text
 
 MOST_RUNS = 4
 _FIRST_RUN_COLOUR = 2  # past the two that binary classes wear
@@ -55,7 +55,8 @@ class Run:
             "leaves": settings.max_leaf_nodes,
             "trees": len(self.training) - 1,
         }
-        words = [t("compare.run", method=t(f"choice.{settings.method}"), **facts)]
+        key = "compare.run" if applies("learning_rate", settings) else "compare.run_without_rate"
+        words = [t(key, method=t(f"choice.{settings.method}"), **facts)]
         for name, value in vars(settings).items():
             differs = any(getattr(other.settings, name) != value for other in others)
             if differs and name not in _ALWAYS_NAMED and applies(name, settings):
@@ -70,6 +71,18 @@ class Run:
         return " · ".join(words)
 
 
+def experiments_for(settings: Settings) -> list[str]:
+    """A forest has no learning rate to vary."""
+    return [name for name in EXPERIMENTS if name != "rate" or applies("learning_rate", settings)]
+
+
+def _changed(project: Project, changes: dict[str, Any]) -> Project:
+    """Without any setting that a change of method would have refused."""
+    changed = project.with_settings(**changes)
+    refused = [name for name in REFUSED_ELSEWHERE if not applies(name, changed.settings)]
+    return changed.with_settings(**{name: DEFAULTS[name] for name in refused})
+
+
 def run_experiment(name: str, project: Project, train: Callable[[Project], Trace]) -> list[Run]:
     """Exact arithmetic, no early stop, and held-out rows where the table can spare them."""
     fraction = project.settings.validation_fraction or (
@@ -78,7 +91,7 @@ def run_experiment(name: str, project: Project, train: Callable[[Project], Trace
     base = replace(project, forced=()).with_settings(
         decimals=None, residual_tol=None, n_iter_no_change=None, validation_fraction=fraction, n_estimators=60
     )
-    return [Run.of(train(base.with_settings(**changes))) for changes in EXPERIMENTS[name]]
+    return [Run.of(train(_changed(base, changes))) for changes in EXPERIMENTS[name]]
 
 
 def takeaway(runs: Sequence[Run], t: Translator, can_hold_out: bool = True) -> str:
@@ -93,7 +106,9 @@ def takeaway(runs: Sequence[Run], t: Translator, can_hold_out: bool = True) -> s
         return t.sentences([t("compare.ends_at", loss=short(runs[0].training[-1]).about), unheld])
     if len(runs) == 1:
         losses, best = tested[0], int(tested[0].argmin())
-        key = "compare.overfits" if short(losses[best]) != short(losses[-1]) else "compare.no_overfit"
+        fits_closer = runs[0].training[-1] < runs[0].training[best]
+        past_best = "compare.overfits" if fits_closer else "compare.past_best"
+        key = past_best if short(losses[best]) != short(losses[-1]) else "compare.no_overfit"
         facts = {"best": short(losses[best]).about, "last": short(losses[-1]).about}
         return t(key, round=best, count=len(losses) - 1, **facts)
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from gbdt_app.lesson.arithmetic import stated
-from gbdt_app.lesson.blocks import Colour, Mark, Shading, Tagged, Text
+from gbdt_app.lesson.blocks import Colour, Mark, Tagged, Text
 from gbdt_app.lesson.figures import RowFigures
 from gbdt_app.lesson.numbers import given, short
 from gbdt_app.locales import Translator
@@ -75,10 +75,6 @@ class Target:
         """Where the predictions should end up, for a chart with lines for at most so many rows."""
         return [Mark("y", y) for y in np.unique(self._data.observed) if len(self._data.observed) <= most]
 
-    def shading(self, predictions: Floats, output: int) -> Shading:
-        """Of a map of predictions, whose last axis has a place for each class."""
-        return Shading(predictions[..., 0], (), "muted", "accent")
-
 
 class _ManyClasses(Target):
     kind = "classes"
@@ -123,21 +119,8 @@ class _ManyClasses(Target):
     def goals(self, most: int) -> list[Mark]:
         return [Mark("y", y, self._t("convergence.observed", value=y)) for y in (0, 1)]
 
-    def shading(self, predictions: Floats, output: int) -> Shading:
-        """One stretch of the scale for each class, from faint (unsure) to strong (sure)."""
-        even = 1 / len(self.classes)
-        sureness = ((predictions.max(axis=-1) - even) / (1 - even)).clip(0.01, 0.99)
-        stops = [
-            (k + end, tag.colour, 0.02 + 0.58 * end) for k, tag in enumerate(self.classes) for end in (0, 1)
-        ]
-        return Shading(predictions.argmax(axis=-1) + sureness, stops, "muted", self.classes[output].colour)
-
 
 class _TwoClasses(_ManyClasses):
-    def shading(self, predictions: Floats, output: int) -> Shading:
-        low, high = (tag.colour for tag in self.classes)
-        return Shading(predictions[..., 1], [(0, low, 0.6), (0.5, "muted", 0.04), (1, high, 0.6)], low, high)
-
     def _reason(self, probability: float, threshold: float) -> str:
         return "on_threshold" if probability == threshold else "above" if probability > threshold else "below"
 

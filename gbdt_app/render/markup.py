@@ -23,7 +23,6 @@ from gbdt_app.lesson.blocks import (
     Sentence,
     Shares,
     Step,
-    Surface,
     Tagged,
     Tally,
     Term,
@@ -91,8 +90,6 @@ def _block_html(block: Block, chart_font_size: int) -> str:
             shares = f"{block.left_share:.2f}fr {1 - block.left_share:.2f}fr"
             stacks = f"<div>{left}</div><div>{right}</div>"
             return f'<div class="beside" style="grid-template-columns:{shares}">{stacks}</div>'
-        case Surface():
-            raise TypeError("only the app can show the playground's surface")
         case Text():
             return f'<p class="lab-text {block.tone}">{text_html(block.text)}</p>'
         case Sentence():

@@ -1,4 +1,4 @@
-"""The player's and the editor's files, for a page to carry. `player/load.js` turns them into modules."""
+"""The browser's files, for a page to carry. `player/load.js` turns them into modules."""
 
 from functools import cache
 from pathlib import Path
@@ -21,6 +21,11 @@ def sources() -> dict[str, str]:
 @cache
 def editor_sources() -> dict[str, str]:
     return _sources_in(_FOLDER.with_name("editor"), "") | {"dom.js": sources()["dom.js"]}
+
+
+@cache
+def playground_sources() -> dict[str, str]:
+    return _sources_in(_FOLDER.with_name("playground"), "") | {"dom.js": sources()["dom.js"]}
 
 
 def _sources_in(folder: Path, first_styles: str) -> dict[str, str]:

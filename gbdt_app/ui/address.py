@@ -39,11 +39,13 @@ def open_link(current: Visitor) -> None:
         current.notices.append(error)
     else:
         current.work.keep_bookmark(query)
-    current.shelf = [current.work]
+    current.shelf, current.has_chosen = [current.work], False
 
 
 def open_view(current: Visitor, page: str, query: Mapping[str, str]) -> None:
     """Runs once too, as soon as the page is known."""
+    # Elsewhere the address names the opening example unasked.
+    current.has_chosen |= page == "playground" and not {"example", "p", "kept"}.isdisjoint(query)
     if "view" in query:
         current.choices[f"view-{page}"] = query["view"]
     if re.fullmatch(r"0\.[0-9]{1,2}", written := query.get("threshold", "")) and float(written):
@@ -85,7 +87,7 @@ def _url(page: str, query: dict[str, str]) -> str:
 def for_browser(current: Visitor, page: str) -> dict[str, Any]:
     """What `assets/address.js` writes."""
     query = project_query(current) or {"kept": "tab"}
-    goes_unsaid = current.t.language == "en" and query == {"example": "article"}
+    goes_unsaid = current.t.language == "en" and query == {"example": "article"} and page != "playground"
     wanted = ({} if goes_unsaid else query) | _view(current, page)
     return {
         "query": wanted,

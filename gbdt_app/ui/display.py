@@ -5,16 +5,15 @@ from itertools import count, groupby
 
 import streamlit as st
 
-from gbdt_app.lesson.blocks import Beside, Block, Chart, Diagram, Surface, Text
+from gbdt_app.lesson.blocks import Beside, Block, Chart, Diagram, Text
 from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.render import charts
 from gbdt_app.render.markup import blocks_html, heading_html, image_html
-from gbdt_app.render.surface_chart import surface_spec
 from gbdt_app.ui.controls import train
 from gbdt_app.ui.state import visitor
 from gbdt_engine import InputError
-from gbdt_engine._inspect import Note
+from gbdt_engine._inspect import Note, Trace
 
 
 def heading(title: str, *sentences: str, kicker: str = "") -> None:
@@ -48,7 +47,7 @@ def show(blocks: Sequence[Block], name: str = "") -> None:
 def _has_picture(block: Block) -> bool:
     if isinstance(block, Beside):
         return any(map(_has_picture, [*block.left, *block.right]))
-    return isinstance(block, Chart | Surface | Diagram)
+    return isinstance(block, Chart | Diagram)
 
 
 def _show_picture(block: Block, key: str) -> None:
@@ -58,9 +57,6 @@ def _show_picture(block: Block, key: str) -> None:
             st.plotly_chart(charts.ReadyFigure(spec), config=charts.CONFIG, key=f"chart{key}")
         case Diagram():
             st.html(image_html(block))
-        case Surface():
-            spec = surface_spec(block, block.rounds[-1])
-            st.plotly_chart(charts.ReadyFigure(spec), config=charts.CONFIG, key=f"surface{key}")
         case Beside():
             shares = [block.left_share, 1 - block.left_share]
             left, right = st.columns(shares, gap="medium", vertical_alignment="center")
@@ -70,15 +66,21 @@ def _show_picture(block: Block, key: str) -> None:
                 show(block.right, f"{key}-right")
 
 
-def current_lesson() -> Lesson | None:
-    """The visitor's lesson. When the table cannot be trained on, says why instead."""
+def current_trace() -> Trace | None:
+    """The visitor's model. When the table cannot be trained on, says why instead."""
     current = visitor()
     try:
-        trace = train(current.project)
+        return train(current.project)
     except InputError as error:
         heading(current.t("untrainable"))
         show(told([error]))
         st.page_link("pages/data.py", label=current.t("go_to_data"), icon=":material/table:")
+        return None
+
+
+def current_lesson() -> Lesson | None:
+    current, trace = visitor(), current_trace()
+    if trace is None:
         return None
     matches = (trace.data.row_numbers == current.work.followed).nonzero()[0]
     new_row = current.project.new_values(trace.data)

@@ -5,6 +5,7 @@ import io
 from typing import Any
 
 from gbdt_app.project import editing
+from gbdt_app.project.examples.points import with_point, without_point
 from gbdt_app.project.opening import project_from_reading
 from gbdt_app.tables import KINDS, ReadOptions, read_table
 from gbdt_app.ui.reading import fresh_settings
@@ -31,6 +32,8 @@ def _apply(current: Visitor, work: Work, edit: Edit) -> None:
         return work.undo() if action == "undo" else work.redo()
     if action == "write":
         return _write(current, work, edit["row"], edit["column"], edit["block"])
+    if action in ("addPoint", "removePoint"):
+        return _change_point(current, work, edit)
     if action == "rows":
         changed = editing.splice_rows(project, edit["row"], edit["removed"], edit["added"])
     elif action == "names":
@@ -52,6 +55,15 @@ def _apply(current: Visitor, work: Work, edit: Edit) -> None:
     current.edit(changed, work)
     work.is_target_open |= action == "removeColumn" and changed.target != project.target
     return None
+
+
+def _change_point(current: Visitor, work: Work, edit: Edit) -> None:
+    """A pattern stays one, so that the next click works too."""
+    if work.origin == "pattern":
+        work.edit((with_point if edit["do"] == "addPoint" else without_point)(work.project, edit["point"]))
+        work.origin = "pattern"
+        if work is current.work:
+            current.open(work)  # a borrowed pattern is now theirs
 
 
 def _write(current: Visitor, work: Work, row: int, column: int, block: list[list[str]]) -> None:

@@ -18,7 +18,7 @@ from gbdt_app.project.examples.patterns import Recipe
 from gbdt_app.project.storage.kept import MAX_KEPT_CHARS, pack_table, unpack
 from gbdt_app.project.storage.writing import choices_of
 from gbdt_app.tables.cells import excerpt
-from gbdt_app.ui import address, edits
+from gbdt_app.ui import address, borrowing, edits
 from gbdt_app.ui.controls import guarded
 from gbdt_app.ui.state import MOST_TABLES, Visitor
 from gbdt_app.ui.work import Work
@@ -56,6 +56,7 @@ def receive(current: Visitor, page: str) -> int | None:
 
 def _restore(current: Visitor, message: Json, page: str) -> None:
     works, index, lost = _works_in(message["kept"])
+    borrowing.take_back(current)
     arrived, query = current.work, dict(parse_qsl(message["search"].removeprefix("?")))
     last = next((work for work in works if work.id == index.get("current")), None)
     # The address says which table to show, unless the tab was open all along.
@@ -74,6 +75,9 @@ def _restore(current: Visitor, message: Json, page: str) -> None:
             query | {"step": query.get("step", "story")} if message["wasOpen"] else arrived.bookmark
         )
     current.work = last or arrived
+    if last and is_same:
+        current.set_aside = next((work for work in works if work.id == index.get("setAside")), None)
+        current.has_chosen = bool(index.get("hasChosen"))
     current.drop_twins()
     if message["wasOpen"]:
         current.t = Translator(query["lang"]) if query.get("lang") in LANGUAGES else current.t
@@ -137,7 +141,10 @@ def send(current: Visitor, answers: int | None) -> None:
         for work in current.shelf
     ]
     query, applied = address.project_query(current), current.applied_edit
-    index = json.dumps({"works": entries, "current": current.work.id, "query": query, "applied": applied})
+    index = json.dumps(
+        {"works": entries, "current": current.work.id, "query": query, "applied": applied}
+        | {"hasChosen": current.has_chosen, "setAside": current.set_aside and current.set_aside.id}
+    )
     _keeper("tables", {"tables": {"text": tables, "stamp": stamp}})
     progress = {"visit": current.visit, "applied": applied, "answers": answers}
     _keeper("index", {"index": {"text": index, "stamp": stamp, **progress}})

@@ -11,7 +11,7 @@ import streamlit as st
 
 from gbdt_app.locales import Translator
 from gbdt_app.render.markup import asset
-from gbdt_app.ui import address, display, keeping, sidebar, walkthrough
+from gbdt_app.ui import address, borrowing, display, keeping, sidebar, walkthrough
 from gbdt_app.ui.controls import guarded, row
 from gbdt_app.ui.state import Visitor, has_visitor, visitor
 
@@ -52,6 +52,7 @@ def start() -> None:
         message_number = keeping.receive(current, name)
     if current.t != t:  # the tab has told its language to a server that had forgotten it
         st.rerun()
+    (borrowing.lend_pattern if name == "playground" else borrowing.take_back)(current)
     # A newcomer's first picture should not wait behind the sidebar's widgets, whose code loads slowly.
     is_page_first = is_new and name == address.PAGES[0]
     if not is_page_first:

@@ -36,6 +36,8 @@ class Visitor:
     work: Work = field(default_factory=lambda: Work(example("article"), origin="article"))
     shelf: list[Work] = field(default_factory=list)  # every table that they have opened, this one too
     removed: list[Work] = field(default_factory=list)  # the last few, which can be brought back
+    has_chosen: bool = False  # a table, rather than staying with the one that the app opened
+    set_aside: Work | None = None  # the opening example, while the Playground lends a pattern
     failed_upload: tuple[Upload, InputError] | None = None
     cue: int = 0  # counts the times that the app, and not the reader, moved the stage
     messages: list[Note | InputError] = field(default_factory=list)  # shown once
@@ -121,7 +123,8 @@ class Visitor:
         lasting = {name: value for name, value in self.choices.items() if name.startswith(_LASTING_CHOICES)}
         self.work.choices = {name: value for name, value in self.choices.items() if name not in lasting}
         self.work, self.choices = work, lasting | work.choices
-        self.failed_upload = self.edit_refusal = None
+        self.failed_upload = self.edit_refusal = self.set_aside = None
+        self.has_chosen = True
         self.removed = [each for each in self.removed if each is not work]
         self.drop_twins()
         self.go(work.place)
@@ -157,11 +160,12 @@ class Visitor:
     def speak(self, language: str) -> None:
         """The opening example follows the language, unless it was changed."""
         was, self.t = opening_example(self.t.language), Translator(language)
-        settings, name = self.project.settings, opening_example(language)
-        is_untouched = self.work.origin == was and self.project == replace(example(was), settings=settings)
+        work, name = self.set_aside or self.work, opening_example(language)
+        settings = work.project.settings
+        is_untouched = work.origin == was and work.project == replace(example(was), settings=settings)
         if is_untouched and not settings.positive_class:
-            self.work.origin, self.project = name, replace(example(name), settings=settings)
-            self.work.done, self.work.undone = [], []
+            work.origin, work.project = name, replace(example(name), settings=settings)
+            work.done, work.undone = [], []
             self.drop_twins()
 
     def model(self, project: Project, on_round: Callable[[int], None] = lambda _: None) -> Trace:

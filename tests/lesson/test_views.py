@@ -8,6 +8,8 @@ from itertools import cycle
 import numpy as np
 import pandas as pd
 import pytest
+from gbdt_app.lesson.surface import surface
+from gbdt_app.render.surface_chart import surface_spec
 from plotly.graph_objects import Figure
 from scipy.optimize import minimize_scalar
 from scipy.special import logsumexp
@@ -18,14 +20,12 @@ from gbdt_app.lesson.blocks import Chart, Grid, Text
 from gbdt_app.lesson.experiments import EXPERIMENTS, Run, comparison, run_experiment, takeaway
 from gbdt_app.lesson.numbers import short
 from gbdt_app.lesson.outline import Place
-from gbdt_app.lesson.surface import surface
 from gbdt_app.locales import LANGUAGES, Translator
 from gbdt_app.project import Project
 from gbdt_app.project.examples import example
 from gbdt_app.project.examples.patterns import PATTERNS, pattern_table
 from gbdt_app.render.charts import ReadyFigure, as_json, chart_spec
 from gbdt_app.render.plain import block_lines, step_text
-from gbdt_app.render.surface_chart import surface_spec
 from gbdt_engine import Settings, fit
 from tests.samples import PROJECTS, every_place, flat, lesson_of, samples
 

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gbdt_app.project import Project
 from gbdt_app.tables.table import Table
+from gbdt_engine import Settings
 from gbdt_engine._inspect import Floats, Indices
 
 Random = np.random.RandomState  # its sequence is frozen, so a seed always gives the same table
@@ -41,13 +43,18 @@ _TWO_CLASS_SHAPES: dict[str, Callable[[Random, Indices], tuple[Floats, Floats]]]
     "spiral": _spiral,
 }
 PATTERNS = (*_TWO_CLASS_SHAPES, "sine")
+# Enough trees to go past the best round, and held-out rows to show it.
+_SETTINGS = Settings(learning_rate=0.3, max_leaf_nodes=6, n_estimators=40, validation_fraction=0.3)
 
 
 class Recipe(NamedTuple):
     name: str = PATTERNS[0]
     size: int = 200
-    noise: float = 0.15
-    seed: int = 1
+    noise: float = 0.2
+    seed: int = 2
+
+    def project(self, settings: Settings = _SETTINGS) -> Project:
+        return Project(pattern_table(*self), "y", settings).with_target("y")
 
 
 def pattern_table(name: str, size: int, noise: float, seed: int) -> Table:

@@ -1,0 +1,173 @@
+"""Why not one big tree? Four methods, each fitted to the same few samples of the rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from gbdt_app.lesson.blocks import Colour
+from gbdt_app.lesson.numbers import percent, short
+from gbdt_app.lesson.playground.plane import Axis, Dots, Mesh, Plane
+from gbdt_app.lesson.playground.shades import Key, Shades, shade
+from gbdt_app.lesson.rules import Rules
+from gbdt_app.lesson.target import TARGETS
+from gbdt_app.locales import Translator
+from gbdt_app.project import limits
+from gbdt_engine import Settings
+from gbdt_engine._inspect import Dataset, Floats, Indices, Mask, Trace, train
+
+SAMPLES = 5
+_HELD_OUT = 0.4
+_MOST_ROWS, _MOST_TREES = 1500, 60
+_FLAT = 0.6  # the strength of a class's shade: one tree is always sure, so sureness would not compare
+
+
+class Rival(NamedTuple):
+    name: str
+    about: str
+    cells: list[Indices]  # by sample
+    curves: list[Floats]  # by sample, for a number over one column
+    wobble_cells: Indices
+    wobble: str
+    error: str
+
+
+@dataclass(frozen=True)
+class Rivals:
+    colours: Sequence[Colour]
+    across: Axis
+    up: Axis
+    edges: tuple[Floats, Floats]
+    dots: Dots
+    dot_shades: Indices
+    drawn: list[Mask]  # by sample
+    keys: list[Key]
+    rivals: list[Rival]
+    verdict: str
+    caption: str
+
+
+def contenders(data: Dataset, chosen: Settings) -> dict[str, Settings]:
+    """The boosters take the visitor's rate and leaf cap, and a forest's trees are as big as the lone one."""
+    small = Settings(
+        learning_rate=chosen.learning_rate,
+        max_leaf_nodes=chosen.max_leaf_nodes,
+        n_estimators=min(chosen.n_estimators, _MOST_TREES),
+        validation_fraction=_HELD_OUT,
+    )
+    big = replace(small, max_leaf_nodes=limits.MAX_LEAVES, learning_rate=1)
+    # AdaBoost's first tree is a plain Gini tree, as gradient boosting's at rate 1 is a plain regression tree.
+    lone = replace(big, n_estimators=1, method="adaboost" if data.classes else "classic")
+    adaboost = {"adaboost": replace(small, method="adaboost")} if data.classes else {}
+    return {"tree": lone, "forest": replace(big, method="forest"), **adaboost, "boosting": small}
+
+
+def _narrowed(data: Dataset, columns: Sequence[int]) -> Dataset:
+    """Only the columns in the picture, so that it is the whole model; and some rows, of every class."""
+    spread = np.linspace(0, len(data.observed) - 1, _MOST_ROWS).astype(np.intp)
+    rows = np.union1d(spread, np.unique(data.class_of_row, return_index=True)[1])
+    return replace(
+        data,
+        features=tuple(data.features[column] for column in columns),
+        values=data.values[list(columns)].take(rows, axis=1),
+        observed=data.observed[rows],
+        row_numbers=data.row_numbers[rows],
+    )
+
+
+def _answers(trace: Trace, scores: Floats) -> Floats:
+    return trace.classify(scores).astype(float) if trace.data.classes else scores[:, 0]
+
+
+def _apart(data: Dataset, first: Floats, second: Floats) -> Floats:
+    return np.asarray(first != second, float) if data.classes else np.abs(first - second)
+
+
+def _error(trace: Trace) -> float:
+    data = trace.data
+    truth = data.class_of_row.astype(float) if data.classes else data.observed[:, 0]
+    return float(_apart(data, _answers(trace, trace.scores[-1]), truth)[trace.held_out].mean())
+
+
+def _over_picture(amounts: Floats, mesh: Mesh) -> float:
+    return float(np.average(amounts, weights=np.outer(np.diff(mesh.up), np.diff(mesh.across)).ravel()))
+
+
+def rivals_view(
+    whole: Dataset, columns: Sequence[int], chosen: Settings, extent: pd.DataFrame | None, t: Translator
+) -> Rivals:
+    data = _narrowed(whole, columns)
+    fits = {}
+    for name, settings in contenders(data, chosen).items():
+        limits.check_work(data, settings)
+        fits[name] = [train(data, replace(settings, random_state=seed)) for seed in range(SAMPLES)]
+    target = TARGETS[data.task.name](fits["tree"][0], t)
+    shades = Shades(fits["tree"][0], target)
+    plane = Plane(Rules(data, t), range(len(columns)), data.values[:, :1], extent)
+    mesh = plane.mesh(
+        tree for each in fits.values() for fit in each for trees in fit.rounds for tree in trees
+    )
+    dots, up, is_line = plane.dots(), plane.up(target.axis(0)), not plane.is_map and not data.classes
+
+    answers = {
+        name: [_answers(fit, fit.ensemble.final_scores(mesh.values)) for fit in each]
+        for name, each in fits.items()
+    }
+    changes = {
+        name: np.mean([_apart(data, *pair) for pair in combinations(each, 2)], axis=0)
+        for name, each in answers.items()
+    }
+    wobbles = {name: _over_picture(each, mesh) for name, each in changes.items()}
+    errors = {name: float(np.mean([*map(_error, each)])) for name, each in fits.items()}
+    reach = max(each.max() for each in changes.values()) or 1
+
+    def figure(value: float) -> str:
+        return percent(value) if data.classes else short(value).about
+
+    def rival(name: str, settings: Settings) -> Rival:
+        cells = [shade(each, _FLAT) if data.classes else shades.of_numbers(each) for each in answers[name]]
+        size = "rivals.one_tree" if name == "tree" else "rivals.trees"
+        return Rival(
+            t(f"rivals.name.{name}"),
+            t(size, count=settings.n_estimators, leaves=settings.max_leaf_nodes),
+            [] if is_line else cells,
+            [up.place(each) for each in answers[name] if is_line],
+            shade(shades.accent, changes[name] / reach)[: 0 if is_line else None],
+            t("rivals.wobble", amount=figure(wobbles[name])),
+            t(f"rivals.error.{target.kind}", amount=figure(errors[name])),
+        )
+
+    def leader(key: str, amounts: dict[str, float], extreme: float) -> str:
+        """Those whose figures print alike share the place."""
+        names = [name for name, amount in amounts.items() if figure(amount) == figure(extreme)]
+        if len(names) == len(amounts):
+            return t(f"{key}_level")
+        return t(key, names=[t(f"rivals.name.{name}") for name in names], amount=figure(extreme))
+
+    verdict = [
+        leader("rivals.wobbles_most", wobbles, max(wobbles.values())),
+        leader("rivals.predicts_best", errors, min(errors.values())),
+    ]
+    drawn = [~fit.held_out for fit in fits["tree"]]
+    caption = [
+        t("rivals.samples", count=SAMPLES, drawn=int(drawn[0].sum()), rows=len(drawn[0])),
+        t(f"rivals.meaning.{target.kind}"),
+        *[t("rivals.only", columns=[axis.title for axis in plane.axes])]
+        * (len(columns) < len(whole.features)),
+    ]
+    return Rivals(
+        shades.colours,
+        plane.axes[0],
+        up,
+        (mesh.across, mesh.up),
+        dots,
+        shades.of_rows(dots.rows, plane.is_map),
+        [each[dots.rows] for each in drawn],
+        shades.keys(plane.is_map),
+        [rival(name, each[0].settings) for name, each in fits.items()],
+        t.sentences(verdict),
+        t.sentences(caption),
+    )

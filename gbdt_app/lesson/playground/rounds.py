@@ -1,0 +1,148 @@
+"""The main view: the model, the newest tree and the losses, round by round."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from gbdt_app.lesson.blocks import Colour
+from gbdt_app.lesson.numbers import given
+from gbdt_app.lesson.playground import progress
+from gbdt_app.lesson.playground.additions import ADDITIONS, Addition
+from gbdt_app.lesson.playground.plane import Axis, Dots, Plane, axis_over, round_numbers
+from gbdt_app.lesson.playground.shades import Key, Shades
+from gbdt_app.lesson.target import TARGETS
+from gbdt_app.locales import Translator
+from gbdt_engine._inspect import Floats, Indices, Mask, Trace
+
+_EVERY_ROUND_UP_TO, _LATER_ROUNDS = 60, 40
+_LEAST_LABELLED = 9  # the side of a box, as a percentage
+_UNSEEN = -1
+
+
+class Box(NamedTuple):
+    sides: list[float]
+    shade: int
+    label: str
+    height: float | None
+
+
+class Frame(NamedTuple):
+    round: int
+    headline: str
+    change: str
+    cells: Indices  # the model's shades
+    curve: Floats | None  # over one column, its heights
+    title: str
+    boxes: list[Box]
+    sizes: Indices  # of the dots under the tree, as percentages
+    shades: Indices | None
+    heights: Floats | None
+
+
+class Losses(NamedTuple):
+    across: Axis
+    up: Axis
+    lines: list[Floats]  # training, then any held-out
+    best: int | None
+    verdict: str
+
+
+@dataclass(frozen=True)
+class Rounds:
+    colours: Sequence[Colour]
+    across: Axis
+    up: Axis
+    tree_up: Axis
+    edges: tuple[Floats, Floats]
+    dots: Dots
+    dot_shades: Indices
+    held_out: Mask
+    keys: list[Key]
+    tree_keys: list[Key]
+    caption: str
+    frames: list[Frame]
+    losses: Losses
+
+
+def rounds_on_show(trace: Trace) -> list[int]:
+    """Of many, the early ones, which change the picture most, a spread of the rest, and the best."""
+    count = len(trace.rounds)
+    early = min(count, _EVERY_ROUND_UP_TO)
+    later = np.linspace(early, count, _LATER_ROUNDS + 1).round().astype(int).tolist()
+    return sorted({*range(early), *later, trace.best_round or 0})
+
+
+def rounds_view(trace: Trace, plane: Plane, output: int, t: Translator) -> Rounds:
+    target = TARGETS[trace.data.task.name](trace, t)
+    shades = Shades(trace, target)
+    addition = ADDITIONS[trace.settings.method](trace, target, shades, output, t)
+    numbers, dots, up = rounds_on_show(trace), plane.dots(output), plane.up(target.axis(output))
+    mesh = plane.mesh(tree for trees in trace.rounds for tree in trees)
+    is_line = not plane.is_map and not target.classes  # then a tree is drawn as steps among its rows
+    tree_up = (is_line and _heights_axis(addition, numbers[1:])) or up
+
+    def boxes(number: int) -> list[Box]:
+        found = []
+        for node, sides in plane.boxes(addition.tree(number)):
+            shade, label, value = addition.leaf(number, node)
+            has_room = min(sides[1] - sides[0], sides[3] - sides[2]) >= _LEAST_LABELLED
+            height = float(tree_up.place(np.array(value))) if is_line else None
+            found.append(Box(sides, shade, label if has_room else "", height))
+        return found
+
+    def frame(number: int, scores: Floats) -> Frame:
+        sizes, own_shades, heights = addition.fitted(max(number, 1))  # at the start, what awaits tree 1
+        # A class with no output of its own comes first.
+        predictions = trace.probabilities(scores)[:, output - len(trace.start)]
+        return Frame(
+            number,
+            progress.headline(trace, number, t),
+            progress.change(trace, number, t),
+            shades.of_scores(trace, scores)[: 0 if is_line else None],
+            None if plane.is_map else up.place(predictions),
+            addition.title(number) if number else t("playground.awaits"),
+            boxes(number) if number else [],
+            np.nan_to_num(100 * sizes[dots.rows], nan=_UNSEEN).round().astype(np.intp),
+            None if own_shades is None else own_shades[dots.rows],
+            tree_up.place(heights[dots.rows]) if is_line and heights is not None else None,
+        )
+
+    staged = enumerate(trace.ensemble.staged_scores(mesh.values))
+    return Rounds(
+        shades.colours,
+        plane.axes[0],
+        up,
+        tree_up,
+        (mesh.across, mesh.up),
+        dots,
+        shades.of_rows(dots.rows, plane.is_map),
+        trace.held_out[dots.rows],
+        shades.keys(plane.is_map),
+        addition.keys(),
+        addition.caption(is_line),
+        [frame(number, scores) for number, scores in staged if number in numbers],
+        _losses(trace, t),
+    )
+
+
+def _heights_axis(addition: Addition, numbers: Sequence[int]) -> Axis | None:
+    """One for all the rounds, with 0 in the middle."""
+    if (title := addition.heights_title()) is None:
+        return None
+    heights = [addition.fitted(number).heights for number in numbers]
+    added = [addition.leaf(n, leaf).value for n in numbers for leaf in addition.tree(n).leaves()]
+    reach = max(np.abs(each).max() for each in [*heights, added] if each is not None)
+    return axis_over(title, np.array([-reach, reach]))
+
+
+def _losses(trace: Trace, t: Translator) -> Losses:
+    lines = [each for each in (trace.training_losses, trace.held_out_losses) if each is not None]
+    count, top = len(trace.rounds), 1.1 * float(np.max(lines)) or 1.0
+    whole = [(at, given(at)) for at in round_numbers(0, count) if at.is_integer()]
+    across = Axis(t("word.round"), 0, count, whole)
+    up = Axis(t(f"loss.{trace.loss.name}.name"), 0, top, [(at, given(at)) for at in round_numbers(0, top)])
+    return Losses(
+        across, up, [up.place(each) for each in lines], trace.best_round, progress.verdict(trace, t)
+    )

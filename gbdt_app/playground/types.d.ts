@@ -1,0 +1,85 @@
+/** `lesson/playground/` makes these. Places are percentages from the bottom left; `shades.py` explains a shade. */
+interface PlaneAxis {
+  title: string;
+  low: number;
+  high: number;
+  ticks: [number, string][];
+}
+
+type ShadeKey = { shade: number; text: string };
+
+interface PlaneScene {
+  colours: { colour: string; shape: string }[];
+  levels: number;
+  across: PlaneAxis;
+  up: PlaneAxis;
+  edges: [number[], number[]];
+  dots: { rows: number[]; across: number[]; up: number[] };
+  dotShades: number[];
+  keys: ShadeKey[];
+  caption: string;
+}
+
+interface LeafBox {
+  /** left, right, bottom, top */
+  sides: number[];
+  shade: number;
+  label: string;
+  height: number | null;
+}
+
+interface RoundFrame {
+  round: number;
+  headline: string;
+  change: string;
+  cells: number[];
+  curve: number[] | null;
+  title: string;
+  boxes: LeafBox[];
+  /** negative for a row that the tree did not see */
+  sizes: number[];
+  shades: number[] | null;
+  heights: number[] | null;
+}
+
+interface RoundsScene extends PlaneScene {
+  treeUp: PlaneAxis;
+  heldOut: boolean[];
+  treeKeys: ShadeKey[];
+  frames: RoundFrame[];
+  losses: { across: PlaneAxis; up: PlaneAxis; lines: number[][]; best: number | null; verdict: string };
+}
+
+interface RivalsScene extends PlaneScene {
+  drawn: boolean[][];
+  verdict: string;
+  rivals: {
+    name: string;
+    about: string;
+    cells: number[][];
+    curves: number[][];
+    wobbleCells: number[];
+    wobble: string;
+    error: string;
+  }[];
+}
+
+/** A dot with no size is hidden. */
+type PlotDot = { across: number; up: number; shade: number; size: number; isHollow?: boolean };
+
+interface PointEditing {
+  table: string;
+  applied: number;
+  classes: number[];
+  points: number[][];
+  refusal: string;
+}
+
+/** What `ui/playground/host.py` sends. */
+interface PlaygroundDelivery {
+  view: "rounds" | "challenge" | "rivals";
+  scene: string;
+  words: Record<string, string>;
+  editing?: PointEditing | null;
+  challenge?: { task: string; isMet: boolean; outcome: string } | null;
+}

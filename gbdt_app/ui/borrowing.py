@@ -1,0 +1,26 @@
+"""Six viewers make a poor picture, so the Playground lends a newcomer a pattern, and takes it back after."""
+
+from gbdt_app.project.examples import example, opening_example
+from gbdt_app.project.examples.patterns import Recipe
+from gbdt_app.ui.state import Visitor
+from gbdt_app.ui.work import Work
+
+
+def last_pattern(current: Visitor) -> Work | None:
+    return next((work for work in current.shelf if work.origin == "pattern" and work.recipe), None)
+
+
+def lend_pattern(current: Visitor) -> None:
+    work, opening = current.work, opening_example(current.t.language)
+    if current.has_chosen or work.origin != opening or work.project != example(opening):
+        return
+    recipe = Recipe()
+    name = current.t(f"pattern.{recipe.name}")
+    current.open(last_pattern(current) or Work(recipe.project(), name, "pattern", recipe=recipe))
+    current.set_aside, current.has_chosen = work, False
+
+
+def take_back(current: Visitor) -> None:
+    if current.set_aside:
+        current.open(current.set_aside)
+        current.has_chosen = False

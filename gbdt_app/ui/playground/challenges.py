@@ -1,0 +1,50 @@
+"""Choosing a challenge. The open one is known by its table, so a link carries it too."""
+
+import streamlit as st
+
+from gbdt_app.lesson.playground.challenges import CHALLENGES, Challenge
+from gbdt_app.ui import display
+from gbdt_app.ui.controls import bound, guarded
+from gbdt_app.ui.playground import rounds
+from gbdt_app.ui.state import Visitor
+from gbdt_app.ui.work import Work
+from gbdt_engine._inspect import Trace
+
+
+def _open_one(current: Visitor) -> Challenge | None:
+    return next((each for each in CHALLENGES if each.is_open_in(current.project)), None)
+
+
+def _start(current: Visitor, challenge: Challenge) -> None:
+    name = current.t(f"pattern.{challenge.recipe.name}")
+    current.open(Work(challenge.start, name, "pattern", recipe=challenge.recipe))
+
+
+def picker(current: Visitor) -> None:
+    t, by_name = current.t, {each.name: each for each in CHALLENGES}
+    if challenge := _open_one(current):
+        bound(
+            st.pills,
+            "challenge",
+            t("playground.view.challenges"),
+            challenge.name,
+            lambda name: _start(current, by_name[name or challenge.name]),
+            options=list(by_name),
+            format_func=lambda name: t(f"challenge.{name}.name"),
+            label_visibility="collapsed",
+        )
+
+
+def show(current: Visitor, trace: Trace) -> None:
+    t = current.t
+    if challenge := _open_one(current):
+        is_met, outcome = challenge.outcome(trace, t)
+        rounds.show(current, trace, {"task": challenge.task(t), "isMet": is_met, "outcome": outcome})
+        return
+    display.heading(t("playground.view.challenges"), t("challenge.intro"))
+    for column, each in zip(st.columns(len(CHALLENGES), border=True), CHALLENGES, strict=True):
+        with column:
+            display.heading(t(f"challenge.{each.name}.name"), each.task(t))
+            st.space("stretch")
+            start = guarded(_start, current, each)
+            st.button(t("challenge.start"), f"start-{each.name}", on_click=start, type="primary")

@@ -1,0 +1,53 @@
+"""What the two pictured views share: the choice of axes, and the component that draws them."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from gbdt_app.lesson.playground.slicing import best_columns
+from gbdt_app.locales import catalogue
+from gbdt_app.render import player
+from gbdt_app.ui.controls import pick
+from gbdt_app.ui.playground.patterns import open_recipe
+from gbdt_app.ui.state import Visitor
+from gbdt_engine._inspect import Trace
+
+_NO_COLUMN = -1
+
+
+def extent(current: Visitor) -> pd.DataFrame | None:
+    """A pattern as it was drawn, before any click."""
+    recipe = open_recipe(current)
+    return current.remember("extent", recipe, lambda: recipe.project().table.frame if recipe else None)
+
+
+def pick_columns(current: Visitor, trace: Trace) -> list[int]:
+    t, features = current.t, trace.data.features
+    first, second = [*best_columns(trace), _NO_COLUMN][:2]
+    if open_recipe(current) or len(features) == 1:
+        return list(range(len(features)))
+
+    def name(column: int) -> str:
+        return t("word.none") if column == _NO_COLUMN else str(features[column].name)
+
+    across = pick("across", t("playground.across"), range(len(features)), name, default=first, width=220)
+    others = [_NO_COLUMN, *(column for column in range(len(features)) if column != across)]
+    up = pick(
+        "up", t("playground.up"), others, name, default=second if second in others else first, width=220
+    )
+    return [across] if up == _NO_COLUMN else [across, up]
+
+
+def draw(current: Visitor, view: str, scene: str, **details: Any) -> Any:
+    """Gives the round that the reader asked to open, which only the browser knows."""
+    prefix = "playground.say."
+    words = {
+        key.removeprefix(prefix): text
+        for key, text in catalogue(current.t.language).items()
+        if key.startswith(prefix)
+    }
+    delivery = {"view": view, "scene": scene, "words": words, **details}
+    delivery |= {"entry": "playground.js", "sources": player.playground_sources()}
+    component = st.components.v2.component("playground", js=player.loader(), isolate_styles=False)
+    return component(key=f"playground-{view}", data=delivery, on_round_change=lambda: None).round
