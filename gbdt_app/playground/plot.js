@@ -2,7 +2,7 @@
 import { append, escape, one, setHtml } from "../player/dom.js";
 
 const PIXELS = 600;
-const STRONGEST = 0.55; // the opacity of a full shade, which a dot must stand out against
+const STRONGEST = 0.44; // the opacity of a full shade, which a dot must stand out against
 
 /** @param {PlaneScene} scene @param {number} shade */
 function look({ colours, levels }, shade) {
@@ -33,16 +33,15 @@ export function steps(edges, heights, kind = "curve") {
   return `<path class="${kind}" d="M0 ${heights[0]}${treads.join("")}"/>`;
 }
 
-/** A tree: its leaves as boxes, or as steps where they have heights. @param {PlaneScene} scene @param {LeafBox[]} boxes */
+/** A tree's leaves as boxes, with steps if they have heights. @param {PlaneScene} scene @param {LeafBox[]} boxes */
 export function leaves(scene, boxes) {
-  if (boxes[0]?.height != null) {
-    const inOrder = boxes.toSorted((first, second) => first.sides[0] - second.sides[0]);
-    const heights = inOrder.map(({ height }) => height ?? 0);
-    return steps([0, ...inOrder.map(({ sides }) => sides[1])], heights);
-  }
   const rectangle = (/** @type {LeafBox} */ { sides: [left, right, bottom, top], shade }) =>
     `<path class="leaf" d="M${left} ${bottom}H${right}V${top}H${left}Z" fill="${wash(scene, shade)}"/>`;
-  return boxes.map(rectangle).join("");
+  const rectangles = boxes.map(rectangle).join("");
+  if (boxes[0]?.height == null) return rectangles;
+  const inOrder = boxes.toSorted((first, second) => first.sides[0] - second.sides[0]);
+  const heights = inOrder.map(({ height }) => height ?? 0);
+  return `<g class="bands">${rectangles}</g>${steps([0, ...inOrder.map(({ sides }) => sides[1])], heights)}`;
 }
 
 /** @param {number} across @param {number} up @param {string} text @returns {Html} */

@@ -39,7 +39,13 @@ export class RivalsView {
     const [fits, wobbles] = [".fit", ".wobble"].map((kind) =>
       all(this.root, kind).map((each) => new Plot(each)),
     );
-    scene.rivals.forEach(({ wobbleCells, curves }, at) => {
+    scene.rivals.forEach(({ wobbleCells, wobbleDots, curves }, at) => {
+      const dots = rowDots(scene).map((dot, row) => ({
+        ...dot,
+        shade: scene.wobbleShade,
+        size: Math.sqrt(wobbleDots[row]),
+      }));
+      wobbles[at].dots(scene, dots);
       wobbles[at].cells(scene, wobbleCells);
       wobbles[at].lines(curves.map((curve) => steps(scene.edges[0], curve, "curve among")).join(""));
     });

@@ -119,6 +119,7 @@ export class RoundsView {
     this.#write("[data-do=play]", this.#say(isPlaying ? "pause" : "play"));
     this.#write(".timeline b", (this.slider.ariaValueText = this.#say("round", frame.round)));
     this.slider.valueAsNumber = position;
+    this.slider.style.setProperty("--done", `${(100 * position) / (scene.frames.length - 1)}%`);
 
     this.model.cells(scene, frame.cells);
     this.model.lines(frame.curve ? steps(scene.edges[0], frame.curve) : "");
@@ -140,7 +141,7 @@ export class RoundsView {
     const labels = boxes
       .filter((box) => box.label)
       .map(({ sides: [left, right, bottom, top], label: text, height }) =>
-        label((left + right) / 2, height === null ? (bottom + top) / 2 : height > 50 ? 5 : 95, text),
+        label((left + right) / 2, height === null ? (bottom + top) / 2 : height > 50 ? 96 : 4, text),
       );
     const zero = heights ? `<path class="now" d="M0 50H100"/>` : "";
     this.tree.lines(zero + leaves(scene, boxes), labels.join(""));
@@ -148,7 +149,7 @@ export class RoundsView {
       ...dot,
       up: heights?.[at] ?? dot.up,
       shade: shades?.[at] ?? dot.shade,
-      size: sizes[at] < 0 ? 0 : heights ? 0.9 : 0.35 + 0.15 * Math.sqrt(sizes[at]),
+      size: sizes[at] < 0 ? 0 : heights ? 0.9 : 0.4 + 0.125 * Math.sqrt(sizes[at]),
     }));
     this.tree.dots(scene, dots);
   }

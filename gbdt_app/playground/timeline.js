@@ -2,7 +2,8 @@
 import { clamp, hit } from "../player/dom.js";
 
 const PLAY_MS = { first: 700, least: 120 };
-const HAS_OWN_KEYS = "input, textarea, [role=slider], [role=radio], [role=application], [role=option]";
+const TYPED_IN = "input:not([type=range], [role=combobox]), [role=combobox][aria-expanded=true]";
+const ADJUSTED = "input, [role=slider], [role=radio], [role=application]";
 /** @type {Record<string, number>} */
 const STEPS = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1 };
 
@@ -23,15 +24,27 @@ export class Timeline {
     } catch {
       // A browser may refuse storage.
     }
+    this.#listenToKeys();
+  }
+
+  /** They work wherever a click left the focus, since a lecturer's last was often on a slider. */
+  #listenToKeys() {
+    const life = new AbortController();
+    const options = { capture: true, signal: life.signal };
+    let cameByTab = false;
     const press = (/** @type {KeyboardEvent} */ event) => {
-      if (!root.isConnected) return removeEventListener("keydown", press);
+      if (!this.root.isConnected) return life.abort();
+      cameByTab ||= event.key === "Tab";
       const step = STEPS[event.key];
       if (!step || event.altKey || event.ctrlKey || event.metaKey) return;
-      if (!event.key.startsWith("Page") && hit(event, HAS_OWN_KEYS)) return; // those are a clicker's
+      const isTaken = hit(event, TYPED_IN) || (cameByTab && hit(event, ADJUSTED));
+      if (isTaken && !event.key.startsWith("Page")) return; // those are a clicker's
       event.preventDefault();
+      event.stopImmediatePropagation();
       this.choose(this.position + step);
     };
-    addEventListener("keydown", press);
+    addEventListener("pointerdown", () => (cameByTab = false), options);
+    addEventListener("keydown", press, options);
   }
 
   get position() {

@@ -51,6 +51,7 @@ interface RoundsScene extends PlaneScene {
 }
 
 interface RivalsScene extends PlaneScene {
+  wobbleShade: number;
   drawn: boolean[][];
   verdict: string;
   rivals: {
@@ -59,6 +60,7 @@ interface RivalsScene extends PlaneScene {
     cells: number[][];
     curves: number[][];
     wobbleCells: number[];
+    wobbleDots: number[];
     wobble: string;
     error: string;
   }[];

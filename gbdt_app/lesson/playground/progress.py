@@ -22,8 +22,14 @@ def headline(trace: Trace, number: int, t: Translator) -> str:
     lines = _lines(trace)
     helped = [name for name, losses in lines.items() if _direction(losses, number) == "falls"]
     key = "_and_".join(helped) or "neither"
+    if "held_out" in helped and number > (trace.best_round or 0):
+        key = "past_best"
     who = t("round_number" if len(trace.owners) > 1 else "tree_number", round=number)
-    return t(f"playground.helps.{key}" if len(lines) > 1 else f"playground.fits.{key}", who=who)
+    return t(
+        f"playground.helps.{key}" if len(lines) > 1 else f"playground.fits.{key}",
+        who=who,
+        best=trace.best_round,
+    )
 
 
 def change(trace: Trace, number: int, t: Translator) -> str:

@@ -10,7 +10,8 @@ import pandas as pd
 
 from gbdt_app.lesson.blocks import Colour
 from gbdt_app.lesson.numbers import percent, short
-from gbdt_app.lesson.playground.plane import Axis, Dots, Mesh, Plane
+from gbdt_app.lesson.playground.answers import answers, apart
+from gbdt_app.lesson.playground.plane import Axis, Dots, Plane
 from gbdt_app.lesson.playground.shades import Key, Shades, shade
 from gbdt_app.lesson.rules import Rules
 from gbdt_app.lesson.target import TARGETS
@@ -20,9 +21,9 @@ from gbdt_engine import Settings
 from gbdt_engine._inspect import Dataset, Floats, Indices, Mask, Trace, train
 
 SAMPLES = 5
-_HELD_OUT = 0.4
+_HELD_OUT = 0.5
 _MOST_ROWS, _MOST_TREES = 1500, 60
-_FLAT = 0.6  # the strength of a class's shade: one tree is always sure, so sureness would not compare
+_FLAT = 0.7  # the strength of a class's shade: one tree is always sure, so sureness would not compare
 
 
 class Rival(NamedTuple):
@@ -31,6 +32,7 @@ class Rival(NamedTuple):
     cells: list[Indices]  # by sample
     curves: list[Floats]  # by sample, for a number over one column
     wobble_cells: Indices
+    wobble_dots: Floats  # from 0 to 1
     wobble: str
     error: str
 
@@ -43,6 +45,7 @@ class Rivals:
     edges: tuple[Floats, Floats]
     dots: Dots
     dot_shades: Indices
+    wobble_shade: int
     drawn: list[Mask]  # by sample
     keys: list[Key]
     rivals: list[Rival]
@@ -61,8 +64,9 @@ def contenders(data: Dataset, chosen: Settings) -> dict[str, Settings]:
     big = replace(small, max_leaf_nodes=limits.MAX_LEAVES, learning_rate=1)
     # AdaBoost's first tree is a plain Gini tree, as gradient boosting's at rate 1 is a plain regression tree.
     lone = replace(big, n_estimators=1, method="adaboost" if data.classes else "classic")
+    forest = replace(big, method="forest", max_features=1)
     adaboost = {"adaboost": replace(small, method="adaboost")} if data.classes else {}
-    return {"tree": lone, "forest": replace(big, method="forest"), **adaboost, "boosting": small}
+    return {"tree": lone, "forest": forest, **adaboost, "boosting": small}
 
 
 def _narrowed(data: Dataset, columns: Sequence[int]) -> Dataset:
@@ -78,22 +82,15 @@ def _narrowed(data: Dataset, columns: Sequence[int]) -> Dataset:
     )
 
 
-def _answers(trace: Trace, scores: Floats) -> Floats:
-    return trace.classify(scores).astype(float) if trace.data.classes else scores[:, 0]
-
-
-def _apart(data: Dataset, first: Floats, second: Floats) -> Floats:
-    return np.asarray(first != second, float) if data.classes else np.abs(first - second)
-
-
 def _error(trace: Trace) -> float:
     data = trace.data
     truth = data.class_of_row.astype(float) if data.classes else data.observed[:, 0]
-    return float(_apart(data, _answers(trace, trace.scores[-1]), truth)[trace.held_out].mean())
+    return float(apart(data, answers(trace, trace.scores[-1]), truth)[trace.held_out].mean())
 
 
-def _over_picture(amounts: Floats, mesh: Mesh) -> float:
-    return float(np.average(amounts, weights=np.outer(np.diff(mesh.up), np.diff(mesh.across)).ravel()))
+def _changes(data: Dataset, by_sample: Sequence[Floats]) -> Floats:
+    """How far apart two samples' answers are, on average."""
+    return np.asarray(np.mean([apart(data, *pair) for pair in combinations(by_sample, 2)], axis=0))
 
 
 def rivals_view(
@@ -112,30 +109,31 @@ def rivals_view(
     )
     dots, up, is_line = plane.dots(), plane.up(target.axis(0)), not plane.is_map and not data.classes
 
-    answers = {
-        name: [_answers(fit, fit.ensemble.final_scores(mesh.values)) for fit in each]
+    pictured = {
+        name: [answers(fit, fit.ensemble.final_scores(mesh.values)) for fit in each]
         for name, each in fits.items()
     }
-    changes = {
-        name: np.mean([_apart(data, *pair) for pair in combinations(each, 2)], axis=0)
-        for name, each in answers.items()
+    # Wobble is taken at the rows: the picture's empty corners matter to no prediction.
+    at_rows = {
+        name: _changes(data, [answers(fit, fit.scores[-1]) for fit in each]) for name, each in fits.items()
     }
-    wobbles = {name: _over_picture(each, mesh) for name, each in changes.items()}
+    wobbles = {name: float(each.mean()) for name, each in at_rows.items()}
     errors = {name: float(np.mean([*map(_error, each)])) for name, each in fits.items()}
-    reach = max(each.max() for each in changes.values()) or 1
+    reach = max(each.max() for each in at_rows.values()) or 1
 
     def figure(value: float) -> str:
         return percent(value) if data.classes else short(value).about
 
     def rival(name: str, settings: Settings) -> Rival:
-        cells = [shade(each, _FLAT) if data.classes else shades.of_numbers(each) for each in answers[name]]
+        cells = [shade(each, _FLAT) if data.classes else shades.of_numbers(each) for each in pictured[name]]
         size = "rivals.one_tree" if name == "tree" else "rivals.trees"
         return Rival(
             t(f"rivals.name.{name}"),
             t(size, count=settings.n_estimators, leaves=settings.max_leaf_nodes),
             [] if is_line else cells,
-            [up.place(each) for each in answers[name] if is_line],
-            shade(shades.accent, changes[name] / reach)[: 0 if is_line else None],
+            [up.place(each) for each in pictured[name] if is_line],
+            shade(shades.accent, _FLAT * _changes(data, pictured[name]) / reach)[: 0 if is_line else None],
+            (at_rows[name][dots.rows] / reach * (not is_line)).round(2),
             t("rivals.wobble", amount=figure(wobbles[name])),
             t(f"rivals.error.{target.kind}", amount=figure(errors[name])),
         )
@@ -165,6 +163,7 @@ def rivals_view(
         (mesh.across, mesh.up),
         dots,
         shades.of_rows(dots.rows, plane.is_map),
+        int(shade(shades.accent)),
         [each[dots.rows] for each in drawn],
         shades.keys(plane.is_map),
         [rival(name, each[0].settings) for name, each in fits.items()],

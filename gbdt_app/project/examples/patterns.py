@@ -51,7 +51,7 @@ class Recipe(NamedTuple):
     name: str = PATTERNS[0]
     size: int = 200
     noise: float = 0.2
-    seed: int = 2
+    seed: int = 8
 
     def project(self, settings: Settings = _SETTINGS) -> Project:
         return Project(pattern_table(*self), "y", settings).with_target("y")

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.playground.challenges import CHALLENGES, Challenge
 from gbdt_app.ui import display
 from gbdt_app.ui.controls import bound, guarded
@@ -44,7 +45,7 @@ def show(current: Visitor, trace: Trace) -> None:
     display.heading(t("playground.view.challenges"), t("challenge.intro"))
     for column, each in zip(st.columns(len(CHALLENGES), border=True), CHALLENGES, strict=True):
         with column:
-            display.heading(t(f"challenge.{each.name}.name"), each.task(t))
+            display.show([Text(t(f"challenge.{each.name}.name"), "heading"), Text(each.task(t))])
             st.space("stretch")
             start = guarded(_start, current, each)
             st.button(t("challenge.start"), f"start-{each.name}", on_click=start, type="primary")
