@@ -62,6 +62,32 @@ PROJECTS = {name: example(name) for name in EXAMPLES} | {
     ),
     "exponential": ARTICLE.with_settings(loss="exponential", decimals=2),
     "exponential-exact": ARTICLE.with_settings(loss="exponential", decimals=None, base_prediction=0.4),
+    "adaboost-by-hand": ARTICLE.with_settings(
+        method="adaboost", decimals=2, max_leaf_nodes=2, n_estimators=3
+    ),
+    "adaboost-three-classes": _two_columns(
+        range(9),
+        list("aabcbcaab"),
+        method="adaboost",
+        n_estimators=3,
+        max_leaf_nodes=3,
+        validation_fraction=0.2,
+    ),
+    "adaboost-penguins": example("penguins").with_settings(
+        method="adaboost", n_estimators=2, learning_rate=1
+    ),
+    "adaboost-perfect": ARTICLE.with_settings(
+        method="adaboost", decimals=None, n_estimators=9, learning_rate=1
+    ),
+    "adaboost-chance": example("xor").with_settings(method="adaboost", max_leaf_nodes=2),
+    "forest": ARTICLE.with_settings(method="forest", n_estimators=3, decimals=2),
+    "forest-numbers": example("weight").with_settings(
+        method="forest", n_estimators=8, decimals=None, max_leaf_nodes=2
+    ),
+    "forest-three-classes": _two_columns(
+        range(9), list("aabcbcaab"), method="forest", n_estimators=2, max_leaf_nodes=3
+    ),
+    "forest-messy": _messy().with_settings(method="forest", n_estimators=2, subsample=1, max_features=2),
     "timed": _two_columns(
         pd.to_timedelta([450, 465, 485, None, 550, 1615.5], "min"), list("nnnyyy"), n_estimators=2
     ),
@@ -86,21 +112,21 @@ PROJECTS = {name: example(name) for name in EXAMPLES} | {
 
 
 def samples(*, but=()):
-    """Names to parametrize with. `make quick` takes one of each task."""
-    quick = ("article", "three-classes-xgboost", "pruned")
+    """Names to parametrize with. `make quick` takes one of each task and method."""
+    quick = ("article", "three-classes-xgboost", "pruned", "li-hang-adaboost", "forest")
     return [pytest.param(n, marks=() if n in quick else pytest.mark.slow) for n in PROJECTS if n not in but]
 
 
-def projects():
+def projects(methods=()):
     """Small random tables, with random settings."""
-    starts = st.sampled_from([None, None, 0.3])
+    starts = st.sampled_from([None] if methods else [None, None, 0.3])
     return st.builds(
         lambda problem, start, pick: Project(
             Table.of(problem[0].to_dict("list")),
             "y",
             Settings(**problem[1], base_prediction=start, loss=any_loss(problem[1], pick), alpha=0.7),
         ),
-        problems(),
+        problems(methods=methods),
         starts,
         st.integers(0, 3),
     )

@@ -15,7 +15,7 @@ from gbdt_app.lesson.prediction import Prediction
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_app.render.plain import block_lines, one_line, step_text
-from gbdt_engine._inspect import Note, Trace, TreeReplay
+from gbdt_engine._inspect import Note, Trace, TreeReplay, VotingTree, Weighted, out_of_bag
 
 _PREDICTIONS_WORKED = 3
 
@@ -75,11 +75,13 @@ def as_json(
         "trees": [
             _tree(in_english, TreeReplay(trace, number, output))
             for number in range(1, len(trace.rounds) + 1)
-            for output in range(len(trace.start))
+            for output in range(len(trace.owners))
         ],
         "loss": trace.training_losses.tolist(),
         "scores": trace.scores[-1].tolist(),
     }
+    if "out_of_bag" in in_english.chapter.convergence:
+        document["out_of_bag_error"] = [each.error if len(each.rows) else None for each in out_of_bag(trace)]
     if new_rows is not None:
         document["predictions"] = _predictions(in_english, new_rows)
     return document | {
@@ -88,18 +90,23 @@ def as_json(
 
 
 def _tree(lesson: Lesson, replay: TreeReplay) -> dict[str, Any]:
+    tree, trace = replay.tree, replay.trace
     leaves = [
         {
             "rule": lesson.rules.rule(replay.tree, leaf),
             "rows": lesson.data.row_numbers[
                 np.flatnonzero((replay.leaves.of_row == leaf) & replay.drawn)
             ].tolist(),
-            "output": float(replay.tree.outputs[leaf]),
+            "output": replay.tree.outputs[leaf].tolist(),
         }
+        | ({"vote": lesson.data.classes[tree.votes[leaf]]} if isinstance(tree, VotingTree) else {})
         for leaf in replay.tree.leaves()
     ]
-    owner = lesson.data.task.owners[replay.output]
-    return {"round": replay.round_number, "class": owner, "leaves": leaves}
+    owner = lesson.data.task.owners[replay.output] if len(trace.owners) > 1 else None
+    described = {"round": replay.round_number, "class": owner, "leaves": leaves}
+    if isinstance(criterion := replay.criterion, Weighted):
+        described["weights"] = criterion.weights.tolist()
+    return described | ({"error": tree.error, "say": tree.say} if isinstance(tree, VotingTree) else {})
 
 
 def _predictions(lesson: Lesson, new_rows: pd.DataFrame) -> list[dict[str, Any]]:

@@ -28,7 +28,7 @@ def notes_at(lesson: Lesson, place: Place) -> list[Note]:
     if place.stage == "model":
         return diagnose(lesson.trace)
     if lesson.outline.ends_round(place):
-        found = (loss_rise(lesson.trace, place.round), rounding_stall(lesson.trace, place.round))
+        found = (check(lesson.trace, place.round) for check in (loss_rise, rounding_stall))
         return [note for note in found if note]
     return []
 
@@ -42,7 +42,7 @@ def remedies(lesson: Lesson, place: Place) -> dict[str, dict[str, float | None]]
     if "overshoot" in codes:
         cap = min(_GENTLE_CAP, (settings.max_delta_step or 2 * _GENTLE_CAP) / 2)
         offers["cap_outputs"] = {"max_delta_step": cap}
-    if codes & {"rounding_stalled", "rounding_certain", "rise_by_rounding"}:
+    if codes & {"rounding_stalled", "rounding_certain", "rounding_weightless", "rise_by_rounding"}:
         offers["exact"] = {"decimals": None}
     return offers
 
@@ -67,8 +67,10 @@ def _unused_input(trace: Trace) -> Iterator[Note]:
     unused = [
         name for name in ONLY_FOR if getattr(settings, name) != DEFAULTS[name] and not applies(name, settings)
     ]
-    # The default loss may be named under any method, and is used.
-    needed = {next(iter(ONLY_FOR[name].values()))[0] for name in unused if name != "loss"}
+    # The default loss may be named under XGBoost, and is used. A forest has no rate to mention.
+    needed = {
+        next(iter(ONLY_FOR[name].values()))[0] for name in unused if name not in ("loss", "learning_rate")
+    }
     yield from (Note(f"{each}_settings_unused") for each in sorted(needed))
 
 
@@ -90,7 +92,9 @@ def forced_split_problem(trace: Trace, forced: ForcedSplit) -> Note | None:
 
 def loss_rise(trace: Trace, round_number: int) -> Note | None:
     """Why the training loss went up in this round, if it did."""
-    if not _rose(trace, *trace.training_losses[round_number - 1 : round_number + 1]):
+    if not trace.method.fits_gradients or not _rose(
+        trace, *trace.training_losses[round_number - 1 : round_number + 1]
+    ):
         return None
     has_no_other_cause = trace.settings.decimals is None and trace.settings.subsample == 1
     if has_no_other_cause or _overshoots(trace, round_number):
@@ -125,6 +129,10 @@ def rounding_stall(trace: Trace, round_number: int) -> Note | None:
     """Whether rounding kept this round from learning."""
     if trace.settings.decimals is None:
         return None
+    if (weights := trace.weights[round_number]) is not None and not weights[~trace.held_out].all():
+        return Note("rounding_weightless", warning=True, round=round_number)
+    if not trace.method.fits_gradients:
+        return None
     before = trace.scores[round_number - 1]
     is_perfect = np.array_equal(trace.loss.link(before), trace.data.observed)
     if np.array_equal(before, trace.scores[round_number]) and not is_perfect:
@@ -143,7 +151,8 @@ def _rounding_trouble(trace: Trace) -> Iterator[Note]:
 
 
 def _start_still_decides(trace: Trace) -> Iterator[Note]:
-    if not trace.data.classes or (trace.scores[-2] == trace.scores[-1]).all():  # stalled
+    is_stalled = (trace.scores[-2] == trace.scores[-1]).all()
+    if not trace.data.classes or not trace.method.fits_gradients or is_stalled:
         return
     first, last = trace.classify(trace.scores[0]), trace.classify(trace.scores[-1])
     if np.array_equal(first, last):

@@ -49,18 +49,26 @@ def unanswered(formula: Formula) -> Formula:
 class Arithmetic:
     t: Translator
     digits: Digits
+    spells_sums: bool = True
 
     def line(self, label: str, figure: Figure, with_letters: bool = False) -> Formula:
         """F = 0.7 + 0.8 × 1.4 = 1.82 ≈ 1.8"""
-        side = spelled_out(core(figure))
+        side = spelled_out(core(figure)) if self.spells_sums else core(figure)
         sides = [side] if isinstance(side, Operation) else []
         lead = (figure.symbol, " = ", *in_letters(core(figure))) if with_letters else (figure.symbol,)
         return Formula(label, (*lead, *_chain(sides), *self._ending(figure, *sides)))
 
+    def total(self, label: str, figure: Figure) -> Formula:
+        """With its terms, if they are few."""
+        terms = spelled_out(figure)
+        sides = [terms] if isinstance(terms, Operation) and len([*inputs(terms)]) > 1 else []
+        return Formula(label, (figure.symbol, *_chain(sides), *_result(next(iter(sides), None), figure)))
+
     def long_sum(self, label: str, figure: Figure) -> Formula:
         """Of many terms, the first few and the last."""
         side = core(figure)
-        assert isinstance(side, Operation)
+        if not (isinstance(side, Operation) and side.operator == "+"):
+            return self.line(label, figure)
         terms = list(side.operands)
         if len(terms) > MOST_TERMS + 1:
             terms[4:-1] = [Literally("…")]
@@ -83,6 +91,8 @@ class Arithmetic:
 
     def gain(self, figure: Figure) -> Formula:
         scores = figure.expression
+        if not self.spells_sums:
+            return self.mean(self.t("word.gain"), figure)
         fractions = substituted(scores, core)
         middle = Answer((relation(fractions, scores).lstrip(), *in_figures(scores)))
         return Formula(self.t("word.gain"), (*in_figures(fractions), " ", middle, *_result(scores, figure)))

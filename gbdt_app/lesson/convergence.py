@@ -9,7 +9,7 @@ import numpy as np
 from gbdt_app.lesson.blocks import Beside, Block, Chart, Colour, Grid, GridRow, Mark, Series, Text
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.numbers import percent, short
-from gbdt_engine._inspect import Floats, Mask
+from gbdt_engine._inspect import Floats, Indices, Mask, out_of_bag
 
 MOST_LINES = 30
 _MOST_BARS = 15
@@ -20,11 +20,13 @@ def _by_round(lesson: Lesson, at_round: Callable[[int], Floats], output: int) ->
     return np.array([at_round(done)[:, output] for done in range(len(lesson.trace.scores))])
 
 
-def _rows_chart(lesson: Lesson, history: Floats, y_title: str, marks: list[Mark]) -> Chart:
+def _rows_chart(
+    lesson: Lesson, history: Floats, y_title: str, marks: list[Mark], only: Indices | None = None
+) -> Chart:
     """A line for each row or, for many rows, a band for each class."""
     t, rounds = lesson.t, np.arange(len(history), dtype=np.float64)
     series = []
-    for tag, rows in lesson.target.groups(np.arange(lesson.rows.count)):
+    for tag, rows in lesson.target.groups(np.arange(lesson.rows.count) if only is None else only):
         if lesson.rows.count > MOST_LINES:
             low, middle, high = np.percentile(history[:, rows], [10, 50, 90], axis=1)
             series += [
@@ -64,6 +66,37 @@ def residuals_view(lesson: Lesson, output: int) -> list[Block]:
     first, last = (short(float(np.abs(history[index]).mean())).about for index in (0, -1))
     chart = _rows_chart(lesson, history, lesson.t("word.residual"), [Mark("y", 0)])
     return [Text(lesson.t("convergence.residuals", before=first, after=last)), chart, *_band_caption(lesson)]
+
+
+def weights_view(lesson: Lesson, _: int) -> list[Block]:
+    t, history = lesson.t, np.array(lesson.trace.weights)
+    done, row = np.unravel_index(history.argmax(), history.shape)
+    facts = {"row": lesson.rows.id(int(row)), "round": int(done), "weight": short(history.max()).about}
+    chart = _rows_chart(lesson, history, t("word.weight"), [], lesson.figures.training)
+    return [Text(t("convergence.weights", **facts)), chart, *_band_caption(lesson)]
+
+
+def out_of_bag_view(lesson: Lesson, _: int) -> list[Block]:
+    t, trace = lesson.t, lesson.trace
+    errors = np.array([each.error for each in out_of_bag(trace)])
+    if np.isnan(errors[-1]):
+        return [Text(t("forest.oob.none"))]
+
+    def error_on(rows: Mask) -> Floats:
+        if lesson.target.classes:
+            return 1 - accuracies(lesson, rows)[1:]
+        return np.array([trace.reported_losses(scores)[rows].mean() for scores in trace.scores[1:]])
+
+    rounds, known, training = np.arange(1.0, len(errors) + 1), ~np.isnan(errors), error_on(~trace.held_out)
+    series = [
+        Series("line", rounds, training, "accent", t("word.training")),
+        Series("line", rounds[known], errors[known], 2, t("convergence.view.out_of_bag")),
+    ]
+    if trace.held_out.any():
+        series.append(Series("line", rounds, error_on(trace.held_out), "followed", t("word.held_out")))
+    facts = {"error": short(errors[-1]).about, "training": short(training[-1], noise=1e-24).about}
+    chart = Chart(series, t("axis.trees"), lesson.of_loss("error"), "whole", height=380)
+    return [Text(t("convergence.out_of_bag", **facts)), chart]
 
 
 def accuracies(lesson: Lesson, rows: Mask) -> Floats:
@@ -157,13 +190,15 @@ def confusion_view(lesson: Lesson, rounds_done: int) -> list[Block]:
 
 class View(NamedTuple):
     build: Callable[[Lesson, int], list[Block]]
-    takes: Literal["output", "round"] | None = None  # what the reader picks for it
+    takes: Literal["output", "row", "round"] | None = None  # what the reader picks for it
     needs_classes: bool = False
 
 
 VIEWS = {
     "predictions": View(predictions_view, "output"),
     "residuals": View(residuals_view, "output"),
+    "weights": View(weights_view, "row"),
+    "out_of_bag": View(out_of_bag_view),
     "loss": View(loss_view),
     "importance": View(importance_view),
     "confusion": View(confusion_view, "round", needs_classes=True),

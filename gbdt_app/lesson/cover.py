@@ -7,7 +7,7 @@ from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.numbers import spans
 from gbdt_app.locales import Translator
 from gbdt_engine import Settings
-from gbdt_engine._inspect import CHOICES, DEFAULTS, label_text
+from gbdt_engine._inspect import CHOICES, DEFAULTS, applies, label_text
 
 
 def settings_in_words(settings: Settings, t: Translator) -> list[tuple[str, str]]:
@@ -15,7 +15,7 @@ def settings_in_words(settings: Settings, t: Translator) -> list[tuple[str, str]
     return [
         (t(f"setting.{name}"), t(f"choice.{value}") if name in CHOICES else label_text(value))
         for place, (name, value) in enumerate(vars(settings).items())
-        if place < 3 or value != DEFAULTS[name]
+        if (place < 3 or value != DEFAULTS[name]) and (name != "learning_rate" or applies(name, settings))
     ]
 
 

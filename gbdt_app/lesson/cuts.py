@@ -53,7 +53,7 @@ class Cuts:
     @property
     def site(self) -> ForcedSplit:
         """Where a forced split of this node goes, with no question yet."""
-        owner = self.lesson.trace.owners[self.node.k]
+        owner = self.lesson.trace.owners[self._replay.output]
         return ForcedSplit(self.node.number, owner, self.node.path, "", "is_blank")
 
     def forced(self, question: Question) -> ForcedSplit:

@@ -11,6 +11,7 @@ from gbdt_app.lesson.expressions import Figure
 from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.printing import as_text
 from gbdt_app.lesson.rules import leaf_letters
 from gbdt_engine._inspect import Floats, Tree, route
 
@@ -53,7 +54,9 @@ class TreeDrawing:
     lit_row: Floats | None = None  # columns × 1
 
     def __post_init__(self) -> None:
-        self.tree = self.lesson.trace.rounds[self.place.round - 1][self.place.output]
+        self.tree = self.lesson.trace.rounds[self.place.round - 1][
+            self.lesson.trace.tree_of(self.place.output)
+        ]
         self._letters = leaf_letters(self.tree)
         # A row's way through a tree is only worth showing whole.
         most_above = len(self.tree.splits) if self.detail == "brief" else _MOST_QUESTIONS_ABOVE
@@ -120,7 +123,10 @@ class TreeDrawing:
         if self.detail == "outputs":
             box, terms = self._with_residuals(leaf, with_range=False), self.lesson.formulas.leaf_terms(leaf)
             lines = [*box.lines, *(line for term in terms for line in self._fact(term.symbol, term))]
-            name, result = t("leaf_name", letter=self._letters[node]), f"γ {stated(leaf.output)}"
+            name, result = (
+                t("leaf_name", letter=self._letters[node]),
+                as_text(self.lesson.chapter.leaf_foot(self.lesson, leaf, False)),
+            )
             return replace(box, caption=name, lines=lines, result=result)
         facts = self.lesson.chapter.leaf_facts(leaf)
         box = self._with_residuals(leaf, with_range=not facts)
@@ -136,7 +142,7 @@ class TreeDrawing:
     def _with_residuals(self, leaf: NodeFigures, with_range: bool) -> Box:
         lesson, t, rows = self.lesson, self.lesson.t, leaf.rows
         if len(rows) <= _MOST_CHIPS:
-            source = leaf.output_source if self.detail == "outputs" else leaf.residual
+            source = leaf.output_source if self.detail == "outputs" else leaf.caption
             shown = [source(row).shown.about for row in rows]
             room = _CHARACTERS_ACROSS // (len(self._open) + 1)
             if len(rows) <= 2 * max(1, room // (max(map(len, shown)) + 2)):
@@ -150,11 +156,8 @@ class TreeDrawing:
                     for row, text in zip(rows, shown, strict=True)
                 ]
                 return Box("leaf", chips=chips)
-        residuals = lesson.replay(self.place).residuals[rows]
-        low, high = (leaf.residual(rows[at]) for at in (residuals.argmin(), residuals.argmax()))
-        lines = self._fact(t("tree.mean_residual"), leaf.mean_residual)
-        if with_range and low.shown != high.shown:
-            lines += self._fact(t("tree.least"), low) + self._fact(t("tree.most"), high)
+        facts = lesson.chapter.crowd_facts(leaf, with_range)
+        lines = [line for key, figure in facts.items() for line in self._fact(t(key), figure)]
         counts = np.bincount(lesson.data.class_of_row[rows])
         shares = [(tag.colour, int(n)) for tag, n in zip(lesson.target.classes, counts, strict=False) if n]
         return Box("leaf", t("row_count", count=len(rows)), shares=shares, lines=lines)
@@ -179,17 +182,24 @@ def _window(
 def model_diagram(
     lesson: Lesson, rounds: list[int], output: int, row: Floats | None, lit: bool = True
 ) -> Diagram:
-    """start + rate × tree + rate × tree …, with each tree opened along the row's way."""
+    """start + rate × tree + rate × tree …, or their mean, with each tree opened along the row's way."""
     start = lesson.figures.start(output).shown.about
-    items: list[Box | str] = [Box("leaf", lesson.t("word.start_score"), result=start)]
+    adds, joint = lesson.chapter.adds_trees, f"+ {lesson.figures.rate.shown} ×"
+    items: list[Box | str] = [Box("leaf", lesson.t("word.start_score"), result=start)] if adds else []
     for previous, number in zip([0, *rounds], rounds, strict=False):
-        place, tree = Place("outputs", number, output), lesson.trace.rounds[number - 1][output]
+        place, tree = (
+            Place("outputs", number, output),
+            lesson.trace.rounds[number - 1][lesson.trace.tree_of(output)],
+        )
         focus = 0 if row is None else int(route(tree.splits, row)[0])
         root = TreeDrawing(
             lesson, place, "brief", focus=focus, most_across=4, lit_row=row if lit else None
         ).root()
-        items.append(f"{'+ … ' if number > previous + 1 else ''}+ {lesson.figures.rate.shown} ×")
+        skipped = "+ … " * (number > previous + 1)
+        items.append(skipped + (joint if adds else "+") if items else "(")
         items.append(replace(root, caption=lesson.t("tree_number", round=number)))
     if lit and rounds[-1] < len(lesson.trace.rounds):
         items.append("+ …")
+    if not adds:
+        items.append(f") ÷ {len(lesson.trace.rounds) if lit else len(rounds)}")
     return Diagram(items, lesson.t("model.title"))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
@@ -21,10 +21,10 @@ from gbdt_app.lesson.expressions import (
 )
 from gbdt_app.lesson.numbers import Digits, Shown, given, short, unrounded_probability
 from gbdt_app.lesson.printing import letters
-from gbdt_engine._inspect import Floats, Indices, Question, Trace, TreeReplay, route
+from gbdt_engine._inspect import Floats, Indices, Mask, Question, Trace, TreeReplay, route
 
 if TYPE_CHECKING:
-    from gbdt_app.lesson.chapters.boosting import Boosting
+    from gbdt_app.lesson.chapters.chapter import Chapter
     from gbdt_app.lesson.formulas import Formulas
 
 
@@ -33,9 +33,31 @@ _SYMBOLS = {"reg_lambda": "λ", "alpha": "α"}
 
 
 class Figures:
-    """`done` counts finished rounds, `number` names a round, and k is an output."""
+    """`done` counts finished rounds, `number` names a round, and k is an output.
 
-    def __init__(self, trace: Trace, formulas: "Formulas", chapter: "Boosting") -> None:
+    These are gradient boosting's. Another method's chapter has subclasses of all three classes.
+    """
+
+    kinds: ClassVar[frozenset[str]] = frozenset(
+        [
+            *(
+                "observed",
+                "setting",
+                "start",
+                "start_quantile",
+                "training_count",
+                "class_count",
+                "observed_sum",
+            ),
+            *("score", "whole_score", "prediction", "gap", "residual", "delta", "own_probability"),
+            *("size", "residual_sum", "curvature_sum", "mean_residual", "quantile", "clipped_sum"),
+            *("output", "similarity", "gain", "loss", "loss_sum", "mean_loss"),
+        ]
+    )
+    spells_sums: ClassVar[bool] = True  # a short one that stands in a formula
+    weight_unit: ClassVar[str] = ""  # of `NodeFigures.amounts`
+
+    def __init__(self, trace: Trace, formulas: "Formulas", chapter: "Chapter") -> None:
         self.trace, self.formulas, self.chapter = trace, formulas, chapter
         self.digits = Digits(trace.settings.decimals, float(np.abs(trace.data.observed).max()))
         self.training = np.flatnonzero(~trace.held_out)
@@ -54,6 +76,13 @@ class Figures:
 
     def row(self, row: int) -> "RowFigures":
         return RowFigures(self, self.trace.data.values[:, row : row + 1], row)
+
+    def new_row(self, values: Floats) -> "RowFigures":
+        return RowFigures(self, values)
+
+    def wrong_rows(self, number: int) -> Mask:
+        """Those that a step of this round marks as wrong."""
+        return np.zeros_like(self.trace.held_out)
 
     def node(self, number: int, k: int, node: int) -> "NodeFigures":
         return NodeFigures(self, number, k, node)
@@ -90,7 +119,8 @@ class Figures:
                 return self.kept(self.formulas.best_start(self, k))
             return self.kept(self.formulas.chosen_start(self.setting("base_prediction")))
 
-        return Figure(FigureId("start", 0, k), "F₀", float(self.trace.start[k]), self.digits.kept, derive)
+        symbol = f"{self.formulas.score_symbol}₀"
+        return Figure(FigureId("start", 0, k), symbol, float(self.trace.start[k]), self.digits.kept, derive)
 
     def loss_sum(self, done: int) -> Figure:
         rows, losses = self.training, self.trace.reported_losses(self.trace.scores[done])
@@ -127,7 +157,7 @@ class RowFigures:
         return np.asarray(self._new_scores[done] if self.row is None else self._trace.scores[done][self.row])
 
     def leaf(self, number: int, k: int) -> "NodeFigures":
-        tree = self._trace.rounds[number - 1][k]
+        tree = self._trace.rounds[number - 1][self._trace.tree_of(k)]
         return self.figures.node(number, k, int(route(tree.splits, self.values)[0]))
 
     def observed(self, k: int) -> Figure:
@@ -139,10 +169,13 @@ class RowFigures:
         def derive() -> Expression:
             if done == 0:
                 return self.figures.start(k)
-            return self.figures.kept(self.score(done - 1, k) + self._step(done, k))
+            return self.figures.kept(self.score_expression(done, k))
 
-        value = float(self.scores(done)[k])
-        return Figure(FigureId("score", done, k, self.id), "F", value, self.figures.digits.kept, derive)
+        id, value = FigureId("score", done, k, self.id), float(self.scores(done)[k])
+        return Figure(id, self._formulas.score_symbol, value, self.figures.digits.kept, derive)
+
+    def score_expression(self, done: int, k: int) -> Expression:
+        return self.score(done - 1, k) + self._step(done, k)
 
     def score_as_one_sum(self, done: int, k: int) -> Figure | None:
         """None where rounding after each tree makes one long sum come out differently."""
@@ -200,7 +233,7 @@ class RowFigures:
 
     def loss(self, done: int) -> Figure:
         derive = partial(self._formulas.row_loss, self, done)
-        return _checked(FigureId("loss", done, 0, self.id), "L", self._loss_value(done), derive)
+        return checked(FigureId("loss", done, 0, self.id), "L", self._loss_value(done), derive)
 
     def _loss_value(self, done: int) -> float:
         loss, observed = self.figures.standing(done).loss, self._trace.data.observed[self.row]
@@ -216,15 +249,17 @@ class NodeFigures:
     k: int
     node: int
     answer: tuple[Question, bool] | None = None
+    output_symbol: ClassVar[str] = "γ"
 
     def __post_init__(self) -> None:
-        self.tree = self.figures.trace.rounds[self.number - 1][self.k]
+        self._tree_place = self.figures.trace.tree_of(self.k)
+        self.tree = self.figures.trace.rounds[self.number - 1][self._tree_place]
         self.path = self.tree.nodes[self.node].path
         self._chapter = self.figures.chapter
 
     @property
     def _replay(self) -> TreeReplay:
-        return self.figures.replay(self.number, self.k)
+        return self.figures.replay(self.number, self._tree_place)
 
     def id(self, kind: str, *more: object) -> FigureId:
         if self.answer is not None:
@@ -240,7 +275,7 @@ class NodeFigures:
         question, is_yes = self.answer
         return np.compress(question.answers(self.figures.trace.data.values)[rows] == is_yes, rows)
 
-    def sides(self, question: Question) -> tuple["NodeFigures", "NodeFigures"]:
+    def sides(self, question: Question) -> tuple[Self, Self]:
         return replace(self, answer=(question, True)), replace(self, answer=(question, False))
 
     def residual(self, row: int) -> Figure:
@@ -252,6 +287,33 @@ class NodeFigures:
     @property
     def gaps(self) -> Floats:
         return np.asarray(self._replay.before.gaps[self.rows, self.k])
+
+    @property
+    def heights(self) -> Floats:
+        """What the tree tells its rows apart by."""
+        return self._replay.residuals[self.rows]
+
+    def caption(self, row: int) -> Figure:
+        """What a row carries down the tree."""
+        return self.residual(row)
+
+    def later_caption(self, row: int) -> Figure | None:
+        """What the round changes that to, if the stage shows it."""
+        return None
+
+    def sizes(self, later: int = 0) -> Floats:
+        """How much each row of the table counts in this tree, or `later` in the next."""
+        return np.ones(len(self.figures.trace.held_out))
+
+    def amounts(self, rows: Indices, later: int = 0) -> list[float]:
+        """How much some rows count, by class."""
+        data = self.figures.trace.data
+        return [*np.bincount(data.class_of_row[rows], minlength=len(data.classes)).tolist()]
+
+    @property
+    def summary(self) -> Figure:
+        """What a click on its rows explains, while it has no output."""
+        return self.residual_sum
 
     def output_source(self, row: int) -> Figure:
         """What a row brings to its leaf's output."""
@@ -300,14 +362,15 @@ class NodeFigures:
 
     @property
     def output(self) -> Figure:
-        def derive() -> Expression:
-            value = self._chapter.leaf_value(self)
-            if self.figures.trace.settings.max_delta_step is not None:
-                value = apply("cap", value, self.figures.setting("max_delta_step"))
-            return self.figures.kept(value)
+        own, write = self.tree.outputs[self.node], self.figures.digits.kept
+        value = float(own[self.k] if own.ndim else own)
+        return Figure(self.id("output"), self.output_symbol, value, write, self.output_expression)
 
-        value = float(self.tree.outputs[self.node])
-        return Figure(self.id("output"), "γ", value, self.figures.digits.kept, derive)
+    def output_expression(self) -> Expression:
+        value = self._chapter.leaf_value(self)
+        if self.figures.trace.settings.max_delta_step is not None:
+            value = apply("cap", value, self.figures.setting("max_delta_step"))
+        return self.figures.kept(value)
 
     @property
     def similarity(self) -> Figure:
@@ -315,25 +378,29 @@ class NodeFigures:
         expression = apply("square", total) / self._chapter.penalised(self.figures, self.cover)
         value = self._replay.criterion.score_of(self.rows)
         noise = 0.0 if total.shown.number else value  # the square of a sum that is only float noise
-        return _checked(self.id("similarity"), "S", value, lambda: expression, noise)
+        return checked(self.id("similarity"), "S", value, lambda: expression, noise)
 
     def gain_id(self, question: Question) -> FigureId:
         return self.id("gain", *question)
 
     def gain(self, question: Question) -> Figure:
-        criterion, (yes, no) = self._replay.criterion, self.sides(question)
+        criterion = self._replay.criterion
         value = criterion.gain(self.rows, question.answers(self.figures.trace.data.values)[self.rows])
-        expression = yes.similarity + no.similarity - self.similarity
-        return _checked(self.gain_id(question), "G", value, lambda: expression, criterion.tolerance)
+        expression = self.gain_expression(question)
+        return checked(self.gain_id(question), "G", value, lambda: expression, criterion.tolerance)
+
+    def gain_expression(self, question: Question) -> Expression:
+        yes, no = self.sides(question)
+        return yes.similarity + no.similarity - self.similarity
 
 
-def _checked(
+def checked(
     id: FigureId, symbol: str, value: float, derive: Callable[[], Expression], noise: float = 0.0
 ) -> Figure:
     """Squares outgrow a float's digits, so where the inputs are exact, their arithmetic is printed."""
 
     def opened(figure: Figure) -> Expression:
-        return figure.expression if figure.id.kind == "similarity" else figure
+        return figure.expression if figure.id.kind in ("similarity", "gini") else figure
 
     def write(value: float) -> Shown:
         return short(value, noise=noise, truly=exactly(substituted(derive(), opened)))

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from gbdt_app.lesson.arithmetic import Arithmetic
 from gbdt_app.lesson.blocks import Step, Text
-from gbdt_app.lesson.figures import Figures, NodeFigures, RowFigures
-from gbdt_app.lesson.formulas import formulas_for
+from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.outline import Outline, Place
 from gbdt_app.lesson.phrases import phrased
 from gbdt_app.lesson.printing import Parts
@@ -17,26 +16,25 @@ from gbdt_app.locales import Translator, catalogue
 from gbdt_engine._inspect import Floats, Note, Trace, TreeReplay
 
 if TYPE_CHECKING:
-    from gbdt_app.lesson.chapters.boosting import Boosting
+    from gbdt_app.lesson.chapters.chapter import Chapter
     from gbdt_app.lesson.moment import Moment
 
 
 class Lesson:
     def __init__(
-        self, trace: Trace, t: Translator, chapter: "Boosting", followed: int | None, new: Floats | None
+        self, trace: Trace, t: Translator, chapter: "Chapter", followed: int | None, new: Floats | None
     ) -> None:
-        # Where a tree fits something other than the residual, the lesson calls it by its own name.
-        t = replace(t, voice="" if trace.loss.gradient_is_gap else "of_gradient")
+        t = replace(t, voices=chapter.voices(trace))
         self.trace, self.data, self.settings, self.t = trace, trace.data, trace.settings, t
         self.chapter = chapter
-        self.formulas = formulas_for(trace.loss)
-        self.figures = Figures(trace, self.formulas, chapter)
-        self.arithmetic = Arithmetic(t, self.figures.digits)
+        self.figures = chapter.figures(trace)
+        self.formulas = self.figures.formulas
+        self.arithmetic = Arithmetic(t, self.figures.digits, self.figures.spells_sums)
         self.target = TARGETS[trace.data.task.name](trace, t)
         self.rows = Rows(trace, followed)
         self.rules = Rules(trace.data, t, new)
         # Columns × 1. With no new row given, the first of the table stands in.
-        self.new_row = RowFigures(self.figures, trace.data.values[:, :1] if new is None else new)
+        self.new_row = self.figures.new_row(trace.data.values[:, :1] if new is None else new)
         self.stages = chapter.stages(trace)
         self.outline = Outline(trace, {name: stage.scope for name, stage in self.stages.items()})
 
@@ -69,9 +67,9 @@ class Lesson:
 
     def where(self, place: Place) -> list[str]:
         """Which round, and whose tree."""
-        owners = [] if self.stages[place.stage].scope == "round" else self.target.owners[place.output :][:1]
+        owners = [] if self.stages[place.stage].scope == "round" else self.trace.owners[place.output :][:1]
         rounds = self.t("round_of", round=place.round, count=self.outline.round_count)
-        return [rounds, *(self.t("tree_for", label=owner) for owner in owners)]
+        return [rounds, *(self.t("tree_for", label=owner) for owner in owners if owner is not None)]
 
     def kicker(self, place: Place) -> str:
         """Such as "Round 1 of 2 · Residuals"."""

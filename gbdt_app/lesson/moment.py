@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from gbdt_app.lesson import grids
 from gbdt_app.lesson.blocks import Block
 from gbdt_app.lesson.expressions import Figure
 from gbdt_app.lesson.figures import RowFigures
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.printing import Parts
+from gbdt_engine._inspect import Indices
 
 Pane = Literal["table", "tree", "chart", "working"]
 MOST_CLASS_COLUMNS = 3
@@ -18,7 +20,7 @@ MOST_CLASS_COLUMNS = 3
 class Column(NamedTuple):
     """Of figures in the table. With a row's number, it is a figure's id."""
 
-    kind: Literal["score", "prediction", "gap", "residual"]
+    kind: Literal["score", "prediction", "gap", "residual", "weight", "tree_output", "oob"]
     done: int
     output: int
 
@@ -28,6 +30,13 @@ class Column(NamedTuple):
     def figure(self, row: RowFigures) -> Figure:
         figure: Figure = getattr(row, self.kind)(self.done, self.output)
         return figure
+
+    def worked(self, lesson: Lesson, rows: Indices) -> grids.Column:
+        """Its header and its cells."""
+        figures = [self.figure(lesson.figures.row(row)) for row in rows]
+        is_of_a_class = lesson.target.owners and self.kind != "weight"
+        owner = f"({lesson.target.label(self.output)})" if is_of_a_class else ""
+        return grids.figure_column(figures[0].symbol + owner, figures)
 
 
 @dataclass(frozen=True)
@@ -45,6 +54,8 @@ class Picture:
     done: int | None = 0  # rounds; None before the first guess
     has_gaps: bool = True
     shows_change: bool = False  # marks where each row was, and those that got worse
+    marks_wrong: bool = False  # the rows that `Figures.wrong_rows` names
+    swells: bool = False  # the tree's rows have the weights that its round leaves them with
     travels: bool = False  # the new row is on stage
 
 

@@ -7,14 +7,24 @@ from gbdt_engine._inspect import Trace
 
 # Addresses name these, so none may go.
 StageName = Literal[
-    "story", "start", "residuals", "split", "prune", "outputs", "update", "softmax", "new", "model"
+    "story", "start", "residuals", "split", "prune", "outputs", "update", "softmax", "new", "model",
+    "weights", "say", "reweigh", "oob",
 ]  # fmt: skip
 STAGES: tuple[StageName, ...] = get_args(StageName)
 Scope = Literal["model", "round", "tree", "split"]  # a stage has a step for each of these
+# Where a chapter lacks one.
 _STAND_INS: dict[StageName, StageName] = {
-    "prune": "outputs",
-    "softmax": "update",
-}  # where a chapter lacks one
+    **{"residuals": "weights", "weights": "residuals", "prune": "outputs", "say": "outputs"},
+    **{"softmax": "update", "reweigh": "update", "oob": "update"},
+}
+ABOUT_A_ROW = (
+    "residuals",
+    "weights",
+    "reweigh",
+    "update",
+    "softmax",
+    "oob",
+)  # so they work out a followed one
 MOST_SPLITS_EXPORTED = 7
 
 
@@ -61,16 +71,18 @@ class Outline:
 
     def round_places(self, number: int) -> list[Place]:
         return [
-            place for output in range(len(self._trace.start)) for place in self.tree_places(number, output)
+            place for output in range(len(self._trace.owners)) for place in self.tree_places(number, output)
         ]
 
     def ends_round(self, place: Place) -> bool:
-        return place == self.tree_places(place.round, len(self._trace.start) - 1)[-1]
+        """Whether it is the step at which the round's predictions come out."""
+        last = "softmax" if "softmax" in self._scopes else "update"
+        return place.stage == last and place.output + 1 == len(self._trace.owners)
 
     def nearest(self, place: Place) -> Place:
         """The step of this model that is closest to a place."""
         number = min(max(place.round, 1), self.round_count)
-        output = min(place.output, len(self._trace.rounds[0]) - 1)
+        output = min(place.output, len(self._trace.start) - 1)
         if place.stage in ("story", "start"):
             return Place(place.stage)
         if place.stage in ("new", "model"):

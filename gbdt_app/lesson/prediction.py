@@ -23,7 +23,7 @@ class Prediction:
     def __init__(self, lesson: Lesson, row: RowFigures | Floats, rounds_done: int | None = None) -> None:
         """A new row comes as its values, columns × 1."""
         self.lesson = lesson
-        self.row = row if isinstance(row, RowFigures) else RowFigures(lesson.figures, row)
+        self.row = row if isinstance(row, RowFigures) else lesson.figures.new_row(row)
         self.count = rounds_done or len(lesson.trace.rounds)
         self.leading_output = lesson.target.leading_output(self.row.scores(self.count))
 
@@ -63,6 +63,8 @@ class Prediction:
 
     def waterfall(self, output: int) -> Chart:
         """From the start score to the final one. Many trees are added up in runs."""
+        if not self.lesson.chapter.adds_trees:
+            return self._spread(output)
         t, kept = self.lesson.t, self.lesson.figures.digits.kept
         scores = np.array([self.row.scores(done)[output] for done in range(self.count + 1)])
         edges = np.unique(np.linspace(0, self.count, min(self.count, _MOST_BARS) + 1).round().astype(int))
@@ -86,6 +88,17 @@ class Prediction:
         # Many figures would collide on the bars, so they go beside the names.
         named = [replace(s, x=list(map("{}: {}".format, s.x, s.labels)), labels=()) for s in series]
         return Chart(named, "", t("axis.score"), "category", height=270, sideways=True)
+
+    def _spread(self, output: int) -> Chart:
+        """Each tree's output, and their mean so far."""
+        t, numbers = self.lesson.t, range(1, self.count + 1)
+        outputs = [self.row.leaf(number, output).output.value for number in numbers]
+        means = [self.row.scores(number)[output] for number in numbers]
+        series = [
+            Series("dots", list(numbers), outputs, "muted", t("forest.each_tree")),
+            Series("line", list(numbers), means, "accent", t("forest.mean_so_far")),
+        ]
+        return Chart(series, t("word.tree"), self.lesson.target.axis(output), "whole", height=250)
 
     def running_totals(self, output: int) -> Grid:
         lesson, t, numbers = self.lesson, self.lesson.t, range(1, self.count + 1)

@@ -68,7 +68,7 @@ def spelled_out(expression: Expression, most_apart: int = MOST_TERMS) -> Express
         total = figure.expression
         if isinstance(total, Ranked):
             return total.picked() if figure is expression else figure
-        if not isinstance(total, Total) or total.is_count or len(total.rows) > MOST_TERMS:
+        if not isinstance(total, Total) or total.is_count or not 0 < len(total.rows) <= MOST_TERMS:
             return figure
         terms = list(total.terms())
         if isinstance(terms[0], Figure):

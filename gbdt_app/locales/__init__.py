@@ -28,7 +28,7 @@ class Translator:
     """Puts messages into one language. The result is plain text, never markup."""
 
     language: str = "en"
-    voice: str = ""  # a section whose messages take the place of those with the same keys
+    voices: tuple[str, ...] = ()  # sections whose messages take the place of those with the same keys
 
     def __call__(self, key: str, /, **arguments: Any) -> str:
         worded = {name: self._word(value) for name, value in arguments.items()}
@@ -37,7 +37,10 @@ class Translator:
 
     def template(self, key: str) -> str:
         entries = catalogue(self.language)
-        return entries.get(f"{self.voice}.{key}") or entries[key]
+        for voice in self.voices:
+            if reworded := entries.get(f"{voice}.{key}"):
+                return reworded
+        return entries[key]
 
     def explain(self, told: Note | InputError) -> str:
         section = "note" if isinstance(told, Note) else "error"

@@ -2,6 +2,7 @@
 import { Cast, all, append, clamp, one, setHtml } from "./dom.js";
 import { STAGGER, along, flit, holdBack, translation, travel } from "./motion.js";
 import { factsOf, idOf, newTokenHtml, tokenHtml } from "./rows.js";
+import { CAPTION } from "./trays.js";
 
 const DOT_RADIUS = 3.8;
 
@@ -32,12 +33,14 @@ export class Crowd {
     const keys = new Set(seated.map(({ key }) => key));
     const gone = before.seated.filter(({ key }) => !keys.has(key));
 
+    this.layer.style.setProperty("--drop", `${((view.scene.tree?.slot[1] ?? 0) - CAPTION) / 2 - 1}px`);
     /** @type {Member[]} */
     const arriving = [];
     seated.forEach((member, at) => {
       const element = this.cast.call(member.key, `<div class="member"></div>`);
       setHtml(element, this.#html(view, member));
       element.style.transform = translation(member.at);
+      element.style.setProperty("--size", `${member.size}`);
       if (!view.moves) return;
       const delay = (STAGGER * at) / seated.length;
       const from = before.seated.find(({ key }) => key === member.key) ?? takeKin(gone, member);
@@ -51,8 +54,8 @@ export class Crowd {
         const edges =
           isSameTree && !view.trial ? between([...boxes, ...before.boxes], from.path, member.path) : [];
         travel(element, [from.at, ...edges, member.at], delay);
-        // Residuals in single file would be a blot.
-        if (from.path !== member.path) all(element, "p").forEach((residual) => holdBack(residual, delay));
+        // Captions in single file would be a blot.
+        if (from.path !== member.path) all(element, "p").forEach((caption) => holdBack(caption, delay));
       } else if (!from && !before.boxes.length) {
         arriving.push(member);
         holdBack(element, delay);
@@ -74,7 +77,7 @@ export class Crowd {
   }
 
   /** @param {View} view @param {Member} member */
-  #html(view, { key, row, class: place, residual, dots }) {
+  #html(view, { key, row, class: place, caption, dots }) {
     if (key.startsWith("new")) return newTokenHtml(view);
     const { colour } = view.programme.classes[place];
     const across = view.scene.tree?.slot[0] ?? 0;
@@ -83,7 +86,7 @@ export class Crowd {
       `<circle cx="${at * across}" r="${(DOT_RADIUS * Math.sqrt(share)).toFixed(3)}"/>`;
     if (row === null)
       return `<svg class="dots" fill="${colour}" aria-hidden="true">${dots.map(dot).join("")}</svg>`;
-    return tokenHtml(view, row, place) + (view.beat === null && residual ? `<p>${residual}</p>` : "");
+    return tokenHtml(view, row, place) + (view.beat === null && caption ? `<p>${caption}</p>` : "");
   }
 
   /** Panes clip what leaves them, so doubles make the journey. @param {View} view @param {Member[]} members @param {boolean} isComing */
@@ -108,7 +111,7 @@ export class Crowd {
       return {
         points,
         share,
-        html: this.#html(view, { ...member, residual: "" }).replace(/data-row="\d+"/, ""),
+        html: this.#html(view, { ...member, caption: "" }).replace(/data-row="\d+"/, ""),
       };
     });
     for (const { points, share, html } of flights) {
@@ -120,8 +123,8 @@ export class Crowd {
   /** @param {Box[]} leaves @param {boolean} isForward */
   #gather(leaves, isForward) {
     for (const { members, left, top, width, height } of leaves) {
-      for (const { at, residual } of members.filter((member) => member.residual)) {
-        const text = residual.replace(/data-figure="[^"]*"/g, "");
+      for (const { at, caption } of members.filter((member) => member.caption)) {
+        const text = caption.replace(/data-figure="[^"]*"/g, "");
         /** @type {Point[]} */
         const points = [at, [left + width / 2, top + height - 36]];
         flit(
@@ -146,7 +149,8 @@ function guestOf(view, boxes, way, seated) {
     key,
     row,
     class: place,
-    residual: "",
+    caption: "",
+    size: 1,
     dots: [],
     path: box.node.path,
     at: [box.left + box.width - 10, box.top - 4],

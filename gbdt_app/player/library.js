@@ -46,10 +46,7 @@ export class Library {
       }
       if (followed === null) continue;
       this.part(`line/${step.picture.chart}/${followed}`);
-      if (isAboutARow(step)) this.part(`row/${step.place}/${followed}`);
+      if (step.isAboutARow) this.part(`row/${step.place}/${followed}`);
     }
   }
 }
-
-/** @param {Step} step */
-export const isAboutARow = (step) => ["residuals", "update", "softmax"].includes(step.stage);

@@ -24,6 +24,7 @@ export function factsOf(view, row) {
     ...cells,
     path: figures.paths[at],
     isLeftOut: isInRound && !cells.isHeldOut && !figures.isDrawn[at],
+    isWrong: view.picture.marksWrong && figures.isWrong[at],
     isWorse: view.picture.showsChange && figures.isWorse[at],
     /** @param {string} column */
     figure: (column) => figures.columns[column]?.cells[at] ?? "",
@@ -45,7 +46,12 @@ export function tokenHtml(view, row, place) {
 
 /** @type {(view: View, id: number, place: number, facts: ReturnType<typeof factsOf>) => Html} */
 export function markedToken(view, id, place, facts) {
-  const states = classes({ token: true, "held-out": facts?.isHeldOut, "left-out": facts?.isLeftOut });
+  const states = classes({
+    token: true,
+    "held-out": facts?.isHeldOut,
+    "left-out": facts?.isLeftOut,
+    wrong: facts?.isWrong,
+  });
   return `<span class="${states}" data-row="${id}" ${lookOf(view.programme, place)}>${id}</span>`;
 }
 

@@ -209,7 +209,7 @@ function rowHtml(view, row, { columns, hasPager, hasTarget }) {
     hasTarget ? cellHtml(facts.target, `target:${id}`, "target") : "",
     ...picture.columns.map((column) => figureHtml(column, id, facts.figure(column))),
   ];
-  const states = classes({ aside: isAside, unused: isUnused, worse: facts.isWorse });
+  const states = classes({ aside: isAside, unused: isUnused, worse: facts.isWorse, wrong: facts.isWrong });
   return `<tr class="${states}" data-row="${id}">${cells.join("")}<td></td></tr>`;
 }
 
@@ -253,6 +253,7 @@ function legendHtml(view) {
     isWorse && (isWorse.includes(true) || !programme.hasTokens)
       ? entry(`<i class="worse-mark"></i>`, say("worse"))
       : "",
+    picture.marksWrong ? entry(`<i class="wrong-mark"></i>`, say("wrong")) : "",
     picture.travels ? entry(newTokenHtml(view), say("new_row")) : "",
   ].join("");
 }

@@ -1,5 +1,7 @@
 // How a tree stands at one step: which nodes are questions by now, and where each row sits in the others.
+import { clamp } from "./dom.js";
 
+export const CAPTION = 19; // the height of one under a token
 const COUNTS_A_LINE = 3;
 const WIDEST_TRAY = 480;
 const LONGEST_RUN = 6; // of dots that travel together: one by one they would drop frames
@@ -16,12 +18,13 @@ export function boxesOf(tree, picture, trial) {
   function below(path) {
     const node = /** @type {TreeNode} */ (nodes.get(path));
     const { question, leaf, top, size, edge } = node;
+    const counts = picture.swells ? leaf.later : leaf.counts;
     if (!question || (hasOutputs ? question.isPruned : question.order >= picture.grown)) {
-      const rows = tree.tokens.filter((token) => token.path.startsWith(path));
-      const room = question
-        ? roomUnder(tree, node, leaf.counts)
-        : { left: top[0] - size[0] / 2, width: size[0] };
-      return [tray(tree, node, room, leaf.counts, rows, hasOutputs ? "leaf" : "tray")];
+      const rows = tree.tokens
+        .filter((token) => token.path.startsWith(path))
+        .map((token) => (picture.swells && token.later ? { ...token, own: token.later } : token));
+      const room = question ? roomUnder(tree, node, counts) : { left: top[0] - size[0] / 2, width: size[0] };
+      return [tray(tree, node, room, counts, rows, hasOutputs ? "leaf" : "tray")];
     }
     const isTrial = trial?.path === path;
     const frame = { left: top[0] - size[0] / 2, top: top[1], width: size[0], height: size[1] };
@@ -31,7 +34,7 @@ export function boxesOf(tree, picture, trial) {
       node,
       kind: "question",
       edge,
-      counts: leaf.counts,
+      counts,
       members: [],
       filled: 0,
       isTrial,
@@ -86,7 +89,7 @@ function roomUnder(tree, node, counts) {
 /** A node's two sides share the room below it: those of the reader's cut, if there is one. @param {Tree} tree @param {TreeNode} node @param {TreeNode[]} children @param {Cut | null} cut */
 function traysBeside(tree, node, children, cut) {
   const yesCounts = cut?.yesCounts ?? children[0].leaf.counts;
-  const counts = [yesCounts, node.leaf.counts.map((count, place) => count - yesCounts[place])];
+  const counts = [yesCounts, node.leaf.counts.map((count, place) => +(count - yesCounts[place]).toFixed(3))];
   const rows = tree.tokens.filter((token) => token.path.startsWith(node.path));
   const [from, to] = tree.isAligned
     ? spanOf(tree, node)
@@ -94,7 +97,8 @@ function traysBeside(tree, node, children, cut) {
   const room = Math.min(to - from, WIDEST_TRAY) - tree.gap;
   const start = Math.max(from, Math.min(node.top[0] - room / 2, to - room - tree.gap));
   const least = Math.min(room / 2, tree.rowsADot ? 130 : tree.slot[0] + 2 * tree.pad);
-  const yes = least + ((room - 2 * least) * (sum(counts[0]) - 1)) / Math.max(sum(node.leaf.counts) - 2, 1);
+  const yes =
+    least + (room - 2 * least) * clamp((sum(counts[0]) - 1) / Math.max(sum(node.leaf.counts) - 2, 1), 0, 1);
   const rooms = [
     { left: start, width: yes },
     { left: start + yes + tree.gap, width: room - yes },
@@ -137,7 +141,7 @@ function tray(tree, node, { left, width }, counts, rows, kind) {
     ? runsOf(node.path, counts, rowsADot, across)
     : rows.map((token, seat) => ({
         ...token,
-        residual: (kind === "leaf" && token.gap) || token.residual,
+        ...((kind === "leaf" && token.inLeaf) || token.own),
         seat,
         key: `${token.row}`,
         dots: [],
@@ -146,7 +150,7 @@ function tray(tree, node, { left, width }, counts, rows, kind) {
     const line = Math.floor(seat / across);
     const inLine = Math.min(across, rowsADot ? count : count - line * across);
     const x = left + (width - inLine * slot[0]) / 2 + ((seat % across) + 0.5) * slot[0];
-    const y = node.top[1] + pad + line * slot[1] + (rowsADot ? slot[1] / 2 : 13);
+    const y = node.top[1] + pad + line * slot[1] + (rowsADot ? slot[1] / 2 : (slot[1] - CAPTION) / 2);
     return { ...member, at: /** @type {Point} */ ([x, y]) };
   });
   const filled = Math.ceil(count / across) * slot[1];
@@ -179,7 +183,15 @@ function runsOf(path, counts, rowsADot, across) {
     for (let done = 0; done < count;) {
       const length = Math.min(LONGEST_RUN, across - (seat % across), Math.ceil((count - done) / rowsADot));
       const dots = Array.from({ length }, (_, at) => Math.min((count - done) / rowsADot - at, 1));
-      runs.push({ key: `${path}/${place}/${done}`, class: place, row: null, residual: "", dots, seat });
+      runs.push({
+        key: `${path}/${place}/${done}`,
+        class: place,
+        row: null,
+        caption: "",
+        size: 1,
+        dots,
+        seat,
+      });
       [seat, done] = [seat + length, done + length * rowsADot];
     }
   }

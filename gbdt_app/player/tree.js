@@ -122,23 +122,24 @@ function questionHtml(view, { node, isTrial }) {
   return `<b>${node.question?.lines.map(escape).join("<br>")}</b>${facts?.map((fact) => `<p>${fact}</p>`).join("")}`;
 }
 
+/** @type {(amount: number, unit: string) => Html} */
+const amountText = (amount, unit) =>
+  (amount < 0.05 ? "&lt;0.1" : amount.toLocaleString("en", { maximumFractionDigits: 1 })) + unit;
+
 /** @param {View} view @param {Box} box */
 function trayHtml(view, { node: { leaf }, kind, counts, filled }) {
   const { programme } = view;
   const isStory = view.beat !== null;
   const tallies = counts.map((count, place) =>
     count
-      ? `<span data-count="${count}"><i class="token" ${lookOf(programme, place)}></i>${count.toLocaleString("en")}</span>`
+      ? `<span data-count="${count}"><i class="token" ${lookOf(programme, place)}></i>${amountText(count, programme.unit)}</span>`
       : "",
   );
-  const pull = leaf.pull
-    ? `${leaf.pull > 0 ? "▲" : "▼"} ${escape(view.say(leaf.pull > 0 ? "up" : "down"))}`
-    : "–";
   return [
     `<div style="height:${filled}px"></div>`,
     view.scene.tree?.rowsADot ? `<p class="counts">${tallies.join("")}</p>` : "",
     ...(isStory ? [] : leaf.facts.map((fact) => `<p>${fact}</p>`)),
-    kind === "leaf" ? `<p class="output">${isStory ? pull : leaf.output}</p>` : "",
+    kind === "leaf" ? `<p class="output">${isStory ? escape(leaf.gist) : leaf.output}</p>` : "",
     leaf.letter && !isStory && view.picture.tree !== "growing" ? `<i class="letter">${leaf.letter}</i>` : "",
   ].join("");
 }

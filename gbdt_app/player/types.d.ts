@@ -23,6 +23,8 @@ interface Programme {
   hasTokens: boolean;
   holdsOut: boolean;
   drawsRows: boolean;
+  /** Of what dots stand for: "%" of the weight, or "" for rows. */
+  unit: string;
 }
 
 interface Scene {
@@ -32,7 +34,7 @@ interface Scene {
   rows: string;
   noTree: Html;
   tree: Tree | null;
-  sum: { start: Html; rate: Html; trees: Thumbnail[] };
+  sum: { start: Html; joint: Html; trees: Thumbnail[] };
   newRow?: { cells: string[]; figures: Record<string, string>; line: Line };
 }
 
@@ -40,6 +42,7 @@ interface Step {
   place: string;
   stage: string;
   stageName: string;
+  isAboutARow: boolean;
   where: string;
   title: string;
   sentence: Html;
@@ -66,12 +69,14 @@ interface Picture {
   done: number | null;
   hasGaps: boolean;
   showsChange: boolean;
+  marksWrong: boolean;
+  swells: boolean;
   travels: boolean;
 }
 
 interface Tree {
   nodes: TreeNode[];
-  tokens: { row: number; class: number; path: string; residual: Html; gap?: Html }[];
+  tokens: { row: number; class: number; path: string; own: Look; inLeaf?: Look; later?: Look }[];
   rowsADot: number;
   isAligned: boolean;
   slot: Point;
@@ -79,6 +84,11 @@ interface Tree {
   pad: number;
   foot: number;
   gap: number;
+}
+
+interface Look {
+  caption: Html;
+  size: number;
 }
 
 interface TreeNode {
@@ -100,7 +110,9 @@ interface TreeNode {
     facts: Html[];
     letter: string | null;
     output: Html;
-    pull: number;
+    gist: string;
+    /** The counts once the rows have swelled. */
+    later: number[];
     least: number;
   };
 }
@@ -125,6 +137,7 @@ interface RowFigures {
   paths: string[];
   isDrawn: boolean[];
   isWorse: boolean[];
+  isWrong: boolean[];
 }
 
 interface Line {
@@ -237,11 +250,10 @@ interface Box {
 }
 
 /** A token, or a run of dots that travel together. */
-interface Member {
+interface Member extends Look {
   key: string;
   class: number;
   row: number | null;
-  residual: Html;
   /** Each dot's share of a full one's rows. A token has none. */
   dots: number[];
   at: Point;

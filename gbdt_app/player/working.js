@@ -1,7 +1,6 @@
 // The working pane: the arithmetic of whatever is selected, and what can be done from here.
 import { icon } from "./bar.js";
 import { all, append, button, escape, setHtml } from "./dom.js";
-import { isAboutARow } from "./library.js";
 
 export class WorkingPane {
   #isScrolled = false;
@@ -52,7 +51,7 @@ export class WorkingPane {
       const subject = canAct ? { row: followed, node, column: this.cutter.column }[about] : null;
       return `why/${step.place}/${why}/${subject ?? ""}`;
     }
-    const hasRow = followed !== null && isAboutARow(step) && !isGuessing && (canAct || programme.hasTokens);
+    const hasRow = followed !== null && step.isAboutARow && !isGuessing && (canAct || programme.hasTokens);
     return hasRow ? `row/${step.place}/${followed}` : null;
   }
 

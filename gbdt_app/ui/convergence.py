@@ -15,11 +15,14 @@ def page() -> None:
         return
     t, count, picked = lesson.t, lesson.outline.round_count, 0
     display.heading(t("convergence.title"))
-    names = [name for name, view in VIEWS.items() if lesson.target.classes or not view.needs_classes]
+    names = [
+        name for name in lesson.chapter.convergence if lesson.target.classes or not VIEWS[name].needs_classes
+    ]
     with row():
         view = VIEWS[tabs("convergence", names, "convergence.view")]
-        if view.takes == "output":
+        if view.takes in ("output", "row"):
             follow_picker(visitor(), lesson)
+        if view.takes == "output":
             picked = class_picker(lesson, "convergence-class")
     if view.takes == "round":
         picked = chosen(st.slider, "confusion-round", t("axis.trees"), count, min_value=0, max_value=count)

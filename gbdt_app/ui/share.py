@@ -117,9 +117,10 @@ def _pictures(lesson: Lesson) -> None:
     t = lesson.t
     with row():
         number = pick("picture-round", t("word.round"), range(1, lesson.outline.round_count + 1), width=110)
-        place = Place("outputs", number, class_picker(lesson, "picture-class"))
+        is_owned = len(lesson.trace.owners) > 1
+        place = Place("outputs", number, class_picker(lesson, "picture-class") if is_owned else 0)
         whole = tree_diagram(lesson, place, whole=True)
-        name = f"tree-{number}" + (f"-{place.output + 1}" if lesson.target.owners else "")
+        name = f"tree-{number}" + (f"-{place.output + 1}" if is_owned else "")
         for ending, draw in (("svg", pictures.svg_file), ("png", pictures.png), ("dot", pictures.dot_file)):
             file_button(
                 ending, ending.upper(), partial(draw, whole), f"{name}.{ending}", _PICTURE_TYPES[ending]

@@ -1,6 +1,7 @@
 """The settings, on every page."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -16,7 +17,17 @@ from gbdt_app.ui.controls import bound, guarded, panel
 from gbdt_app.ui.downloads import download
 from gbdt_app.ui.state import Visitor
 from gbdt_engine import InputError
-from gbdt_engine._inspect import CHOICES, DEFAULTS, LOSSES, ONLY_FOR, RANGES, applies, label_text
+from gbdt_engine._inspect import (
+    CHOICES,
+    DEFAULTS,
+    LOSSES,
+    ONLY_FOR,
+    RANGES,
+    REFUSED_ELSEWHERE,
+    MethodName,
+    applies,
+    label_text,
+)
 
 # Small values matter most, so the stops thin out as they grow.
 _STOPS: dict[str, list[Any]] = {
@@ -29,13 +40,16 @@ _FIRST_UNDER_MORE = (
     *("max_depth", "min_samples_leaf", "base_prediction", "max_delta_step", "subsample"),
     *("validation_fraction", "n_iter_no_change", "residual_tol", "random_state"),
 )
-_ELSEWHERE = (*_STOPS, "task", "positive_class")
+_ELSEWHERE = (*_STOPS, "method", "task", "positive_class")
 
 
 def show(current: Visitor) -> None:
     t, settings = current.t, current.project.settings
     _table_picker(current)
+    _choice(current, "method", help=t("setting_help.method"))
     for name, stops in _STOPS.items():
+        if not applies(name, settings):
+            continue
         value = getattr(settings, name)
         options = sorted({*stops, value})
         change = partial(_change, current, name)
@@ -114,18 +128,21 @@ def _arithmetic(current: Visitor) -> None:
 
 def _more(current: Visitor) -> None:
     t, settings = current.t, current.project.settings
-    for name in dict.fromkeys(["method", *ONLY_FOR, *_FIRST_UNDER_MORE, *DEFAULTS]):
+    for name in dict.fromkeys(
+        [*(own for own in ONLY_FOR if own not in _FIRST_UNDER_MORE), *_FIRST_UNDER_MORE, *DEFAULTS]
+    ):
         if name not in _ELSEWHERE and applies(name, settings):
             (_loss if name == "loss" else _choice if name in CHOICES else _number)(current, name)
             display.caption(t(f"setting_help.{name}"))
     display.show([Text(t("sidebar.type_values"), "heading")])
     for name in _STOPS:
-        _number(current, name)
+        if applies(name, settings):
+            _number(current, name)
 
 
-def _choice(current: Visitor, name: str) -> None:
+def _choice(current: Visitor, name: str, **details: Any) -> None:
     t, value, change = current.t, getattr(current.project.settings, name), partial(_change, current, name)
-    details = {"options": CHOICES[name], "format_func": lambda choice: t(f"choice.{choice}")}
+    details |= {"options": CHOICES[name], "format_func": lambda choice: t(f"choice.{choice}")}
     bound(st.selectbox, name, t(f"setting.{name}"), value, change, **details)
 
 
@@ -174,12 +191,26 @@ def _change(current: Visitor, name: str, value: Any) -> None:
         changes["validation_fraction"] = 0.2
     if name == "validation_fraction" and value == 0:
         changes["n_iter_no_change"] = None
-    if name == "method":
-        changes["loss"] = None  # its control goes with the classic method
     try:
-        current.try_settings(**changes)
+        if name == "method":
+            _change_method(current, value)
+        else:
+            current.try_settings(**changes)
     except InputError as error:
         if "name" in error.details and error.code.startswith("setting_"):  # by its label, not its code name
             shown = {"name": Phrase(f"setting.{name}"), "value": label_text(value)}
             raise InputError(error.code, **error.details | shown) from None
         raise
+
+
+def _change_method(current: Visitor, method: MethodName) -> None:
+    """Settings that the method would refuse are set aside, and come back with one that takes them."""
+    settings = current.project.settings
+    own = {name: getattr(settings, name) for name in ("loss", *REFUSED_ELSEWHERE) if applies(name, settings)}
+    aside = current.record("set-aside", (current.work.id, current.project.target), dict[str, Any])
+    kept, wanted = aside | own, replace(settings, method=method)
+    changes = {name: kept[name] if applies(name, wanted) else DEFAULTS[name] for name in kept}
+    if method == "adaboost" and settings.decimals is not None:  # or a weight of 1/n would lose its digits
+        changes["decimals"] = max(settings.decimals, len(str(len(current.project.table))) + 2)
+    current.try_settings(method=method, **changes)
+    aside.update(own)

@@ -5,7 +5,7 @@ import numpy as np
 from gbdt_engine._arrays import Floats
 from gbdt_engine._losses.log_loss import LogLoss, SoftmaxLogLoss
 
-LARGEST_POWER = 320.0  # its square still fits a float, and training stops as diverged before this
+_LARGEST_POWER = 320.0  # its square still fits a float, and training stops as diverged before this
 
 
 class Exponential(LogLoss):
@@ -29,7 +29,7 @@ class Exponential(LogLoss):
 
     def negative_gradient(self, observed: Floats, scores: Floats, predictions: Floats) -> Floats:
         signs = 2 * observed - 1
-        return np.asarray(signs * np.exp(np.minimum(-signs * scores, LARGEST_POWER)))
+        return np.asarray(signs * np.exp(np.minimum(-signs * scores, _LARGEST_POWER)))
 
     def curvatures(self, predictions: Floats, residuals: Floats) -> Floats:
         return np.abs(residuals)
@@ -44,7 +44,7 @@ class SoftmaxExponential(SoftmaxLogLoss):
 
     def row_losses(self, observed: Floats, scores: Floats) -> Floats:
         behind = scores.mean(axis=-1) - (observed * scores).sum(axis=-1)
-        return np.asarray(np.exp(np.minimum(2 * behind, LARGEST_POWER)))
+        return np.asarray(np.exp(np.minimum(2 * behind, _LARGEST_POWER)))
 
     def best_constant(self, observed: Floats) -> Floats:
         return super().best_constant(observed) / 2

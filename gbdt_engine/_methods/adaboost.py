@@ -7,15 +7,17 @@ from typing import ClassVar
 
 import numpy as np
 
-from gbdt_engine._arrays import SMALLEST_DENOMINATOR, Floats, Indices, Mask
+from gbdt_engine._arrays import Floats, Indices, Mask
 from gbdt_engine._errors import InputError
 from gbdt_engine._losses import Loss, Standing
-from gbdt_engine._losses.exponential import LARGEST_POWER, Exponential, SoftmaxExponential
+from gbdt_engine._losses.exponential import Exponential, SoftmaxExponential
 from gbdt_engine._methods.method import Draw, Method, Round
 from gbdt_engine._settings import TaskName
 from gbdt_engine._stopping import StopCause
 from gbdt_engine._trees.criteria import TIE_TOLERANCE, Gini
 from gbdt_engine._trees.tree import Leaves, Tree
+
+_NO_ERROR = 1e-50  # above this, e^(rate × α) fits a float at any rate
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,22 +49,22 @@ class AdaBoost(Method):
             earlier_says += say
 
             # 3. Make its mistakes heavier, and count its votes.
-            power = min(self.settings.learning_rate * say, LARGEST_POWER)
-            weights = weights * np.where(is_wrong, math.exp(power), math.exp(-power))
+            if is_last_for is None:
+                power = self.settings.learning_rate * say
+                weights = weights * np.where(is_wrong, math.exp(power), math.exp(-power))
+                weights = self.scoring.kept(weights / weights.sum())
             outputs = say * (np.eye(count)[votes] if now.scores.shape[1] > 1 else 2.0 * votes - 1) + 0.0
             scores = self.scoring.step(now.scores, outputs[leaf_of_row].reshape(now.scores.shape))
-            now = self.standing(now.observed, scores)
-            now = now._replace(weights=self.scoring.kept(weights / weights.sum()))
+            now = self.standing(now.observed, scores)._replace(weights=weights)
             yield Round((VotingTree(splits, outputs, votes, error, say),), now, is_last_for)
 
     def _say(self, error: float, count: int, earlier_says: float) -> tuple[float, StopCause | None]:
-        if error < SMALLEST_DENOMINATOR:  # the formula would be infinite; this much outvotes all the others
+        if error < _NO_ERROR:  # the formula would be infinite; this much outvotes all the others
             return float(self.scoring.kept(np.array(earlier_says + 1))), "perfect"
         if error >= 1 - 1 / count - TIE_TOLERANCE:
             return 0.0, "chance"
         say = (math.log((1 - error) / error) + math.log(count - 1)) / 2
-        is_too_large = self.settings.learning_rate * say > LARGEST_POWER
-        return float(self.scoring.kept(np.array(say))), "diverged" if is_too_large else None
+        return float(self.scoring.kept(np.array(say))), None
 
     def start(self, observed: Floats) -> Floats:
         return np.zeros(observed.shape[1])

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from gbdt_app.lesson.formulas import FORMULAS
+from gbdt_app.lesson.formulas.means import Means, Shares
+from gbdt_app.lesson.formulas.votes import SoftmaxVotes, Votes
 from gbdt_app.locales import LANGUAGES, Translator, catalogue, language_for
 
 ROOT = Path(__file__).parents[2]
@@ -58,6 +60,7 @@ def test_every_message_that_the_code_names_exists_and_gets_its_arguments():
         0,
     )
     shared = {section for formulas in FORMULAS.values() for section in formulas.words}
+    shared |= {section for kind in (Votes, SoftmaxVotes, Means, Shares) for section in kind.words}
     for name, call in calls():
         first = call.args[0]
         options = [first.body, first.orelse] if isinstance(first, ast.IfExp) else [first]

@@ -85,6 +85,22 @@ def test_a_saved_project_fits_to_the_same_scores(run, folder, name):
     assert "== Predict ==" in run("fit", "saved.json", "--predict", "rows.csv")
 
 
+def test_the_json_of_adaboost_and_of_a_forest(run, folder):
+    (folder / "book.json").write_bytes(storage.to_file(PROJECTS["li-hang-adaboost"]))
+    first = json.loads(run("fit", "book.json", "--json"))["trees"][0]
+    assert (first["error"], first["say"]) == pytest.approx((0.3, np.log(7 / 3) / 2))
+    assert [(leaf["vote"], leaf["output"]) for leaf in first["leaves"]] == [
+        (1, first["say"]),
+        (-1, -first["say"]),
+    ]
+    assert first["weights"] == [0.1] * 10
+    forest = json.loads(run("fit", "book.json", "--json", "--method", "forest", "--task", "multiclass"))
+    assert len(forest["out_of_bag_error"]) == len(forest["trees"]) == 3
+    for tree in forest["trees"]:
+        assert (tree["class"], sum(tree["weights"])) == (None, 10)
+        assert [sum(leaf["output"]) for leaf in tree["leaves"]] == pytest.approx([1, 1])
+
+
 def test_every_setting_is_a_flag(run, folder):
     settings = Settings(
         **{

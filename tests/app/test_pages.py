@@ -117,7 +117,31 @@ def test_the_sidebar_has_a_control_for_every_setting_that_applies(method):
     labels = {control.label for control in [*sidebar.number_input, *sidebar.selectbox]}
     missing = {name for name in DEFAULTS if Translator()(f"setting.{name}") not in labels}
     of_xgboost = {"reg_lambda", "gamma", "min_child_weight"}
-    assert missing == {"task", "positive_class", "alpha"} | (of_xgboost if method == "classic" else {"loss"})
+    of_gradients = {"loss", "base_prediction", "residual_tol", "subsample", "max_delta_step", *of_xgboost}
+    hidden = {
+        "classic": {"max_features", *of_xgboost},
+        "xgboost": {"max_features", "loss"},
+        "adaboost": {"max_features", *of_gradients},
+        "forest": {"learning_rate", *of_gradients},
+    }
+    assert missing == {"task", "positive_class", "alpha"} | hidden[method]
+    assert len(sidebar.select_slider) == (2 if method == "forest" else 3)
+
+
+def test_settings_that_a_method_refuses_are_set_aside_and_come_back():
+    project = ARTICLE.with_settings(loss="exponential", subsample=0.5, decimals=3)
+    app = start(current := Visitor(work=Work(project)))
+    for method in ("adaboost", "forest", "xgboost"):
+        app.sidebar.selectbox(key="method-en").set_value(method).run()
+        assert (current.project.settings.method, current.project.settings.loss) == (method, None)
+    app.sidebar.selectbox(key="method-en").set_value("classic").run()
+    assert current.project == project
+
+
+def test_adaboost_on_a_number_is_refused_and_changes_nothing():
+    app = start(current := Visitor(work=Work(example("weight"))))
+    app.sidebar.selectbox(key="method-en").set_value("adaboost").run()
+    assert "Use gradient boosting" in text_of(app) and current.project == example("weight")
 
 
 @pytest.mark.parametrize(

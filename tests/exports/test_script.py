@@ -33,7 +33,12 @@ AWKWARD = [
     "# @table",
     "\0",
 ]
-TOLERANCES = {"classic": 1e-9, "xgboost": 1e-5}  # xgboost calculates in float32
+TOLERANCES = {
+    "classic": 1e-9,
+    "xgboost": 1e-5,
+    "adaboost": 1e-9,
+    "forest": 1e-9,
+}  # xgboost calculates in float32
 ARTICLE = example("article").with_settings(decimals=None)
 
 
@@ -100,6 +105,23 @@ def assert_agrees_in_training(project):
 )
 def test_the_script_agrees(task, method, settings):
     assert_agrees_in_training(mixed(task, method=method, **settings))
+
+
+@pytest.mark.parametrize(
+    ("method", "task"),
+    [
+        ("adaboost", "binary"),
+        ("adaboost", "multiclass"),
+        *(("forest", task) for task in ("binary", "multiclass", "regression")),
+    ],
+)
+def test_so_does_that_of_adaboost_and_of_a_forest(method, task):
+    assert_agrees_in_training(mixed(task, method=method, validation_fraction=0.2))
+
+
+def test_a_first_tree_that_scikit_learn_would_refuse_is_refused_here():
+    with pytest.raises(InputError, match="no better than chance"):
+        run(example("xor").with_settings(method="adaboost", max_leaf_nodes=2))
 
 
 @pytest.mark.parametrize(

@@ -88,6 +88,10 @@ CASES = {
     **{f"{loss}-sampled": mixed("regression", loss=loss, decimals=2, **SAMPLED) for loss in ROBUST},
     "exponential": mixed("binary", loss="exponential"),
     "exponential-by-hand": mixed("binary", loss="exponential", decimals=2, base_prediction=0.3),
+    "li-hang-adaboost": example("li-hang-adaboost"),
+    "adaboost": mixed("multiclass", method="adaboost", validation_fraction=0.25),
+    "adaboost-by-hand": mixed("binary", method="adaboost", decimals=3, max_leaf_nodes=3),
+    "adaboost-perfect": example("xor").with_settings(method="adaboost", n_estimators=1),
     "stalled": example("article").with_settings(learning_rate=5, n_estimators=4),
     "no-splits": example("xgboost-regression").with_settings(gamma=1000),
     "overshoot": Project(
@@ -143,7 +147,7 @@ def words_of(sheet):
 def figures(sheet, heading, outputs):
     """The numbers under a heading of the rows' table, which is the last table of a round's sheet."""
     key = f"loss.probabilities.workbook.{heading}" if heading == "p_after" else f"workbook.column.{heading}"
-    words = {EN(key), Translator(voice="of_gradient")(key)}
+    words = {EN(key), Translator(voices=("of_gradient",))(key)}
     header = [cell for row in sheet for cell in row if cell.value in words][-1]
     below = sheet.iter_rows(
         header.row + 1, None, header.column, header.column + outputs - 1, values_only=True
@@ -159,6 +163,9 @@ def assert_round_is_the_engines(book, project, number):
         "residual": trace.residuals(number - 1),
         "output": trace.ensemble.round_outputs(number, values),
     }
+    if (weights := trace.weights[number]) is not None:
+        np.testing.assert_allclose(figures(sheet, "weight_after", 1)[:, 0], weights, rtol=1e-9)
+        expected = {}
     expected |= {"after": scores} | (
         {"p_after": trace.scoring.predictions(scores)} if trace.data.classes else {}
     )
@@ -187,6 +194,11 @@ def recalculated(tmp_path_factory):
     command = [soffice, profile, "--headless", "--convert-to", "xlsx", "--outdir", folder / "out"]
     subprocess.run([*command, *folder.glob("*.xlsx")], check=True, capture_output=True, timeout=300)
     return {name: opened((folder / "out" / f"{name}.xlsx").read_bytes()) for name in files}
+
+
+def test_a_forest_is_declined_with_a_reason():
+    with pytest.raises(InputError, match="workbook no forest"):
+        export("workbook", Job(example("article").with_settings(method="forest"), EN))
 
 
 def test_libreoffice_is_given_no_cached_value_to_copy():

@@ -21,6 +21,12 @@ def test_every_expression_of_a_random_project_gives_the_engines_value(project):
     assert kinds >= {"start", "score", "residual", "residual_sum", "output", "loss", "mean_loss"}
 
 
+@seeded(60)
+@given(projects(methods=["adaboost", "forest"]))
+def test_so_does_every_one_of_adaboost_and_of_a_forest(project):
+    assert assert_expressions_give_the_engines_values(lesson_of(project)) >= {"score", "output", "mean_loss"}
+
+
 @pytest.mark.parametrize("name", samples(but=["overshoot"]))  # whose p underflows to 0
 def test_every_expression_of_a_sample_gives_the_engines_value(name):
     assert "output" in assert_expressions_give_the_engines_values(lesson_of(name))

@@ -8,6 +8,7 @@ from gbdt_app.lesson.practice.exercise import exercise
 from gbdt_app.lesson.practice.marking import read_numbers
 from gbdt_app.locales import LANGUAGES, Translator
 from gbdt_engine import Settings
+from gbdt_engine._inspect import CHOICES
 from tests.samples import flat, lesson_of, samples
 
 
@@ -88,8 +89,45 @@ def test_the_answer_key_is_judged_right_and_every_mistake_is_worded(name, langua
         assert all(lesson.t(f"verdict.{mistake}") for mistake in problem.mistakes)
 
 
-@pytest.mark.parametrize("method", ["classic", "xgboost"])
-@pytest.mark.parametrize("task", ["binary", "multiclass", "regression"])
+@pytest.mark.parametrize(
+    ("name", "kind", "typed", "verdict"),
+    [
+        ("li-hang-adaboost", "error", 3 / 14, "right"),
+        ("li-hang-adaboost", "error", 0.3, "unweighted"),
+        ("li-hang-adaboost", "error", 11 / 14, "right_not_wrong"),
+        ("li-hang-adaboost", "say", math.log(11 / 3) / 2, "right"),
+        ("li-hang-adaboost", "say", math.log(11 / 3), "say_no_half"),
+        ("li-hang-adaboost", "say", math.log10(11 / 3) / 2, "log10"),
+        ("li-hang-adaboost", "say", math.log(3 / 11) / 2, "upside_down"),
+    ],
+)
+def test_the_usual_mistakes_in_adaboosts_second_round(name, kind, typed, verdict):
+    [problem] = (each for each in problems(lesson_of(name), 1, [2]) if each.kind == kind)
+    assert problem.judge(str(typed)) == verdict
+
+
+@pytest.mark.parametrize(
+    ("name", "slips"),
+    [
+        ("li-hang-adaboost", {"not_divided", "wrong_way", "equal_votes"}),
+        ("adaboost-three-classes", {"two_class_say", "no_rate"}),
+        ("forest-three-classes", {"repeats_ignored", "sum_not_mean", "majority", "all_trees"}),
+    ],
+)
+def test_each_named_mistake_is_told_apart_from_the_answer(name, slips):
+    asked = [problem for seed in range(12) for problem in problems(lesson_of(name), seed)]
+    assert {problem.judge(str(value)) for problem in asked for value in problem.mistakes.values()} >= slips
+
+
+@pytest.mark.parametrize(
+    ("method", "task"),
+    [
+        (m, task)
+        for m in CHOICES["method"]
+        for task in CHOICES["task"]
+        if (m, task) != ("adaboost", "regression")
+    ],
+)
 def test_exercises_are_seeded_small_and_free_of_ties(task, method):
     made = [exercise(seed, task, Settings(method=method), Translator("zh-Hant")) for seed in (1, 1, 2, 3)]
     assert made[0] == made[1] and len(set(made)) == 3

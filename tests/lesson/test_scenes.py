@@ -59,7 +59,7 @@ def test_every_step_is_found_by_its_address_and_is_plain_json(name):
             assert not re.search(r"\b(nan|inf|None)\b|[{}]", said)
 
 
-@pytest.mark.parametrize("name", ["article", "li-hang", "penguins", "pruned"])
+@pytest.mark.parametrize("name", ["article", "li-hang", "penguins", "pruned", "li-hang-adaboost", "forest"])
 def test_a_steps_sentence_is_short(name):
     steps = [step for scene in every_scene(scenes_of(name)) for step in scene["steps"]]
     counts = [len(re.findall(r"\S*\w\S*", text(step["sentence"]))) for step in steps]
@@ -77,7 +77,9 @@ def test_the_ending_says_what_was_gained():
     assert "got 4 of 6 training rows right; after 2 rounds it is 6 of 6" in sentence
 
 
-@pytest.mark.parametrize("name", samples(but=["penguins", "overfit", "messy"]))
+@pytest.mark.parametrize(
+    "name", samples(but=["penguins", "overfit", "messy", "adaboost-penguins", "forest-messy"])
+)
 def test_every_figure_on_stage_leads_down_to_cells_and_settings_by_true_formulas(name):
     scenes = scenes_of(name)
     waiting, inputs, checked = deque(figures_in(every_scene(scenes))), {}, 0
@@ -88,7 +90,10 @@ def test_every_figure_on_stage_leads_down_to_cells_and_settings_by_true_formulas
             checked += sum(map(links_checked, flat(working_for(scenes.lesson, id), Formula)))
             waiting += inputs[id]
     given = {id for id in inputs if not inputs[id]}
-    assert {id.split(":")[0] for id in given} <= {"cell", "observed", "setting", "start"}
+    # A draw has no formula, nor has a total of no rows, a vote for another class or a last tree's say.
+    by_method = {"forest": {"weight", "class_weight", "oob_misses"}, "adaboost": {"error", "output", "say"}}
+    own = by_method.get(scenes.lesson.settings.method, set())
+    assert {id.split(":")[0] for id in given} <= {"cell", "observed", "setting", "start"} | own
     while worked := {id for id in inputs.keys() - given if inputs[id] <= given}:
         given |= worked
     assert given == inputs.keys() and checked > 5  # so no chain goes round in a circle

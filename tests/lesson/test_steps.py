@@ -30,7 +30,7 @@ def test_every_step_is_a_title_a_few_sentences_and_a_picture(name, language):
     lesson = lesson_of(name, language, followed=1)
     for place in every_place(lesson):
         step = lesson.step(place)
-        assert step.title and 2 <= len(step.sentences) <= 3
+        assert step.title and (2 if lesson.trace.method.fits_gradients else 1) <= len(step.sentences) <= 3
         assert list(flat(step.blocks, Chart | Diagram | Grid))
         assert not re.search(r"\b(nan|inf|None)\b|[{}]|(?<!1)−0(\.0+)?(?![.\d])", step_text(step))
 

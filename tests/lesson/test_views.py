@@ -33,15 +33,14 @@ from tests.samples import PROJECTS, every_place, flat, lesson_of, samples
 @pytest.mark.parametrize(("name", "language"), list(zip(PROJECTS, cycle(LANGUAGES))))
 def test_every_view_is_offered_and_draws_finite_numbers(name, language):
     lesson = lesson_of(name, language, followed=0)
-    views = {
-        name: view.build(lesson, 0) for name, view in convergence.VIEWS.items() if not view.needs_classes
-    }
+    offered = {name: convergence.VIEWS[name] for name in lesson.chapter.convergence}
+    views = {name: view.build(lesson, 0) for name, view in offered.items() if not view.needs_classes}
     for place in lesson.outline.round_places(lesson.outline.round_count):
         for view in whys.offered(lesson, place):
             views[view] = whys.VIEWS[view].build(lesson, place, None)
-    assert views.keys() >= {"why_gradient", "why_divide", "why_log_odds", "why_loss"}
+    assert views.keys() >= set(lesson.chapter.whys) - {"why_split", "why_least_error", "why_library"}
     charts = [chart for view in views.values() for chart in flat(view, Chart)]
-    assert len(charts) >= 6
+    assert len(charts) >= (6 if lesson.trace.method.fits_gradients else 4)
     for chart in charts:
         assert all(np.isfinite(series.y).all() for series in chart.series)
         legend = [trace["name"] for trace in chart_spec(chart)["data"] if trace["showlegend"]]

@@ -5,22 +5,25 @@ import pytest
 
 from gbdt_app.lesson.arithmetic import core
 from gbdt_app.lesson.expressions import evaluate, inputs
-from gbdt_app.lesson.figures import RowFigures
 
 
 def results(lesson):
     """The figures that no other is made from."""
     figures, count = lesson.figures, lesson.outline.round_count
-    new_row = RowFigures(
-        figures, np.array([[cells[-k % len(cells)]] for k, cells in enumerate(lesson.data.values)])
+    new_row = figures.new_row(
+        np.array([[cells[-k % len(cells)]] for k, cells in enumerate(lesson.data.values)])
     )
     for number, trees in enumerate(lesson.trace.rounds, 1):
         yield figures.mean_loss(number)
         for k, tree in enumerate(trees):
             yield from (figures.node(number, k, split.node).gain(split.question) for split in tree.splits)
-            yield from (figures.node(number, k, leaf).mean_residual for leaf in tree.leaves())
+            leaves = [figures.node(number, k, leaf) for leaf in tree.leaves()]
+            yield from (each for leaf in leaves for each in lesson.chapter.crowd_facts(leaf).values())
+        if "oob" in lesson.stages and len(figures.out_of_bag(number).rows):
+            yield figures.oob_error(number)
     for k in range(len(lesson.trace.start)):
-        yield from (figures.row(row).residual(count, k) for row in range(lesson.rows.count))
+        last = "residual" if "residuals" in lesson.stages else "weight" if "say" in lesson.stages else "score"
+        yield from (getattr(figures.row(row), last)(count, k) for row in range(lesson.rows.count))
         yield from filter(None, [new_row.prediction(count, k), new_row.score_as_one_sum(count, k)])
 
 
@@ -44,5 +47,7 @@ def assert_expressions_give_the_engines_values(lesson):
         assert float(evaluate(figure.expression)) == pytest.approx(figure.value, rel=1e-12, abs=noise), (
             figure.id
         )
-    assert {each.id.kind for each in found.values() if not each.derive} == {"observed", "setting"}
+    given = {"classic": {"observed", "setting"}, "adaboost": {"setting"}, "forest": {"observed", "weight"}}
+    expected = given.get(lesson.settings.method, given["classic"])
+    assert {each.id.kind for each in found.values() if not each.derive} == expected
     return {id.kind for id in found}

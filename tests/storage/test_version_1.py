@@ -24,6 +24,7 @@ GALLERY = {
     "xor": "382febf86652db24",
     "penguins": "f337ebe806243e0b",
     "overfit": "193d046506b04e6c",
+    "li-hang-adaboost": "cf17dfd4f81bdc98",
     "outlier": "8043738866b8d3a5",
 }
 

@@ -30,6 +30,8 @@ def check(job: Job) -> None:
         raise InputError("script_too_many_categories", column=widest.name, count=len(widest.categories))
     if max(np.abs(data.observed).max(), np.abs(job.lesson.trace.start).max()) > limit:
         raise InputError("script_target_too_large", column=data.target, limit=limit)
+    if job.lesson.trace.stopped_by == "chance" and job.lesson.outline.round_count == 1:
+        raise InputError("script_no_better_than_chance")
 
 
 def write(job: Job) -> bytes:
@@ -59,7 +61,7 @@ def write(job: Job) -> bytes:
     script = (
         _templates()
         .get_template(f"{name}.py.jinja")
-        .render(fields, t=job.t, data=data, name=name, library=library)
+        .render(fields, t=job.t, data=data, settings=lesson.settings, name=library.package, library=library)
     )
     return script.encode()
 

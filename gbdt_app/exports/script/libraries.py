@@ -18,6 +18,7 @@ _SMALLEST_GAP = 1e-6  # the libraries put no threshold between closer values
 class Library(ABC):
     """Its part of the script is the template of its name."""
 
+    package = "scikit-learn"
     takes_blanks = False
     largest_target = math.inf
     last_caveats: tuple[str, ...] = ()
@@ -83,6 +84,7 @@ class ScikitLearn(Library):
 
 
 class XGBoost(Library):
+    package = "xgboost"
     takes_blanks = True
     largest_target = FLOAT32_SAFE
     last_caveats = ("xgboost_float32",)
@@ -128,7 +130,27 @@ class XGBoost(Library):
         }
 
 
-LIBRARIES: dict[str, type[Library]] = {"scikit-learn": ScikitLearn, "xgboost": XGBoost}
+class ScikitLearnTrees(Library):
+    """For AdaBoost and a forest, whose templates hold the loop round the tree."""
+
+    def parameters(self) -> dict[str, Any]:
+        names = ("max_leaf_nodes", "max_depth", "min_samples_leaf", "max_features")
+        return {name: getattr(self._settings, name) for name in names if applies(name, self._settings)}
+
+    def _own_caveats(self, least_gain: float, rows: int) -> dict[str, bool]:
+        return {
+            "perfect_tree": self._trace.stopped_by == "perfect",
+            "drawn_columns": self._settings.max_features is not None,
+            "tiny_gains": least_gain < 1e-15 * rows,
+        }
+
+
+LIBRARIES: dict[str, type[Library]] = {
+    "scikit-learn": ScikitLearn,
+    "xgboost": XGBoost,
+    "adaboost": ScikitLearnTrees,
+    "forest": ScikitLearnTrees,
+}
 
 
 def _blurs_in_float32(feature: Feature, cells: Floats) -> bool:

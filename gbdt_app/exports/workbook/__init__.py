@@ -1,7 +1,7 @@
 """The model as an xlsx workbook of live formulas.
 
-`plan` decides what goes in; `start`, `table` and `round` each lay out one kind of sheet. `formulas` prints
-the lesson's expressions, and `routing` a tree's questions.
+`plan` decides what goes in; `start` and `table` each lay out a sheet, and a method's `block` a round.
+`formulas` prints the lesson's expressions, and `routing` a tree's questions.
 """
 
 import io
@@ -9,21 +9,36 @@ import io
 import xlsxwriter
 
 from gbdt_app.exports.job import Job
+from gbdt_app.exports.workbook.adaboost import AdaBoostBlock
+from gbdt_app.exports.workbook.block import Carried, RoundBlock
+from gbdt_app.exports.workbook.boosting import BoostingBlock
 from gbdt_app.exports.workbook.cells import Book
 from gbdt_app.exports.workbook.plan import Plan
-from gbdt_app.exports.workbook.round import RoundBlock, ScoreCell
 from gbdt_app.exports.workbook.routing import Router
 from gbdt_app.exports.workbook.start import StartSheet
 from gbdt_app.exports.workbook.table import TableSheet
+from gbdt_engine import InputError
+
+_BLOCKS: dict[str, type[RoundBlock]] = {
+    "classic": BoostingBlock,
+    "xgboost": BoostingBlock,
+    "adaboost": AdaBoostBlock,
+}
 
 
 def check(job: Job) -> None:
-    Plan(job.project, job.lesson, job.rounds)
+    _plan(job)
+
+
+def _plan(job: Job) -> Plan:
+    if job.lesson.settings.method not in _BLOCKS:
+        raise InputError("workbook_no_forest")
+    return Plan(job.project, job.lesson, job.rounds)
 
 
 def write(job: Job) -> bytes:
     """Each of the job's rounds gets a sheet."""
-    plan, trace, t = Plan(job.project, job.lesson, job.rounds), job.lesson.trace, job.t
+    plan, trace, t = _plan(job), job.lesson.trace, job.lesson.t
     output = io.BytesIO()
     file = xlsxwriter.Workbook(output, {"in_memory": True})
     book = Book(file, trace.settings.decimals, float(abs(trace.data.observed).max()))
@@ -36,16 +51,16 @@ def write(job: Job) -> bytes:
 
     table.write(start.class_cell)
     start.write(table)
-    scores_after: dict[int, ScoreCell] = {0: start.score_cell}
-    next_free_row = 0
+    carried: dict[int, Carried] = {0: start.carried}
+    next_free_row, block_of = 0, _BLOCKS[trace.settings.method]
     for number in plan.written:
         if shared_sheet and number not in own_sheets:
-            block = RoundBlock(shared_sheet, next_free_row, number, table, router)
+            block = block_of(shared_sheet, next_free_row, number, table, router)
             next_free_row = block.bottom + 2
         else:
-            block = RoundBlock(own_sheets[number], 0, number, table, router)
-        block.write(scores_after.get(number - 1))
-        scores_after[number] = block.score_cell
+            block = block_of(own_sheets[number], 0, number, table, router)
+        block.write(carried.get(number - 1))
+        carried[number] = block.carried
     start.write_notes(has_fixed_leaves=router.has_fixed_leaves)
     file.close()
     return output.getvalue()

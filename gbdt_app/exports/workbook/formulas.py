@@ -1,6 +1,7 @@
 """The lesson's expressions in a spreadsheet's words."""
 
 import math
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -44,8 +45,10 @@ class FormulaWriter:
             case "exp":  # MIN and MAX change nothing, except that EXP cannot overflow
                 return f"EXP(MIN({self(first)},709))"
             case "softmax":
-                scores = f"{self(others[0])}:{self(others[-1])}"
-                return f"EXP({self(first)}-MAX({scores}))/SUMPRODUCT(EXP({scores}-MAX({scores})))"
+                # The scores may all be multiplied by one constant, which is written before their range.
+                scores = f"{self(others[0])}:{self(next(inputs(others[-1])))}"
+                top = re.sub(r"[^*]+$", r"MAX(\g<0>)", scores)
+                return f"EXP({self(first)}-{top})/SUMPRODUCT(EXP({scores}-{top}))"
             case "ln":
                 return f"LN({self(first)})"
             case "mean":

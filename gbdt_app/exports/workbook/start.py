@@ -32,7 +32,7 @@ class StartSheet:
     def class_cell(self, code: int) -> str:
         return self.sheet.prefix + anchored(self.lines[code], 0)
 
-    def score_cell(self, _row: int, output: int) -> str:
+    def carried(self, _quantity: str, _row: int, output: int) -> str:
         return self.sheet.prefix + anchored(self._line_of(output), 2)
 
     def _line_of(self, output: int) -> int:

@@ -46,6 +46,12 @@ class TableSheet:
     def training_range(self) -> str:
         return self.sheet.prefix + column_range(self._rows, self._training_column)
 
+    def training_share(self, row: int) -> str:
+        """1/n for a training row, and 0 for one that is held out."""
+        if not self.plan.trace.held_out.any():
+            return f"1/COUNT({self.observed_range(0)})"
+        return f"{self.sheet.prefix}{address(row + 1, self._training_column)}/SUM({self.training_range()})"
+
     def write(self, class_cell: Callable[[int], str]) -> None:
         self.sheet.page.freeze_panes(1, 1)
         self.sheet.page.repeat_rows(0)

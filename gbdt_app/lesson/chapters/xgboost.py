@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from gbdt_app.lesson.blocks import Block, Formula, Sentence, Step, Text
-from gbdt_app.lesson.chapters.boosting import Boosting, Stage
+from gbdt_app.lesson.blocks import Block, Sentence, Step, Text
+from gbdt_app.lesson.chapters.boosting import Boosting
+from gbdt_app.lesson.chapters.chapter import Stage
 from gbdt_app.lesson.diagrams import tree_diagram
 from gbdt_app.lesson.expressions import Expression, Figure, Literally
 from gbdt_app.lesson.figures import Figures, NodeFigures
@@ -37,9 +38,6 @@ class XGBoost(Boosting):
 
     def leaf_facts(self, leaf: NodeFigures) -> dict[str, Figure]:
         return {"word.similarity": leaf.similarity, "word.cover": leaf.cover}
-
-    def under_split(self, lesson: Lesson, place: Place, gain: Formula) -> tuple[list[Block], list[Block]]:
-        return [gain], []
 
 
 def _prune_step(lesson: Lesson, place: Place) -> Step:

@@ -28,6 +28,7 @@ class Formulas(ABC):
     """The defaults suit a loss on numbers, whose score is its prediction."""
 
     words: ClassVar[tuple[str, ...]]  # its own section of `loss`, then any that it shares
+    score_symbol: ClassVar[str] = "F"
     has_link: ClassVar[bool] = False
     takes_newton_step: ClassVar[bool] = True
     loss_in_letters: ClassVar[str]

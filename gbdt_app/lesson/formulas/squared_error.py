@@ -1,5 +1,7 @@
 """Squared error: start at the mean, and a leaf's output is its mean residual."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from gbdt_app.lesson.expressions import Expression, apply
@@ -9,7 +11,7 @@ from gbdt_engine._inspect import Floats
 
 
 class SquaredError(Formulas):
-    words = ("squared_error", "numbers")
+    words: ClassVar[tuple[str, ...]] = ("squared_error", "numbers")
     loss_in_letters = "L = ½ (y − F)²"
     slope_in_letters = "F − y"
     in_libraries = InLibraries(

@@ -13,11 +13,15 @@ from gbdt_engine import Settings
 from gbdt_engine._inspect import TaskName, applies
 
 _ROWS = 6
+_BY_METHOD: dict[str, dict[str, Any]] = {
+    "adaboost": {"learning_rate": 1, "max_leaf_nodes": 2, "n_estimators": 3, "decimals": 3},
+    "forest": {"max_leaf_nodes": 2, "n_estimators": 3},
+}
 _PATIENCE = 200  # tables to try before a tie is let pass: gradients of ±1 tie often
 
 
 def exercise(seed: int, task: TaskName, like: Settings, t: Translator) -> Project:
-    """Six rows, two decimals and two full trees, with no tie and no other surprise."""
+    """Six rows, worked by hand, and a few full trees, with no tie and no other surprise."""
     random = np.random.RandomState(seed)
     own: dict[TaskName, dict[str, Any]] = {
         "binary": {"positive_class": t("exercise.yes")},
@@ -32,7 +36,8 @@ def exercise(seed: int, task: TaskName, like: Settings, t: Translator) -> Projec
         "loss": like.loss,
         "alpha": like.alpha,
     }
-    settings = Settings(**shared | own.get(task, {}), reg_lambda=int(applies("reg_lambda", like)))
+    shared |= own.get(task, {}) | _BY_METHOD.get(like.method, {})
+    settings = Settings(**shared, reg_lambda=int(applies("reg_lambda", like)))
     for attempt in count():
         project = Project(_table(random, task, t), t(f"exercise.target.{task}"), settings)
         trace = project.train()
@@ -40,7 +45,7 @@ def exercise(seed: int, task: TaskName, like: Settings, t: Translator) -> Projec
             len(tree.leaves()) == settings.max_leaf_nodes for trees in trace.rounds for tree in trees
         )
         surprises = [note for note in diagnose(trace) if note.code != "ties" or attempt < _PATIENCE]
-        if is_full and not surprises:
+        if is_full and trace.stopped_by == "n_estimators" and not surprises:
             break
     return project
 

@@ -6,7 +6,9 @@ from typing import Any, Literal, NamedTuple
 from gbdt_app.lesson.blocks import Block
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.whys.exponential import why_exponential
 from gbdt_app.lesson.whys.gradient import why_gradient
+from gbdt_app.lesson.whys.least_error import why_least_error
 from gbdt_app.lesson.whys.library import XGBOOST_DEFAULTS, why_library
 from gbdt_app.lesson.whys.link import why_log_odds
 from gbdt_app.lesson.whys.loss import why_loss
@@ -30,7 +32,7 @@ def offered(lesson: Lesson, place: Place) -> dict[str, str]:
     return {
         name: (lesson.of_loss if view.is_named_by_loss else lesson.t)(f"panel.{name}")
         for name, view in VIEWS.items()
-        if view.applies(lesson, place)
+        if name in lesson.chapter.whys and view.applies(lesson, place)
     }
 
 
@@ -49,6 +51,8 @@ def _why_this_output(lesson: Lesson, place: Place, node: int | None) -> list[Blo
 VIEWS = {
     "why_gradient": View(lambda _, place: place.stage == "residuals", why_gradient, "row"),
     "why_split": View(_has_split, why_this_split, "column"),
+    "why_least_error": View(_has_split, why_least_error, "column"),
+    "why_exponential": View(lambda _, place: place.stage in ("say", "reweigh"), why_exponential, "row"),
     "why_divide": View(
         lambda _, place: place.stage == "outputs", _why_this_output, "node", is_named_by_loss=True
     ),

@@ -17,7 +17,7 @@ def why_loss(lesson: Lesson, place: Place, followed: int | None) -> list[Block]:
     columns = [
         grids.target_column(lesson, rows),
         *(grids.figure_column(key and t(key), [row[key] for row in shown]) for key in shown[0]),
-        grids.figure_column(formulas.pop() if len(formulas) == 1 else None, losses, result=True),
+        grids.figure_column(formulas.pop() if len(formulas) == 1 and shown[0] else None, losses, result=True),
     ]
     sentences = [lesson.of_loss("why_loss", round=done)]
     if "why_loss.own" in shown[0] and lesson.settings.decimals is not None:

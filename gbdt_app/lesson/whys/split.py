@@ -3,12 +3,14 @@
 import numpy as np
 
 from gbdt_app.lesson.blocks import Beside, Block, Chart, Formula, Grid, GridRow, Mark, Series, Text
+from gbdt_app.lesson.expressions import Total, inputs
+from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.grids import Column, column_grid
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.numbers import Shown, date_text, short
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.printing import in_letters
-from gbdt_engine._inspect import Candidate, train
+from gbdt_engine._inspect import Candidate, Question, train
 
 CANDIDATES_LISTED = 8
 _MOST_POINTS = 400
@@ -45,12 +47,23 @@ def why_this_split(lesson: Lesson, place: Place, column: int | None) -> list[Blo
         Text(t("why_split.residuals_not_classes")),
         *([Text(t(f"split.tie.{made.tie}"), "note")] if made.tie else []),
         Beside([Grid(headers, listed, text_columns=(0,))], [_gain_chart(lesson, own, column, has_blanks)]),
-        Formula(t("why_split.group_score"), in_letters(node.similarity.expression)),
     ]
     for question in dict.fromkeys([made.question, *([ranked[0].question] if made.forced else [])]):
-        blocks.append(Text(t("why_split.arithmetic", question=lesson.rules.question_text(question))))
-        blocks.append(lesson.arithmetic.gain(node.gain(question)))
+        blocks += gain_working(lesson, node, question)
     return blocks + (_beside_greedy(lesson, place) if made.forced else [])
+
+
+def gain_working(lesson: Lesson, node: NodeFigures, question: Question) -> list[Block]:
+    t, gain = lesson.t, node.gain(question)
+    scores = [each for each in inputs(gain.expression) if each.id.kind != "weight_sum"]
+    if scores[0].id.kind == "similarity":
+        lines = [Formula(t("why_split.group_score"), in_letters(scores[0].expression))]
+    else:
+        names, write = (t("why_split.before"), t("tree.yes"), t("tree.no")), lesson.arithmetic
+        worked = write.total if isinstance(scores[0].expression, Total) else write.line
+        lines = [worked(name, score) for name, score in zip(names, scores, strict=True)]
+    rule = Text(t("why_split.arithmetic", question=lesson.rules.question_text(question)))
+    return [rule, *lines, lesson.arithmetic.gain(gain)]
 
 
 def _beside_greedy(lesson: Lesson, place: Place) -> list[Block]:

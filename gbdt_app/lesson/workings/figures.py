@@ -9,10 +9,31 @@ from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.numbers import Shown, given
 from gbdt_app.lesson.printing import Parts, in_figures, in_letters, relation
 from gbdt_app.lesson.rules import leaf_letters
-from gbdt_app.lesson.workings.finding import OF_A_NODE, OF_A_ROW, find_figure, node_of, question_of, row_of
+from gbdt_app.lesson.workings.finding import (
+    OF_A_NODE,
+    OF_A_QUESTION,
+    OF_A_ROW,
+    find_figure,
+    node_of,
+    question_of,
+    row_of,
+)
+from gbdt_app.locales import catalogue
 
 ROWS_LISTED = 40
 _MOST_SORTED = 20
+_OF_AN_OUTPUT = ("start", "score", "whole_score", "residual", "output", "tree_sum", "oob")
+_LETTERED = (
+    "gap",
+    "residual",
+    "mean_residual",
+    "similarity",
+    "gini",
+    "group_mean",
+    "weight",
+    "say",
+    "normaliser",
+)
 
 
 def working_for(lesson: Lesson, written_id: str) -> list[Block]:
@@ -39,6 +60,8 @@ def figure_working(lesson: Lesson, figure: Figure, listed: int = 0) -> list[Bloc
         name = lesson.t(f"setting.{figure.id.subject}")
         return [Text(name, "heading"), Text(lesson.t("working.setting", value=figure.shown))]
     heading = Sentence(_name(lesson, figure), "heading")
+    if figure.derive is None:
+        return [heading, Sentence(lesson.say(f"working.given.{kind}", value=figure))]
     if isinstance(figure.expression, Total):
         return [heading, *_terms(lesson, figure, figure.expression, listed)]
     return [heading, *_formulas(lesson, figure), *_caveats(lesson, figure)]
@@ -66,10 +89,13 @@ def _name(lesson: Lesson, figure: Figure) -> Parts:
         facts["who"] = t("working.new_row") if row is None else lesson.row_name(row)
     elif kind in OF_A_NODE:
         facts |= {"who": _group_name(lesson, figure.id), "when": t("tree_number", round=done)}
-    if kind == "gain":
+    if kind in OF_A_QUESTION:
         facts["question"] = lesson.rules.question_text(question_of(figure.id))
-    facts["label"] = target.classes[k].text if kind == "class_count" else target.label(k)
-    is_owned = target.owners and kind in ("start", "score", "whole_score", "residual", *OF_A_NODE)
+    facts["label"] = target.classes[k].text if kind in ("class_count", "class_weight") else target.label(k)
+    facts["tree"] = t("tree_number", round=done + (kind == "weight"))
+    is_owned = target.owners and (
+        kind in _OF_AN_OUTPUT or (kind in OF_A_NODE and len(lesson.trace.owners) > 1)
+    )
     owner = (" · ", target.label(k)) if is_owned else ()
     return *lesson.say(f"figure.{kind}", symbol=figure.symbol, **facts), *owner
 
@@ -101,10 +127,12 @@ def _formulas(lesson: Lesson, figure: Figure) -> list[Block]:
         return [arithmetic.gain(figure), Sentence(lesson.say("working.gain"), "caption")]
     if kind == "whole_score":
         return [arithmetic.long_sum("", figure)]
+    if kind == "output" and not lesson.figures.spells_sums:
+        return [arithmetic.line("", figure, with_letters=isinstance(inner, Operation))]
     if kind == "output":
         worked = arithmetic.output("", node_of(lesson, figure.id)).parts[1:]
         return [Formula("", (figure.symbol, " = ", *in_letters(inner), *worked))]
-    is_lettered = isinstance(inner, Operation) and kind in ("gap", "residual", "mean_residual", "similarity")
+    is_lettered = isinstance(inner, Operation) and kind in _LETTERED
     return [arithmetic.line("", figure, with_letters=is_lettered)]
 
 
@@ -113,6 +141,8 @@ def _caveats(lesson: Lesson, figure: Figure) -> list[Block]:
     told: list[Block] = []
     if kind == "score" and figure.id.round:
         told.append(Sentence(lesson.say("working.score"), "caption"))
+    if (rule := f"working.rule.{kind}") in catalogue(lesson.t.language):
+        told.append(Sentence(lesson.say(rule), "caption"))
     if kind == "start" and (facts := lesson.formulas.start_coincidence(lesson.figures)):
         told.append(Text(lesson.of_loss("start.coincidence", **facts), "caption"))
     elif kind == "own_probability" and decimals is not None:

@@ -8,21 +8,31 @@ from gbdt_app.lesson.figures import NodeFigures, RowFigures
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_engine._inspect import Question, Test
 
-OF_A_ROW = ("observed", "score", "whole_score", "prediction", "gap", "residual", "own_probability", "loss")
-_OF_ANY_NODE = ("size", "residual_sum", "curvature_sum", "mean_residual", "output", "similarity", "gain")
+OF_A_ROW = (
+    *("observed", "score", "whole_score", "prediction", "gap", "residual", "own_probability", "loss"),
+    *("weight", "tree_output", "tree_sum", "oob"),
+)
+OF_A_QUESTION = ("gain", "wrong_weight")
 _OF_AN_OUTPUT = ("quantile", "clipped_sum")
-OF_A_NODE = (*_OF_ANY_NODE, *_OF_AN_OUTPUT)
+OF_A_NODE = (
+    *("size", "residual_sum", "curvature_sum", "mean_residual", "output", "similarity"),
+    *("weight_sum", "class_weight", "gini", "weighted_sum", "group_mean", "squared_sum"),
+    *OF_A_QUESTION,
+    *_OF_AN_OUTPUT,
+)
 
 
 def find_figure(lesson: Lesson, id: FigureId) -> Figure:
     """Raises LookupError or ValueError if this model has no such figure."""
     figures, (kind, done, k, subject) = lesson.figures, id
+    if kind not in figures.kinds:
+        raise LookupError(id)
     if kind in OF_A_ROW:
         return _of_row(row_of(lesson, id), id)
     if kind in OF_A_NODE:
         node = node_of(lesson, id)
-        if kind == "gain":
-            return node.gain(question_of(id))
+        if kind in (*OF_A_QUESTION, "class_weight"):
+            return cast(Figure, getattr(node, kind)(question_of(id) if kind in OF_A_QUESTION else k))
         if kind in ("output", *_OF_AN_OUTPUT) and node.node not in node.tree.leaves():
             raise LookupError(id)
         if kind in _OF_AN_OUTPUT:
@@ -36,10 +46,8 @@ def find_figure(lesson: Lesson, id: FigureId) -> Figure:
         "training_count": figures.training_count,
         "class_count": lambda: figures.training_count(k),
         "observed_sum": lambda: figures.observed_sum(k),
-        "loss_sum": lambda: figures.loss_sum(done),
-        "mean_loss": lambda: figures.mean_loss(done),
     }
-    return finders[kind]()
+    return finders[kind]() if kind in finders else cast(Figure, getattr(figures, kind)(done))
 
 
 def _input_of(figure: Figure, id: FigureId) -> Figure:
@@ -51,13 +59,13 @@ def row_of(lesson: Lesson, id: FigureId) -> RowFigures:
 
 
 def node_at(lesson: Lesson, number: int, k: int, path: str) -> NodeFigures:
-    paths = [node.path for node in lesson.trace.rounds[number - 1][k].nodes]
+    paths = [node.path for node in lesson.trace.rounds[number - 1][lesson.trace.tree_of(k)].nodes]
     return lesson.figures.node(number, k, paths.index(path))
 
 
 def node_of(lesson: Lesson, id: FigureId) -> NodeFigures:
     path, *asked = id.subject.split("~")
-    node = node_at(lesson, id.round, id.output, path)
+    node = node_at(lesson, id.round, 0 if id.kind == "class_weight" else id.output, path)
     if len(asked) != len(Question._fields) + 1:
         return node
     side = node.sides(question_of(id))[asked[-1] != "True"]

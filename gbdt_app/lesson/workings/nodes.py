@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from gbdt_app.lesson.blocks import Block, Formula, Sentence, Text
+from gbdt_app.lesson.blocks import Block, Sentence, Text
 from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.printing import in_letters
 from gbdt_app.lesson.rules import leaf_letters
-from gbdt_app.lesson.workings.figures import cell_shown, figure_working, sorted_terms
+from gbdt_app.lesson.workings.figures import cell_shown, figure_working
 from gbdt_engine._inspect import Question
 
 
@@ -31,15 +30,9 @@ def _threshold(lesson: Lesson, node: NodeFigures, question: Question) -> Block:
 
 
 def leaf_working(lesson: Lesson, leaf: NodeFigures) -> list[Block]:
-    t, replay = lesson.t, lesson.figures.replay(leaf.number, leaf.k)
-    name = t("leaf_name", letter=leaf_letters(leaf.tree)[leaf.node])
-    output = lesson.arithmetic.output("", leaf)
-    symbol, *worked = output.parts
-    return [
-        Text(t("working.leaf", leaf=name, rule=lesson.rules.rule_text(replay.tree, leaf.node)), "heading"),
-        Formula("", (symbol, " = ", *in_letters(leaf.output.expression), *worked)),
-        *sorted_terms(lesson, leaf.output),
-    ]
+    name = lesson.t("leaf_name", letter=leaf_letters(leaf.tree)[leaf.node])
+    heading = lesson.t("working.leaf", leaf=name, rule=lesson.rules.rule_text(leaf.tree, leaf.node))
+    return [Text(heading, "heading"), *lesson.chapter.leaf_working(lesson, leaf)]
 
 
 def picked_leaf_working(lesson: Lesson, leaf: NodeFigures) -> list[Block]:
@@ -50,4 +43,4 @@ def picked_leaf_working(lesson: Lesson, leaf: NodeFigures) -> list[Block]:
 
 
 def group_working(lesson: Lesson, node: NodeFigures) -> list[Block]:
-    return figure_working(lesson, node.residual_sum)
+    return figure_working(lesson, node.summary)

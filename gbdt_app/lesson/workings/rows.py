@@ -26,14 +26,17 @@ def row_working(lesson: Lesson, place: Place, row: int) -> list[Block]:
         ]
     if place.stage != "update":
         return [Text(name, "heading"), *residual_lines(lesson, place, row), *_why_unused(lesson, place, row)]
-    leaf = own.leaf(done, k)
-    letter = leaf_letters(leaf.tree)[leaf.node]
-    heading = Text(lesson.t("working.row_in_leaf", row=lesson.rows.id(row), letter=letter), "heading")
-    worked = [heading, line("", own.score(done, k))]
+    worked = [row_in_leaf(lesson, place, row), line("", own.score(done, k))]
     if not lesson.outline.ends_round(place):
         return worked
     linked = [line("", own.prediction(done, k))] if lesson.formulas.has_link else []
     return [*worked, *linked, _loss(lesson, done)]
+
+
+def row_in_leaf(lesson: Lesson, place: Place, row: int) -> Block:
+    leaf = lesson.figures.row(row).leaf(place.round, place.output)
+    letter = leaf_letters(leaf.tree)[leaf.node]
+    return Text(lesson.t("working.row_in_leaf", row=lesson.rows.id(row), letter=letter), "heading")
 
 
 def residual_lines(lesson: Lesson, place: Place, row: int, label: str = "") -> list[Block]:

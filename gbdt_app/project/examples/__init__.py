@@ -52,6 +52,11 @@ def _li_hang() -> Project:
     return Project(table, "y", settings)
 
 
+def _li_hang_adaboost() -> Project:
+    table = Table.of({"x": range(10), "y": [1, 1, 1, -1, -1, -1, 1, 1, 1, -1]})
+    return Project(table, "y", Settings(method="adaboost", learning_rate=1, max_leaf_nodes=2, n_estimators=3))
+
+
 def _dosage(dosages: list[int], target: str, outcomes: list[int]) -> Project:
     settings = Settings(
         method="xgboost",
@@ -94,6 +99,7 @@ _BUILDERS: dict[str, Callable[[], Project]] = {
     "article-zh-Hans": lambda: _article_in("喜欢爆米花 年龄 最爱的颜色 喜欢科幻片 是 否 蓝色 绿色 红色"),
     "weight": _weight,
     "li-hang": _li_hang,
+    "li-hang-adaboost": _li_hang_adaboost,
     "outlier": _outlier,
     "xgboost-regression": lambda: _dosage([10, 20, 25, 35], "Effectiveness", [-10, 7, 8, -7]),
     "xgboost-classification": lambda: _dosage([2, 8, 12, 18], "Effective", [0, 1, 1, 0]),

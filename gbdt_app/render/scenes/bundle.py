@@ -42,7 +42,7 @@ def _clicks(scenes: Scenes, scene: dict[str, Any]) -> Iterator[str]:
         yield from (f"{kind}/{tree}/{node['path']}" for kind in kinds)
     for step in scene["steps"]:
         yield from (f"why/{step['place']}/{why['name']}/" for why in step["whys"])
-        if lesson.rows.are_tokens and step["stage"] in ("residuals", "update", "softmax"):
+        if lesson.rows.are_tokens and step["isAboutARow"]:
             yield from (f"row/{step['place']}/{row}" for row in range(lesson.rows.count))
         if lesson.rows.are_tokens and "cuts" in step:
             columns = range(min(len(lesson.data.features), _MOST_COLUMNS))

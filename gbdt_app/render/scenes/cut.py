@@ -11,6 +11,7 @@ from gbdt_app.lesson.numbers import threshold_text
 from gbdt_app.lesson.workings.finding import node_at
 from gbdt_app.render.markup import parts_html
 from gbdt_app.render.scenes.table import class_places
+from gbdt_app.render.scenes.tree import counts_in
 from gbdt_engine._inspect import Candidate, Question
 
 Json = dict[str, Any]
@@ -40,8 +41,8 @@ def cuts_part(lesson: Lesson, node: NodeFigures, column: int, most: int) -> Json
     known = node.rows[~np.isnan(cells[node.rows])] if kind != "category" else node.rows[:0]
     ends = [float(cells[known].min()), float(cells[known].max())] if len(known) else []
     stride = 1 if lesson.rows.are_tokens else -(-len(known) // round(most * _SPOTS_A_CUT)) or 1
-    residuals, classes = lesson.figures.replay(node.number, node.k).residuals, class_places(lesson)
-    low, spread = residuals[node.rows].min(), np.ptp(residuals[node.rows]) or 1.0
+    heights, classes = np.zeros(len(cells)), class_places(lesson)
+    heights[node.rows] = (node.heights - node.heights.min()) / (np.ptp(node.heights) or 1.0)
     return {
         "path": node.path,
         "column": column,
@@ -57,7 +58,7 @@ def cuts_part(lesson: Lesson, node: NodeFigures, column: int, most: int) -> Json
         "ends": ends,
         "endNames": [lesson.rules.cell_text(column, end) for end in ends],
         "spots": [
-            [int(row), int(classes[row]), float(cells[row]), round(float((residuals[row] - low) / spread), 2)]
+            [int(row), int(classes[row]), float(cells[row]), round(float(heights[row]), 2)]
             for row in known[::stride]
         ],
     }
@@ -81,6 +82,6 @@ def _cut(cuts: Cuts, candidate: Candidate) -> Json:
         "share": round(max(0.0, min(gain / cuts.best.gain, 1.0)), 3) if cuts.best.gain > 0 else 0,
         "isBest": cuts.is_best(candidate),
         "isMade": question == cuts.made.question,
-        "yesCounts": np.bincount(class_places(lesson)[rows], minlength=len(lesson.target.classes)).tolist(),
+        "yesCounts": counts_in(lesson, cuts.node, rows),
         "yesRows": rows.tolist() if lesson.rows.are_tokens else [],
     }

@@ -29,7 +29,7 @@ class Running:
         rounds = self.rounds or range(1, lesson.outline.round_count + 1)
         if self.only_new_row is not None:
             return [(f"new/{number}/{self.only_new_row}", 1) for number in rounds]
-        outputs, k = range(len(lesson.trace.start)), leading_output(lesson)
+        outputs, k = range(len(lesson.trace.owners)), leading_output(lesson)
         trees = [(f"round/{n}/{j}", len(places_in(lesson, n, j))) for n in rounds for j in outputs]
         if 1 not in rounds:  # the story and the start are played all the same
             trees.insert(0, ("round/1/0", 2))
@@ -82,5 +82,6 @@ def programme(lesson: Lesson, running: Running) -> dict[str, Any]:
         "pageSize": ROWS_A_PAGE,
         "hasTokens": lesson.rows.are_tokens,
         "holdsOut": bool(lesson.trace.held_out.any()),
-        "drawsRows": lesson.settings.subsample < 1,
+        "drawsRows": lesson.settings.subsample < 1 or not lesson.chapter.adds_trees,
+        "unit": lesson.figures.weight_unit,
     }

@@ -7,10 +7,10 @@ from gbdt_app.lesson import whys
 from gbdt_app.lesson.advice import remedies
 from gbdt_app.lesson.arithmetic import unanswered
 from gbdt_app.lesson.blocks import Block, Formula, Sentence, Shares, Text
-from gbdt_app.lesson.chapters.boosting import story
+from gbdt_app.lesson.chapters.ending import journey
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.moment import Moment, Picture
-from gbdt_app.lesson.outline import OPENING, Place
+from gbdt_app.lesson.outline import ABOUT_A_ROW, OPENING, Place
 from gbdt_app.render.markup import blocks_html, parts_html
 from gbdt_app.render.scenes import chart, cut, sums, table
 from gbdt_app.render.scenes.programme import leading_output, places_in
@@ -24,7 +24,7 @@ _CUTS_A_SPLIT = 5  # that a split's other parts weigh as much as
 def round_scene(lesson: Lesson, number: str, output: str) -> Json:
     here = Place("outputs", int(number), int(output))
     steps = [
-        _step(lesson, place, story.opening(lesson) if place == OPENING else lesson.moment(place))
+        _step(lesson, place, lesson.chapter.opening(lesson) if place == OPENING else lesson.moment(place))
         for place in places_in(lesson, here.round, here.output)
     ]
     return _scene(lesson, here, steps) | {"tree": tree_part(lesson, here), "sum": sums.strip(lesson, here)}
@@ -32,7 +32,7 @@ def round_scene(lesson: Lesson, number: str, output: str) -> Json:
 
 def new_row_scene(lesson: Lesson, number: str, output: str) -> Json:
     here = Place("new", int(number), int(output))
-    return _scene(lesson, here, [_step(lesson, here, story.journey(lesson, here))]) | {
+    return _scene(lesson, here, [_step(lesson, here, journey(lesson, here))]) | {
         "tree": tree_part(lesson, here, is_brief=True),
         "sum": sums.strip(lesson, here, with_new_row=True),
         "newRow": _new_row(lesson, here),
@@ -70,6 +70,7 @@ def _step(lesson: Lesson, place: Place, moment: Moment) -> Json:
     step = {
         "place": place.code,
         "stage": place.stage,
+        "isAboutARow": place.stage in ABOUT_A_ROW,
         "stageName": t(f"stage.{place.stage}"),
         "where": "" if is_framing else " · ".join(lesson.where(place)),
         "title": moment.title,
@@ -128,5 +129,7 @@ def _picture(lesson: Lesson, picture: Picture) -> Json:
         "done": picture.done,
         "hasGaps": picture.has_gaps,
         "showsChange": picture.shows_change,
+        "marksWrong": picture.marks_wrong,
+        "swells": picture.swells,
         "travels": picture.travels,
     }

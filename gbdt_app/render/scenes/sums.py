@@ -1,9 +1,8 @@
-"""Finished trees as thumbnails in the sum F₀ + rate × tree + …"""
+"""Finished trees as thumbnails in the sum F₀ + rate × tree + …, or in their mean."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from gbdt_app.lesson.arithmetic import stated_parts
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 from gbdt_app.render.markup import parts_html
@@ -28,7 +27,7 @@ def _sum(lesson: Lesson, rounds: Sequence[int], k: int, with_new_row: bool) -> d
     trees = []
     for number in rounds:
         tree, leaf = (
-            lesson.trace.rounds[number - 1][k],
+            lesson.trace.rounds[number - 1][lesson.trace.tree_of(k)],
             lesson.new_row.leaf(number, k) if with_new_row else None,
         )
         spots = _spots(tree)
@@ -36,9 +35,18 @@ def _sum(lesson: Lesson, rounds: Sequence[int], k: int, with_new_row: bool) -> d
         if leaf is not None:
             way = _lines(tree, spots, tree.lineage(leaf.node)[1:])
             thumbnail |= {"way": way, "end": spots[leaf.node], "output": parts_html(leaf.output.shown.marked)}
+        elif label := lesson.chapter.tree_label(lesson, number):
+            thumbnail["output"] = parts_html(label)
         trees.append(thumbnail)
-    start = parts_html(stated_parts("F₀", lesson.figures.start(k)))
-    return {"start": start, "rate": parts_html([lesson.figures.rate.shown]), "trees": trees}
+    symbol, start = lesson.formulas.score_symbol, lesson.figures.start(k).shown
+    if not lesson.chapter.adds_trees:
+        return {
+            "start": parts_html([f"{symbol} = ", lesson.t("forest.mean_of")]),
+            "joint": "",
+            "trees": trees,
+        }
+    joint = parts_html(["+ ", lesson.figures.rate.shown, " ×"])
+    return {"start": parts_html([f"{symbol} = ", start]), "joint": joint, "trees": trees}
 
 
 def _spots(tree: Tree) -> dict[int, tuple[int, int]]:

@@ -4,10 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from gbdt_app.lesson.chapters.boosting.update import got_worse
-from gbdt_app.lesson.grids import figure_column
+from gbdt_app.lesson.chapters.moves import got_worse
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.moment import MOST_CLASS_COLUMNS, Column, columns_at, miss_columns, predicted_columns
+from gbdt_app.lesson.moment import predicted_columns
 from gbdt_app.lesson.outline import Place
 from gbdt_engine._inspect import Floats, Indices
 
@@ -43,28 +42,18 @@ def cells_page(lesson: Lesson, page: str) -> list[dict[str, Any]]:
     ]
 
 
-def _header(lesson: Lesson, column: Column, symbol: str) -> str:
-    return f"{symbol}({lesson.target.label(column.output)})" if lesson.target.owners else symbol
-
-
 def figures_page(lesson: Lesson, number: str, output: str, page: str) -> dict[str, Any]:
     """Every column that a step of this tree can show."""
     place, rows = Place("update", int(number), int(output)), _page_rows(lesson, page)
-    replay, own, done = lesson.replay(place), [lesson.figures.row(row) for row in rows], place.round
-    columns = [*columns_at(lesson, done - 1, place.output), *columns_at(lesson, done, place.output)]
-    columns = list(dict.fromkeys([*columns, *miss_columns(lesson, done - 1, place.output)]))
-    if lesson.target.owners and place.output + 1 == len(lesson.trace.start):
-        others = range(place.output + 1)[-MOST_CLASS_COLUMNS:-1]
-        columns += [column for k in others for column in predicted_columns(lesson, done, k)]
-    worked = {}
-    for column in columns:
-        figures = [column.figure(row) for row in own]
-        header, cells = figure_column(_header(lesson, column, figures[0].symbol), figures)
+    replay, done, worked = lesson.replay(place), place.round, {}
+    for column in dict.fromkeys(lesson.chapter.columns(lesson, place)):
+        header, cells = column.worked(lesson, rows)
         worked[str(column)] = {"header": header, "cells": cells}
     return {
         "columns": worked,
         "paths": [replay.tree.whole_path(lesson.data.values[:, [row]]) for row in rows],
         "isDrawn": replay.drawn[rows].tolist(),
+        "isWrong": lesson.figures.wrong_rows(done)[rows].tolist(),
         "isWorse": got_worse(lesson, done)[rows].tolist(),
     }
 

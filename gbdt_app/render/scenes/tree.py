@@ -1,12 +1,14 @@
 """The tree pane. Any node may be seen as a leaf, since every question was one before it was split."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from gbdt_app.lesson.arithmetic import stated_parts
+from gbdt_app.lesson.expressions import Figure
 from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
@@ -16,10 +18,12 @@ from gbdt_app.render.markup import parts_html
 from gbdt_app.render.measure import em_width, wrapped
 from gbdt_app.render.scenes.layout import GAP, Point, is_aligned, lay_out
 from gbdt_app.render.scenes.table import class_places
+from gbdt_engine._inspect import Floats, Indices
 
 # In pixels, at the player's type size for trees.
 _EM, _LINE, _PAD, _FOOT = 15, 18, 7, 25
 _TOKEN_SLOT, _DOT_SLOT = (34, 45), (9, 9)
+_TOKEN, _FEW, _LARGEST_OF_FEW, _LARGEST_OF_MANY = 22, 14, 2.2, 1.7
 _ROOM = 530  # across the pane on a projector, beside the sidebar
 _DOTS = 64
 _WIDEST_QUESTION = 12  # em
@@ -30,6 +34,18 @@ Json = dict[str, Any]
 
 def _width(parts: Parts) -> float:
     return _EM * em_width(as_text(parts))
+
+
+def _token_sizes(weights: Floats) -> list[float]:
+    """Areas in proportion to the weights, but none too small for its number or too large for the tree."""
+    largest = _LARGEST_OF_FEW if len(weights) <= _FEW else _LARGEST_OF_MANY
+    unit = max(weights.min(), weights.max() / largest**2)
+    return [round(max(math.sqrt(weight / unit), 1.0), 2) for weight in weights.tolist()]
+
+
+def counts_in(lesson: Lesson, node: NodeFigures, rows: Indices, later: int = 0) -> list[float]:
+    """By class: the tokens of some rows, or how much their dots stand for."""
+    return NodeFigures.amounts(node, rows) if lesson.rows.are_tokens else node.amounts(rows, later)
 
 
 def tree_part(lesson: Lesson, place: Place, is_brief: bool = False) -> Json:
@@ -51,11 +67,26 @@ class _Tree:
         self.nodes = {node.path: node for node in (lesson.node(self.place, number) for number in numbers)}
         self.ends = [node for path, node in self.nodes.items() if f"{path}y" not in self.nodes]
         self.has_tokens, root = lesson.rows.are_tokens and not self.is_brief, self.nodes[""]
-        self.residuals = {row: root.residual(row).shown.marked for row in root.rows if self.has_tokens}
-        self.sources = {row: root.output_source(row).shown.marked for row in self.residuals}
-        widest = max(map(_width, [*self.residuals.values(), *self.sources.values()]), default=0)
-        self.slot = (max(_TOKEN_SLOT[0], round(widest + 8)), _TOKEN_SLOT[1]) if self.has_tokens else _DOT_SLOT
-        self.rows_a_dot = math.ceil(len(root.rows) / _DOTS)
+        self.swells = root.later_caption(root.rows[0]) is not None
+        # A token's caption and size: as the tree grows, in a leaf that has its output, and after the round.
+        states: dict[str, tuple[Callable[[int], Figure | None], int]] = {"own": (root.caption, 0)}
+        states |= {} if lesson.formulas.takes_newton_step else {"inLeaf": (root.output_source, 0)}
+        states |= {"later": (root.later_caption, 1)} if self.swells else {}
+        rows = root.rows.tolist() if self.has_tokens else []
+        self.looks: dict[int, Json] = {row: {} for row in rows}
+        widest, largest = 0.0, 1.0
+        for name, (caption, later) in states.items() if rows else ():
+            for row, size in zip(rows, _token_sizes(root.sizes(later)[rows]), strict=True):
+                parts = figure.shown.marked if (figure := caption(row)) else ()
+                self.looks[row][name] = {"caption": parts_html(parts), "size": size}
+                widest, largest = max(widest, _width(parts)), max(largest, size)
+        across, down = (round(side + _TOKEN * (largest - 1)) for side in _TOKEN_SLOT)
+        self.slot = (
+            (max(across - 6 * (largest > 1), round(widest + 8), _TOKEN_SLOT[0]), down)
+            if self.has_tokens
+            else _DOT_SLOT
+        )
+        self.rows_a_dot = math.ceil(sum(root.amounts(root.rows)) / _DOTS)
 
     def part(self) -> Json:
         leaves = {path: self._leaf(node) for path, node in self.nodes.items()}
@@ -76,14 +107,8 @@ class _Tree:
         ]
         ends = {row: end.path for end in self.ends for row in end.rows if self.has_tokens}
         tokens = [
-            {
-                "row": int(row),
-                "class": int(self.classes[row]),
-                "path": ends[row],
-                "residual": parts_html(parts),
-                **({} if self.lesson.formulas.takes_newton_step else {"gap": parts_html(self.sources[row])}),
-            }
-            for row, parts in self.residuals.items()
+            {"row": row, "class": int(self.classes[row]), "path": ends[row], **looks}
+            for row, looks in self.looks.items()
         ]
         metrics = {"slot": self.slot, "line": _LINE, "pad": _PAD, "foot": _FOOT, "gap": GAP}
         rows_a_dot = 0 if self.has_tokens or self.is_brief else self.rows_a_dot
@@ -112,15 +137,17 @@ class _Tree:
         }
 
     def _leaf(self, node: NodeFigures) -> Json:
-        output = stated_parts("γ", node.output) if node.node in self.letters else ()
+        lesson, chapter, is_leaf = self.lesson, self.lesson.chapter, node.node in self.letters
+        output = chapter.leaf_foot(lesson, node, self.is_brief) if is_leaf else ()
         facts: list[Parts] = []
-        counts: list[int] = []
+        counts: list[float] = []
         if not self.is_brief:
-            counts = np.bincount(self.classes[node.rows], minlength=len(self.lesson.target.classes)).tolist()
-            shown = [] if self.has_tokens else [node.mean_residual]
-            shown += list(self.lesson.chapter.leaf_facts(node).values())[:1]
+            counts = counts_in(lesson, node, node.rows)
+            shown = [] if self.has_tokens else list(chapter.crowd_facts(node).values())
+            shown += list(chapter.leaf_facts(node).values())[:1]
             facts = [stated_parts(figure.symbol, figure) for figure in shown]
-        present = [] if self.has_tokens else [f"{count:,}" for count in counts if count]
+        unit = lesson.figures.weight_unit
+        present = [] if self.has_tokens else [f"00.0{unit}" if unit else f"{n:,}" for n in counts if n]
         tallies = [present[at : at + _COUNTS_A_LINE] for at in range(0, len(present), _COUNTS_A_LINE)]
         widths = [sum(_width((count,)) + 18 for count in tally) - 5 for tally in tallies]
         return {
@@ -128,13 +155,15 @@ class _Tree:
             "facts": [*map(parts_html, facts)],
             "letter": self.letters.get(node.node),
             "output": parts_html(output),
-            "pull": int(np.sign(node.output.value)) if output else 0,
+            "gist": chapter.leaf_gist(lesson, node) if is_leaf and node.number == 1 else "",
+            "later": counts_in(lesson, node, node.rows, 1) if self.swells and counts else counts,
             "least": round(max([*widths, *map(_width, facts), 1.04 * _width(output), 40]) + 2 * _PAD),
         }
 
     def _members(self, leaf: Json) -> int:
         """Its tokens, or its dots: each class ends in one that may be part full."""
-        return sum(math.ceil(count / (1 if self.has_tokens else self.rows_a_dot)) for count in leaf["counts"])
+        each = 1 if self.has_tokens else self.rows_a_dot
+        return max(sum(math.ceil(count / each) for count in leaf[when]) for when in ("counts", "later"))
 
     def _tokens_across(self, leaves: dict[str, Json]) -> int:
         """The most that a leaf may have side by side, if the tree is to fit its pane."""

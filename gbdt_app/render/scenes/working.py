@@ -11,7 +11,6 @@ from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.workings import nodes
 from gbdt_app.lesson.workings.figures import working_for
 from gbdt_app.lesson.workings.finding import node_at
-from gbdt_app.lesson.workings.rows import row_working
 from gbdt_app.render.markup import blocks_html
 
 
@@ -32,12 +31,12 @@ def _node(
 
 
 def _row(lesson: Lesson, code: str, row: str) -> str:
-    return blocks_html(row_working(lesson, _place(lesson, code), int(row)))
+    return blocks_html(lesson.chapter.row_working(lesson, _place(lesson, code), int(row)))
 
 
 def _why(lesson: Lesson, code: str, name: str, picked: str) -> str | None:
     place, view = _place(lesson, code), whys.VIEWS[name]
-    if not view.applies(lesson, place):
+    if name not in whys.offered(lesson, place):
         return None
     subject = int(picked) if picked else None
     if subject is None and view.about != "column":  # that of the step's own working

@@ -1,29 +1,35 @@
 """Friedman's method."""
 
-from collections.abc import Callable
-from typing import NamedTuple
-
-from gbdt_app.lesson.blocks import Block, Formula, Step, Text
+from gbdt_app.lesson.blocks import Block, Formula
+from gbdt_app.lesson.chapters import ending
 from gbdt_app.lesson.chapters.boosting import model, moments, residuals, start, story, trees, update
-from gbdt_app.lesson.expressions import Expression, Figure
-from gbdt_app.lesson.figures import Figures, NodeFigures
+from gbdt_app.lesson.chapters.chapter import Chapter, Stage
+from gbdt_app.lesson.chapters.splits import split_moment
+from gbdt_app.lesson.expressions import Figure
+from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.moment import Moment
-from gbdt_app.lesson.outline import Place, Scope, StageName
-from gbdt_engine._inspect import Loss, Question, Trace
+from gbdt_app.lesson.moment import (
+    MOST_CLASS_COLUMNS,
+    Column,
+    Moment,
+    Picture,
+    columns_at,
+    miss_columns,
+    predicted_columns,
+    standing,
+)
+from gbdt_app.lesson.outline import Place, StageName
+from gbdt_app.lesson.printing import in_letters
+from gbdt_app.lesson.workings.figures import sorted_terms
+from gbdt_app.lesson.workings.rows import row_working
+from gbdt_engine._inspect import Trace
 
 
-class Stage(NamedTuple):
-    scope: Scope
-    build: Callable[[Lesson, Place], Step]  # for paper and the terminal
-    moment: Callable[[Lesson, Place], Moment]  # for the stage
-
-
-class Boosting:
-    library = "scikit-learn"  # that the exported script compares with
+class Boosting(Chapter):
+    whys = ("why_gradient", "why_split", "why_divide", "why_log_odds", "why_loss", "why_library")
+    convergence = ("predictions", "residuals", "loss", "importance", "confusion")
 
     def stages(self, trace: Trace) -> dict[StageName, Stage]:
-        """In order."""
         softmax: dict[StageName, Stage] = {"softmax": Stage("round", update.softmax_step, moments.softmax)}
         return {
             "start": Stage("model", start.step, moments.start),
@@ -32,32 +38,44 @@ class Boosting:
             "outputs": Stage("tree", trees.outputs_step, moments.outputs),
             "update": Stage("tree", update.step, moments.update),
             **(softmax if len(trace.start) > 1 else {}),
-            "model": Stage("model", model.step, story.ending),
+            "model": Stage("model", model.step, ending.ending),
         }
 
     def growth(self) -> dict[StageName, Stage]:
-        return {"split": Stage("split", trees.split_step, moments.split)}
+        return {"split": Stage("split", trees.split_step, split_moment)}
 
-    def curvature(self, loss: Loss, curvature: Expression) -> Expression:
-        return curvature
+    def opening(self, lesson: Lesson) -> Moment:
+        return story.opening(lesson)
 
-    def cover(self, node: NodeFigures) -> Figure:
-        return node.size
+    def voices(self, trace: Trace) -> tuple[str, ...]:
+        """Where a tree fits something other than the residual, the lesson calls it by its own name."""
+        return () if trace.loss.gradient_is_gap else ("of_gradient",)
 
-    def penalised(self, figures: Figures, cover: Expression) -> Expression:
-        return cover
+    def standing(self, lesson: Lesson, place: Place) -> Picture:
+        return standing(lesson, place)
 
-    def leaf_value(self, leaf: NodeFigures) -> Expression:
-        return leaf.figures.formulas.leaf_value(leaf)
+    def columns(self, lesson: Lesson, place: Place) -> list[Column]:
+        done, k = place.round, place.output
+        columns = [*columns_at(lesson, done - 1, k), *columns_at(lesson, done, k)]
+        others = range(k + 1)[-MOST_CLASS_COLUMNS:-1] if k + 1 == len(lesson.trace.start) else ()
+        for_softmax = [column for other in others for column in predicted_columns(lesson, done, other)]
+        return [*columns, *miss_columns(lesson, done - 1, k), *for_softmax]
 
-    def question_facts(self, node: NodeFigures, question: Question) -> dict[str, Figure]:
-        """What a growing tree's question shows, by the catalogue's key."""
-        return {}
+    def row_working(self, lesson: Lesson, place: Place, row: int) -> list[Block]:
+        return row_working(lesson, place, row)
 
-    def leaf_facts(self, leaf: NodeFigures) -> dict[str, Figure]:
-        return {}
+    def leaf_working(self, lesson: Lesson, leaf: NodeFigures) -> list[Block]:
+        symbol, *worked = lesson.arithmetic.output("", leaf).parts
+        line = Formula("", (symbol, " = ", *in_letters(leaf.output.expression), *worked))
+        return [line, *sorted_terms(lesson, leaf.output)]
 
-    def under_split(self, lesson: Lesson, place: Place, gain: Formula) -> tuple[list[Block], list[Block]]:
-        """For the screen, and for the appendix."""
-        legend = Text(lesson.t(f"split.legend.{lesson.target.kind}"), "caption")
-        return [legend] if place.split == 0 else [], [gain]
+    def leaf_gist(self, lesson: Lesson, leaf: NodeFigures) -> str:
+        output = leaf.output.value
+        return lesson.t("story.up" if output > 0 else "story.down") if output else "–"
+
+    def crowd_facts(self, node: NodeFigures, with_range: bool = False) -> dict[str, Figure]:
+        facts = {"tree.mean_residual": node.mean_residual}
+        if not with_range:
+            return facts
+        low, high = (node.residual(node.rows[at]) for at in (node.heights.argmin(), node.heights.argmax()))
+        return facts | ({"tree.least": low, "tree.most": high} if low.shown != high.shown else {})

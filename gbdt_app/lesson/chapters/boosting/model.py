@@ -2,12 +2,11 @@
 
 from gbdt_app.lesson.advice import notes_at
 from gbdt_app.lesson.blocks import Block, Formula, Step
+from gbdt_app.lesson.chapters.ending import why_stopped
 from gbdt_app.lesson.diagrams import model_diagram
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.numbers import given, short
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.prediction import Prediction
-from gbdt_engine._inspect import largest_move
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -33,16 +32,3 @@ def step(lesson: Lesson, place: Place) -> Step:
         *map(lesson.note, notes_at(lesson, place)),
     ]
     return Step(t("stage.model"), t("model.title"), sentences, blocks)
-
-
-def why_stopped(lesson: Lesson) -> str:
-    t, trace, settings, count = lesson.t, lesson.trace, lesson.settings, lesson.outline.round_count
-    move = largest_move(trace.gaps(count - 1), trace.gaps(count), ~trace.held_out, settings.decimals)
-    return t(
-        f"model.stopped.{trace.stopped_by}",
-        count=count,
-        move=short(move).about,
-        tolerance=given(settings.residual_tol or 0),
-        patience=settings.n_iter_no_change,
-        best=trace.best_round,
-    )

@@ -2,12 +2,10 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from gbdt_app.lesson.advice import notes_at
-from gbdt_app.lesson.blocks import Block, Sentence
+from gbdt_app.lesson.blocks import Block
 from gbdt_app.lesson.chapters.boosting.residuals import widest_gap
-from gbdt_app.lesson.chapters.boosting.update import got_better, got_worse
+from gbdt_app.lesson.chapters.moves import moves
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.moment import (
     MOST_CLASS_COLUMNS,
@@ -66,34 +64,6 @@ def residuals(lesson: Lesson, place: Place) -> Moment:
     )
 
 
-def split(lesson: Lesson, place: Place) -> Moment:
-    t, replay = lesson.t, lesson.replay(place)
-    splits, before = replay.tree.splits, replace(standing(lesson, place), tree="growing", grown=place.split)
-    if not splits:
-        said = [lesson.say("split.none", reason=t(f"stop.{replay.stop_reason(0)}"))]
-        return Moment(t("split.title_none"), said, "tree", before, [Sentence(lesson.say("split.one_leaf"))])
-    made = splits[place.split]
-    node = lesson.node(place, made.node)
-    yes, no = node.sides(made.question)
-    how = "yours" if made.forced else "tied" if made.tie == "question" else "best"
-    facts = {"question": lesson.rules.question_text(made.question), "gain": node.gain(made.question)}
-    sentences = [lesson.say(f"moment.split.{how}", count=len(node.rows), yes=yes.size, no=no.size, **facts)]
-    if place.split + 1 == len(splits):
-        is_full = len(splits) + 1 == lesson.settings.max_leaf_nodes
-        sentences.append(lesson.say("moment.split.full" if is_full else "moment.split.finished"))
-    before = replace(before, focus=node.path)
-    return Moment(
-        t("split.title", number=place.split + 1, count=len(splits)),
-        sentences,
-        "tree",
-        replace(before, grown=place.split + 1, asked=made.question.column),
-        (),  # the cut takes the working's place
-        lesson.say("ask.split"),
-        before,
-        cut=made.node,
-    )
-
-
 def outputs(lesson: Lesson, place: Place) -> Moment:
     tree = lesson.replay(place).tree
     letters = leaf_letters(tree)
@@ -126,8 +96,8 @@ def update(lesson: Lesson, place: Place) -> Moment:
         working = row_working(lesson, place, row)
     else:
         after = replace(before, columns=columns_at(lesson, done, k), done=done, shows_change=True)
-        moves, row, working = _round_end(lesson, place)
-        sentences.append(moves)
+        moved, row, working = _round_end(lesson, place)
+        sentences.append(moved)
     stress: Pane = "chart" if after.shows_change else "table"
     after = replace(after, is_added=True, row=row)
     question = lesson.say("ask.update", rate=lesson.figures.rate)
@@ -142,10 +112,10 @@ def softmax(lesson: Lesson, place: Place) -> Moment:
     scores = [Column("score", done, k) for k in shown]
     before = Picture(scores, tree="outputs", is_added=True, charted=None, done=done - 1)
     predictions = [Column("prediction", done, k) for k in shown]
-    moves, row, working = _round_end(lesson, place)
+    moved, row, working = _round_end(lesson, place)
     return Moment(
         lesson.t("softmax.title"),
-        [lesson.say("moment.softmax", count=count), moves],
+        [lesson.say("moment.softmax", count=count), moved],
         "chart",
         replace(before, columns=predictions, done=done, shows_change=True, row=row),
         working,
@@ -155,12 +125,5 @@ def softmax(lesson: Lesson, place: Place) -> Moment:
 
 
 def _round_end(lesson: Lesson, place: Place) -> tuple[Parts, int, list[Block]]:
-    """How the rows moved, and the working of one: a row that got worse is the one to look at."""
-    worse = np.flatnonzero(got_worse(lesson, place.round))
-    better = int(got_better(lesson, place.round).sum())
-    key = "moment.moves.none_worse" if not len(worse) else "moment.moves.some_worse"
-    moves = lesson.say(key, better=better, worse=len(worse), rows=lesson.rows.listed(worse, 3))
-    if same := lesson.rows.count - better - len(worse):
-        moves = (*moves, lesson.t("sentence_separator"), *lesson.say("moment.moves.same", count=same))
-    row = int(worse[0]) if len(worse) and lesson.rows.are_tokens else lesson.rows.example
-    return moves, row, [*map(lesson.note, notes_at(lesson, place)), *row_working(lesson, place, row)]
+    moved, row = moves(lesson, place.round)
+    return moved, row, [*map(lesson.note, notes_at(lesson, place)), *row_working(lesson, place, row)]

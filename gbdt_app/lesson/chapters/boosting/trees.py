@@ -34,7 +34,12 @@ def split_step(lesson: Lesson, place: Place) -> Step:
         is_full = len(splits) + 1 == lesson.settings.max_leaf_nodes
         sentences.append(t("split.full" if is_full else "split.finished", count=len(splits) + 1))
 
-    below, appendix = lesson.chapter.under_split(lesson, place, lesson.arithmetic.gain(gain))
+    # A chapter that puts gains in the tree works them out under it too.
+    worked: list[Block] = [lesson.arithmetic.gain(gain)]
+    legend: list[Block] = [Text(t(f"split.legend.{lesson.target.kind}"), "caption")] * (place.split == 0)
+    below, appendix = (
+        (worked, []) if lesson.chapter.question_facts(node, split.question) else (legend, worked)
+    )
     blocks += below + ([Text(t(f"split.tie.{split.tie}"), "note")] if split.tie else [])
     title = t("split.title", number=place.split + 1, count=len(splits))
     return Step(lesson.kicker(place), title, sentences, blocks, lambda: appendix)

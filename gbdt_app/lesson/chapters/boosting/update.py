@@ -5,12 +5,13 @@ import numpy as np
 from gbdt_app.lesson import grids
 from gbdt_app.lesson.advice import notes_at
 from gbdt_app.lesson.blocks import Beside, Block, Grid, Step
+from gbdt_app.lesson.chapters.moves import got_worse
 from gbdt_app.lesson.grids import figure_column
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.printing import as_text, in_figures
 from gbdt_app.lesson.rules import leaf_letters
-from gbdt_engine._inspect import Indices, Mask
+from gbdt_engine._inspect import Indices
 
 
 def step(lesson: Lesson, place: Place) -> Step:
@@ -90,19 +91,3 @@ def _progress(lesson: Lesson, place: Place) -> list[str]:
         t("update.loss", loss=lesson.of_loss("name"), before=before, after=after),
         t(told, count=len(worse), rows=lesson.rows.listed(worse, 5)),
     ]
-
-
-def got_worse(lesson: Lesson, number: int) -> Mask:
-    return _grew(lesson, number - 1, number)
-
-
-def got_better(lesson: Lesson, number: int) -> Mask:
-    return _grew(lesson, number, number - 1)
-
-
-def _grew(lesson: Lesson, first: int, second: int) -> Mask:
-    """Rows whose residual is the larger after `second` rounds. With many classes, that of its own class."""
-    observed = lesson.data.observed
-    own = np.arange(len(observed)), observed.argmax(axis=1)
-    before, after = (np.abs(lesson.figures.standing(done).gaps[own]) for done in (first, second))
-    return np.asarray(after > before * (1 + 1e-9) + 1e-14 * np.abs(observed).max())

@@ -1,39 +1,30 @@
-"""One round on a sheet: its leaves, then every row's arithmetic from left to right."""
+"""One round of gradient boosting on a sheet: its leaves, then every row's arithmetic from left to right."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 from xlsxwriter.utility import xl_col_to_name
 
-from gbdt_app.exports.workbook.cells import COLUMN_WIDTH, Sheet, address, anchored, column_range
+from gbdt_app.exports.workbook.block import Carried, RoundBlock
+from gbdt_app.exports.workbook.cells import address, anchored, column_range
 from gbdt_app.exports.workbook.formulas import FormulaWriter
-from gbdt_app.exports.workbook.routing import Router
-from gbdt_app.exports.workbook.table import TableSheet, write_row_numbers
 from gbdt_app.lesson.expressions import Expression, Figure, apply
 from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.printing import letters
-from gbdt_engine._inspect import SMALLEST_DENOMINATOR, Floats, route
-
-ScoreCell = Callable[[int, int], str]  # a row and an output → a reference, with its sheet
-
-_RULE_COLUMNS = 5
-_HEADER_POINTS = 34
+from gbdt_engine._inspect import SMALLEST_DENOMINATOR, Floats
 
 
-class RoundBlock:
-    """Each quantity has a column for each output. `row` counts the plan's rows, `line` the sheet's."""
+class BoostingBlock(RoundBlock):
+    """Each quantity has a column for each output."""
 
-    def __init__(self, sheet: Sheet, top: int, number: int, table: TableSheet, router: Router) -> None:
-        self.sheet, self.top, self.number, self.table, self.router = sheet, top, number, table, router
-        self.plan, self.t = table.plan, table.t
-        self.figures, self.owners = self.plan.lesson.figures, self.plan.lesson.target.owners
+    def _lay_out(self) -> None:
+        number = self.number
         self.replays = [self.figures.replay(number, k) for k in range(self.plan.output_count)]
         self.uses_every_row = bool(self.replays[0].drawn.all())
         has_link, has_curvature = self.figures.formulas.has_link, self.figures.has_curvature
         formulas = self.figures.formulas
         has_gap = not formulas.takes_newton_step
-        self.quantities = [
+        quantities = [
             "y",
             "before",
             *["p"] * has_link,
@@ -41,7 +32,8 @@ class RoundBlock:
             "residual",
             *["curvature"] * has_curvature,
         ]
-        self.quantities += ["leaf", "output", "after", *["p_after"] * has_link]
+        quantities += ["leaf", "output", "after", *["p_after"] * has_link]
+        self.widths, self.first_column = dict.fromkeys(quantities, len(self.replays)), 2 - self.uses_every_row
 
         self.leaf_columns = ["class"] * bool(self.owners) + ["leaf", "rows"]
         terms = formulas.leaf_terms(self.figures.row(0).leaf(number, 0))
@@ -49,56 +41,29 @@ class RoundBlock:
         self.leaf_columns += [*self.leaf_symbols, "output"]
         self.shared = formulas.round_figures(self.figures, number - 1)
         self.leaf_lines: list[range] = []
-        line = top + 4
+        line = self.top + 4
         for replay in self.replays:
             self.leaf_lines.append(range(line, line := line + len(replay.tree.leaves())))
         self.shared_lines = range(line + 1, line + 1 + len(self.shared))
-        self.rows_heading = self.shared_lines.stop + bool(self.shared)
-        first = self.rows_heading + 2 + bool(self.owners)
-        self.lines = range(first, first + self.plan.row_count)
-        self.bottom = self.lines.stop + 1  # below the new row
+        self._rows_from(self.shared_lines.stop + bool(self.shared))
 
-    def score_cell(self, row: int, output: int) -> str:
-        return self.sheet.prefix + self._cell("after", row, output)
+    def _header(self, name: str) -> str:
+        if name in ("p", "p_after"):
+            return self.plan.lesson.of_loss(f"workbook.{name}")
+        curvature = self.figures.row(0).curvature(0, 0)
+        term = letters(apply("tight", curvature)).replace("−", " − ") if curvature else ""
+        return self.t(f"workbook.column.{name}", symbol=self.leaf_symbols.get(name), term=term)
 
-    def write(self, earlier_score: ScoreCell | None) -> None:
-        """Without `earlier_score` the round before is not in the workbook, and its result is pasted in."""
-        self.sheet.page.set_column(0, self._column(self.quantities[-1], len(self.replays)) + 2, COLUMN_WIDTH)
-        self.sheet.text(self.top, 0, self.t("workbook.sheet.round", number=self.number), "title")
-        if earlier_score is None:
-            warning, columns = (
-                self.t("workbook.pasted", number=self.number - 1),
-                len(self.leaf_columns) + _RULE_COLUMNS,
-            )
-            self.sheet.across(self.top + 1, range(columns), warning, "warning")
-            self.sheet.make_room(self.top + 1, warning, columns * COLUMN_WIDTH)
-        self._write_leaf_headers()
-        self._write_row_headers()
+    def _write(self, earlier: Carried | None) -> None:
+        if not self.uses_every_row:
+            self.sheet.text(self.rows_heading + 1, 1, self.t("workbook.column.used"), "header")
+            for line, is_drawn in zip(self.lines, self.replays[0].drawn.tolist(), strict=True):
+                self.sheet.number(line, 1, int(is_drawn), "cell fixed")
         for output in range(len(self.replays)):
             self._write_leaves(output)
         self._write_shared()
-        self._write_links(earlier_score)
+        self._write_links(earlier)
         self._write_arithmetic()
-
-    def _column(self, quantity: str, output: int = 0) -> int:
-        return 1 + (not self.uses_every_row) + self.quantities.index(quantity) * len(self.replays) + output
-
-    def _cell(self, quantity: str, row: int, output: int) -> str:
-        return address(self.lines.start + row, self._column(quantity, output))
-
-    def _range(self, quantity: str, output: int) -> str:
-        return column_range(self.lines, self._column(quantity, output))
-
-    def _write_leaf_headers(self) -> None:
-        self.sheet.text(self.top + 2, 0, self.t("workbook.heading.leaves"), "heading")
-        for column, name in enumerate(self.leaf_columns):
-            header = self.t(f"workbook.column.{name}", symbol=self.leaf_symbols.get(name))
-            self.sheet.text(self.top + 3, column, header, "header")
-        self.sheet.across(self.top + 3, self._rule_columns, self.t("workbook.column.rule"), "header")
-
-    @property
-    def _rule_columns(self) -> range:
-        return range(len(self.leaf_columns), len(self.leaf_columns) + _RULE_COLUMNS)
 
     def _write_leaves(self, output: int) -> None:
         replay, at = self.replays[output], self.leaf_columns.index
@@ -109,9 +74,7 @@ class RoundBlock:
                 self.sheet.text(line, at("class"), owner)
             self.sheet.number(line, at("leaf"), number)
             self._write_leaf_figures(line, self.figures.node(self.number, output, leaf))
-            rule = self.router.rule(replay.tree, leaf)
-            self.sheet.across(line, self._rule_columns, rule, "rule text")
-            self.sheet.make_room(line, rule, _RULE_COLUMNS * COLUMN_WIDTH)
+            self._write_rule(line, replay.tree, leaf)
 
     def _write_leaf_figures(self, line: int, leaf: NodeFigures) -> None:
         at = self.leaf_columns.index
@@ -155,35 +118,12 @@ class RoundBlock:
             self.sheet.text(line, 0, figure.symbol, "header")
             self.sheet.array_formula(line, 1, write.over_rows(figure.expression, wanted), figure.value)
 
-    def _write_row_headers(self) -> None:
-        self.sheet.text(self.rows_heading, 0, self.t("workbook.heading.rows"), "heading")
-        line = self.rows_heading + 1
-        self.sheet.page.set_row(line, _HEADER_POINTS)
-        self.sheet.text(line, 0, self.t("workbook.column.row"), "header")
-        write_row_numbers(self.sheet, self.lines.start, self.plan, self.t)
-        if not self.uses_every_row:
-            self.sheet.text(line, 1, self.t("workbook.column.used"), "header")
-            for row_line, is_drawn in zip(self.lines, self.replays[0].drawn.tolist(), strict=True):
-                self.sheet.number(row_line, 1, int(is_drawn), "cell fixed")
-        curvature = self.figures.row(0).curvature(0, 0)
-        term = letters(apply("tight", curvature)).replace("−", " − ") if curvature else ""
-        for quantity in self.quantities:
-            columns = range(self._column(quantity), self._column(quantity, len(self.replays)))
-            if quantity in ("p", "p_after"):
-                self.sheet.across(line, columns, self.plan.lesson.of_loss(f"workbook.{quantity}"), "header")
-            else:
-                self.sheet.across(line, columns, self.t(f"workbook.column.{quantity}", term=term), "header")
-            for column, owner in zip(columns, self.owners, strict=False):
-                self.sheet.text(line + 1, column, owner, "header text")
-
-    def _write_links(self, earlier_score: ScoreCell | None) -> None:
+    def _write_links(self, earlier: Carried | None) -> None:
         """The columns that fetch a figure from elsewhere."""
-        plan, trees = self.plan, [replay.tree for replay in self.replays]
+        plan = self.plan
         self._fill("y", plan.data.observed, self.table.observed_cell, "cell")
-        self._fill("before", plan.scores(self.number - 1), earlier_score or (lambda *_: None))
-        routes = [self.router.leaf_formulas(tree) for tree in trees]
-        leaves = [_numbered(route(tree.splits, plan.values).tolist(), tree.leaves()) for tree in trees]
-        self._fill("leaf", np.transpose(leaves), lambda row, output: routes[output][row], "cell")
+        self._write_carried("before", plan.scores(self.number - 1), earlier, "after")
+        self._write_routes()
         gammas = [column_range(lines, self.leaf_columns.index("output")) for lines in self.leaf_lines]
         outputs = plan.trace.ensemble.round_outputs(self.number, plan.values)
         self._fill("output", outputs, lambda row, k: f"INDEX({gammas[k]},{self._cell('leaf', row, k)})")
@@ -202,7 +142,7 @@ class RoundBlock:
         }
         write = FormulaWriter(self._cell_in_line, self.plan.clean_digits)
         for quantity, (values, expression, style) in worked.items():
-            if quantity in self.quantities:
+            if quantity in self.widths:
                 templates = [write(each) for each in map(expression, range(len(self.replays))) if each]
                 if quantity == "gap":  # float noise must not have a sign
                     templates = [f"ROUND({each},{self.plan.clean_digits - 1})" for each in templates]
@@ -217,25 +157,3 @@ class RoundBlock:
 
     def _in_line(self, templates: list[str], row: int, output: int) -> str:
         return templates[output].format(self.lines.start + row + 1)
-
-    def _fill(
-        self,
-        quantity: str,
-        values: Floats,
-        formula: Callable[[int, int], str | None],
-        style: str = "cell figure",
-    ) -> None:
-        """A cell without a formula holds its value as a fixed number."""
-        first_column = self._column(quantity)
-        for row, row_values in enumerate(values.tolist()):
-            for output, value in enumerate(row_values):
-                line, column = self.lines.start + row, first_column + output
-                if (written := formula(row, output)) is None:
-                    self.sheet.number(line, column, value, f"{style} fixed")
-                else:
-                    self.sheet.formula(line, column, written, value, style)
-
-
-def _numbered(nodes: Sequence[int], leaves: Sequence[int]) -> list[int]:
-    numbers = {leaf: number for number, leaf in enumerate(leaves, 1)}
-    return [numbers[node] for node in nodes]

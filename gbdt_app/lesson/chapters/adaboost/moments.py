@@ -1,0 +1,156 @@
+"""AdaBoost's story, and the steps of its rounds."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gbdt_app.lesson.advice import notes_at
+from gbdt_app.lesson.blocks import Block, Sentence
+from gbdt_app.lesson.chapters.adaboost.figures import ballots
+from gbdt_app.lesson.chapters.adaboost.workings import of_row
+from gbdt_app.lesson.chapters.ending import rows_right
+from gbdt_app.lesson.chapters.splits import split_moment
+from gbdt_app.lesson.chapters.weighed import score_columns
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.moment import Beat, Column, Moment, Picture
+from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.rules import leaf_letters
+from gbdt_app.lesson.whys.least_error import by_least_error
+from gbdt_app.lesson.workings.nodes import leaf_working
+
+
+def opening(lesson: Lesson) -> Moment:
+    t, even = lesson.t, Picture(tree="growing", charted=None, has_gaps=False)
+    voted = replace(even, tree="outputs")
+    marked = replace(voted, marks_wrong=True)
+    swollen = replace(marked, swells=True)
+    counted = replace(swollen, is_added=True, done=lesson.outline.round_count, has_gaps=True)
+    beats = [
+        Beat(t("adaboost.story.even"), "tree", even),
+        Beat(t("adaboost.story.grow"), "tree", voted),
+        Beat(t("adaboost.story.find"), "tree", marked),
+        Beat(t("adaboost.story.swell"), "tree", swollen),
+        Beat(t("adaboost.story.repeat"), "chart", counted),
+    ]
+    title = t("story.title", target=lesson.target.name)
+    return Moment(title, [(t("adaboost.story.idea"),)], "working", even, beats=beats)
+
+
+def start(lesson: Lesson, place: Place) -> Moment:
+    row = ballots(lesson).row(lesson.rows.example)
+    chance = row.prediction(0, 0)
+    return Moment(
+        lesson.t("adaboost.start.title"),
+        [lesson.say("adaboost.start.told", count=len(lesson.target.classes), chance=chance)],
+        "chart",
+        Picture(score_columns(lesson, 0), charted=None, has_gaps=False),
+        [
+            Sentence(lesson.say_of_loss("stage.votes", label=lesson.target.label(0))),
+            lesson.arithmetic.line("", chance),
+        ],
+        lesson.say("adaboost.start.ask"),
+        Picture(charted=None, done=None, has_gaps=False),
+    )
+
+
+def weights(lesson: Lesson, place: Place) -> Moment:
+    figures, done = ballots(lesson), place.round - 1
+    own = figures.weights(done)[figures.training]
+    heavy, light = (figures.row(int(figures.training[at])) for at in (own.argmax(), own.argmin()))
+    facts = {"heavy": heavy.weight(done), "light": light.weight(done), "row": heavy.id, "count": len(own)}
+    is_even = heavy.weight(done).shown == light.weight(done).shown
+    now = replace(lesson.chapter.standing(lesson, place), tree="growing", row=heavy.row)
+    return Moment(
+        lesson.t("adaboost.weights.title"),
+        [lesson.say("adaboost.weights.even" if is_even else "adaboost.weights.uneven", **facts)],
+        "tree",
+        now,
+        of_row(lesson, place, heavy.row or 0),
+    )
+
+
+def split(lesson: Lesson, place: Place) -> Moment:
+    """On a table that a student may be checking against a book, it says if the book's rule would differ."""
+    shown = split_moment(lesson, place)
+    for made in lesson.replay(place).tree.splits[place.split :][: lesson.rows.are_tokens]:
+        least, agrees = by_least_error(lesson, place, made.question)
+        if not agrees:
+            other = lesson.say("adaboost.least_error", question=lesson.rules.question_text(least[0]))
+            return replace(shown, sentences=[shown.sentences[0], other])
+    return shown
+
+
+def votes(lesson: Lesson, place: Place) -> Moment:
+    figures, tree = ballots(lesson), lesson.replay(place).tree
+    wrong = lesson.replay(place).leaves.sums(
+        figures.weights(place.round - 1) * figures.wrong_rows(place.round)
+    )
+    letters = leaf_letters(tree)
+    leaf = figures.node(place.round, 0, max(letters, key=lambda node: wrong[node]))
+    facts = {"label": lesson.target.classes[leaf.vote].text, "own": leaf.class_weight(leaf.vote)}
+    now = replace(lesson.chapter.standing(lesson, place), focus=leaf.path)
+    return Moment(
+        lesson.t("adaboost.votes.title"),
+        [lesson.say("adaboost.votes.told", letter=letters[leaf.node], total=leaf.weight_sum, **facts)],
+        "tree",
+        replace(now, tree="outputs"),
+        leaf_working(lesson, leaf),
+        lesson.say("adaboost.votes.ask"),
+        replace(now, tree="pruning", grown=len(tree.splits)),
+    )
+
+
+def say(lesson: Lesson, place: Place) -> Moment:
+    figures, number = ballots(lesson), place.round
+    error, own, wrong = figures.error(number), figures.say(number), np.flatnonzero(figures.wrong_rows(number))
+    facts = {"count": len(wrong), "rows": lesson.rows.listed(wrong, 3), "classes": len(lesson.target.classes)}
+    ending = figures.ending(number)
+    before = replace(lesson.chapter.standing(lesson, place), tree="outputs", marks_wrong=True)
+    return Moment(
+        lesson.t("adaboost.say.title"),
+        [lesson.say(f"adaboost.say.{ending or 'told'}", error=error, say=own, **facts)],
+        "working",
+        replace(before, row=int(wrong[0]) if len(wrong) else None),
+        [lesson.arithmetic.total("", error), lesson.arithmetic.line("", own, with_letters=not ending)],
+        lesson.say("adaboost.say.ask"),
+        replace(before, marks_wrong=False),
+    )
+
+
+def reweigh(lesson: Lesson, place: Place) -> Moment:
+    figures, done = ballots(lesson), place.round
+    row = int(np.argmax((figures.weights(done - 1) + 1) * figures.wrong_rows(done) + ~lesson.trace.held_out))
+    own = figures.row(row)
+    facts = {"row": own.id, "before": own.weight(done - 1), "after": own.weight(done)}
+    before = replace(lesson.chapter.standing(lesson, place), tree="outputs", marks_wrong=True, row=row)
+    return Moment(
+        lesson.t("adaboost.reweigh.title"),
+        [lesson.say("adaboost.reweigh.ended" if figures.ending(done) else "adaboost.reweigh.told", **facts)],
+        "tree",
+        replace(before, columns=[*before.columns, Column("weight", done, 0)], swells=True),
+        of_row(lesson, place, row),
+        lesson.say("adaboost.reweigh.ask"),
+        before,
+    )
+
+
+def update(lesson: Lesson, place: Place) -> Moment:
+    figures, done, row = ballots(lesson), place.round, lesson.rows.example
+    facts = {"rate": figures.rate, "say": figures.say(done), "label": lesson.target.label(0)}
+    right = rows_right(lesson, done, ~lesson.trace.held_out)
+    before = Picture(
+        score_columns(lesson, done - 1), row=row, tree="outputs", charted=None, done=done - 1, swells=True
+    )
+    working: list[Block] = [*map(lesson.note, notes_at(lesson, place)), *of_row(lesson, place, row)]
+    return Moment(
+        lesson.t("adaboost.update.title"),
+        [
+            lesson.say_of_loss("stage.update", **facts),
+            lesson.say("adaboost.update.right", right=right, count=len(figures.training)),
+        ],
+        "chart",
+        replace(before, columns=score_columns(lesson, done), is_added=True, done=done, shows_change=True),
+        working,
+        lesson.say("ask.update", rate=figures.rate),
+        before,
+    )

@@ -1,0 +1,141 @@
+"""A forest's figures: a row's draws, a leaf's output, the mean of the trees, and the out-of-bag error."""
+
+import math
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gbdt_app.lesson.chapters.weighed.figures import KINDS, WeighedNode, WeighedRow
+from gbdt_app.lesson.expressions import Expression, Figure, FigureId, Literally, Total, added, apply
+from gbdt_app.lesson.figures import Figures
+from gbdt_app.lesson.numbers import Shown, given, short
+from gbdt_app.lesson.printing import MOST_TERMS
+from gbdt_engine._inspect import Floats, Indices, Mask, OutOfBag, out_of_bag
+
+if TYPE_CHECKING:
+    from gbdt_app.lesson.lesson import Lesson
+
+
+def _mean(terms: list[Figure], count: int) -> Expression:
+    return (added(terms) if len(terms) > 1 else terms[0]) / Literally(str(count))
+
+
+class ForestRow(WeighedRow):
+    figures: "Averages"
+
+    def weight(self, done: int, k: int = 0) -> Figure:
+        count = float(self.figures.replay(done + 1, 0).counts[self.row])
+        return Figure(FigureId("weight", done, 0, self.id), "w", count, given)
+
+    def tree_output(self, done: int, k: int) -> Figure:
+        return self.leaf(done, k).output
+
+    def tree_sum(self, done: int, k: int) -> Figure:
+        terms = np.array([self.tree_output(number, k).value for number in range(1, done + 1)])
+        id, write = FigureId("tree_sum", done, k, self.id), self.figures.digits.total
+        return Figure(
+            id, "Σv", float(terms.sum()), lambda v: write(v, terms), lambda: added(self._terms(done, k))
+        )
+
+    def _terms(self, done: int, k: int) -> list[Figure]:
+        """Of many trees, all but the last are added up first."""
+        if done > MOST_TERMS:
+            return [self.tree_sum(done - 1, k), self.tree_output(done, k)]
+        return [self.tree_output(number, k) for number in range(1, done + 1)]
+
+    def score_expression(self, done: int, k: int) -> Expression:
+        return _mean(self._terms(done, k), done)
+
+    def score_as_one_sum(self, done: int, k: int) -> Figure:
+        return self.score(done, k)
+
+    def missed_by(self, done: int) -> list[int]:
+        """The trees that did not draw this training row."""
+        draw, training = self._trace.method.draw, ~self._trace.held_out
+        return [number for number in range(1, done + 1) if not draw(training, number)[self.row]]
+
+    def oob(self, done: int, k: int) -> Figure:
+        found, id = self.figures.out_of_bag(done), FigureId("oob", done, k, self.id)
+        symbol = f"{self._formulas.score_symbol}*"
+        if not (count := int(found.tree_counts[self.row])):
+            return Figure(id, symbol, math.nan, lambda _: Shown("–"))
+
+        def derive() -> Expression:
+            return self.figures.kept(_mean([self.tree_output(n, k) for n in self.missed_by(done)], count))
+
+        return Figure(id, symbol, float(found.scores[self.row, k]), self.figures.digits.kept, derive)
+
+
+class ForestNode(WeighedNode):
+    @property
+    def likeliest(self) -> int:
+        """The place of the class that was drawn here most often."""
+        return int(np.argmax(self.amounts(self.rows)))
+
+    def output_expression(self) -> Expression:
+        outputs = self.figures.trace.data.task.output_classes
+        top = self.class_weight(outputs[self.k]) if self.has_classes else self.weighted_sum
+        return self.figures.kept(top / self.weight_sum)
+
+    def sizes(self, later: int = 0) -> Floats:
+        return self.weights
+
+    def amounts(self, rows: Indices, later: int = 0) -> list[float]:
+        """In draws."""
+        data = self.figures.trace.data
+        counts = np.bincount(data.class_of_row[rows], self.weights[rows], len(data.classes))
+        return [*map(int, counts)]
+
+
+class Averages(Figures):
+    kinds = frozenset([*KINDS, "tree_output", "tree_sum", "oob", "oob_count", "oob_misses", "oob_error"])
+    spells_sums = False
+
+    def row(self, row: int) -> ForestRow:
+        return ForestRow(self, self.trace.data.values[:, row : row + 1], row)
+
+    def new_row(self, values: Floats) -> ForestRow:
+        return ForestRow(self, values)
+
+    def node(self, number: int, k: int, node: int) -> ForestNode:
+        return ForestNode(self, number, k, node)
+
+    @cached_property
+    def _out_of_bag(self) -> dict[int, OutOfBag]:
+        return {}
+
+    def out_of_bag(self, done: int) -> OutOfBag:
+        """Only the last one asked for is kept, as each is as large as the table."""
+        if done not in self._out_of_bag:
+            self._out_of_bag.clear()
+            [self._out_of_bag[done]] = islice(out_of_bag(self.trace), done - 1, done)
+        return self._out_of_bag[done]
+
+    def wrong_rows(self, number: int) -> Mask:
+        found = self.out_of_bag(number)
+        return np.asarray((found.tree_counts > 0) & (found.misses > 0) & bool(self.trace.data.classes))
+
+    def oob_count(self, done: int) -> Figure:
+        return self.count(FigureId("oob_count", done), self.out_of_bag(done).rows)
+
+    def oob_misses(self, done: int) -> Figure:
+        id, found = FigureId("oob_misses", done), self.out_of_bag(done)
+        if self.trace.data.classes:
+            return self.count(id, np.flatnonzero(self.wrong_rows(done)))
+        terms = Total(
+            found.rows, lambda r: apply("square", self.row(r).observed(0) - self.row(r).oob(done, 0))
+        )
+        return Figure(id, "Σ(y−F*)²", float(found.misses[found.rows].sum()), short, lambda: terms)
+
+    def oob_error(self, done: int) -> Figure:
+        if not len(self.out_of_bag(done).rows):
+            raise LookupError(done)
+        expression, value = self.oob_misses(done) / self.oob_count(done), self.out_of_bag(done).error
+        return Figure(FigureId("oob_error", done), "OOB", value, short, lambda: expression)
+
+
+def averages(lesson: "Lesson") -> Averages:
+    assert isinstance(lesson.figures, Averages)
+    return lesson.figures
