@@ -33,15 +33,17 @@ export function steps(edges, heights, kind = "curve") {
   return `<path class="${kind}" d="M0 ${heights[0]}${treads.join("")}"/>`;
 }
 
-/** A tree's leaves as boxes, with steps if they have heights. @param {PlaneScene} scene @param {LeafBox[]} boxes */
-export function leaves(scene, boxes) {
-  const rectangle = (/** @type {LeafBox} */ { sides: [left, right, bottom, top], shade }) =>
-    `<path class="leaf" d="M${left} ${bottom}H${right}V${top}H${left}Z" fill="${wash(scene, shade)}"/>`;
-  const rectangles = boxes.map(rectangle).join("");
-  if (boxes[0]?.height == null) return rectangles;
-  const inOrder = boxes.toSorted((first, second) => first.sides[0] - second.sides[0]);
-  const heights = inOrder.map(({ height }) => height ?? 0);
-  return `<g class="bands">${rectangles}</g>${steps([0, ...inOrder.map(({ sides }) => sides[1])], heights)}`;
+/** @param {PlaneScene} scene @param {TreePicture} tree @returns {Html} */
+export function treeShapes(scene, tree) {
+  const fills = tree.leaves.map(({ rectangles, shade }) => {
+    const outline = rectangles.map(
+      ([left, right, bottom, top]) => `M${left} ${bottom}H${right}V${top}H${left}Z`,
+    );
+    return `<path d="${outline.join("")}" fill="${wash(scene, shade)}"/>`;
+  });
+  if (tree.steps) return `<g class="bands">${fills.join("")}</g>${steps(...tree.steps)}`;
+  const borders = tree.borders.map(([left, right, bottom, top]) => `M${left} ${bottom}L${right} ${top}`);
+  return `${fills.join("")}<path class="borders" d="${borders.join("")}"/>`;
 }
 
 /** @param {number} across @param {number} up @param {string} text @returns {Html} */

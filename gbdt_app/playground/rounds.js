@@ -1,7 +1,7 @@
 // The main view: the model, the newest tree, the losses and the strip of trees, all at one round.
 import { all, button, escape, hit, one, setHtml } from "../player/dom.js";
 import { drawLosses, LOSS_LINES } from "./losses.js";
-import { keyHtml, label, leaves, Plot, rowDots, steps, svg } from "./plot.js";
+import { keyHtml, label, Plot, rowDots, steps, svg, treeShapes } from "./plot.js";
 import { Points } from "./points.js";
 import { Timeline } from "./timeline.js";
 
@@ -63,22 +63,21 @@ export class RoundsView {
     this.slider.ariaLabel = this.#say("slider");
     this.model.area.ariaLabel = this.#say(editing ? "keyboard" : "model");
     this.model.axes(scene.across, scene.up);
-    this.tree.axes(scene.across, scene.treeUp);
     this.points.receive(scene, editing);
     this.root.classList.toggle("is-met", !!challenge?.isMet);
 
     const hint = editing ? this.#say(editing.classes.length ? "click_class" : "click") : "";
     this.#write(".model h3", this.#say("model"));
-    this.#write(".model .note", editing?.refusal || hint);
+    this.#write(".model .note", editing?.refusal || hint || scene.caveats);
     this.#write(".tree .note", scene.caption);
     this.#write(".losses h3", this.#say("losses"));
     this.#write(".losses .note", scene.losses.verdict);
     this.#write("[data-do=open]", `${this.#say("open")} →`);
     this.#drawKeys();
 
-    const thumbnails = scene.frames.map(({ round, boxes }, at) => {
+    const thumbnails = scene.frames.map(({ round, tree }, at) => {
       const details = `data-at="${at}" tabindex="-1" aria-label="${escape(this.#say("round", round))}"`;
-      return round ? button("go", `${svg(leaves(scene, boxes))}${round}`, details) : "";
+      return round ? button("go", `${svg(treeShapes(scene, tree))}${round}`, details) : "";
     });
     setHtml(one(this.root, ".strip"), thumbnails.join(""));
     // A refit reorders the rows, which is no movement to show.
@@ -137,14 +136,13 @@ export class RoundsView {
   }
 
   /** @param {RoundsScene} scene @param {RoundFrame} frame */
-  #drawTree(scene, { boxes, sizes, shades, heights }) {
-    const labels = boxes
-      .filter((box) => box.label)
-      .map(({ sides: [left, right, bottom, top], label: text, height }) =>
-        label((left + right) / 2, height === null ? (bottom + top) / 2 : height > 50 ? 96 : 4, text),
-      );
+  #drawTree(scene, { up, tree, sizes, shades, heights }) {
+    const labels = tree.leaves.map(({ middle, label: text }) =>
+      middle ? label(middle[0], tree.steps ? 95 : middle[1], text) : "",
+    );
+    this.tree.axes(scene.across, up);
     const zero = heights ? `<path class="now" d="M0 50H100"/>` : "";
-    this.tree.lines(zero + leaves(scene, boxes), labels.join(""));
+    this.tree.lines(zero + treeShapes(scene, tree), labels.join(""));
     const dots = rowDots(scene).map((dot, at) => ({
       ...dot,
       up: heights?.[at] ?? dot.up,

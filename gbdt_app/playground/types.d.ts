@@ -20,12 +20,11 @@ interface PlaneScene {
   caption: string;
 }
 
-interface LeafBox {
-  /** left, right, bottom, top */
-  sides: number[];
-  shade: number;
-  label: string;
-  height: number | null;
+/** A rectangle or a border is its left, right, bottom and top. */
+interface TreePicture {
+  leaves: { rectangles: number[][]; shade: number; label: string; middle: number[] | null }[];
+  borders: number[][];
+  steps: [number[], number[]] | null;
 }
 
 interface RoundFrame {
@@ -35,7 +34,8 @@ interface RoundFrame {
   cells: number[];
   curve: number[] | null;
   title: string;
-  boxes: LeafBox[];
+  up: PlaneAxis;
+  tree: TreePicture;
   /** negative for a row that the tree did not see */
   sizes: number[];
   shades: number[] | null;
@@ -43,7 +43,7 @@ interface RoundFrame {
 }
 
 interface RoundsScene extends PlaneScene {
-  treeUp: PlaneAxis;
+  caveats: string;
   heldOut: boolean[];
   treeKeys: ShadeKey[];
   frames: RoundFrame[];

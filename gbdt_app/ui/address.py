@@ -45,7 +45,7 @@ def open_link(current: Visitor) -> None:
 def open_view(current: Visitor, page: str, query: Mapping[str, str]) -> None:
     """Runs once too, as soon as the page is known."""
     # Elsewhere the address names the opening example unasked.
-    current.has_chosen |= page == "playground" and not {"example", "p", "kept"}.isdisjoint(query)
+    current.has_chosen |= page == "playground" and "example" in query
     if "view" in query:
         current.choices[f"view-{page}"] = query["view"]
     if re.fullmatch(r"0\.[0-9]{1,2}", written := query.get("threshold", "")) and float(written):

@@ -13,6 +13,7 @@ def last_pattern(current: Visitor) -> Work | None:
 def lend_pattern(current: Visitor) -> None:
     work, opening = current.work, opening_example(current.t.language)
     if current.has_chosen or work.origin != opening or work.project != example(opening):
+        current.has_chosen = not current.set_aside  # a table that has been shown here stays
         return
     recipe = Recipe()
     name = current.t(f"pattern.{recipe.name}")

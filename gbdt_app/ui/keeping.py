@@ -77,7 +77,7 @@ def _restore(current: Visitor, message: Json, page: str) -> None:
     current.work = last or arrived
     if last and is_same:
         current.set_aside = next((work for work in works if work.id == index.get("setAside")), None)
-        current.has_chosen = bool(index.get("hasChosen"))
+        current.has_chosen = not current.set_aside and (current.has_chosen or bool(index.get("hasChosen")))
     current.drop_twins()
     if message["wasOpen"]:
         current.t = Translator(query["lang"]) if query.get("lang") in LANGUAGES else current.t

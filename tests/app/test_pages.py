@@ -30,7 +30,7 @@ SAYS = {
     ("convergence", "residuals"): "convergence.residuals",
     ("convergence", "loss"): "model.loss",
     ("predict", ""): "predict.title",
-    ("playground", "surface"): "playground.legend",
+    ("playground", "challenges"): "challenge.intro",
     ("playground", "compare"): "compare.intro",
     ("practice", ""): "practice.kind.start",
     ("present", ""): "present.keys",
@@ -96,9 +96,7 @@ def test_every_change_of_model_gets_a_name_that_the_browser_has_not_seen():
 
 @pytest.mark.parametrize(("name", "language"), KINDS)
 def test_each_page_has_its_own_words_beside_the_sliders_and_changes_no_project(name, language):
-    opened = {
-        f"panel-{panel}": True for panel in ("more", "totals", "new_rows", "reading", "gallery", "held")
-    }
+    opened = {f"panel-{panel}": True for panel in ("more", "totals", "new_rows", "reading", "gallery")}
     visitor = Visitor(Translator(language), Work(PROJECTS[name], followed=2), choices=opened)
     app = start(visitor)
     for (page, view), key in SAYS.items():
@@ -237,3 +235,34 @@ def test_ones_own_table_stays_in_the_list_beside_the_examples():
 def test_a_refused_setting_is_named_by_its_label():
     app = start(Visitor(choices={"panel-more": True})).number_input("typed-max_depth-en").set_value(0).run()
     assert "Depth cap must be a whole number x with x ≥ 1, not “0”" in text_of(app)
+
+
+def on_page(app, page):
+    assert not app.switch_page(f"pages/{page}.py").run().exception
+    return app.session_state["visitor"].work
+
+
+def test_the_playground_lends_a_newcomer_a_pattern_until_they_leave():
+    visitor = Visitor()
+    app, opening = start(visitor), visitor.work
+    pattern = on_page(app, "playground")
+    assert pattern.origin == "pattern" and pattern.project.settings.validation_fraction > 0
+    visitor.change_settings(n_estimators=3)
+    visitor.speak("zh-Hant")
+    assert on_page(app, "data") is opening and opening.origin == "article-zh-Hant"
+    assert on_page(app, "playground") is pattern
+    visitor.open_example("article-zh-Hant")
+    assert on_page(app, "playground") is opening
+
+
+@pytest.mark.parametrize(("name", "language"), KINDS)
+def test_the_playground_pictures_the_visitors_own_table(name, language):
+    visitor = Visitor(Translator(language), Work(PROJECTS[name]), choices={"hold": name == "messy"})
+    app = start(visitor)
+    assert on_page(app, "playground").project == PROJECTS[name]
+    assert delivery(app)["view"] == "rounds" and delivery(app)["editing"] is None
+    visitor.choices["view-playground"] = "methods"
+    if len(on_page(app, "playground").project.table) < 20:
+        assert fixed_words(visitor.t, "rivals.too_few") in text_of(app)
+    else:
+        assert delivery(app)["view"] == "rivals"

@@ -199,6 +199,7 @@ class App:
                     && !window.gbdtLabKeeper?.isWaiting
                     && !document.querySelector('[data-testid=stSkeleton], [data-state=loading]')
                     && !document.querySelector(':is([data-pane], .lab-sheet)[aria-busy=true]')
+                    && !document.querySelector('.stElementContainer[class*=key-playground]:not(:has(h2))')
                     && !document.querySelector('.st-key-editor:not(:has(.lab-sheet))')
                     && !document.querySelector(':is(.st-key-stage, .st-key-present):not(:has([data-step]))');
                 window.idlePolls = isIdle ? window.idlePolls + 1 : 0;

@@ -105,7 +105,7 @@ def test_awkward_names_show_as_typed_on_every_page(visit, url):
     app.go("Predict")
     expect(app.main.locator("[class*=st-key-cell-] label")).to_have_text(AWKWARD)
     app.go("Playground")
-    shows(app.main.locator(".legend"))
+    shows(app.main.locator(".model .keys"))
     app.go("Practice")
     shows(app.main, " × “{0}”")
     app.click("next")

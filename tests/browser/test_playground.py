@@ -1,46 +1,102 @@
-import re
-
+import pytest
 from playwright.sync_api import expect
 
+from tests.browser.driver import AXE, ROOT, App
 
-def test_scrubbing_and_playing_the_rounds_needs_no_server(visit):
-    app = visit("/playground")
-    app.segment("pattern", "Moons")
-    chart = app.main.locator(".js-plotly-plot")
-    label, picture = (
-        chart.locator(".slider-group > .slider-label"),
-        chart.locator(".heatmaplayer image").first,
-    )
-    expect(label).to_have_text("Round 40")
-    drawn, last_picture = chart.element_handle(), picture.get_attribute("href")
-    app.page.evaluate("""() => {
-        window.sent = 0;
-        const send = WebSocket.prototype.send;
-        WebSocket.prototype.send = function (data) { window.sent++; send.call(this, data); };
-    }""")
 
-    rail = chart.locator(".slider-rail-touch-rect").bounding_box()
-    app.page.mouse.move(rail["x"] + rail["width"] - 10, rail["y"] + 10)
-    app.page.mouse.down()
-    app.page.mouse.move(rail["x"] + 10 + (rail["width"] - 20) / 8, rail["y"] + 10, steps=5)
-    app.page.mouse.up()
-    expect(label).to_have_text("Round 5")
-    expect(picture).not_to_have_attribute("href", last_picture)
-    chart.locator(".updatemenu-button", has_text="Play").click()
-    expect(label).to_have_text(re.compile(r"Round [123]\d"))
-    chart.locator(".updatemenu-button", has_text="Pause").click()
-    assert app.page.evaluate("window.sent") == 0 and drawn.evaluate("chart => chart.isConnected")
+def is_at(app, number):
+    expect(app.main.locator(".lab-playground")).to_have_attribute("data-round", str(number))
 
-    app.page.wait_for_timeout(500)  # for a frame that was already on its way
-    paused_at = label.text_content()
-    app.click("open-round")
-    app.stage.is_at(f"residuals-{paused_at.split()[1]}-0-0")
+
+def table_name(app):
+    return app.control("example").locator("input")
+
+
+def spot(app, across, up):
+    """By its shares of the model's picture."""
+    box = app.main.locator(".model .area").bounding_box()
+    return box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"]
+
+
+def test_a_newcomer_gets_a_pattern_on_one_screen_and_keeps_the_opening_example(visit):
+    app = visit("/?step=residuals")
+    app.go("Playground")
+    is_at(app, 1)
+    assert app.main.evaluate("main => main.scrollHeight <= main.clientHeight")
+
+    sent, canvas = len(app.sent), app.main.locator(".model canvas")
+    first_picture = canvas.evaluate("canvas => canvas.toDataURL()")
+    app.main.get_by_role("button", name="Play").click()
+    expect(app.main.locator(".tree h3")).not_to_have_text("What tree 1 adds")
+    app.main.get_by_role("button", name="Round 4", exact=True).click()
+    app.page.keyboard.press("ArrowRight")
+    expect(app.main.locator(".tree h3")).to_have_text("What tree 5 adds")
+    assert len(app.sent) == sent and canvas.evaluate("canvas => canvas.toDataURL()") != first_picture
+
+    app.page.reload()
+    app.settle()
+    is_at(app, 5)
+    app.go("Walkthrough")
+    app.stage.is_at("residuals-1-0-0")
+    expect(table_name(app)).to_have_value("Who likes sci-fi?")
+    app.go("Playground")
+    app.main.get_by_role("button", name="Open this round").click()
+    app.stage.is_at("residuals-5-0-0")
+    expect(table_name(app)).to_have_value("Moons")
+
+
+def test_every_click_counts_once_on_a_slow_link_and_outlasts_a_refresh(browser, far_url):
+    app = App(browser, f"{far_url}/playground", has_touch=True)
+    dots, said = app.main.locator(".model .area .dot"), app.main.locator("header p")
+    expect(dots).to_have_count(200)
+    app.press("PageDown")
+    before = said.inner_text()
+    app.page.mouse.dblclick(*spot(app, 0.03, 0.03))
+    app.main.locator("[data-do=brush]").last.click()
+    for step in range(5):
+        app.page.mouse.click(*spot(app, 0.03 + 0.06 * step, 0.97))
+    app.page.mouse.click(*spot(app, 0.03, 0.97))  # takes back one that may not have arrived yet
+    for _ in range(2):
+        app.page.touchscreen.tap(*spot(app, 0.97, 0.97))
+    app.page.keyboard.press("Tab")
+    app.main.locator(".editable").focus()
+    for key in ["ArrowLeft"] * 24 + ["Enter"]:
+        app.page.keyboard.press(key)
+    expect(dots).to_have_count(207)
+    app.settle()
+    expect(said).not_to_have_text(before)
+    is_at(app, 2)
+
+    app.page.mouse.click(*spot(app, 0.97, 0.03))
+    app.page.reload()
+    expect(app.main.locator(".editable .dot")).to_have_count(208)
+    app.settle()
+    expect(app.main.locator(".editable .dot[data-shape=circle]")).to_have_count(107)
+    is_at(app, 2)
+
+
+def test_the_other_views_on_a_phone(visit):
+    app = visit("/playground?view=methods", size=(390, 844))
+    canvas = app.main.locator(".fit canvas").first
+    first_picture = canvas.evaluate("canvas => canvas.toDataURL()")
+    app.main.get_by_role("button", name="Redraw the sample").click()
+    expect(app.main).to_contain_text("Sample 2 of 5")
+    assert canvas.evaluate("canvas => canvas.toDataURL()") != first_picture
+    app.segment("view-playground", "Challenges")
+    app.click("start-xor")
+    is_at(app, 40)
+    expect(app.main).to_contain_text("Try more trees")
+    assert app.main.evaluate("main => main.scrollWidth <= main.clientWidth")
+    if not (axe := ROOT / "node_modules/axe-core/axe.min.js").exists():
+        pytest.skip("needs axe-core: run `make lint`")
+    app.page.add_script_tag(path=axe)
+    assert app.main.locator(".lab-playground").evaluate(AXE) == []
 
 
 def test_an_experiment_leaves_the_pins_alone_and_a_refresh_keeps_the_pattern(visit):
-    app = visit("/playground")
+    app = visit("/playground?view=compare&example=article")
+    expect(table_name(app)).to_have_value("Who likes sci-fi?")
     app.segment("pattern", "Spiral")
-    app.segment("view-playground", "Compare runs")
     app.click("pin")
     app.click("pin")
     app.segment("comparing", "Stumps or big trees")

@@ -1,15 +1,11 @@
-"""The "why?" views, the convergence charts and the playground."""
+"""The "why?" views, the convergence charts and the runs to compare."""
 
-import base64
 import json
-from base64 import b64decode
 from itertools import cycle
 
 import numpy as np
 import pandas as pd
 import pytest
-from gbdt_app.lesson.surface import surface
-from gbdt_app.render.surface_chart import surface_spec
 from plotly.graph_objects import Figure
 from scipy.optimize import minimize_scalar
 from scipy.special import logsumexp
@@ -17,16 +13,23 @@ from sklearn.metrics import confusion_matrix
 
 from gbdt_app.lesson import convergence, whys
 from gbdt_app.lesson.blocks import Chart, Grid, Text
-from gbdt_app.lesson.experiments import EXPERIMENTS, Run, comparison, run_experiment, takeaway
+from gbdt_app.lesson.experiments import (
+    EXPERIMENTS,
+    Run,
+    comparison,
+    experiments_for,
+    run_experiment,
+    takeaway,
+)
 from gbdt_app.lesson.numbers import short
 from gbdt_app.lesson.outline import Place
 from gbdt_app.locales import LANGUAGES, Translator
 from gbdt_app.project import Project
 from gbdt_app.project.examples import example
 from gbdt_app.project.examples.patterns import PATTERNS, pattern_table
-from gbdt_app.render.charts import ReadyFigure, as_json, chart_spec
+from gbdt_app.render.charts import ReadyFigure, chart_spec
 from gbdt_app.render.plain import block_lines, step_text
-from gbdt_engine import Settings, fit
+from gbdt_engine import Settings
 from tests.samples import PROJECTS, every_place, flat, lesson_of, samples
 
 
@@ -113,53 +116,6 @@ def test_rows_move_along_the_sigmoid_from_before_to_after(name):
         assert series.y == pytest.approx(lesson.trace.predictions(2)[rows, 0])
 
 
-@pytest.mark.parametrize(
-    ("name", "axes"),
-    [
-        ("article", ["Age", "Favorite color"]),
-        ("overfit", ["x2", "x1"]),
-        ("penguins", ["bill_length_mm", "island"]),
-        ("li-hang", ["x"]),
-    ],
-)
-def test_the_surface_equals_the_models_predictions_on_its_grid(name, axes):
-    project, lesson = PROJECTS[name], lesson_of(name)
-    cells = project.new_cells()
-    columns = [project.features.index(axis) for axis in axes]
-    drawn = surface(lesson, columns, lesson.data.encode(project.frame_of(cells)), 0)
-    points = [[label for _, label in axis.ticks] or axis.points for axis in drawn.axes]
-    grid = pd.MultiIndex.from_product(points[::-1], names=axes[::-1]).to_frame(index=False)
-    grid = grid.assign(**{column: cell for column, cell in cells.items() if column not in axes})
-    frames = surface_spec(drawn, 0)["frames"]
-    for rounds in (1, len(lesson.trace.rounds)):
-        model = fit(project.table.frame, project.target, project.with_settings(n_estimators=rounds).settings)
-        expected = model.predict_proba(grid) if lesson.target.classes else model.predict(grid)[:, None]
-        packed = frames[rounds]["data"][0]["z" if len(axes) == 2 else "y"]
-        sent = np.frombuffer(base64.b64decode(packed["bdata"]), packed["dtype"])
-        if lesson.target.owners:  # the whole part of a shade is the likeliest class
-            np.testing.assert_array_equal(drawn.predictions[rounds], expected[:, 0])
-            np.testing.assert_array_equal(sent // 1, expected.argmax(axis=1))
-        else:
-            np.testing.assert_array_equal(drawn.predictions[rounds], expected[:, -1])
-            np.testing.assert_array_equal(sent, expected[:, -1].astype(np.float32))
-
-
-@pytest.mark.parametrize("name", samples())
-def test_any_models_surface_is_a_figure_that_plotly_accepts_with_a_frame_for_each_round(name):
-    def unpacked(part):  # plotly.js reads typed arrays, but Plotly 5's validator does not know them
-        if "bdata" not in part:
-            return part
-        return np.frombuffer(b64decode(part["bdata"]), part["dtype"]).reshape(
-            json.loads(f"[{part.get('shape', -1)}]")
-        )
-
-    project, lesson = PROJECTS[name], lesson_of(name)
-    held = lesson.data.encode(project.frame_of(project.new_cells()))
-    for columns in ([0], [0, 1])[: len(project.features)]:
-        spec = json.loads(as_json(surface_spec(surface(lesson, columns, held, 0), 1)), object_hook=unpacked)
-        assert [int(frame.name) for frame in Figure(spec).frames] == list(range(len(lesson.trace.scores)))
-
-
 def test_a_ready_figure_is_what_plotly_would_make_of_the_same_chart():
     spec = chart_spec(next(flat(convergence.loss_view(lesson_of("overfit"), 0), Chart)))
     assert json.loads(ReadyFigure(spec).to_json()) == json.loads(Figure(spec).to_json())
@@ -217,6 +173,17 @@ def test_every_conclusion_is_true_of_its_chart(experiment, pattern):
         closest == best,
         closest != best,
     )
+
+
+@pytest.mark.parametrize("method", ["adaboost", "forest"])
+def test_the_experiments_suit_the_other_methods(method):
+    project = Project(pattern_table("moons", 40, 0.3, 1), "y", Settings(method=method))
+    project = project.with_settings(max_features=1 if method == "forest" else None)
+    assert ("rate" in experiments_for(project.settings)) == (method == "adaboost")
+    for name, methods in (("size", [method] * 2), ("method", ["classic", "xgboost"])):
+        runs = run_experiment(name, project, Project.train)
+        assert [run.settings.method for run in runs] == methods
+        assert ["rate" in run.name(runs, Translator()) for run in runs] == [m != "forest" for m in methods]
 
 
 def pinned(*changes, project=PROJECTS["overfit"]):

@@ -48,9 +48,8 @@ class Addition(ABC):
     def keys(self) -> list[Key]:
         return []
 
-    def heights_title(self) -> str | None:
-        """Of the rows' heights, where those are not the target's."""
-        return None
+    def heights_title(self) -> str:
+        return self._target.name
 
 
 class Step(Addition):

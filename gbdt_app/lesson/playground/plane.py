@@ -1,9 +1,9 @@
 """One or two columns laid out as a picture. Places in it are percentages, from the bottom left."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import product
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +11,11 @@ import pandas as pd
 
 from gbdt_app.lesson.numbers import value_text
 from gbdt_app.lesson.rules import Rules
-from gbdt_engine._inspect import Floats, Indices, Kind, Mask, Tree, route
+from gbdt_engine._inspect import Floats, Indices, Kind, Tree
 
 _MOST_CATEGORIES = 30
-_MOST_CELLS = {1: 400, 2: 100}  # along a side, by the number of columns
+_MOST_CELLS = {1: 480, 2: 96}  # along a side, by the number of columns
+_PATCHES = 48  # along a side
 _MOST_DOTS, _DOTS_OF_MANY = 1500, 400
 
 
@@ -26,7 +27,11 @@ class Axis:
     ticks: Sequence[tuple[float, str]]  # by value
 
     def place(self, values: Floats) -> Floats:
-        return np.asarray(np.interp(values, [self.low, self.high], [0, 100])).round(2)
+        """A value beyond the ends lands just out of sight."""
+        span = self.high - self.low
+        return np.asarray(np.interp(values, [self.low - span / 10, self.high + span / 10], [-10, 110])).round(
+            2
+        )
 
 
 def axis_over(title: str, values: Floats, kind: Kind = "number") -> Axis:
@@ -64,15 +69,24 @@ class Dots(NamedTuple):
 
 
 class Plane:
-    """With one column, the height is the target's. `held` is a row (columns × 1) for the other columns."""
+    """With one column, the height is the target's.
+
+    The other columns are those of `held` (columns × 1), or else of the nearest dot. One row for the whole
+    picture can hide a class: no Chinstrap penguin shares an island with a Gentoo.
+    """
 
     def __init__(
-        self, rules: Rules, columns: Sequence[int], held: Floats, extent: pd.DataFrame | None = None
+        self,
+        rules: Rules,
+        columns: Sequence[int],
+        held: Floats | None = None,
+        extent: pd.DataFrame | None = None,
     ) -> None:
         """The axes are fitted to `extent` if it is given, so that they stay put while rows come and go."""
-        self._rules, self._data, self._extent = rules, rules.data, extent
-        self.columns, self.held, self.is_map = list(columns), held, len(columns) == 2
+        self._rules, self._data, self.held, self._extent = rules, rules.data, held, extent
+        self.columns, self.is_map = list(columns), len(columns) == 2
         self.axes = [self._axis(column) for column in columns]
+        self._patches = [self._patch_edges(*each) for each in zip(columns, self.axes, strict=True)]
 
     def _is_category(self, column: int) -> bool:
         return self._data.features[column].kind == "category"
@@ -114,31 +128,45 @@ class Plane:
         """Cut where the trees cut, so that the picture is exact. Too many cuts give way to even ones."""
         questions = [split.question for tree in trees for split in tree.splits if not split.pruned]
         edges = []
-        for column, axis in zip(self.columns, self.axes, strict=True):
+        for column, axis, patches in zip(self.columns, self.axes, self._patches, strict=True):
             cuts = {each.value for each in questions if (each.column, each.test) == (column, "at_most")}
-            if self._is_category(column):
-                edges.append(np.arange(axis.low, axis.high + 1))
-            elif len(cuts) < (most := _MOST_CELLS[len(self.columns)]):
-                edges.append(np.unique(np.clip([axis.low, *cuts, axis.high], axis.low, axis.high)))
+            if len(cuts) < (most := _MOST_CELLS[len(self.columns)]):
+                edges.append(np.unique(np.clip([*patches, *cuts], axis.low, axis.high)))
             else:
                 edges.append(np.linspace(axis.low, axis.high, most + 1))
-        middles = [grid.ravel() for grid in np.meshgrid(*((each[:-1] + each[1:]) / 2 for each in edges))]
-        values = np.repeat(self.held, len(middles[0]), axis=1)
-        values[self.columns] = middles
         up = self.axes[1].place(edges[1]) if self.is_map else np.array([0.0, 100.0])
-        return Mesh(self.axes[0].place(edges[0]), up, values)
+        return Mesh(self.axes[0].place(edges[0]), up, self.rows_at(_middles(edges)))
 
-    def boxes(self, tree: Tree) -> Iterator[tuple[int, list[float]]]:
-        """Each leaf in sight, with its left, right, bottom and top. Categories can part a leaf in several."""
-        mesh = self.mesh([tree])
-        leaves = route(tree.splits, mesh.values).reshape(len(mesh.up) - 1, -1)
-        for leaf in np.unique(leaves):
-            is_in = leaves == leaf
-            for across, up in product(_runs(is_in.any(0), mesh.across), _runs(is_in.any(1), mesh.up)):
-                yield int(leaf), [*across, *up]
+    def rows_at(self, spots: Floats) -> Floats:
+        """The whole row that the picture stands for at each spot (axes × spots)."""
+        patches = [np.searchsorted(edges[1:-1], at) for edges, at in zip(self._patches, spots, strict=True)]
+        shape = [len(edges) - 1 for edges in self._patches]
+        values: Floats = self._others.take(np.ravel_multi_index(patches, shape, order="F"), axis=1)
+        values[self.columns] = spots
+        return values
+
+    def _patch_edges(self, column: int, axis: Axis) -> Floats:
+        """Within a patch, the columns that are not in the picture stay the same."""
+        if self._is_category(column):
+            return np.arange(axis.low, axis.high + 1)
+        varies = self.held is None and len(self.columns) < len(self._data.features)
+        return np.linspace(axis.low, axis.high, _PATCHES + 1 if varies else 2)
+
+    @cached_property
+    def _others(self) -> Floats:
+        """Columns × patches."""
+        middles, rows = _middles(self._patches), self.dots().rows
+        if self.held is not None or not len(rows):
+            held = self._data.values[:, :1] if self.held is None else self.held
+            return np.repeat(held, middles.shape[1], axis=1)
+        distances = sum(
+            np.subtract.outer(axis.place(at), axis.place(self._data.values[column, rows])) ** 2
+            for column, axis, at in zip(self.columns, self.axes, middles, strict=True)
+        )
+        nearest: Indices = rows[np.argmin(distances, axis=1)]
+        return self._data.values.take(nearest, axis=1)
 
 
-def _runs(is_in: Mask, edges: Floats) -> list[list[float]]:
-    """Where each unbroken run of cells begins and ends."""
-    runs: list[list[float]] = edges[np.diff(is_in, prepend=False, append=False)].reshape(-1, 2).tolist()
-    return runs
+def _middles(edges: Sequence[Floats]) -> Floats:
+    """Axes × cells."""
+    return np.array([grid.ravel() for grid in np.meshgrid(*((each[:-1] + each[1:]) / 2 for each in edges))])

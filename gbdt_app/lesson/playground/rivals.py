@@ -10,7 +10,6 @@ import pandas as pd
 
 from gbdt_app.lesson.blocks import Colour
 from gbdt_app.lesson.numbers import percent, short
-from gbdt_app.lesson.playground.answers import answers, apart
 from gbdt_app.lesson.playground.plane import Axis, Dots, Plane
 from gbdt_app.lesson.playground.shades import Key, Shades, shade
 from gbdt_app.lesson.rules import Rules
@@ -82,15 +81,24 @@ def _narrowed(data: Dataset, columns: Sequence[int]) -> Dataset:
     )
 
 
+def _answers(trace: Trace, scores: Floats) -> Floats:
+    return trace.classify(scores).astype(float) if trace.data.classes else scores[:, 0]
+
+
+def _apart(data: Dataset, first: Floats, second: Floats) -> Floats:
+    """Two classes that differ are 1 apart."""
+    return np.asarray(first != second, float) if data.classes else np.abs(first - second)
+
+
 def _error(trace: Trace) -> float:
     data = trace.data
     truth = data.class_of_row.astype(float) if data.classes else data.observed[:, 0]
-    return float(apart(data, answers(trace, trace.scores[-1]), truth)[trace.held_out].mean())
+    return float(_apart(data, _answers(trace, trace.scores[-1]), truth)[trace.held_out].mean())
 
 
 def _changes(data: Dataset, by_sample: Sequence[Floats]) -> Floats:
     """How far apart two samples' answers are, on average."""
-    return np.asarray(np.mean([apart(data, *pair) for pair in combinations(by_sample, 2)], axis=0))
+    return np.asarray(np.mean([_apart(data, *pair) for pair in combinations(by_sample, 2)], axis=0))
 
 
 def rivals_view(
@@ -103,19 +111,19 @@ def rivals_view(
         fits[name] = [train(data, replace(settings, random_state=seed)) for seed in range(SAMPLES)]
     target = TARGETS[data.task.name](fits["tree"][0], t)
     shades = Shades(fits["tree"][0], target)
-    plane = Plane(Rules(data, t), range(len(columns)), data.values[:, :1], extent)
+    plane = Plane(Rules(data, t), range(len(columns)), extent=extent)
     mesh = plane.mesh(
         tree for each in fits.values() for fit in each for trees in fit.rounds for tree in trees
     )
     dots, up, is_line = plane.dots(), plane.up(target.axis(0)), not plane.is_map and not data.classes
 
     pictured = {
-        name: [answers(fit, fit.ensemble.final_scores(mesh.values)) for fit in each]
+        name: [_answers(fit, fit.ensemble.final_scores(mesh.values)) for fit in each]
         for name, each in fits.items()
     }
     # Wobble is taken at the rows: the picture's empty corners matter to no prediction.
     at_rows = {
-        name: _changes(data, [answers(fit, fit.scores[-1]) for fit in each]) for name, each in fits.items()
+        name: _changes(data, [_answers(fit, fit.scores[-1]) for fit in each]) for name, each in fits.items()
     }
     wobbles = {name: float(each.mean()) for name, each in at_rows.items()}
     errors = {name: float(np.mean([*map(_error, each)])) for name, each in fits.items()}

@@ -11,21 +11,29 @@ from gbdt_app.lesson.numbers import given
 from gbdt_app.lesson.playground import progress
 from gbdt_app.lesson.playground.additions import ADDITIONS, Addition
 from gbdt_app.lesson.playground.plane import Axis, Dots, Plane, axis_over, round_numbers
+from gbdt_app.lesson.playground.regions import borders, regions
 from gbdt_app.lesson.playground.shades import Key, Shades
+from gbdt_app.lesson.playground.slicing import caveats
 from gbdt_app.lesson.target import TARGETS
 from gbdt_app.locales import Translator
-from gbdt_engine._inspect import Floats, Indices, Mask, Trace
+from gbdt_engine._inspect import Floats, Indices, Mask, Trace, route
 
 _EVERY_ROUND_UP_TO, _LATER_ROUNDS = 60, 40
-_LEAST_LABELLED = 9  # the side of a box, as a percentage
+_ZOOM = 5  # residuals shrink so many times before their axis follows
 _UNSEEN = -1
 
 
-class Box(NamedTuple):
-    sides: list[float]
+class LeafPicture(NamedTuple):
+    rectangles: list[list[float]]
     shade: int
     label: str
-    height: float | None
+    middle: tuple[float, float] | None
+
+
+class TreePicture(NamedTuple):
+    leaves: list[LeafPicture]
+    borders: list[list[float]]
+    steps: tuple[Floats, Floats] | None  # for a number over one column: the edges, and the heights between
 
 
 class Frame(NamedTuple):
@@ -35,7 +43,8 @@ class Frame(NamedTuple):
     cells: Indices  # the model's shades
     curve: Floats | None  # over one column, its heights
     title: str
-    boxes: list[Box]
+    up: Axis
+    tree: TreePicture
     sizes: Indices  # of the dots under the tree, as percentages
     shades: Indices | None
     heights: Floats | None
@@ -54,7 +63,6 @@ class Rounds:
     colours: Sequence[Colour]
     across: Axis
     up: Axis
-    tree_up: Axis
     edges: tuple[Floats, Floats]
     dots: Dots
     dot_shades: Indices
@@ -62,6 +70,7 @@ class Rounds:
     keys: list[Key]
     tree_keys: list[Key]
     caption: str
+    caveats: str
     frames: list[Frame]
     losses: Losses
 
@@ -81,19 +90,11 @@ def rounds_view(trace: Trace, plane: Plane, output: int, t: Translator) -> Round
     numbers, dots, up = rounds_on_show(trace), plane.dots(output), plane.up(target.axis(output))
     mesh = plane.mesh(tree for trees in trace.rounds for tree in trees)
     is_line = not plane.is_map and not target.classes  # then a tree is drawn as steps among its rows
-    tree_up = (is_line and _heights_axis(addition, numbers[1:])) or up
-
-    def boxes(number: int) -> list[Box]:
-        found = []
-        for node, sides in plane.boxes(addition.tree(number)):
-            shade, label, value = addition.leaf(number, node)
-            has_room = min(sides[1] - sides[0], sides[3] - sides[2]) >= _LEAST_LABELLED
-            height = float(tree_up.place(np.array(value))) if is_line else None
-            found.append(Box(sides, shade, label if has_room else "", height))
-        return found
+    tree_ups = _heights_axes(addition, numbers) if is_line else {}
 
     def frame(number: int, scores: Floats) -> Frame:
         sizes, own_shades, heights = addition.fitted(max(number, 1))  # at the start, what awaits tree 1
+        tree_up = tree_ups.get(number, up)
         # A class with no output of its own comes first.
         predictions = trace.probabilities(scores)[:, output - len(trace.start)]
         return Frame(
@@ -103,7 +104,8 @@ def rounds_view(trace: Trace, plane: Plane, output: int, t: Translator) -> Round
             shades.of_scores(trace, scores)[: 0 if is_line else None],
             None if plane.is_map else up.place(predictions),
             addition.title(number) if number else t("playground.awaits"),
-            boxes(number) if number else [],
+            tree_up,
+            _tree_picture(addition, number, plane, tree_up if is_line else None),
             np.nan_to_num(100 * sizes[dots.rows], nan=_UNSEEN).round().astype(np.intp),
             None if own_shades is None else own_shades[dots.rows],
             tree_up.place(heights[dots.rows]) if is_line and heights is not None else None,
@@ -114,7 +116,6 @@ def rounds_view(trace: Trace, plane: Plane, output: int, t: Translator) -> Round
         shades.colours,
         plane.axes[0],
         up,
-        tree_up,
         (mesh.across, mesh.up),
         dots,
         shades.of_rows(dots.rows, plane.is_map),
@@ -122,19 +123,41 @@ def rounds_view(trace: Trace, plane: Plane, output: int, t: Translator) -> Round
         shades.keys(plane.is_map),
         addition.keys(),
         addition.caption(is_line),
+        caveats(trace, plane, t),
         [frame(number, scores) for number, scores in staged if number in numbers],
         _losses(trace, t),
     )
 
 
-def _heights_axis(addition: Addition, numbers: Sequence[int]) -> Axis | None:
-    """One for all the rounds, with 0 in the middle."""
-    if (title := addition.heights_title()) is None:
-        return None
-    heights = [addition.fitted(number).heights for number in numbers]
-    added = [addition.leaf(n, leaf).value for n in numbers for leaf in addition.tree(n).leaves()]
-    reach = max(np.abs(each).max() for each in [*heights, added] if each is not None)
-    return axis_over(title, np.array([-reach, reach]))
+def _tree_picture(addition: Addition, number: int, plane: Plane, heights: Axis | None) -> TreePicture:
+    if number == 0:
+        return TreePicture([], [], None)
+    mesh = plane.mesh([tree := addition.tree(number)])
+    cells = route(tree.splits, mesh.values).reshape(len(mesh.up) - 1, -1)
+    leaves = {node: addition.leaf(number, node) for node in tree.leaves()}
+    pictures = [
+        LeafPicture(rectangles, leaves[node].shade, leaves[node].label, middle)
+        for node, rectangles, middle in regions(mesh, cells)
+    ]
+    if heights is None:
+        return TreePicture(pictures, borders(mesh, cells), None)
+    return TreePicture(
+        pictures, [], (mesh.across, heights.place(np.array([leaves[n].value for n in cells[0]])))
+    )
+
+
+def _heights_axes(addition: Addition, numbers: Sequence[int]) -> dict[int, Axis]:
+    """By round, with 0 in the middle. None where the rows keep the target's heights."""
+    axes, reach = {}, 0.0
+    for number in numbers:
+        grown = max(number, 1)
+        sizes, _, heights = addition.fitted(grown)
+        if heights is not None:
+            added = [addition.leaf(grown, leaf).value for leaf in addition.tree(grown).leaves()]
+            needed = np.abs([*heights[~np.isnan(sizes)], *added]).max()
+            reach = reach if reach / _ZOOM <= needed <= reach else needed
+            axes[number] = axis_over(addition.heights_title(), np.array([-reach, reach]))
+    return axes
 
 
 def _losses(trace: Trace, t: Translator) -> Losses:

@@ -46,7 +46,8 @@ class Shades:
         if not self._classes:
             return self.of_numbers(predictions[:, 0])
         even = 1 / len(self._classes)
-        return shade(trace.classify(scores), (predictions.max(axis=1) - even) / (1 - even))
+        sureness = ((predictions.max(axis=1) - even) / (1 - even)).clip(0)
+        return shade(trace.classify(scores), sureness**0.7)  # or the first small steps would not show
 
     def of_rows(self, rows: Indices, is_map: bool) -> Indices:
         if self._classes:

@@ -31,10 +31,10 @@ def pick_columns(current: Visitor, trace: Trace) -> list[int]:
     def name(column: int) -> str:
         return t("word.none") if column == _NO_COLUMN else str(features[column].name)
 
-    across = pick("across", t("playground.across"), range(len(features)), name, default=first, width=220)
+    across = pick("across", t("playground.across"), range(len(features)), name, default=first, width=210)
     others = [_NO_COLUMN, *(column for column in range(len(features)) if column != across)]
     up = pick(
-        "up", t("playground.up"), others, name, default=second if second in others else first, width=220
+        "up", t("playground.up"), others, name, default=second if second in others else first, width=210
     )
     return [across] if up == _NO_COLUMN else [across, up]
 

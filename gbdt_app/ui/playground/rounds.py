@@ -1,7 +1,5 @@
 """The main view's host."""
 
-from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -9,12 +7,9 @@ import streamlit as st
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.playground.plane import Plane
 from gbdt_app.lesson.playground.rounds import rounds_view
-from gbdt_app.lesson.playground.slicing import caveats, held_cells
 from gbdt_app.lesson.rules import Rules
-from gbdt_app.project import Cell
 from gbdt_app.render.playground import packed
-from gbdt_app.ui import display
-from gbdt_app.ui.controls import panel, pick, row
+from gbdt_app.ui.controls import chosen, pick, row
 from gbdt_app.ui.playground import host
 from gbdt_app.ui.playground.patterns import open_recipe
 from gbdt_app.ui.predict import cell_controls
@@ -24,22 +19,26 @@ from gbdt_engine._inspect import Trace, label_text
 
 def show(current: Visitor, trace: Trace, challenge: dict[str, Any] | None = None) -> None:
     t, project, data = current.t, current.project, trace.data
-    with row("playground-axes"):
+    with row("playground-axes", "center"):
         columns, output = host.pick_columns(current, trace), 0
         # Where the classes share their trees, only a curve over one column belongs to one of them.
         if len(trace.start) > 1 and (len(trace.owners) > 1 or len(columns) == 1):
             names = [label_text(label) for label in data.classes]
-            output = pick("surface-class", t("nav.class"), range(len(names)), names.__getitem__, width=240)
+            output = pick("surface-class", t("nav.class"), range(len(names)), names.__getitem__, width=230)
+        cells = current.remember("new-cells", project, project.new_cells)
+        others = {name: cell for column, (name, cell) in enumerate(cells.items()) if column not in columns}
+        is_held = bool(others) and chosen(st.toggle, "hold", t("playground.hold"), False)
+    with row("playground-held"):
+        cell_controls(current, others if is_held else {})
 
-    def build() -> tuple[str, dict[str, Cell], str]:
-        cells = held_cells(project, trace, columns)
-        values = replace(project, new_row=tuple(cells.items())).new_values(data)
-        plane = Plane(Rules(data, t), columns, values, host.extent(current))
-        held = {name: cell for column, (name, cell) in enumerate(cells.items()) if column not in columns}
-        return packed(rounds_view(trace, plane, output, t)), held, caveats(trace, plane, held, t)
+    def build() -> str:
+        plane = Plane(
+            Rules(data, t), columns, project.new_values(data) if is_held else None, host.extent(current)
+        )
+        return packed(rounds_view(trace, plane, output, t))
 
-    inputs = (project, open_recipe(current), t, tuple(columns), output)
-    scene, held, left_out = current.remember("surface", inputs, build)
+    inputs = (project, open_recipe(current), t, tuple(columns), output, is_held)
+    scene = current.remember("surface", inputs, build)
     editing = None if challenge else _editing(current, trace)
     number = host.draw(
         current, "challenge" if challenge else "rounds", scene, editing=editing, challenge=challenge
@@ -48,10 +47,6 @@ def show(current: Visitor, trace: Trace, challenge: dict[str, Any] | None = None
         current.open(current.work)  # a borrowed pattern is now theirs
         current.go(Place("residuals", number, trace.tree_of(output)) if number else Place())
         st.switch_page("pages/walkthrough.py")
-    if left_out:
-        display.caption(left_out)
-    if held:
-        panel("held", t("panel.held"), partial(_held_controls, current, held), "tune")
 
 
 def _editing(current: Visitor, trace: Trace) -> dict[str, Any] | None:
@@ -67,8 +62,3 @@ def _editing(current: Visitor, trace: Trace) -> dict[str, Any] | None:
         "points": project.table.frame.to_numpy().tolist(),
         "refusal": current.t.explain(current.edit_refusal) if current.edit_refusal else "",
     }
-
-
-def _held_controls(current: Visitor, held: dict[str, Cell]) -> None:
-    with row():
-        cell_controls(current, held)

@@ -1,0 +1,61 @@
+"""Where a tree's leaves lie in the picture. A rectangle or a line is its left, right, bottom and top."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gbdt_app.lesson.playground.plane import Mesh
+from gbdt_engine._inspect import Floats, Indices, Mask
+
+_ROOM_FOR_LABEL = 9  # each way, as a percentage
+
+
+class Region(NamedTuple):
+    leaf: int
+    rectangles: list[list[float]]
+    middle: tuple[float, float] | None  # where there is room for a label
+
+
+def regions(mesh: Mesh, leaves: Indices) -> list[Region]:
+    """`leaves` has a line for each row of cells."""
+    starts = np.append(True, (leaves[1:] != leaves[:-1]).any(axis=1))  # like rows make one band
+    bands, ups = leaves[starts], mesh.up[np.append(starts, True)].tolist()
+    return [
+        Region(
+            leaf,
+            [
+                [*across, ups[band], ups[band + 1]]
+                for band in np.flatnonzero((bands == leaf).any(axis=1))
+                for across in _runs(bands[band] == leaf, mesh.across)
+            ],
+            _middle(mesh, leaves == leaf),
+        )
+        for leaf in np.unique(leaves).tolist()
+    ]
+
+
+def borders(mesh: Mesh, leaves: Indices) -> list[list[float]]:
+    upright = zip(mesh.across[1:-1].tolist(), np.diff(leaves, axis=1).T != 0, strict=True)
+    level = zip(mesh.up[1:-1].tolist(), np.diff(leaves, axis=0) != 0, strict=True)
+    return [
+        *([x, x, *run] for x, differs in upright for run in _runs(differs, mesh.up)),
+        *([*run, y, y] for y, differs in level for run in _runs(differs, mesh.across)),
+    ]
+
+
+def _runs(is_in: Mask, edges: Floats) -> list[list[float]]:
+    """Where each unbroken run of cells begins and ends."""
+    padded = np.concatenate([[False], is_in, [False]])
+    runs: list[list[float]] = edges[padded[1:] != padded[:-1]].reshape(-1, 2).tolist()
+    return runs
+
+
+def _middle(mesh: Mesh, is_in: Mask) -> tuple[float, float] | None:
+    """Of the widest run of cells, and then of the tallest run through that."""
+    widest = is_in[(is_in @ np.diff(mesh.across)).argmax()]
+    left, right = max(_runs(widest, mesh.across), key=np.ptp)
+    if right - left < _ROOM_FOR_LABEL:
+        return None
+    tallest = is_in[:, np.searchsorted(mesh.across, (left + right) / 2) - 1]
+    bottom, top = max(_runs(tallest, mesh.up), key=np.ptp)
+    return None if top - bottom < _ROOM_FOR_LABEL else ((left + right) / 2, (bottom + top) / 2)
