@@ -132,12 +132,13 @@ def rivals_view(
     def figure(value: float) -> str:
         return percent(value) if data.classes else short(value).about
 
-    def rival(name: str, settings: Settings) -> Rival:
+    def rival(name: str) -> Rival:
         cells = [shade(each, _FLAT) if data.classes else shades.of_numbers(each) for each in pictured[name]]
-        size = "rivals.one_tree" if name == "tree" else "rivals.trees"
+        counts = {len(fit.rounds) for fit in fits[name]}  # AdaBoost may stop early
+        size = "one_tree" if name == "tree" else "trees" if len(counts) == 1 else "trees_at_most"
         return Rival(
             t(f"rivals.name.{name}"),
-            t(size, count=settings.n_estimators, leaves=settings.max_leaf_nodes),
+            t(f"rivals.{size}", count=max(counts), leaves=fits[name][0].settings.max_leaf_nodes),
             [] if is_line else cells,
             [up.place(each) for each in pictured[name] if is_line],
             shade(shades.accent, _FLAT * _changes(data, pictured[name]) / reach)[: 0 if is_line else None],
@@ -174,7 +175,7 @@ def rivals_view(
         int(shade(shades.accent)),
         [each[dots.rows] for each in drawn],
         shades.keys(plane.is_map),
-        [rival(name, each[0].settings) for name, each in fits.items()],
+        [rival(name) for name in fits],
         t.sentences(verdict),
         t.sentences(caption),
     )
