@@ -65,14 +65,17 @@ class Arithmetic:
         return Formula(label, (figure.symbol, *_chain(sides), *_result(next(iter(sides), None), figure)))
 
     def long_sum(self, label: str, figure: Figure) -> Formula:
-        """Of many terms, the first few and the last."""
+        """Or a long mean. Of many terms, the first few and the last."""
         side = core(figure)
-        if not (isinstance(side, Operation) and side.operator == "+"):
-            return self.line(label, figure)
-        terms = list(side.operands)
+        total, count = peeled(side, "mean")
+        terms = list(total.operands) if isinstance(total, Operation) else [total]
         if len(terms) > MOST_TERMS + 1:
             terms[4:-1] = [Literally("…")]
-        written = (figure.symbol, relation(None, side), *in_figures(added(terms)))
+        written = (
+            figure.symbol,
+            relation(None, side),
+            *in_figures(added(terms) / count if count else added(terms)),
+        )
         return Formula(label, (*written, *self._ending(figure, side)))
 
     def output(self, label: str, leaf: NodeFigures) -> Formula:

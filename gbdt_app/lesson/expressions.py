@@ -164,7 +164,7 @@ def branch(expression: Expression) -> Expression:
 
 
 def peeled(expression: Expression, operator: Operator) -> tuple[Expression, Expression | None]:
-    """What is inside an outermost "round" or "cap", and its decimals or limit."""
+    """What is inside an outermost "round", "cap" or "mean", and its decimals, limit or count."""
     if isinstance(expression, Operation) and expression.operator == operator:
         return expression.operands[0], expression.operands[1]
     return expression, None

@@ -53,7 +53,7 @@ export function boxesOf(tree, picture, trial) {
     ];
   }
 
-  return picture.tree === "none" ? [] : below("");
+  return ["none", "all"].includes(picture.tree) ? [] : below("");
 }
 
 /** For another question, whose width is only estimated. @param {Box} box @param {string} words */

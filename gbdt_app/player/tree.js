@@ -138,7 +138,8 @@ function trayHtml(view, { node: { leaf }, kind, counts, filled }) {
   return [
     `<div style="height:${filled}px"></div>`,
     view.scene.tree?.rowsADot ? `<p class="counts">${tallies.join("")}</p>` : "",
-    ...(isStory ? [] : leaf.facts.map((fact) => `<p>${fact}</p>`)),
+    // They are about the weights that the tree was grown on.
+    ...(isStory || view.picture.swells ? [] : leaf.facts.map((fact) => `<p>${fact}</p>`)),
     kind === "leaf" ? `<p class="output">${isStory ? escape(leaf.gist) : leaf.output}</p>` : "",
     leaf.letter && !isStory && view.picture.tree !== "growing" ? `<i class="letter">${leaf.letter}</i>` : "",
   ].join("");

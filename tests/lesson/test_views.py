@@ -38,7 +38,7 @@ def test_every_view_is_offered_and_draws_finite_numbers(name, language):
     for place in lesson.outline.round_places(lesson.outline.round_count):
         for view in whys.offered(lesson, place):
             views[view] = whys.VIEWS[view].build(lesson, place, None)
-    assert views.keys() >= set(lesson.chapter.whys) - {"why_split", "why_least_error", "why_library"}
+    assert views.keys() >= set(lesson.chapter.whys) - {"why_split", "why_library"}
     charts = [chart for view in views.values() for chart in flat(view, Chart)]
     assert len(charts) >= (6 if lesson.trace.method.fits_gradients else 4)
     for chart in charts:

@@ -65,9 +65,9 @@ def test_it_says_when_the_least_error_would_choose_another_question():
     project = Project(table, "y", Settings(method="adaboost", max_leaf_nodes=2, n_estimators=1))
     lesson, place = lesson_of(project), Place("split")
     assert "“x ≤ 6.5?” would leave less weight wrong" in step_text(lesson.step(place))
-    view = whys.VIEWS["why_least_error"].build(lesson, place, None)
+    view = whys.VIEWS["why_split"].build(lesson, place, None)
     assert "they disagree: “x ≤ 3.5?” leaves 0.3 wrong, and “x ≤ 6.5?” only 0.2" in view[0].text
-    assert [row.cells for row in next(flat(view, Grid)).rows[:2]] == [
+    assert [[row.cells[at] for at in (0, 2, 3)] for row in next(flat(view, Grid)).rows[:2]] == [
         ["x ≤ 3.5?", "0.12", "0.3"],
         ["x ≤ 6.5?", "≈0.1152", "0.2"],
     ]

@@ -5,8 +5,8 @@ import numpy as np
 from gbdt_app.exports.workbook.block import Carried, RoundBlock
 from gbdt_app.exports.workbook.cells import address, anchored, column_range
 from gbdt_app.exports.workbook.formulas import FormulaWriter
-from gbdt_app.lesson.chapters.adaboost.figures import ballots
 from gbdt_app.lesson.expressions import Figure
+from gbdt_app.lesson.figures.adaboost import ballots
 from gbdt_engine._inspect import Floats, route
 
 _TREE_FIGURES = ("error", "say", "normaliser")

@@ -13,6 +13,7 @@ from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.moment import Column, Moment, Picture
 from gbdt_app.lesson.outline import Place, Scope, StageName
 from gbdt_app.lesson.printing import Parts
+from gbdt_app.lesson.whys.split import Rival
 from gbdt_engine._inspect import Loss, Question, Trace
 
 
@@ -71,6 +72,9 @@ class Chapter(ABC):
     def tree_label(self, lesson: Lesson, number: int) -> Parts:
         """Beside its thumbnail."""
         return ()
+
+    def rival(self, lesson: Lesson, place: Place, winner: Question) -> Rival | None:
+        return None
 
     def question_facts(self, node: NodeFigures, question: Question) -> dict[str, Figure]:
         """What a growing tree's question shows, by the catalogue's key."""

@@ -7,8 +7,8 @@ import numpy as np
 from gbdt_app.lesson import grids
 from gbdt_app.lesson.arithmetic import core
 from gbdt_app.lesson.blocks import Block
-from gbdt_app.lesson.chapters.adaboost.figures import ballots
 from gbdt_app.lesson.expressions import as_printed
+from gbdt_app.lesson.figures.adaboost import ballots
 from gbdt_app.lesson.grids import Column, column_grid, figure_column
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.practice.marking import Problem

@@ -5,8 +5,8 @@ import numpy as np
 from gbdt_app.lesson import grids
 from gbdt_app.lesson.arithmetic import core
 from gbdt_app.lesson.blocks import Block, Text
-from gbdt_app.lesson.chapters.forest.figures import ForestRow, averages
 from gbdt_app.lesson.expressions import as_printed, inputs
+from gbdt_app.lesson.figures.forest import ForestRow, averages
 from gbdt_app.lesson.grids import Column, column_grid, figure_column
 from gbdt_app.lesson.practice.marking import Problem
 from gbdt_app.lesson.practice.weighed import WeighedMaker

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from gbdt_app.lesson import grids
 from gbdt_app.lesson.blocks import Block
-from gbdt_app.lesson.chapters.weighed.figures import WeighedNode
 from gbdt_app.lesson.figures import NodeFigures
+from gbdt_app.lesson.figures.weighed import WeighedNode
 from gbdt_app.lesson.grids import Column, column_grid, figure_column
 from gbdt_app.lesson.practice.maker import Maker
 from gbdt_engine._inspect import Question
@@ -22,7 +22,7 @@ class WeighedMaker(Maker):
             columns = [(t("word.question"), [*map(lesson.rules.question_text, questions)])]
             for side, word in enumerate((t("tree.yes"), t("tree.no"))):
                 columns += self._side_columns([root.sides(each)[side] for each in questions], word)
-        return [column_grid(columns)], t("practice.hint.split")
+        return [column_grid(columns)], t("practice.hint.split", weight="W")
 
     def _side_columns(self, groups: list[WeighedNode], word: str) -> list[Column]:
         totals = [[group.weight_sum for group in groups]] * groups[0].has_classes

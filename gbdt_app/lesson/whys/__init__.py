@@ -8,7 +8,6 @@ from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.whys.exponential import why_exponential
 from gbdt_app.lesson.whys.gradient import why_gradient
-from gbdt_app.lesson.whys.least_error import why_least_error
 from gbdt_app.lesson.whys.library import XGBOOST_DEFAULTS, why_library
 from gbdt_app.lesson.whys.link import why_log_odds
 from gbdt_app.lesson.whys.loss import why_loss
@@ -51,7 +50,6 @@ def _why_this_output(lesson: Lesson, place: Place, node: int | None) -> list[Blo
 VIEWS = {
     "why_gradient": View(lambda _, place: place.stage == "residuals", why_gradient, "row"),
     "why_split": View(_has_split, why_this_split, "column"),
-    "why_least_error": View(_has_split, why_least_error, "column"),
     "why_exponential": View(lambda _, place: place.stage in ("say", "reweigh"), why_exponential, "row"),
     "why_divide": View(
         lambda _, place: place.stage == "outputs", _why_this_output, "node", is_named_by_loss=True

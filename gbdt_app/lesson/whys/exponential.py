@@ -4,7 +4,7 @@ import numpy as np
 
 from gbdt_app.lesson import grids
 from gbdt_app.lesson.blocks import Beside, Block, Chart, Series, Text
-from gbdt_app.lesson.chapters.adaboost.figures import ballots
+from gbdt_app.lesson.figures.adaboost import ballots
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.numbers import short
 from gbdt_app.lesson.outline import Place

@@ -1,9 +1,12 @@
 """Why this split? The questions that lost, from the plain search."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 
 from gbdt_app.lesson.blocks import Beside, Block, Chart, Formula, Grid, GridRow, Mark, Series, Text
-from gbdt_app.lesson.expressions import Total, inputs
+from gbdt_app.lesson.expressions import Figure, Total, inputs
 from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.grids import Column, column_grid
 from gbdt_app.lesson.lesson import Lesson
@@ -17,6 +20,15 @@ _MOST_POINTS = 400
 _MOST_BARS = 20
 
 
+class Rival(NamedTuple):
+    """Another rule for choosing a question, set beside the gain."""
+
+    said: str
+    header: str
+    choice: Question
+    figure: Callable[[Question], Figure]
+
+
 def why_this_split(lesson: Lesson, place: Place, column: int | None) -> list[Block]:
     t, replay = lesson.t, lesson.replay(place)
     made = replay.tree.splits[place.split]
@@ -24,27 +36,36 @@ def why_this_split(lesson: Lesson, place: Place, column: int | None) -> list[Blo
     column = made.question.column if column is None else column
     mine = Candidate(made.question, made.gain)
     ranked = search.ranked(CANDIDATES_LISTED) or [mine]
+    rival = lesson.chapter.rival(lesson, place, ranked[0].question)
+    if rival and rival.choice not in [each.question for each in ranked]:
+        ranked.append(Candidate(rival.choice, node.gain(rival.choice).value))
     listed, floor = [], ranked[0].gain - replay.criterion.tolerance
     for rank, (question, gain) in [*([(None, mine)] if made.forced else []), *enumerate(ranked)]:
         sides = " / ".join(side.size.shown for side in node.sides(question))
         verdict = t("why_split.best") if rank == 0 else t("why_split.tied") if gain >= floor else ""
         verdict = t("tree.forced") if rank is None else verdict
-        shown = node.gain(question).shown
+        figures = [node.gain(question), *([rival.figure(question)] if rival else [])]
         cells = [
             lesson.rules.question_text(question),
             sides,
-            Shown.verbatim(shown.about, shown.figure),
+            *(Shown.verbatim(each.shown.about, str(each.id)) for each in figures),
             verdict,
         ]
         listed.append(GridRow(cells, "plain" if rank else "chosen"))
-    headers = [t("word.question"), t("why_split.sides"), t("word.gain"), ""]
+    headers = [
+        t("word.question"),
+        t("why_split.sides"),
+        t("word.gain"),
+        *([rival.header] if rival else []),
+        "",
+    ]
     has_blanks = bool(np.isnan(lesson.data.values[column, node.rows]).any())
     noise = replay.criterion.tolerance
     own = [
         Candidate(question, gain if abs(gain) > noise else 0) for question, gain in search.candidates(column)
     ]
     blocks: list[Block] = [
-        Text(t("why_split.residuals_not_classes")),
+        Text(rival.said if rival else t("why_split.residuals_not_classes")),
         *([Text(t(f"split.tie.{made.tie}"), "note")] if made.tie else []),
         Beside([Grid(headers, listed, text_columns=(0,))], [_gain_chart(lesson, own, column, has_blanks)]),
     ]

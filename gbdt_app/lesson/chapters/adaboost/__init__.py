@@ -4,23 +4,25 @@ from gbdt_app.lesson.arithmetic import stated_parts
 from gbdt_app.lesson.blocks import Block
 from gbdt_app.lesson.chapters import ending
 from gbdt_app.lesson.chapters.adaboost import moments, workings
-from gbdt_app.lesson.chapters.adaboost.figures import Ballots, VotingNode, ballots
 from gbdt_app.lesson.chapters.chapter import Stage
 from gbdt_app.lesson.chapters.weighed import Weighed, paper
 from gbdt_app.lesson.figures import NodeFigures
+from gbdt_app.lesson.figures.adaboost import Ballots, VotingNode, ballots
 from gbdt_app.lesson.formulas.votes import SoftmaxVotes, Votes
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.moment import Column, Moment
 from gbdt_app.lesson.outline import Place, StageName
 from gbdt_app.lesson.printing import Parts
-from gbdt_engine._inspect import Trace
+from gbdt_app.lesson.whys.least_error import least_error
+from gbdt_app.lesson.whys.split import Rival
+from gbdt_engine._inspect import Question, Trace
 
 _LONGEST_VOTE = 16  # characters
 
 
 class AdaBoost(Weighed):
     library = "adaboost"
-    whys = ("why_split", "why_least_error", "why_exponential", "why_loss")
+    whys = ("why_split", "why_exponential", "why_loss")
     convergence = ("predictions", "weights", "loss", "importance", "confusion")
 
     def stages(self, trace: Trace) -> dict[StageName, Stage]:
@@ -30,8 +32,8 @@ class AdaBoost(Weighed):
             "split": Stage("split", paper.split_step, moments.split),
             "outputs": Stage("tree", paper.step, moments.votes),
             "say": Stage("tree", paper.step, moments.say),
-            "reweigh": Stage("tree", paper.step, moments.reweigh),
             "update": Stage("tree", paper.step, moments.update),
+            "reweigh": Stage("tree", paper.step, moments.reweigh),
             "model": Stage("model", paper.step, ending.ending),
         }
 
@@ -61,6 +63,9 @@ class AdaBoost(Weighed):
 
     def leaf_foot(self, lesson: Lesson, leaf: NodeFigures, is_for_one_output: bool) -> Parts:
         return (self.leaf_gist(lesson, leaf),)
+
+    def rival(self, lesson: Lesson, place: Place, winner: Question) -> Rival:
+        return least_error(lesson, place, winner)
 
     def tree_label(self, lesson: Lesson, number: int) -> Parts:
         return stated_parts("α", ballots(lesson).say(number))

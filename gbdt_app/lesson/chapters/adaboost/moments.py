@@ -6,16 +6,16 @@ import numpy as np
 
 from gbdt_app.lesson.advice import notes_at
 from gbdt_app.lesson.blocks import Block, Sentence
-from gbdt_app.lesson.chapters.adaboost.figures import ballots
 from gbdt_app.lesson.chapters.adaboost.workings import of_row
 from gbdt_app.lesson.chapters.ending import rows_right
 from gbdt_app.lesson.chapters.splits import split_moment
 from gbdt_app.lesson.chapters.weighed import score_columns
+from gbdt_app.lesson.figures.adaboost import ballots
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.moment import Beat, Column, Moment, Picture
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.rules import leaf_letters
-from gbdt_app.lesson.whys.least_error import by_least_error
+from gbdt_app.lesson.whys.least_error import less_wrong
 from gbdt_app.lesson.workings.nodes import leaf_working
 
 
@@ -73,9 +73,8 @@ def split(lesson: Lesson, place: Place) -> Moment:
     """On a table that a student may be checking against a book, it says if the book's rule would differ."""
     shown = split_moment(lesson, place)
     for made in lesson.replay(place).tree.splits[place.split :][: lesson.rows.are_tokens]:
-        least, agrees = by_least_error(lesson, place, made.question)
-        if not agrees:
-            other = lesson.say("adaboost.least_error", question=lesson.rules.question_text(least[0]))
+        if rival := less_wrong(lesson, place, made.question):
+            other = lesson.say("adaboost.least_error", question=lesson.rules.question_text(rival))
             return replace(shown, sentences=[shown.sentences[0], other])
     return shown
 
@@ -117,12 +116,33 @@ def say(lesson: Lesson, place: Place) -> Moment:
     )
 
 
+def update(lesson: Lesson, place: Place) -> Moment:
+    figures, done, row = ballots(lesson), place.round, lesson.rows.example
+    facts = {"rate": figures.rate, "say": figures.say(done), "label": lesson.target.label(0)}
+    right = rows_right(lesson, done, ~lesson.trace.held_out)
+    before = Picture(score_columns(lesson, done - 1), row=row, tree="outputs", charted=None, done=done - 1)
+    working: list[Block] = [*map(lesson.note, notes_at(lesson, place)), *of_row(lesson, place, row)]
+    return Moment(
+        lesson.t("adaboost.update.title"),
+        [
+            lesson.say_of_loss("stage.count", **facts),
+            lesson.say("adaboost.update.right", right=right, count=len(figures.training)),
+        ],
+        "chart",
+        replace(before, columns=score_columns(lesson, done), is_added=True, done=done, shows_change=True),
+        working,
+        lesson.say("ask.update", rate=figures.rate),
+        before,
+    )
+
+
 def reweigh(lesson: Lesson, place: Place) -> Moment:
     figures, done = ballots(lesson), place.round
     row = int(np.argmax((figures.weights(done - 1) + 1) * figures.wrong_rows(done) + ~lesson.trace.held_out))
     own = figures.row(row)
     facts = {"row": own.id, "before": own.weight(done - 1), "after": own.weight(done)}
     before = replace(lesson.chapter.standing(lesson, place), tree="outputs", marks_wrong=True, row=row)
+    before = replace(before, is_added=True, done=done)
     return Moment(
         lesson.t("adaboost.reweigh.title"),
         [lesson.say("adaboost.reweigh.ended" if figures.ending(done) else "adaboost.reweigh.told", **facts)],
@@ -130,27 +150,5 @@ def reweigh(lesson: Lesson, place: Place) -> Moment:
         replace(before, columns=[*before.columns, Column("weight", done, 0)], swells=True),
         of_row(lesson, place, row),
         lesson.say("adaboost.reweigh.ask"),
-        before,
-    )
-
-
-def update(lesson: Lesson, place: Place) -> Moment:
-    figures, done, row = ballots(lesson), place.round, lesson.rows.example
-    facts = {"rate": figures.rate, "say": figures.say(done), "label": lesson.target.label(0)}
-    right = rows_right(lesson, done, ~lesson.trace.held_out)
-    before = Picture(
-        score_columns(lesson, done - 1), row=row, tree="outputs", charted=None, done=done - 1, swells=True
-    )
-    working: list[Block] = [*map(lesson.note, notes_at(lesson, place)), *of_row(lesson, place, row)]
-    return Moment(
-        lesson.t("adaboost.update.title"),
-        [
-            lesson.say_of_loss("stage.update", **facts),
-            lesson.say("adaboost.update.right", right=right, count=len(figures.training)),
-        ],
-        "chart",
-        replace(before, columns=score_columns(lesson, done), is_added=True, done=done, shows_change=True),
-        working,
-        lesson.say("ask.update", rate=figures.rate),
         before,
     )

@@ -1,7 +1,7 @@
 """The arithmetic of a row and of a leaf under AdaBoost."""
 
 from gbdt_app.lesson.blocks import Block, Sentence, Text
-from gbdt_app.lesson.chapters.adaboost.figures import VotingNode, ballots
+from gbdt_app.lesson.figures.adaboost import VotingNode, ballots
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.workings.rows import row_in_leaf

@@ -1,12 +1,13 @@
 """A random forest: draw rows, grow, average, and test on the rows left out."""
 
+from gbdt_app.lesson.arithmetic import stated_parts
 from gbdt_app.lesson.blocks import Block
 from gbdt_app.lesson.chapters import ending
 from gbdt_app.lesson.chapters.chapter import Stage
 from gbdt_app.lesson.chapters.forest import moments
-from gbdt_app.lesson.chapters.forest.figures import Averages, ForestNode
 from gbdt_app.lesson.chapters.weighed import Weighed, paper, shown_outputs
 from gbdt_app.lesson.figures import NodeFigures
+from gbdt_app.lesson.figures.forest import Averages, ForestNode
 from gbdt_app.lesson.formulas.means import Means, Shares
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.moment import Column, Moment
@@ -53,7 +54,9 @@ class Forest(Weighed):
     def leaf_working(self, lesson: Lesson, leaf: NodeFigures) -> list[Block]:
         assert isinstance(leaf, ForestNode)
         outputs = [leaf.for_output(k).output for k in range(len(lesson.trace.start))]
-        shown = [each for each in outputs if each.value or len(outputs) == 1]
+        shown = sorted(
+            (each for each in outputs if each.value or len(outputs) == 1), key=lambda each: -each.value
+        )
         lines = [
             lesson.arithmetic.line(lesson.target.owner_or(each.id.output, ""), each, True) for each in shown
         ]
@@ -70,4 +73,4 @@ class Forest(Weighed):
         assert isinstance(leaf, ForestNode)
         if is_for_one_output or not lesson.target.owners:
             return super().leaf_foot(lesson, leaf, is_for_one_output)
-        return f"{self.leaf_gist(lesson, leaf)} ", *leaf.for_output(leaf.likeliest).output.shown.marked
+        return stated_parts(self.leaf_gist(lesson, leaf), leaf.for_output(leaf.likeliest).output)

@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from gbdt_app.lesson.blocks import Block, Sentence, Text
-from gbdt_app.lesson.chapters.forest.figures import averages
 from gbdt_app.lesson.chapters.moves import moves
 from gbdt_app.lesson.chapters.splits import split_moment
 from gbdt_app.lesson.chapters.weighed import score_columns, shown_outputs
+from gbdt_app.lesson.figures.forest import averages
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.moment import Beat, Column, Moment, Picture
 from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.printing import MOST_TERMS
 from gbdt_app.lesson.rules import leaf_letters
 from gbdt_app.lesson.workings.nodes import leaf_working
 from gbdt_app.lesson.workings.rows import row_in_leaf
@@ -33,7 +34,7 @@ def opening(lesson: Lesson) -> Moment:
 
 def start(lesson: Lesson, place: Place) -> Moment:
     guess, target = lesson.figures.start(0), lesson.target
-    told = lesson.say_of_loss("stage.best", guess=guess, label=target.label(0), target=target.name)
+    told = lesson.say_of_loss("stage.guess", guess=guess, label=target.label(0), target=target.name)
     return Moment(
         lesson.t("forest.start.title"),
         [told, lesson.say("forest.start.replaced")],
@@ -83,7 +84,7 @@ def outputs(lesson: Lesson, place: Place) -> Moment:
     now = replace(lesson.chapter.standing(lesson, place), focus=leaf.path)
     return Moment(
         lesson.t("forest.outputs.title"),
-        [lesson.say_of_loss("stage.outputs", output=leaf.output, **facts)],
+        [lesson.say_of_loss("stage.leaf", output=leaf.output, **facts)],
         "tree",
         replace(now, tree="outputs"),
         leaf_working(lesson, leaf),
@@ -111,10 +112,13 @@ def average(lesson: Lesson, place: Place) -> Moment:
 
 def out_of_bag(lesson: Lesson, place: Place) -> Moment:
     figures, done = averages(lesson), place.round
-    found, before = figures.out_of_bag(done), Picture(tree="outputs", is_added=True, charted=None, done=done)
-    title, rule = lesson.t("forest.oob.title"), lesson.say("forest.oob.rule")
+    found, before = figures.out_of_bag(done), Picture(tree="all", charted=None, done=done)
+    title, rule = (
+        lesson.t("forest.oob.title"),
+        lesson.say("forest.oob.rule", symbol=figures.row(0).oob(done, 0).symbol),
+    )
     if not len(found.rows):
-        return Moment(title, [rule, lesson.say("forest.oob.none")], "table", before)
+        return Moment(title, [lesson.say("forest.oob.none")], "table", before)
     row, error = int(found.rows[np.argmax(found.misses[found.rows])]), figures.oob_error(done)
     facts = {"wrong": figures.oob_misses(done), "count": figures.oob_count(done), "error": error}
     columns = [Column("oob", done, k) for k in shown_outputs(lesson)]
@@ -134,7 +138,7 @@ def row_working(lesson: Lesson, place: Place, row: int) -> list[Block]:
     k = int(lesson.data.class_of_row[row]) if lesson.target.owners else 0
     heading, label = Text(lesson.row_name(row), "heading"), lesson.target.owner_or(k, "")
     if place.stage == "update":
-        return [row_in_leaf(lesson, place, row), line(label, own.score(done, k))]
+        return [row_in_leaf(lesson, place, row), line(label, own.score(done, k), done > MOST_TERMS)]
     if lesson.trace.held_out[row]:
         return [heading, Sentence(lesson.say("working.held_out"), "caption")]
     if place.stage != "oob":

@@ -1,9 +1,9 @@
 """What AdaBoost and a forest share: one tree a round, grown on the target itself, with weighted rows."""
 
 from gbdt_app.lesson.chapters.chapter import Chapter
-from gbdt_app.lesson.chapters.weighed.figures import WeighedNode
 from gbdt_app.lesson.expressions import Figure
 from gbdt_app.lesson.figures import NodeFigures
+from gbdt_app.lesson.figures.weighed import WeighedNode
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.moment import MOST_CLASS_COLUMNS, Column, Picture, predicted_columns
 from gbdt_app.lesson.outline import Place
@@ -22,7 +22,7 @@ class Weighed(Chapter):
 
     def crowd_facts(self, node: NodeFigures, with_range: bool = False) -> dict[str, Figure]:
         assert isinstance(node, WeighedNode)
-        return {"word.weight": node.weight_sum} if not node.has_classes else {}
+        return {} if node.has_classes else {"tree.mean": node.group_mean}
 
     def leaf_facts(self, leaf: NodeFigures) -> dict[str, Figure]:
         assert isinstance(leaf, WeighedNode)

@@ -35,7 +35,7 @@ _SYMBOLS = {"reg_lambda": "λ", "alpha": "α"}
 class Figures:
     """`done` counts finished rounds, `number` names a round, and k is an output.
 
-    These are gradient boosting's. Another method's chapter has subclasses of all three classes.
+    These are gradient boosting's. The modules beside this one have the other methods' subclasses.
     """
 
     kinds: ClassVar[frozenset[str]] = frozenset(

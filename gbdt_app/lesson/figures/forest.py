@@ -1,15 +1,16 @@
 """A forest's figures: a row's draws, a leaf's output, the mean of the trees, and the out-of-bag error."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gbdt_app.lesson.chapters.weighed.figures import KINDS, WeighedNode, WeighedRow
-from gbdt_app.lesson.expressions import Expression, Figure, FigureId, Literally, Total, added, apply
+from gbdt_app.lesson.expressions import Expression, Figure, FigureId, Total, added, apply
 from gbdt_app.lesson.figures import Figures
+from gbdt_app.lesson.figures.weighed import KINDS, WeighedNode, WeighedRow
 from gbdt_app.lesson.numbers import Shown, given, short
 from gbdt_app.lesson.printing import MOST_TERMS
 from gbdt_engine._inspect import Floats, Indices, Mask, OutOfBag, out_of_bag
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def _mean(terms: list[Figure], count: int) -> Expression:
-    return (added(terms) if len(terms) > 1 else terms[0]) / Literally(str(count))
+    return apply("mean", added(terms), count)
 
 
 class ForestRow(WeighedRow):
@@ -49,7 +50,9 @@ class ForestRow(WeighedRow):
         return _mean(self._terms(done, k), done)
 
     def score_as_one_sum(self, done: int, k: int) -> Figure:
-        return self.score(done, k)
+        score, outputs = self.score(done, k), [self.tree_output(number, k) for number in range(1, done + 1)]
+        whole = self.figures.kept(_mean(outputs, done))
+        return replace(score, id=score.id._replace(kind="whole_score"), derive=lambda: whole)
 
     def missed_by(self, done: int) -> list[int]:
         """The trees that did not draw this training row."""
