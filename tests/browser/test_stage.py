@@ -6,10 +6,11 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
+from gbdt_app.lesson.outline import Place
 from gbdt_app.project import storage
 from gbdt_app.project.examples import example
 from tests.browser.driver import AXE, ROOT
-from tests.samples import AWKWARD, PROJECTS, awkward
+from tests.samples import AWKWARD, PROJECTS, awkward, lesson_of
 
 PHONE = {"size": (390, 664), "has_touch": True, "is_mobile": True}
 STILL = {"reduced_motion": "reduce"}
@@ -52,6 +53,18 @@ def test_every_step_fits_its_screen(visit, path, options):
     stage = visit(path, **options, **STILL).stage
     faults = {code: stage.faults() for code in stage.walk()}
     assert len(faults) >= 13 and not any(faults.values()), faults
+
+
+@pytest.mark.parametrize("name", ["li-hang-adaboost", "forest"])
+def test_adaboost_and_a_forest_fit_too_and_a_heavy_row_is_a_large_token(visit, name):
+    stage = visit(link(PROJECTS[name].with_settings(n_estimators=1), "start"), **STILL).stage
+    weights, areas = lesson_of(name).node(Place(), 0).sizes(1), {}
+    for code in stage.walk():
+        assert not stage.faults(), code
+        if code.startswith(("reweigh", "update")):
+            areas = {int(seat["row"]): seat["area"] for seat in stage.tree.evaluate(SEATS)}
+    each = [areas[row] / weights[row - 1] for row in areas if row < 10]  # 10 is a wider number
+    assert len(set(weights)) > 1 and each == pytest.approx([each[0]] * len(each), rel=0.03)
 
 
 def test_four_leaves_of_penguins_need_no_panning(visit):

@@ -44,12 +44,12 @@ def write(job: Job) -> bytes:
     book = Book(file, trace.settings.decimals, float(abs(trace.data.observed).max()))
 
     start = StartSheet(book.sheet(t("workbook.sheet.start")), plan, t)
-    table = TableSheet(book.sheet(t("workbook.sheet.table")), plan, t)
+    table = TableSheet(book.sheet(t("workbook.sheet.table")), plan, t, start.class_cell)
     own_sheets = {number: book.sheet(t("workbook.sheet.round", number=number)) for number in plan.picked}
     shared_sheet = book.sheet(t("workbook.sheet.other_rounds")) if plan.carried_live else None
     router = Router(book, table, plan, t)
 
-    table.write(start.class_cell)
+    table.write()
     start.write(table)
     carried: dict[int, Carried] = {0: start.carried}
     next_free_row, block_of = 0, _BLOCKS[trace.settings.method]

@@ -7,7 +7,7 @@ from gbdt_app.exports.workbook.cells import address, anchored, column_range
 from gbdt_app.exports.workbook.formulas import FormulaWriter
 from gbdt_app.lesson.expressions import Figure
 from gbdt_app.lesson.figures.adaboost import ballots
-from gbdt_engine._inspect import Floats, route
+from gbdt_engine._inspect import route
 
 _TREE_FIGURES = ("error", "say", "normaliser")
 _LEVEL = "(1-1E-12)"  # as the engine breaks a tie between classes
@@ -33,7 +33,7 @@ class AdaBoostBlock(RoundBlock):
             return self.t("workbook.column.class_weight", label=self.labels[int(name)])
         if name == "p_after":
             return self.plan.lesson.of_loss("workbook.p_after")
-        return self.t("workbook.column.class_number" if name == "class" else f"workbook.column.{name}")
+        return self.t(f"workbook.column.{name}")
 
     def _tree_cell(self, name: str) -> str:
         return anchored(self.leaf_lines.stop + 1 + _TREE_FIGURES.index(name), 1)
@@ -50,38 +50,32 @@ class AdaBoostBlock(RoundBlock):
         self._write_scores(earlier)
 
     def _write_votes(self) -> None:
-        """A class goes by its place, from 1, so that no user's text is in a formula."""
-        count, data = len(self.labels), self.plan.data
+        """A class is always a cell, so that no user's text is in a formula."""
+        count, classes = len(self.labels), self.plan.data.class_of_row[:, None]
         for number, (line, node) in enumerate(zip(self.leaf_lines, self.tree.leaves(), strict=True), 1):
             leaf = self.ballots.node(self.number, 0, node)
             self.sheet.number(line, 0, number)
+            in_leaf = f"({self._range('leaf')}={address(line, 0)})"
             for k in range(count):
-                wanted = f"{self._range('leaf')},{address(line, 0)},{self._range('class')},{k + 1}"
-                self.sheet.formula(
-                    line, k + 1, f"SUMIFS({self._range('weight')},{wanted})", leaf.class_weight(k).value
-                )
+                of_class = f"EXACT({self._range('class')},{self.table.class_cell(k)})"
+                total = f"SUMPRODUCT({in_leaf}*{of_class}*{self._range('weight')})"
+                self.sheet.formula(line, k + 1, total, leaf.class_weight(k).value)
             weights = f"{address(line, 1)}:{address(line, count)}"
             heaviest = f"MATCH(1,--({weights}>=MAX({weights})*{_LEVEL}),0)"
-            self.sheet.array_formula(line, count + 1, heaviest, leaf.vote + 1, "cell result")
+            vote = f"CHOOSE({heaviest},{','.join(map(self.table.class_cell, range(count)))})"
+            self.sheet.array_formula(line, count + 1, vote, self.labels[leaf.vote], "cell result")
             self._write_rule(line, self.tree, node)
 
-        def own_class(row: int, _: int) -> str:
-            places = enumerate(data.task.output_classes)
-            return "+".join(["1", *(f"{k}*{self.table.observed_cell(row, at)}" for at, k in places if k)])
+        def is_wrong(row: int, _: int) -> str:
+            return f"IF(EXACT({self._cell('vote', row)},{self._cell('class', row)}),0,1)"
 
-        self._fill("class", np.asarray(data.class_of_row[:, None] + 1, float), own_class, "cell")
-        votes, of_leaves = self._votes(), column_range(self.leaf_lines, count + 1)
-        self._fill("vote", votes + 1, lambda row, _: f"INDEX({of_leaves},{self._cell('leaf', row)})", "cell")
-        is_wrong = 1.0 * (votes[:-1] != data.class_of_row[:, None])
+        votes = self.tree.votes[route(self.tree.splits, self.plan.values), None]
+        labels, of_leaves = np.array(self.labels, object), column_range(self.leaf_lines, count + 1)
+        self._fill("class", labels[classes], lambda row, _: self.table.target_cell(row), "cell")
         self._fill(
-            "is_wrong",
-            is_wrong,
-            lambda r, _: f"IF({self._cell('vote', r)}={self._cell('class', r)},0,1)",
-            "cell",
+            "vote", labels[votes], lambda row, _: f"INDEX({of_leaves},{self._cell('leaf', row)})", "cell"
         )
-
-    def _votes(self) -> Floats:
-        return np.asarray(1.0 * self.tree.votes[route(self.tree.splits, self.plan.values), None])
+        self._fill("is_wrong", 1.0 * (votes[:-1] != classes), is_wrong, "cell")
 
     def _write_say(self) -> None:
         error, say, first = (
@@ -130,7 +124,8 @@ class AdaBoostBlock(RoundBlock):
         self._write_carried("before", plan.scores(self.number - 1), earlier, "after")
 
         def after(row: int, k: int) -> str:
-            vote = f"IF({self._cell('vote', row)}={classes[k] + 1},1,{0 if self.owners else -1})"
+            is_for = f"EXACT({self._cell('vote', row)},{self.table.class_cell(classes[k])})"
+            vote = f"IF({is_for},1,{0 if self.owners else -1})"
             return self._kept(f"{self._cell('before', row, k)}+learning_rate*{self._tree_cell('say')}*{vote}")
 
         def prediction(row: int, k: int) -> str:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gbdt_app.exports.workbook.cells import COLUMN_WIDTH, Sheet, address, column_range
 from gbdt_app.exports.workbook.routing import Router
@@ -112,7 +113,7 @@ class RoundBlock(ABC):
     def _fill(
         self,
         quantity: str,
-        values: Floats,
+        values: Floats | NDArray[np.object_],
         formula: Callable[[int, int], str | None],
         style: str = "cell figure",
     ) -> None:

@@ -83,13 +83,17 @@ class Sheet:
     def blank(self, row: int, column: int, style: str = "cell") -> None:
         self.page.write_blank(row, column, None, self.book.format(style))
 
-    def formula(self, row: int, column: int, formula: str, value: float, style: str = "cell figure") -> None:
+    def formula(
+        self, row: int, column: int, formula: str, value: float | str, style: str = "cell figure"
+    ) -> None:
         """`value` is what a previewer shows, since it calculates nothing."""
-        self.page.write_formula(row, column, formula, self.book.format(style), float(value))
+        self.page.write_formula(row, column, formula, self.book.format(style), _cached(value))
 
-    def array_formula(self, row: int, column: int, formula: str, value: float, style: str = "cell") -> None:
+    def array_formula(
+        self, row: int, column: int, formula: str, value: float | str, style: str = "cell"
+    ) -> None:
         self.page.write_array_formula(
-            row, column, row, column, f"{{={formula}}}", self.book.format(style), float(value)
+            row, column, row, column, f"{{={formula}}}", self.book.format(style), _cached(value)
         )
 
     def across(self, row: int, columns: range, text: str, style: str) -> None:
@@ -101,6 +105,10 @@ class Sheet:
         """Spreadsheets do not fit a row's height to merged cells."""
         lines = sum(math.ceil(text_width(line) / width) or 1 for line in text.split("\n"))
         self.page.set_row(row, min(lines * _LINE_POINTS + padding, _TALLEST_ROW_POINTS))
+
+
+def _cached(value: float | str) -> float | str:
+    return value if isinstance(value, str) else float(value)
 
 
 def address(row: int, column: int) -> str:

@@ -27,8 +27,8 @@ def as_stored(feature: Feature, numbers: Floats) -> Floats:
 class TableSheet:
     """Its columns: row number, features, target, y for each output, and whether the row is for training."""
 
-    def __init__(self, sheet: Sheet, plan: Plan, t: Translator) -> None:
-        self.sheet, self.plan, self.t = sheet, plan, t
+    def __init__(self, sheet: Sheet, plan: Plan, t: Translator, class_cell: Callable[[int], str]) -> None:
+        self.sheet, self.plan, self.t, self.class_cell = sheet, plan, t, class_cell
         self._rows = range(1, plan.row_count + 1)
         self._target_column = len(plan.data.features) + 1
         self._observed_column = self._target_column + bool(plan.data.classes)
@@ -52,7 +52,10 @@ class TableSheet:
             return f"1/COUNT({self.observed_range(0)})"
         return f"{self.sheet.prefix}{address(row + 1, self._training_column)}/SUM({self.training_range()})"
 
-    def write(self, class_cell: Callable[[int], str]) -> None:
+    def target_cell(self, row: int) -> str:
+        return self.sheet.prefix + address(row + 1, self._target_column)
+
+    def write(self) -> None:
         self.sheet.page.freeze_panes(1, 1)
         self.sheet.page.repeat_rows(0)
         self._header(0, self.t("workbook.column.row"))
@@ -60,7 +63,7 @@ class TableSheet:
         for at, feature in enumerate(self.plan.data.features):
             write = self._write_categories if feature.kind == "category" else self._write_numbers
             write(at + 1, feature, self.plan.values[at])
-        self._write_target(class_cell)
+        self._write_target()
         if self.plan.trace.held_out.any():
             self._header(self._training_column, self.t("workbook.column.training"))
             for row, is_held_out in enumerate(self.plan.trace.held_out.tolist(), 1):
@@ -97,7 +100,7 @@ class TableSheet:
     def _style(self, row: int, style: str) -> str:
         return style if row in self._rows else f"{style} input"
 
-    def _write_target(self, class_cell: Callable[[int], str]) -> None:
+    def _write_target(self) -> None:
         data, column = self.plan.data, self._target_column
         labels = [label_text(label) for label in data.classes]
         self._header(column, str(data.target), max(map(text_width, labels), default=0))
@@ -110,7 +113,7 @@ class TableSheet:
         for output, code in enumerate(data.task.output_classes):
             self._header(self._observed_column + output, self.t("workbook.column.y_of", label=labels[code]))
             for row, observed in enumerate(data.observed[:, output].tolist(), 1):
-                formula = f"IF(EXACT({address(row, column)},{class_cell(code)}),1,0)"
+                formula = f"IF(EXACT({address(row, column)},{self.class_cell(code)}),1,0)"
                 self.sheet.formula(row, self._observed_column + output, formula, observed, "cell")
 
 

@@ -21,11 +21,11 @@ _TREES_IN_VOTE = 3
 
 class AdaBoostMaker(WeighedMaker):
     def problems(self) -> list[Problem | None]:
-        place = self._place()
+        place, other = self._place(), self._place()  # where they differ, no question shows another's answer
         by_formula = (
             [self.say(place), self.weight(place)] if not ballots(self.lesson).ending(place.round) else []
         )
-        return [self.split(), self.error(place), *by_formula, self.score()]
+        return [self.split(), self.error(other), *by_formula, self.score()]
 
     def error(self, place: Place) -> Problem:
         lesson, t, figures = self.lesson, self.t, ballots(self.lesson)
@@ -92,7 +92,7 @@ class AdaBoostMaker(WeighedMaker):
             "wrong_way": old.value * math.exp(-figures.rate.value * signed) / total.value,
             "no_rate": old.value * math.exp(signed) / total.value,
         }
-        worked = [lesson.arithmetic.line(lesson.row_name(row), new, with_letters=True)]
+        worked = [lesson.arithmetic.line(lesson.row_name(row), new)]
         answers, prompt = [new.value, float(as_printed(core(new)))], t("practice.ask.weight", row=own.id)
         return self._problem("weight", place, prompt, [column_grid(columns)], worked, answers, slips)
 

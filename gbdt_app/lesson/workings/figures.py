@@ -30,9 +30,7 @@ _LETTERED = (
     "similarity",
     "gini",
     "group_mean",
-    "weight",
     "say",
-    "normaliser",
 )
 
 

@@ -34,7 +34,7 @@ class AdaBoost(Weighed):
             "say": Stage("tree", paper.step, moments.say),
             "update": Stage("tree", paper.step, moments.update),
             "reweigh": Stage("tree", paper.step, moments.reweigh),
-            "model": Stage("model", paper.step, ending.ending),
+            "model": Stage("model", paper.model_step, ending.ending),
         }
 
     def opening(self, lesson: Lesson) -> Moment:

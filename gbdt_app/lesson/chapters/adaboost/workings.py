@@ -33,7 +33,7 @@ def of_row(lesson: Lesson, place: Place, row: int) -> list[Block]:
         return [Text(name, "heading"), Sentence(lesson.say("working.held_out"), "caption")]
     done -= place.stage != "reweigh"
     if done == 0 or figures.ending(done):
-        return [Text(name, "heading"), line("", own.weight(done), with_letters=True)]
+        return [Text(name, "heading"), line("", own.weight(done), with_letters=not done)]
     verdict = "adaboost.was_wrong" if figures.wrong_rows(done)[row] else "adaboost.was_right"
     return [
         Text(lesson.t(verdict, row=own.id, round=done), "heading"),

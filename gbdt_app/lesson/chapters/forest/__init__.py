@@ -32,7 +32,7 @@ class Forest(Weighed):
             "outputs": Stage("tree", paper.step, moments.outputs),
             "update": Stage("tree", paper.step, moments.average),
             "oob": Stage("tree", paper.step, moments.out_of_bag),
-            "model": Stage("model", paper.step, ending.ending),
+            "model": Stage("model", paper.model_step, ending.ending),
         }
 
     def opening(self, lesson: Lesson) -> Moment:
