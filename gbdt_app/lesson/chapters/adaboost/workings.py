@@ -1,7 +1,7 @@
 """The arithmetic of a row and of a leaf under AdaBoost."""
 
 from gbdt_app.lesson.blocks import Block, Sentence, Text
-from gbdt_app.lesson.chapters.adaboost.figures import VotingNode, ballots
+from gbdt_app.lesson.figures.adaboost import VotingNode, ballots
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.workings.rows import row_in_leaf
@@ -33,7 +33,7 @@ def of_row(lesson: Lesson, place: Place, row: int) -> list[Block]:
         return [Text(name, "heading"), Sentence(lesson.say("working.held_out"), "caption")]
     done -= place.stage != "reweigh"
     if done == 0 or figures.ending(done):
-        return [Text(name, "heading"), line("", own.weight(done), with_letters=True)]
+        return [Text(name, "heading"), line("", own.weight(done), with_letters=not done)]
     verdict = "adaboost.was_wrong" if figures.wrong_rows(done)[row] else "adaboost.was_right"
     return [
         Text(lesson.t(verdict, row=own.id, round=done), "heading"),
