@@ -2,6 +2,7 @@
 import { append, escape, one, setHtml } from "../player/dom.js";
 
 const PIXELS = 600;
+const WIDE = /\p{Script=Han}/u;
 const STRONGEST = 0.44; // the opacity of a full shade, which a dot must stand out against
 
 /** @param {PlaneScene} scene @param {number} shade */
@@ -61,13 +62,13 @@ export class Plot {
 
   /** @param {PlaneAxis} across @param {PlaneAxis} up */
   axes(across, up) {
-    const longest = Math.max(0, ...up.ticks.map(([, text]) => text.replace(/[^\0-\u2e7f]/g, "ww").length));
+    const longest = Math.max(0, ...up.ticks.map(([, text]) => text.length * (WIDE.test(text) ? 2 : 1)));
     this.root.style.setProperty("--gutter", `${Math.min(Math.max(longest, 3), 9)}ch`);
     this.root.style.setProperty("--ticks", `${across.ticks.length}`);
     const html = [
       ...across.ticks.map(([at, text]) => label(at, 0, text, "tick across")),
       ...up.ticks.map(([at, text]) => label(0, at, text, "tick up")),
-      `<span class="title across">${escape(across.title)}</span><span class="title up">${escape(up.title)}</span>`,
+      `<span class="title across">${escape(across.title)}</span><span class="title up ${WIDE.test(up.title) ? "upright" : ""}">${escape(up.title)}</span>`,
     ];
     setHtml(one(this.root, ".axes"), html.join(""));
   }

@@ -1,5 +1,6 @@
 """Where a tree's leaves lie in the picture. A rectangle or a line is its left, right, bottom and top."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from gbdt_app.lesson.playground.plane import Mesh
 from gbdt_engine._inspect import Floats, Indices, Mask
 
-_ROOM_FOR_LABEL = 9  # each way, as a percentage
+_LETTER_WIDTH, _LINE_HEIGHT = 2.7, 9  # of a label, as percentages of a small picture
 
 
 class Region(NamedTuple):
@@ -16,7 +17,7 @@ class Region(NamedTuple):
     middle: tuple[float, float] | None  # where there is room for a label
 
 
-def regions(mesh: Mesh, leaves: Indices) -> list[Region]:
+def regions(mesh: Mesh, leaves: Indices, labels: Mapping[int, str]) -> list[Region]:
     """`leaves` has a line for each row of cells."""
     starts = np.append(True, (leaves[1:] != leaves[:-1]).any(axis=1))  # like rows make one band
     bands, ups = leaves[starts], mesh.up[np.append(starts, True)].tolist()
@@ -28,7 +29,7 @@ def regions(mesh: Mesh, leaves: Indices) -> list[Region]:
                 for band in np.flatnonzero((bands == leaf).any(axis=1))
                 for across in _runs(bands[band] == leaf, mesh.across)
             ],
-            _middle(mesh, leaves == leaf),
+            _middle(mesh, leaves == leaf, labels[leaf]),
         )
         for leaf in np.unique(leaves).tolist()
     ]
@@ -50,12 +51,12 @@ def _runs(is_in: Mask, edges: Floats) -> list[list[float]]:
     return runs
 
 
-def _middle(mesh: Mesh, is_in: Mask) -> tuple[float, float] | None:
+def _middle(mesh: Mesh, is_in: Mask, label: str) -> tuple[float, float] | None:
     """Of the widest run of cells, and then of the tallest run through that."""
     widest = is_in[(is_in @ np.diff(mesh.across)).argmax()]
     left, right = max(_runs(widest, mesh.across), key=np.ptp)
-    if right - left < _ROOM_FOR_LABEL:
+    if right - left < _LETTER_WIDTH * (len(label) + 1):
         return None
     tallest = is_in[:, np.searchsorted(mesh.across, (left + right) / 2) - 1]
     bottom, top = max(_runs(tallest, mesh.up), key=np.ptp)
-    return None if top - bottom < _ROOM_FOR_LABEL else ((left + right) / 2, (bottom + top) / 2)
+    return None if top - bottom < _LINE_HEIGHT else ((left + right) / 2, (bottom + top) / 2)

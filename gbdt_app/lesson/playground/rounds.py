@@ -135,9 +135,10 @@ def _tree_picture(addition: Addition, number: int, plane: Plane, heights: Axis |
     mesh = plane.mesh([tree := addition.tree(number)])
     cells = route(tree.splits, mesh.values).reshape(len(mesh.up) - 1, -1)
     leaves = {node: addition.leaf(number, node) for node in tree.leaves()}
+    labels = {node: leaf.label for node, leaf in leaves.items()}
     pictures = [
-        LeafPicture(rectangles, leaves[node].shade, leaves[node].label, middle)
-        for node, rectangles, middle in regions(mesh, cells)
+        LeafPicture(rectangles, leaves[node].shade, labels[node], middle)
+        for node, rectangles, middle in regions(mesh, cells, labels)
     ]
     if heights is None:
         return TreePicture(pictures, borders(mesh, cells), None)
