@@ -29,6 +29,10 @@ class Scoring:
         """F ← F + learning rate × γ"""
         return self.kept(scores + self.learning_rate * outputs, scores)
 
+    def shares(self, count: int) -> tuple[float, float]:
+        """How much of the start, and of each tree's output, is in the score after so many rounds."""
+        return 1.0, self.learning_rate
+
     def predictions(self, scores: Floats) -> Floats:
         return self.kept(self.loss.link(scores))
 
@@ -40,6 +44,9 @@ class Scoring:
 
 class Averaging(Scoring):
     """A forest's. The start is only the guess that stands while there is no tree."""
+
+    def shares(self, count: int) -> tuple[float, float]:
+        return 0.0, 1 / count
 
     def mean(self, total: Floats, count: int) -> Floats:
         return self.kept(total / count)

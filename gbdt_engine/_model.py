@@ -1,28 +1,47 @@
-"""The public face: DataFrames in, arrays of scikit-learn's shapes out."""
+"""The public face: DataFrames in, and arrays of scikit-learn's shapes or DataFrames out."""
 
+from numbers import Integral
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from gbdt_engine._arrays import Floats
-from gbdt_engine._dataset import encode, prepare
-from gbdt_engine._ensemble import Ensemble
+from gbdt_engine._contributions import contributions
+from gbdt_engine._dataset import label_text, prepare
 from gbdt_engine._errors import InputError
-from gbdt_engine._features import Feature
 from gbdt_engine._frames import with_gaps_read
+from gbdt_engine._replay import TreeReplay
 from gbdt_engine._settings import Label, Settings
-from gbdt_engine._tasks import Task
+from gbdt_engine._trace import Trace
 from gbdt_engine._training import train
+from gbdt_engine._trees.criteria import Weighted
+from gbdt_engine._trees.tree import leaf_letters
 
 
 class Model:
     """What `fit` returns."""
 
-    def __init__(self, features: tuple[Feature, ...], task: Task, ensemble: Ensemble) -> None:
-        self._features = features
-        self._task = task
-        self._ensemble = ensemble
+    def __init__(self, trace: Trace, index: "pd.Index[Any]") -> None:
+        """`index` is that of the whole table."""
+        self._trace, self._task, self._index = trace, trace.data.task, index[trace.data.row_numbers - 1]
+
+    def __repr__(self) -> str:
+        trace, data = self._trace, self._trace.data
+        leaves = max(len(tree.leaves()) for trees in trace.rounds for tree in trees)
+        facts = {
+            "target": data.target,
+            "task": self._task.name,
+            **self._origin(),
+            "rounds": len(trace.rounds),
+        }
+        facts |= {"most_leaves": leaves, "rows": len(data.observed), "columns": len(data.features)}
+        listed = ", ".join(f"{name}={value!r}" for name, value in facts.items())
+        return f"Model({listed}, training_loss={trace.training_losses[-1]:.4g})"
+
+    def _origin(self) -> dict[str, str]:
+        return {"method": self._trace.settings.method}
 
     @property
     def classes(self) -> tuple[Label, ...]:
@@ -38,18 +57,72 @@ class Model:
         """(rows, classes), in the order of `classes`."""
         if not self.classes:
             raise InputError("no_probabilities")
-        return self._task.probabilities(self._ensemble.scoring, self._scores(frame))
+        return self._trace.probabilities(self._scores(frame))
 
     def predict(self, frame: pd.DataFrame) -> NDArray[Any]:
         """A class for each row, or a number in regression."""
-        scoring, scores = self._ensemble.scoring, self._scores(frame)
+        scores = self._scores(frame)
         if not self.classes:
-            return scoring.loss.link(scores)[:, 0]
-        return pd.Series(self.classes).to_numpy()[self._task.classify(scoring, scores)]
+            return self._trace.loss.link(scores)[:, 0]
+        return pd.Series(self.classes).to_numpy()[self._trace.classify(scores)]
+
+    def round_table(self, n: int) -> pd.DataFrame:
+        """Round n, from 1: what each row's tree was to fit, its leaf, and its score and prediction after."""
+        trace, count = self._trace, len(self._trace.rounds)
+        if isinstance(n, bool) or not isinstance(n, Integral) or not 1 <= n <= count:
+            raise InputError("no_such_round", round=n, first=1, last=count)
+        outputs, predictions = trace.ensemble.round_outputs(n, trace.data.values), trace.predictions(n)
+        tables = []
+        for k, owner in enumerate(self._task.owners):
+            replay = TreeReplay(trace, n, k)
+            letters, criterion = leaf_letters(replay.tree), replay.criterion
+            columns: dict[str, Any] = {"row": trace.data.row_numbers} | (
+                {} if owner is None else {"class": owner}
+            )
+            if isinstance(criterion, Weighted):
+                columns |= {"weight": criterion.weights, "residual": replay.before.gaps[:, k]}
+            else:
+                columns["residual"] = replay.residuals
+            columns |= {
+                "leaf": [letters[leaf] for leaf in replay.leaves.of_row.tolist()],
+                "output": outputs[:, k],
+            }
+            columns |= {"score": trace.scores[n][:, k], "prediction": predictions[:, k]}
+            tables.append(pd.DataFrame(columns, self._index))
+        return pd.concat(tables).sort_values("row", kind="stable")
+
+    def contributions(self, new: pd.DataFrame, label: Label | None = None) -> pd.DataFrame:
+        """What each column adds to each row's score, then "baseline". Multiclass needs the class."""
+        values, k = self._values(new), self._output_of(label)
+        parts = contributions(self._trace, values, k)
+        baseline = self._trace.ensemble.final_scores(values)[:, k] - parts.sum(axis=1)
+        names = pd.Index(
+            [*(feature.name for feature in self._trace.data.features), "baseline"], tupleize_cols=False
+        )
+        return pd.DataFrame(np.column_stack([parts, baseline]), getattr(new, "index", None), names)
+
+    def _output_of(self, label: Label | None) -> int:
+        """Two classes have one score, the positive's."""
+        scored = [self.classes[place] for place in self._task.output_classes]
+        if label is None and len(scored) < 2:
+            return 0
+        for k, each in enumerate(scored):
+            if label is not None and (each == label or label_text(each) == label_text(label)):
+                return k
+        raise InputError(
+            "class_needed" if label is None else "class_has_no_score", value=label, classes=scored
+        )
+
+    def _values(self, frame: pd.DataFrame) -> Floats:
+        numbers = {feature.name for feature in self._trace.data.features if feature.kind == "number"}
+        return self._trace.data.encode(with_gaps_read(frame, numbers))
 
     def _scores(self, frame: pd.DataFrame) -> Floats:
-        numbers = {feature.name for feature in self._features if feature.kind == "number"}
-        return self._ensemble.final_scores(encode(self._features, with_gaps_read(frame, numbers)))
+        return self._trace.ensemble.final_scores(self._values(frame))
+
+
+def trace_of(model: Model) -> Trace:
+    return model._trace
 
 
 def fit(frame: pd.DataFrame, target: str, settings: Settings | None = None) -> Model:
@@ -57,5 +130,4 @@ def fit(frame: pd.DataFrame, target: str, settings: Settings | None = None) -> M
     settings = settings or Settings()
     if not isinstance(settings, Settings):
         raise InputError("not_settings", got=type(settings).__name__, write="Settings(learning_rate=0.1)")
-    data = prepare(with_gaps_read(frame), target, settings)
-    return Model(data.features, data.task, train(data, settings).ensemble)
+    return Model(train(prepare(with_gaps_read(frame), target, settings), settings), frame.index)

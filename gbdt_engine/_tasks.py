@@ -72,3 +72,10 @@ class TwoClasses(Task):
         probability = scoring.predictions(scores)[:, 0]
         by_score = scores[:, 0] >= scoring.loss.score_of(threshold)
         return np.where(probability == threshold, by_score, probability > threshold).astype(np.intp)
+
+
+TASKS: dict[TaskName, type[Task]] = {
+    "binary": TwoClasses,
+    "multiclass": ManyClasses,
+    "regression": Regression,
+}

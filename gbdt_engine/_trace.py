@@ -12,6 +12,7 @@ from gbdt_engine._forced import ForcedSplit
 from gbdt_engine._losses import Standing
 from gbdt_engine._methods import Method
 from gbdt_engine._stopping import StopCause
+from gbdt_engine._trees.tree import Leaves, route
 
 
 @dataclass(eq=False)
@@ -29,10 +30,23 @@ class Trace:
         self.settings, self.loss, self.scoring = self.method.settings, self.method.loss, self.method.scoring
         self.start, self.rounds = self.ensemble.start, self.ensemble.rounds
         self.owners = self.method.owners(self.data)
+        self._row_counts: dict[tuple[int, int], Floats] = {}
 
     def tree_of(self, output: int) -> int:
         """The place, in each round, of the tree that serves an output."""
         return output if len(self.owners) > 1 or output >= len(self.start) else 0
+
+    def row_counts(self, round_number: int, place: int) -> Floats:
+        """The training rows that reach each node of a tree."""
+        if (key := (round_number, place)) not in self._row_counts:
+            tree = self.rounds[round_number - 1][place]
+            if (counts := tree.leaf_counts) is None:
+                leaves = Leaves(tree.splits, route(tree.splits, self.data.values), ~self.held_out)
+                counts = leaves.sums(np.ones(len(self.held_out)))
+            self._row_counts[key] = counts = counts.copy()
+            for node in range(len(counts) - 1, 0, -1):
+                counts[tree.nodes[node].parent] += counts[node]
+        return self._row_counts[key]
 
     def standing(self, rounds_done: int) -> Standing:
         now = self.method.standing(self.data.observed, self.scores[rounds_done])

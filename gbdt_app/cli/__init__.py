@@ -91,7 +91,16 @@ def _export(arguments: Namespace, t: Translator) -> None:
     name = "worksheet" if arguments.worksheet and "worksheet" in names else names[0]
     with _native_chatter_dropped():
         content = export(
-            name, Job(project, t, None, arguments.rounds, arguments.hide_results, arguments.seed)
+            name,
+            Job(
+                project,
+                t,
+                None,
+                arguments.rounds,
+                arguments.hide_results,
+                arguments.seed,
+                arguments.solutions,
+            ),
         )
     try:
         output.write_bytes(content)

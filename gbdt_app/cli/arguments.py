@@ -49,6 +49,7 @@ def parse(argv: Sequence[str] | None, t: Translator) -> Namespace:
     add(export, "--rounds", default="", metavar="1-3,10")
     add(export, "--hide-results", action="store_true")
     add(export, "--worksheet", action="store_true")
+    add(export, "--solutions", action="store_true")
     add(export, "--seed", type=int, default=1, metavar="N")
 
     for command in (fit, export):

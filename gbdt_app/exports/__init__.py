@@ -25,6 +25,7 @@ EXPORTS = {
     "worksheet": Export("handout", "gbdt-worksheet.html", "text/html", ("seed",)),
     "workbook": Export("xlsx", "gbdt-workbook.xlsx", _XLSX),
     "script": Export("python", "gbdt_check.py", "text/x-python"),
+    "lab": Export("notebook", "gbdt-lab.ipynb", "application/x-ipynb+json", ("solutions",)),
     "project": Export("project", "gbdt-project.json", "application/json"),
 }
 

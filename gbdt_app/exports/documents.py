@@ -17,10 +17,10 @@ MAX_DOCUMENT_BYTES = 8_000_000
 MAX_STEPS = 300
 _ROOM_FOR_PLOTLY = 5_100_000
 
-_TEMPLATES = Environment(
+TEMPLATES = Environment(
     loader=PackageLoader("gbdt_app.exports"), autoescape=True, trim_blocks=True, undefined=StrictUndefined
 )
-_TEMPLATES.globals.update(
+TEMPLATES.globals.update(
     asset=asset, blocks=blocks_html, heading=heading_html, step_heading=step_heading_html
 )
 
@@ -35,7 +35,7 @@ def steps(lesson: Lesson, rounds: Sequence[int]) -> Iterator[tuple[str, Step]]:
 
 def document(lesson: Lesson, template: str, stylesheet: str, **fields: Any) -> str:
     pieces, size = [], _ROOM_FOR_PLOTLY
-    for piece in _TEMPLATES.get_template(template).generate(fields, t=lesson.t):
+    for piece in TEMPLATES.get_template(template).generate(fields, t=lesson.t):
         size += len(piece.encode())
         if size > MAX_DOCUMENT_BYTES:
             raise InputError("document_too_large", limit=MAX_DOCUMENT_BYTES // 10**6)
@@ -43,4 +43,4 @@ def document(lesson: Lesson, template: str, stylesheet: str, **fields: Any) -> s
     body = "".join(pieces)
     page = {"body": body, "stylesheet": stylesheet, "target": lesson.target.name}
     page["plotly"] = plotly_script() if 'class="chart"' in body or "deck" in fields else ""
-    return _TEMPLATES.get_template("page.html").render(page, t=lesson.t)
+    return TEMPLATES.get_template("page.html").render(page, t=lesson.t)

@@ -19,6 +19,7 @@ class Job:
     written_rounds: str = ""  # such as "1-3, 100"; empty for the first three and the last
     hide_results: bool = False
     seed: int = 1
+    solutions: bool = False
 
     @cached_property
     def lesson(self) -> Lesson:

@@ -3,12 +3,14 @@
 import gzip
 import json
 from base64 import b64encode
+from collections.abc import Sequence
 
-from gbdt_app.exports.documents import document, steps
+from gbdt_app.exports.documents import TEMPLATES, document, steps
 from gbdt_app.exports.job import Job
 from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.cover import cover_line
+from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import OPENING
 from gbdt_app.render import player
 from gbdt_app.render.markup import blocks_html
@@ -23,12 +25,27 @@ def check(job: Job) -> None:
 def write(job: Job) -> bytes:
     check(job)
     lesson = open_lesson(job.lesson.trace, job.t, new_row=job.project.new_values(job.lesson.data))
-    parts = json.dumps(bundle(Scenes(lesson, Running(tuple(job.rounds)))), ensure_ascii=False)
-    deck = {
-        "packed": b64encode(gzip.compress(parts.encode(), mtime=0)).decode(),
+    return deck(lesson, job.rounds, job.hide_results).encode()
+
+
+def deck(lesson: Lesson, rounds: Sequence[int], hides_results: bool = False) -> str:
+    parts = json.dumps(bundle(Scenes(lesson, Running(tuple(rounds)))), ensure_ascii=False)
+    details = {
+        "packed": _packed(parts),
         "start": {"step": OPENING.code, "row": None, "why": None},
-        "hidesResults": job.hide_results,
-        "note": blocks_html([Text(cover_line(job.lesson, job.rounds), "caption")]),
+        "hidesResults": hides_results,
+        "note": blocks_html([Text(cover_line(lesson, rounds), "caption")]),
     }
-    fields = {"loader": player.loader(), "sources": player.sources(), "deck": deck}
-    return document(job.lesson, "slides.html", "slides.css", **fields).encode()
+    fields = {"loader": player.loader(), "sources": player.sources(), "deck": details}
+    return document(lesson, "slides.html", "slides.css", **fields)
+
+
+def framed(lesson: Lesson, page: str) -> str:
+    """For a notebook's output."""
+    return TEMPLATES.get_template("frame.html").render(
+        t=lesson.t, target=lesson.target.name, packed=_packed(page)
+    )
+
+
+def _packed(text: str) -> str:
+    return b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()

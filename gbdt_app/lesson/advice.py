@@ -25,6 +25,8 @@ _GENTLE_CAP = 2.0
 
 def notes_at(lesson: Lesson, place: Place) -> list[Note]:
     """The surprises that belong to a step."""
+    if not lesson.chapter.grows_trees:
+        return []
     if place.stage == "model":
         return diagnose(lesson.trace)
     if lesson.outline.ends_round(place):

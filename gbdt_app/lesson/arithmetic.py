@@ -80,7 +80,7 @@ class Arithmetic:
 
     def output(self, label: str, leaf: NodeFigures) -> Formula:
         """A small leaf's sums are first spelled out."""
-        figure = leaf.output
+        figure = leaf.worked_output
         totals = core(figure)
         terms = spelled_out(totals, most_apart=2 if self.digits.decimals is None else 3)
         sides = [terms, totals] if len([*inputs(terms)]) > len([*inputs(totals)]) else [totals]

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from gbdt_app.lesson.blocks import Beside, Block, Chart, Colour, Grid, GridRow, Mark, Series, Text
+from gbdt_app.lesson.columns import dependence
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.numbers import percent, short
 from gbdt_engine._inspect import Floats, Indices, Mask, out_of_bag
@@ -135,7 +136,8 @@ def loss_view(lesson: Lesson, output: int) -> list[Block]:
     return [Text(t.sentences(sentences)), Beside([losses], [replace(accuracy, marks=unlabelled)])]
 
 
-def importance_view(lesson: Lesson, output: int) -> list[Block]:
+def importance_view(lesson: Lesson, output: int, column: int | None = None) -> list[Block]:
+    """Beside it, how the predictions follow one column: unless another is picked, the leading one."""
     t, gains = lesson.t, lesson.trace.importances()
     if gains.sum() == 0:
         return [Text(t("convergence.no_gain"))]
@@ -150,11 +152,9 @@ def importance_view(lesson: Lesson, output: int) -> list[Block]:
     chart = Chart(
         [bars], "", t("convergence.gain_share"), "category", height=110 + 28 * len(order), sideways=True
     )
+    told = t("convergence.importance", column=lesson.rules.column_name(order[0]), share=percent(shares[0]))
     return [
-        Text(
-            t("convergence.importance", column=lesson.rules.column_name(order[0]), share=percent(shares[0]))
-        ),
-        chart,
+        Beside([Text(told), chart], dependence(lesson, int(order[0]) if column is None else column, output))
     ]
 
 
@@ -189,8 +189,8 @@ def confusion_view(lesson: Lesson, rounds_done: int) -> list[Block]:
 
 
 class View(NamedTuple):
-    build: Callable[[Lesson, int], list[Block]]
-    takes: Literal["output", "row", "round"] | None = None  # what the reader picks for it
+    build: Callable[..., list[Block]]
+    takes: Literal["output", "row", "column", "round"] | None = None  # what the reader picks for it
     needs_classes: bool = False
 
 
@@ -200,6 +200,6 @@ VIEWS = {
     "weights": View(weights_view, "row"),
     "out_of_bag": View(out_of_bag_view),
     "loss": View(loss_view),
-    "importance": View(importance_view),
+    "importance": View(importance_view, "column"),
     "confusion": View(confusion_view, "round", needs_classes=True),
 }

@@ -7,7 +7,7 @@ from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.numbers import spans
 from gbdt_app.locales import Translator
 from gbdt_engine import Settings
-from gbdt_engine._inspect import CHOICES, DEFAULTS, applies, label_text
+from gbdt_engine._inspect import CHOICES, DEFAULTS, LibraryMethod, applies, label_text
 
 
 def settings_in_words(settings: Settings, t: Translator) -> list[tuple[str, str]]:
@@ -27,7 +27,10 @@ def _left_out(lesson: Lesson, rounds: Sequence[int]) -> list[str]:
 
 def cover_line(lesson: Lesson, rounds: Sequence[int]) -> str:
     """For slides, which have no sidebar to show the settings."""
-    settings = " · ".join(map(" ".join, settings_in_words(lesson.settings, lesson.t)))
+    named = settings_in_words(lesson.settings, lesson.t)
+    if isinstance(method := lesson.trace.method, LibraryMethod):  # whose other settings are not all known
+        named = [(lesson.t("library.name"), method.library), named[0], named[2]]
+    settings = " · ".join(map(" ".join, named))
     return " · ".join([settings, *_left_out(lesson, rounds)])
 
 

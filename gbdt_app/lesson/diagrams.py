@@ -12,8 +12,7 @@ from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.printing import as_text
-from gbdt_app.lesson.rules import leaf_letters
-from gbdt_engine._inspect import Floats, Tree, route
+from gbdt_engine._inspect import Floats, Tree, leaf_letters, route
 
 MOST_BOXES_ACROSS = 8
 _CHARACTERS_ACROSS = 100  # of residuals, over all the leaves of a drawing

@@ -109,6 +109,9 @@ class FigureId(NamedTuple):
         return cls(kind, int(number), int(output), subject)
 
 
+UNTRACED = FigureId("")  # of a figure that a view works out beside it, so there is nothing to click
+
+
 @dataclass(frozen=True, eq=False)
 class Figure(Expression):
     """A number of the engine's, and where it comes from. A cell or a setting has no expression."""
@@ -127,7 +130,7 @@ class Figure(Expression):
     @cached_property
     def shown(self) -> Shown:
         written = self.write(self.value)
-        return Shown(written, written.exact, str(self.id))
+        return Shown(written, written.exact, "" if self.id == UNTRACED else str(self.id))
 
 
 def apply(operator: Operator, *operands: Expression | int) -> Operation:

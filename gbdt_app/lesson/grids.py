@@ -7,8 +7,7 @@ from gbdt_app.lesson.blocks import Answer, Cell, Grid, GridRow
 from gbdt_app.lesson.expressions import Figure
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
-from gbdt_app.lesson.rules import leaf_letters
-from gbdt_engine._inspect import Indices, Mask
+from gbdt_engine._inspect import Indices, Mask, leaf_letters
 
 Column = tuple[str, Sequence[Cell]]
 FEATURES_ON_SCREEN = 3

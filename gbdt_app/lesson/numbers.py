@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from gbdt_app.tables.times import time_text
-from gbdt_engine._inspect import Floats, Kind, round_by_hand
+from gbdt_engine._inspect import Floats, Kind, Question, round_by_hand
 
 _FLOAT_NOISE = 1e-13
 _FLOAT_DIGITS = 15
@@ -162,8 +162,9 @@ def value_text(value: float, kind: Kind) -> str:
     return date_text(value) if kind == "date" else given(value)
 
 
-def threshold_text(threshold: float, cells: Floats, kind: Kind) -> str:
+def threshold_text(question: Question, cells: Floats, kind: Kind) -> str:
     """As short as it can be while every one of `cells` still follows the printed rule."""
+    threshold, compare = question.value, np.less if question.signs[0] == "<" else np.less_equal
     if kind != "number":
         units = (86_400, 60, 1) if kind == "date" else (60, 1)
         shorter = [math.floor(threshold / unit) * float(unit) for unit in units]
@@ -172,6 +173,8 @@ def threshold_text(threshold: float, cells: Floats, kind: Kind) -> str:
         shorter = [
             float(f"{threshold:.{digits}g}") for digits in range(min(max(6, whole_digits + 1), 17), 17)
         ]
-    at_most = np.count_nonzero(cells <= threshold)
-    chosen = next((short for short in shorter if np.count_nonzero(cells <= short) == at_most), threshold)
+    at_most = np.count_nonzero(question._replace(column=0, blank_is_yes=False).answers(cells[None]))
+    chosen = next(
+        (short for short in shorter if np.count_nonzero(compare(cells, short)) == at_most), threshold
+    )
     return value_text(chosen, kind)

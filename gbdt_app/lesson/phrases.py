@@ -38,10 +38,14 @@ def terms(language: str) -> dict[str, str]:
     return {word: found[word] for word in sorted(found, key=len, reverse=True)}
 
 
+@cache
+def _any_term(language: str) -> re.Pattern[str]:
+    return re.compile(f"(?<![a-z])({'|'.join(map(re.escape, terms(language)))})(?![a-z])", re.IGNORECASE)
+
+
 def _with_terms(text: str, language: str, explained: set[str]) -> Iterator[Part]:
     spellings = terms(language)
-    pattern = f"(?<![a-z])({'|'.join(map(re.escape, spellings))})(?![a-z])"
-    for place, piece in enumerate(re.split(pattern, text, flags=re.IGNORECASE)):
+    for place, piece in enumerate(_any_term(language).split(text)):
         name = spellings[piece.lower()] if place % 2 else None
         yield Term(piece, name) if name and name not in explained else piece
         explained.add(name or "")

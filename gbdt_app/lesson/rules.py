@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from string import ascii_uppercase
 
 import numpy as np
 
 from gbdt_app.lesson.numbers import threshold_text, value_text
 from gbdt_app.locales import Translator
 from gbdt_engine._inspect import Dataset, Floats, Question, Tree, label_text
+
+_MOST_LISTED = 4
 
 
 @dataclass(eq=False)
@@ -37,11 +38,15 @@ class Rules:
         """ "Age ≤ 38", or for the answer no, "Age > 38"."""
         name, feature = self.column_name(question.column), self.data.features[question.column]
         if question.test == "at_most":
-            threshold = threshold_text(question.value, self._cells_on_show(question.column), feature.kind)
-            return f"{name} {'≤' if answer else '>'} {threshold}"
-        if question.test == "is_blank" or feature.categories[int(question.value)] is None:
+            threshold = threshold_text(question, self._cells_on_show(question.column), feature.kind)
+            return f"{name} {question.signs[not answer]} {threshold}"
+        if question.test == "is_blank" or [feature.categories[code] for code in question.codes] == [None]:
             return self.t("rule.blank" if answer else "rule.not_blank", column=name)
-        return f"{name} {'=' if answer else '≠'} {self.cell_text(question.column, question.value)}"
+        names = [self.cell_text(question.column, code) for code in question.codes]
+        if len(names) == 1:
+            return f"{name} {'=' if answer else '≠'} {names[0]}"
+        listed = self.t("list_separator").join(names[:_MOST_LISTED] + ["…"] * (len(names) > _MOST_LISTED))
+        return f"{name} {'∈' if answer else '∉'} {{{listed}}}"
 
     def takes_blanks(self, question: Question, answer: bool) -> bool:
         """Whether blanks on show go this way past a threshold."""
@@ -60,11 +65,3 @@ class Rules:
 
     def rule_text(self, tree: Tree, node: int) -> str:
         return self.t("rule.and").join(self.rule(tree, node)) or self.t("rule.every_row")
-
-
-def leaf_letters(tree: Tree) -> dict[int, str]:
-    """Letters from the left, so that a leaf is never mistaken for a row."""
-    return {
-        leaf: (ascii_uppercase[place // 26 - 1] if place >= 26 else "") + ascii_uppercase[place % 26]
-        for place, leaf in enumerate(tree.leaves())
-    }

@@ -5,7 +5,7 @@ import streamlit as st
 from gbdt_app.lesson.advice import diagnose
 from gbdt_app.lesson.convergence import VIEWS
 from gbdt_app.ui import display
-from gbdt_app.ui.controls import chosen, class_picker, row, tabs
+from gbdt_app.ui.controls import chosen, class_picker, pick, row, tabs
 from gbdt_app.ui.pickers import follow_picker
 from gbdt_app.ui.state import visitor
 
@@ -18,13 +18,26 @@ def page() -> None:
     names = [
         name for name in lesson.chapter.convergence if lesson.target.classes or not VIEWS[name].needs_classes
     ]
+    more: list[int] = []
     with row():
         view = VIEWS[tabs("convergence", names, "convergence.view")]
         if view.takes in ("output", "row"):
             follow_picker(visitor(), lesson)
-        if view.takes == "output":
+        if view.takes == "column":
+            columns, leading = range(len(lesson.data.features)), int(lesson.trace.importances().argmax())
+            more = [
+                pick(
+                    "dependence",
+                    t("word.column"),
+                    columns,
+                    lesson.rules.column_name,
+                    default=leading,
+                    width=190,
+                )
+            ]
+        if view.takes in ("output", "column"):
             picked = class_picker(lesson, "convergence-class")
     if view.takes == "round":
         picked = chosen(st.slider, "confusion-round", t("axis.trees"), count, min_value=0, max_value=count)
-    display.show(view.build(lesson, picked))
+    display.show(view.build(lesson, picked, *more))
     display.show(display.told(note for note in diagnose(lesson.trace) if note.code != "ties"))

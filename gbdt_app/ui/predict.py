@@ -6,7 +6,8 @@ from functools import partial
 import streamlit as st
 
 from gbdt_app.exports.table_csv import to_csv
-from gbdt_app.lesson.blocks import Beside
+from gbdt_app.lesson.blocks import Beside, Block, Text
+from gbdt_app.lesson.columns import Contributions
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.prediction import Prediction, predicted_table
 from gbdt_app.project import Cell, read_moment
@@ -15,7 +16,7 @@ from gbdt_app.render.scenes import Running
 from gbdt_app.tables import ReadOptions
 from gbdt_app.tables.times import counts_minutes, read_time, time_text
 from gbdt_app.ui import display, stage
-from gbdt_app.ui.controls import as_typed, bound, chosen, class_picker, panel, row
+from gbdt_app.ui.controls import as_typed, bound, chosen, class_picker, panel, row, tabs
 from gbdt_app.ui.downloads import file_button
 from gbdt_app.ui.reading import LAYOUT, REMEDIES, SPELLING, option_controls, uploader
 from gbdt_app.ui.state import Visitor, visitor
@@ -28,23 +29,35 @@ def page() -> None:
     current = visitor()
     if (lesson := display.current_lesson()) is None:
         return
-    t, project = lesson.t, current.project
-    display.heading(t("predict.title"))
-    cells = project.new_cells()
-    prediction, threshold = Prediction(lesson, lesson.new_row), 0.5
-    with row():
-        cell_controls(current, cells)
+    t, threshold = lesson.t, 0.5
+    with row(vertical_alignment="center"):
+        view = tabs("predict", ["row", "file"], "predict.view")
         if lesson.data.task.name == "binary":
-            label = t("predict.threshold")
-            threshold = chosen(
-                st.slider, "threshold", label, 0.5, min_value=0.01, max_value=0.99, step=0.01, width=180
-            )
+            st.space("stretch")
+            limits = {"min_value": 0.01, "max_value": 0.99, "step": 0.01}
+            threshold = chosen(st.slider, "threshold", t("predict.threshold"), 0.5, width=180, **limits)
+    (_one_row if view == "row" else _from_file)(current, lesson, threshold)
+
+
+def _one_row(current: Visitor, lesson: Lesson, threshold: float) -> None:
+    t, prediction = lesson.t, Prediction(lesson, lesson.new_row)
+    with row():
+        cell_controls(current, current.project.new_cells())
         output = class_picker(lesson, "predict-class", prediction.leading_output)
+
+    def by_column() -> tuple[str, Block]:
+        own = Contributions(lesson, lesson.new_row, output, prediction.count)
+        return own.sentence(), own.waterfall()
+
+    sentence, waterfall = current.remember("by_column", (current.project, t, output), by_column)
     worked = [*prediction.verdict(threshold), *prediction.arithmetic(output)]
-    display.show([*prediction.remarks(), Beside(worked, [prediction.waterfall(output)], 0.56)], "sum")
+    display.show([*prediction.remarks(), Beside(worked, [Text(sentence), waterfall])], "sum")
     stage.show(lesson, "journey", Running(only_new_row=output))
-    panel("totals", t("panel.totals"), lambda: display.show([prediction.running_totals(output)]), "table")
-    panel("new_rows", t("panel.new_rows"), partial(_from_file, current, lesson, threshold), "upload")
+
+    def by_tree() -> None:
+        display.show([prediction.waterfall(output), prediction.running_totals(output)], "trees")
+
+    panel("totals", t("panel.totals"), by_tree, "table")
 
 
 def cell_controls(current: Visitor, cells: dict[str, Cell]) -> None:
@@ -114,6 +127,7 @@ def _from_file(current: Visitor, lesson: Lesson, threshold: float) -> None:
     if "new_rows" not in choices:
         return
     name, content, options = choices["new_rows"]
+    display.heading(name)
     reading, fields = None, LAYOUT + SPELLING
     table_options = ReadOptions(
         decimal=project.table.typed.decimal, date_order=project.table.typed.date_order

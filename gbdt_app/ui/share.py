@@ -92,6 +92,7 @@ def _materials(lesson: Lesson) -> None:
 
     controls: dict[str, Callable[[], object]] = {
         "hide_results": partial(hide_toggle, lesson),
+        "solutions": partial(chosen, st.toggle, "view-solutions", t("export.solutions"), False),
         "seed": partial(
             chosen, st.number_input, "worksheet-seed", t("word.seed"), 1, min_value=0, max_value=10**9
         ),

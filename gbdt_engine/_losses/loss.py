@@ -25,6 +25,7 @@ class Loss(ABC):
     reported_factor: ClassVar[float] = 1.0  # the loss that people quote ÷ the one that is differentiated
     curvature_bound: ClassVar[float] = 1.0  # × h bounds the curvature when all the outputs move at once
     has_bounded_residuals: ClassVar[bool] = False
+    takes_newton_step: ClassVar[bool] = True
     gradient_is_gap: ClassVar[bool] = True
 
     def __init__(self, alpha: float = 0.9, training: Mask | slice = slice(None), noise: float = 0.0) -> None:

@@ -13,6 +13,7 @@ from gbdt_engine._trees.tree import Leaves
 
 class _Robust(SquaredError):
     reported_factor = 1.0
+    takes_newton_step = False
     gradient_is_gap = False
 
     @property

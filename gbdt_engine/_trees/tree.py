@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from string import ascii_uppercase
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -19,6 +20,16 @@ class Question(NamedTuple):
     test: Test
     value: float = 0.0
     blank_is_yes: bool = False
+
+    @property
+    def signs(self) -> tuple[str, str]:
+        """Of the comparison with a threshold, for yes and for no."""
+        return "≤", ">"
+
+    @property
+    def codes(self) -> tuple[int, ...]:
+        """Of the categories that answer yes."""
+        return (int(self.value),)
 
     def answers(self, values: Floats) -> Mask:
         """True for yes, for each row of `values` (columns × rows, NaN for a blank number)."""
@@ -110,6 +121,11 @@ class Tree:
             nodes += [Node(split.node, parent.path + answer, None) for answer in "yn"]
         return tuple(nodes)
 
+    @property
+    def leaf_counts(self) -> Floats | None:
+        """By node: its training rows, for a tree that was grown elsewhere and has them on record."""
+        return None
+
     def node_at(self, path: str) -> Node | None:
         return next((node for node in self.nodes if node.path == path), None)
 
@@ -155,3 +171,11 @@ class Tree:
         for split, answer in self.rule(node):
             reached &= split.question.answers(values) == answer
         return reached
+
+
+def leaf_letters(tree: Tree) -> dict[int, str]:
+    """Letters from the left, so that a leaf is never mistaken for a row."""
+    return {
+        leaf: (ascii_uppercase[place // 26 - 1] if place >= 26 else "") + ascii_uppercase[place % 26]
+        for place, leaf in enumerate(tree.leaves())
+    }

@@ -29,7 +29,14 @@ def test_nothing_else_is_public():
         return {name for name in dir(thing) if not name.startswith("_")}
 
     assert public(gbdt_engine) == set(gbdt_engine.__all__) == {"InputError", "Settings", "fit"}
-    assert public(fit(ARTICLE, TARGET)) == {"classes", "predict", "predict_proba", "decision_function"}
+    assert public(fit(ARTICLE, TARGET)) == {
+        "classes",
+        "predict",
+        "predict_proba",
+        "round_table",
+        "contributions",
+        "decision_function",
+    }
 
 
 def test_settings_are_frozen_and_keyword_only():

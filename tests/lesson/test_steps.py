@@ -13,6 +13,7 @@ from gbdt_app.lesson.printing import letters
 from gbdt_app.locales import LANGUAGES
 from gbdt_app.project.examples import example
 from gbdt_app.render.plain import block_lines, step_text
+from gbdt_engine._inspect import Question
 from tests.samples import ARTICLE, PROJECTS, every_place, flat, lesson_of, samples
 
 
@@ -154,5 +155,6 @@ def test_an_export_says_what_it_left_out():
 
 
 def test_a_threshold_is_shortened_only_while_every_row_follows_it():
-    assert threshold_text(1.23456785, np.array([1.0, 2.0]), "number") == "1.23457"
-    assert threshold_text(1.23456785, np.array([1.2345678, 1.2345679]), "number") == "1.2345678"
+    question = Question(0, "at_most", 1.23456785)
+    assert threshold_text(question, np.array([1.0, 2.0]), "number") == "1.23457"
+    assert threshold_text(question, np.array([1.2345678, 1.2345679]), "number") == "1.2345678"

@@ -4,10 +4,11 @@ from gbdt_app.lesson.chapters.adaboost import AdaBoost
 from gbdt_app.lesson.chapters.boosting import Boosting
 from gbdt_app.lesson.chapters.chapter import Chapter
 from gbdt_app.lesson.chapters.forest import Forest
+from gbdt_app.lesson.chapters.library import Library
 from gbdt_app.lesson.chapters.xgboost import XGBoost
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.locales import Translator
-from gbdt_engine._inspect import Floats, MethodName, Trace
+from gbdt_engine._inspect import Floats, LibraryMethod, MethodName, Trace
 
 CHAPTERS: dict[MethodName, Chapter] = {
     "classic": Boosting(),
@@ -20,4 +21,5 @@ CHAPTERS: dict[MethodName, Chapter] = {
 def open_lesson(
     trace: Trace, t: Translator, followed: int | None = None, new_row: Floats | None = None
 ) -> Lesson:
-    return Lesson(trace, t, CHAPTERS[trace.settings.method], followed, new_row)
+    chapter = Library() if isinstance(trace.method, LibraryMethod) else CHAPTERS[trace.settings.method]
+    return Lesson(trace, t, chapter, followed, new_row)

@@ -14,7 +14,8 @@ from gbdt_app.lesson.moment import Column, Moment, Picture
 from gbdt_app.lesson.outline import Place, Scope, StageName
 from gbdt_app.lesson.printing import Parts
 from gbdt_app.lesson.whys.split import Rival
-from gbdt_engine._inspect import Loss, Question, Trace
+from gbdt_app.lesson.workings.nodes import gain_and_threshold
+from gbdt_engine._inspect import Question, Trace
 
 
 class Stage(NamedTuple):
@@ -28,6 +29,7 @@ class Chapter(ABC):
     whys: ClassVar[tuple[str, ...]]
     convergence: ClassVar[tuple[str, ...]]
     adds_trees: ClassVar[bool] = True  # to a start score. Else it averages them
+    grows_trees: ClassVar[bool] = True  # so it can say why a tree is as it is
 
     @abstractmethod
     def stages(self, trace: Trace) -> dict[StageName, Stage]:
@@ -66,6 +68,10 @@ class Chapter(ABC):
     def figures(self, trace: Trace) -> Figures:
         return Figures(trace, formulas_for(trace.loss), self)
 
+    def question_working(self, lesson: Lesson, node: NodeFigures) -> list[Block]:
+        """Without its heading."""
+        return gain_and_threshold(lesson, node)
+
     def leaf_foot(self, lesson: Lesson, leaf: NodeFigures, is_for_one_output: bool) -> Parts:
         return stated_parts(leaf.output.symbol, leaf.output)
 
@@ -83,7 +89,7 @@ class Chapter(ABC):
     def leaf_facts(self, leaf: NodeFigures) -> dict[str, Figure]:
         return {}
 
-    def curvature(self, loss: Loss, curvature: Expression) -> Expression:
+    def curvature(self, figures: Figures, curvature: Expression) -> Expression:
         return curvature
 
     def cover(self, node: NodeFigures) -> Figure:

@@ -10,8 +10,7 @@ from gbdt_app.lesson.numbers import given, short
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.prediction import Prediction
 from gbdt_app.lesson.printing import Parts
-from gbdt_app.lesson.rules import leaf_letters
-from gbdt_engine._inspect import Mask, largest_move
+from gbdt_engine._inspect import Mask, largest_move, leaf_letters
 
 
 def journey(lesson: Lesson, place: Place) -> Moment:

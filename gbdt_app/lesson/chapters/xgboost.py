@@ -12,7 +12,7 @@ from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.moment import Moment, standing
 from gbdt_app.lesson.numbers import given
 from gbdt_app.lesson.outline import Place, StageName
-from gbdt_engine._inspect import Loss, Question
+from gbdt_engine._inspect import Question
 
 
 class XGBoost(Boosting):
@@ -21,8 +21,9 @@ class XGBoost(Boosting):
     def growth(self) -> dict[StageName, Stage]:
         return super().growth() | {"prune": Stage("tree", _prune_step, _prune_moment)}
 
-    def curvature(self, loss: Loss, curvature: Expression) -> Expression:
-        return curvature if loss.curvature_bound == 1 else Literally(given(loss.curvature_bound)) * curvature
+    def curvature(self, figures: Figures, curvature: Expression) -> Expression:
+        bound = figures.trace.loss.curvature_bound
+        return curvature if bound == 1 else Literally(given(bound)) * curvature
 
     def cover(self, node: NodeFigures) -> Figure:
         return node.curvature_sum

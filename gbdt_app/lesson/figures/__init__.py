@@ -224,7 +224,7 @@ class RowFigures:
     def curvature(self, done: int, k: int) -> Expression | None:
         """None where it is 1 for every row."""
         curvature = self._formulas.curvature(self, done, k)
-        return curvature and self.figures.chapter.curvature(self._trace.loss, curvature)
+        return curvature and self.figures.chapter.curvature(self.figures, curvature)
 
     def own_probability(self, done: int, expression: Expression) -> Figure:
         """For a log loss: that of the row's own class, straight from its scores."""
@@ -365,6 +365,11 @@ class NodeFigures:
         own, write = self.tree.outputs[self.node], self.figures.digits.kept
         value = float(own[self.k] if own.ndim else own)
         return Figure(self.id("output"), self.output_symbol, value, write, self.output_expression)
+
+    @property
+    def worked_output(self) -> Figure:
+        """As worked out from its rows. Only another library's can differ."""
+        return self.output
 
     def output_expression(self) -> Expression:
         value = self._chapter.leaf_value(self)

@@ -17,10 +17,9 @@ from gbdt_app.lesson.practice.maker import Maker
 from gbdt_app.lesson.practice.marking import Problem
 from gbdt_app.lesson.prediction import Prediction
 from gbdt_app.lesson.printing import MOST_TERMS, as_text, in_figures, in_letters, letters, spelled_out
-from gbdt_app.lesson.rules import leaf_letters
 from gbdt_app.lesson.workings.figures import sorted_terms
 from gbdt_app.lesson.workings.rows import residual_lines
-from gbdt_engine._inspect import Floats, Question
+from gbdt_engine._inspect import Floats, Question, leaf_letters
 
 _MOST_TO_SORT = 15
 _TREES_IN_PREDICTION = 2

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 from gbdt_app.lesson.blocks import Block
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.whys.column import why_column
 from gbdt_app.lesson.whys.exponential import why_exponential
 from gbdt_app.lesson.whys.gradient import why_gradient
 from gbdt_app.lesson.whys.library import XGBOOST_DEFAULTS, why_library
@@ -58,6 +59,7 @@ VIEWS = {
     "why_loss": View(
         lambda lesson, place: place.stage == "start" or _ends_round(lesson, place), why_loss, "row"
     ),
+    "why_column": View(lambda _, place: place.stage == "new", why_column, "column"),
     "why_library": View(
         lambda _, place: place.stage == "model",
         why_library,

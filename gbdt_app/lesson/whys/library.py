@@ -10,8 +10,7 @@ from gbdt_app.lesson.grids import Column, column_grid
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.numbers import given, short
 from gbdt_app.lesson.outline import Place
-from gbdt_app.lesson.rules import leaf_letters
-from gbdt_engine._inspect import DEFAULTS, Tree, train
+from gbdt_engine._inspect import DEFAULTS, Tree, leaf_letters, train
 
 # Everything that decides the model but the task, the positive class and the held-out rows.
 _UNSET = {

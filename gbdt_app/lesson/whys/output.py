@@ -10,8 +10,8 @@ from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.numbers import short
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.printing import in_letters, letters
-from gbdt_app.lesson.rules import leaf_letters
 from gbdt_app.lesson.whys.gradient import LossCurve
+from gbdt_engine._inspect import leaf_letters
 
 
 def why_divide(lesson: Lesson, place: Place, node: int | None) -> list[Block]:

@@ -8,7 +8,6 @@ from gbdt_app.lesson.expressions import Figure, FigureId, Operation, Ranked, Tot
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.numbers import Shown, given
 from gbdt_app.lesson.printing import Parts, in_figures, in_letters, relation
-from gbdt_app.lesson.rules import leaf_letters
 from gbdt_app.lesson.workings.finding import (
     OF_A_NODE,
     OF_A_QUESTION,
@@ -19,6 +18,7 @@ from gbdt_app.lesson.workings.finding import (
     row_of,
 )
 from gbdt_app.locales import catalogue
+from gbdt_engine._inspect import leaf_letters
 
 ROWS_LISTED = 40
 _MOST_SORTED = 20
@@ -125,9 +125,9 @@ def _formulas(lesson: Lesson, figure: Figure) -> list[Block]:
         return [arithmetic.gain(figure), Sentence(lesson.say("working.gain"), "caption")]
     if kind == "whole_score":
         return [arithmetic.long_sum("", figure)]
-    if kind == "output" and not lesson.figures.spells_sums:
+    if kind == "output" and not (lesson.figures.spells_sums and lesson.chapter.grows_trees):
         return [arithmetic.line("", figure, with_letters=isinstance(inner, Operation))]
-    if kind == "output":
+    if kind in ("output", "worked_output"):
         worked = arithmetic.output("", node_of(lesson, figure.id)).parts[1:]
         return [Formula("", (figure.symbol, " = ", *in_letters(inner), *worked))]
     is_lettered = isinstance(inner, Operation) and kind in _LETTERED
@@ -139,6 +139,8 @@ def _caveats(lesson: Lesson, figure: Figure) -> list[Block]:
     told: list[Block] = []
     if kind == "score" and figure.id.round:
         told.append(Sentence(lesson.say("working.score"), "caption"))
+    if kind == "output" and not lesson.chapter.grows_trees:
+        told.append(Sentence(lesson.say("library.unshrunk"), "caption"))
     if (rule := f"working.rule.{kind}") in catalogue(lesson.t.language):
         told.append(Sentence(lesson.say(rule), "caption"))
     if kind == "start" and (facts := lesson.formulas.start_coincidence(lesson.figures)):

@@ -16,7 +16,16 @@ OF_A_QUESTION = ("gain", "wrong_weight")
 _OF_AN_OUTPUT = ("quantile", "clipped_sum")
 OF_A_NODE = (
     *("size", "residual_sum", "curvature_sum", "mean_residual", "output", "similarity"),
-    *("weight_sum", "class_weight", "gini", "weighted_sum", "group_mean", "squared_sum"),
+    *(
+        "weight_sum",
+        "class_weight",
+        "gini",
+        "weighted_sum",
+        "group_mean",
+        "squared_sum",
+        "stored",
+        "worked_output",
+    ),
     *OF_A_QUESTION,
     *_OF_AN_OUTPUT,
 )
@@ -36,7 +45,7 @@ def find_figure(lesson: Lesson, id: FigureId) -> Figure:
         if kind in ("output", *_OF_AN_OUTPUT) and node.node not in node.tree.leaves():
             raise LookupError(id)
         if kind in _OF_AN_OUTPUT:
-            return _input_of(node.output, id)
+            return _input_of(node.worked_output, id)
         return cast(Figure, getattr(node, kind))
     finders: dict[str, Callable[[], Figure]] = {
         "setting": lambda: figures.setting(subject),
@@ -68,8 +77,11 @@ def node_of(lesson: Lesson, id: FigureId) -> NodeFigures:
     node = node_at(lesson, id.round, 0 if id.kind == "class_weight" else id.output, path)
     if len(asked) != len(Question._fields) + 1:
         return node
-    side = node.sides(question_of(id))[asked[-1] != "True"]
-    if not len(side.rows):
+    question, number = question_of(id), node.tree.nodes[node.node].split_number
+    if number is not None and question == node.tree.splits[number].question:
+        question = node.tree.splits[number].question  # a library's may compare in its own way
+    side = node.sides(question)[asked[-1] != "True"]
+    if not len(side.rows) and lesson.chapter.grows_trees:
         raise LookupError(id)
     return side
 

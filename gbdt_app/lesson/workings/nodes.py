@@ -5,17 +5,21 @@ import numpy as np
 from gbdt_app.lesson.blocks import Block, Sentence, Text
 from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.rules import leaf_letters
 from gbdt_app.lesson.workings.figures import cell_shown, figure_working
-from gbdt_engine._inspect import Question
+from gbdt_engine._inspect import Question, leaf_letters
 
 
 def question_working(lesson: Lesson, node: NodeFigures) -> list[Block]:
     split = node.tree.splits[node.tree.nodes[node.node].split_number or 0]
-    worked: list[Block] = [
+    return [
         Text(lesson.rules.question_text(split.question), "heading"),
-        lesson.arithmetic.gain(node.gain(split.question)),
+        *lesson.chapter.question_working(lesson, node),
     ]
+
+
+def gain_and_threshold(lesson: Lesson, node: NodeFigures) -> list[Block]:
+    split = node.tree.splits[node.tree.nodes[node.node].split_number or 0]
+    worked: list[Block] = [lesson.arithmetic.gain(node.gain(split.question))]
     if split.question.test == "at_most" and not split.forced:
         worked.append(_threshold(lesson, node, split.question))
     return worked
@@ -37,6 +41,8 @@ def leaf_working(lesson: Lesson, leaf: NodeFigures) -> list[Block]:
 
 def picked_leaf_working(lesson: Lesson, leaf: NodeFigures) -> list[Block]:
     """With why it is a leaf, which takes a search to find out."""
+    if not lesson.chapter.grows_trees:
+        return leaf_working(lesson, leaf)
     reason = lesson.figures.replay(leaf.number, leaf.k).stop_reason(leaf.node)
     why = lesson.t("working.not_split", reason=lesson.t(f"stop.{reason}"))
     return [*leaf_working(lesson, leaf), Text(why, "caption")]

@@ -3,8 +3,8 @@
 from gbdt_app.lesson.blocks import Block, Sentence, Text
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
-from gbdt_app.lesson.rules import leaf_letters
 from gbdt_app.lesson.workings.figures import sorted_terms
+from gbdt_engine._inspect import leaf_letters
 
 
 def row_working(lesson: Lesson, place: Place, row: int) -> list[Block]:

@@ -10,7 +10,8 @@ from gbdt_app.lesson.outline import OPENING
 from gbdt_app.render.scenes import Scenes
 from gbdt_app.render.scenes.table import ROWS_A_PAGE
 
-_MOST_FIGURES = 4000  # those nearest to the screen come first
+# Those nearest to the screen come first. Where rows are dots, no number of them could hold a whole sum.
+_MOST_FIGURES, _MOST_OF_DOTS = 4000, 1800
 _MOST_PAGES = 2
 _MOST_COLUMNS = 6  # whose cuts can be tried, where rows are tokens
 _FIGURE = re.compile(r'data-figure="([^"]+)"')
@@ -26,9 +27,10 @@ def bundle(scenes: Scenes) -> dict[str, Any]:
             [each for each in dict.fromkeys([*needed, *_clicks(scenes, scene)]) if each not in parts]
         )
     ids = [lesson.rows.id(row) for row in rows[:ROWS_A_PAGE]]
-    waiting = deque(_figures_in(parts) + list(_table_figures(parts, ids)))
+    nearest = [part for key, part in parts.items() if not key.startswith(("group/", "why/"))]
+    waiting = deque([*_figures_in(nearest), *_table_figures(parts, ids), *_figures_in(parts)])
     found: dict[str, Any] = {}
-    while waiting and len(found) < _MOST_FIGURES:
+    while waiting and len(found) < (_MOST_FIGURES if lesson.rows.are_tokens else _MOST_OF_DOTS):
         if (key := f"figure/{waiting.popleft()}") not in found:
             found[key] = scenes.part(key)
             waiting += _figures_in(found[key])

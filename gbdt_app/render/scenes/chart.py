@@ -19,8 +19,9 @@ def _plotted(values: Floats) -> list[float]:
     return [float(f"{value:.6g}") for value in values.tolist()]
 
 
-def _heights(lesson: Lesson, name: str, done: int, rows: Any = slice(None)) -> Floats:
-    predictions = lesson.trace.scoring.predictions(lesson.trace.scores[done][rows])
+def _heights(lesson: Lesson, name: str, scores: Floats, rows: int | slice = slice(None)) -> Floats:
+    """Of all the rows at one time, or of one row at all times."""
+    predictions = lesson.trace.scoring.predictions(scores)
     if name == "own":
         return np.asarray((predictions * lesson.data.observed[rows]).sum(axis=1))
     return predictions[:, int(name)]
@@ -31,8 +32,7 @@ def _goals(lesson: Lesson, name: str) -> Floats:
 
 
 def row_line(lesson: Lesson, name: str, row: str) -> dict[str, Any]:
-    rounds, rows = range(len(lesson.trace.scores)), [int(row)]
-    heights = np.concatenate([_heights(lesson, name, done, rows) for done in rounds])
+    heights = _heights(lesson, name, np.array([scores[int(row)] for scores in lesson.trace.scores]), int(row))
     return {"heights": _plotted(heights), "goal": float(_goals(lesson, name)[int(row)])}
 
 
@@ -75,7 +75,9 @@ _Drawn = tuple[list[Series], list[dict[str, Any]]]
 
 
 def _row_lines(lesson: Lesson, name: str, goals: Floats, rounds: list[int]) -> _Drawn:
-    lines = [_plotted(line) for line in np.array([_heights(lesson, name, done) for done in rounds]).T]
+    lines = [
+        _plotted(line) for line in np.array([_heights(lesson, name, each) for each in lesson.trace.scores]).T
+    ]
     series = [Series("trail", rounds, line, lesson.target.colour(row)) for row, line in enumerate(lines)]
     classes = class_places(lesson).tolist()
     return series, [
@@ -90,7 +92,7 @@ def _bands(lesson: Lesson, name: str, goals: Floats, rounds: list[int]) -> _Draw
     if not lesson.target.classes:
         thirds = np.array_split(training[np.argsort(goals[training], kind="stable")], 3)
         groups = [(groups[0][0], rows) for rows in thirds if len(rows)]
-    by_round = (_heights(lesson, name, done) for done in rounds)
+    by_round = (_heights(lesson, name, scores) for scores in lesson.trace.scores)
     levels = np.array([[np.percentile(each[rows], [10, 50, 90]) for _, rows in groups] for each in by_round])
     series, members = list[Series](), list[dict[str, Any]]()
     for place, (tag, rows) in enumerate(groups):

@@ -69,7 +69,7 @@ def _cut(cuts: Cuts, candidate: Candidate) -> Json:
     cells, kind = lesson.data.values[question.column], lesson.data.features[question.column].kind
     rows = cuts.node.rows[question.answers(lesson.data.values)[cuts.node.rows]]
     if question.test == "at_most":
-        typed = threshold_text(question.value, cells, kind).replace("−", "-")
+        typed = threshold_text(question, cells, kind).replace("−", "-")
     else:
         typed = lesson.rules.cell_text(question.column, question.value) if question.test == "equals" else ""
     return {

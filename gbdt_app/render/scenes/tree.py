@@ -13,12 +13,11 @@ from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.printing import Parts, as_text
-from gbdt_app.lesson.rules import leaf_letters
 from gbdt_app.render.markup import parts_html
 from gbdt_app.render.measure import em_width, wrapped
 from gbdt_app.render.scenes.layout import GAP, Point, is_aligned, lay_out
 from gbdt_app.render.scenes.table import class_places
-from gbdt_engine._inspect import Floats, Indices
+from gbdt_engine._inspect import Floats, Indices, leaf_letters
 
 # In pixels, at the player's type size for trees.
 _EM, _LINE, _PAD, _FOOT = 15, 18, 7, 25

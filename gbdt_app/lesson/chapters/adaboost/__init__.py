@@ -2,10 +2,10 @@
 
 from gbdt_app.lesson.arithmetic import stated_parts
 from gbdt_app.lesson.blocks import Block
-from gbdt_app.lesson.chapters import ending
+from gbdt_app.lesson.chapters import ending, paper
 from gbdt_app.lesson.chapters.adaboost import moments, workings
 from gbdt_app.lesson.chapters.chapter import Stage
-from gbdt_app.lesson.chapters.weighed import Weighed, paper
+from gbdt_app.lesson.chapters.weighed import Weighed
 from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.figures.adaboost import Ballots, VotingNode, ballots
 from gbdt_app.lesson.formulas.votes import SoftmaxVotes, Votes
@@ -22,7 +22,7 @@ _LONGEST_VOTE = 16  # characters
 
 class AdaBoost(Weighed):
     library = "adaboost"
-    whys = ("why_split", "why_exponential", "why_loss")
+    whys = ("why_split", "why_exponential", "why_loss", "why_column")
     convergence = ("predictions", "weights", "loss", "importance", "confusion")
 
     def stages(self, trace: Trace) -> dict[StageName, Stage]:

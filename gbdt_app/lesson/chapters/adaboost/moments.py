@@ -14,9 +14,9 @@ from gbdt_app.lesson.figures.adaboost import ballots
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.moment import Beat, Column, Moment, Picture
 from gbdt_app.lesson.outline import Place
-from gbdt_app.lesson.rules import leaf_letters
 from gbdt_app.lesson.whys.least_error import less_wrong
 from gbdt_app.lesson.workings.nodes import leaf_working
+from gbdt_engine._inspect import leaf_letters
 
 
 def opening(lesson: Lesson) -> Moment:

@@ -1,5 +1,7 @@
 """Friedman's method."""
 
+from typing import ClassVar
+
 from gbdt_app.lesson.blocks import Block, Formula
 from gbdt_app.lesson.chapters import ending
 from gbdt_app.lesson.chapters.boosting import model, moments, residuals, start, story, trees, update
@@ -26,7 +28,15 @@ from gbdt_engine._inspect import Trace
 
 
 class Boosting(Chapter):
-    whys = ("why_gradient", "why_split", "why_divide", "why_log_odds", "why_loss", "why_library")
+    whys: ClassVar[tuple[str, ...]] = (
+        "why_gradient",
+        "why_split",
+        "why_divide",
+        "why_log_odds",
+        "why_loss",
+        "why_column",
+        "why_library",
+    )
     convergence = ("predictions", "residuals", "loss", "importance", "confusion")
 
     def stages(self, trace: Trace) -> dict[StageName, Stage]:

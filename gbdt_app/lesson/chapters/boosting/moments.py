@@ -19,9 +19,9 @@ from gbdt_app.lesson.moment import (
 )
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.printing import Parts
-from gbdt_app.lesson.rules import leaf_letters
 from gbdt_app.lesson.workings.nodes import leaf_working
 from gbdt_app.lesson.workings.rows import row_working
+from gbdt_engine._inspect import leaf_letters
 
 
 def start(lesson: Lesson, place: Place) -> Moment:

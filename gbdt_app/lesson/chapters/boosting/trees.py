@@ -6,7 +6,7 @@ from gbdt_app.lesson.grids import leaves_grid
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.numbers import given
 from gbdt_app.lesson.outline import Place
-from gbdt_app.lesson.rules import leaf_letters
+from gbdt_engine._inspect import leaf_letters
 
 LEAVES_WRITTEN_OUT = 4
 

@@ -10,8 +10,7 @@ from gbdt_app.lesson.grids import figure_column
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.printing import as_text, in_figures
-from gbdt_app.lesson.rules import leaf_letters
-from gbdt_engine._inspect import Indices
+from gbdt_engine._inspect import Indices, leaf_letters
 
 
 def step(lesson: Lesson, place: Place) -> Step:

@@ -2,10 +2,10 @@
 
 from gbdt_app.lesson.arithmetic import stated_parts
 from gbdt_app.lesson.blocks import Block
-from gbdt_app.lesson.chapters import ending
+from gbdt_app.lesson.chapters import ending, paper
 from gbdt_app.lesson.chapters.chapter import Stage
 from gbdt_app.lesson.chapters.forest import moments
-from gbdt_app.lesson.chapters.weighed import Weighed, paper, shown_outputs
+from gbdt_app.lesson.chapters.weighed import Weighed, shown_outputs
 from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.figures.forest import Averages, ForestNode
 from gbdt_app.lesson.formulas.means import Means, Shares
@@ -20,7 +20,7 @@ _LONGEST_LABEL = 10  # characters
 
 class Forest(Weighed):
     library = "forest"
-    whys = ("why_split", "why_loss")
+    whys = ("why_split", "why_loss", "why_column")
     convergence = ("predictions", "out_of_bag", "loss", "importance", "confusion")
     adds_trees = False
 

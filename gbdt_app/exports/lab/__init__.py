@@ -1,0 +1,93 @@
+"""A Jupyter notebook in which a student codes one round, and the engine checks each step.
+
+Users' text enters only its code, through `repr`. It uses nothing of ours but what is public.
+"""
+
+import json
+import re
+from functools import cache
+from typing import Any
+
+import numpy as np
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from gbdt_app.exports.job import Job
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.locales import Translator
+from gbdt_engine import InputError
+from gbdt_engine._inspect import Indices, label_text
+
+MOST_ROWS, MOST_COLUMNS = 400, 200  # after coding; a student's search tries every row of every column
+_STAND_IN_RATE = 0.5  # at a rate of 1, forgetting it would go unnoticed
+_CELL = re.compile(r"^# %% (\w+)\n", re.MULTILINE)
+
+
+def check(job: Job) -> None:
+    data, cells = job.lesson.data, job.lesson.data.values[:, _rows(job.lesson)]
+    distinct = [len(np.unique(own[~np.isnan(own)])) for own in cells]
+    widths = [
+        count if each.kind == "category" else 1 for each, count in zip(data.features, distinct, strict=True)
+    ]
+    if sum(widths) > MOST_COLUMNS:
+        raise InputError(
+            "lab_too_wide", column=data.features[int(np.argmax(widths))].name, limit=MOST_COLUMNS
+        )
+    if max(distinct) < 2:
+        raise InputError("lab_nothing_to_split")
+
+
+def write(job: Job) -> bytes:
+    check(job)
+    lesson, t, rate = job.lesson, Translator(job.t.language), job.lesson.settings.learning_rate
+    rows, data = _rows(lesson), lesson.data
+    fields = {
+        "task": data.task.name,
+        "columns": _columns(lesson, rows),
+        "target": lesson.target.name,
+        "classes": [tag.text for tag in lesson.target.classes],
+        "rate": rate if rate < 1 else _STAND_IN_RATE,
+        "leaves": lesson.settings.max_leaf_nodes,
+        "sampled": t("lab.sampled", shown=len(rows), count=lesson.rows.count)
+        * (len(rows) < lesson.rows.count),
+        "has_dates": any(feature.kind in ("date", "time") for feature in data.features),
+    }
+    _, *parts = _CELL.split(_templates().get_template("lab.jinja").render(fields, t=t, solved=job.solutions))
+    cells = [_cell(at, *each) for at, each in enumerate(zip(parts[::2], parts[1::2], strict=True))]
+    metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+    notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(notebook, ensure_ascii=False, indent=1).encode()
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(loader=PackageLoader(__name__, ""), trim_blocks=True, undefined=StrictUndefined)
+    templates.filters.update(repr=repr)
+    return templates
+
+
+def _cell(place: int, kind: str, source: str) -> dict[str, Any]:
+    cell = {"id": f"cell-{place}", "source": source.strip()}
+    if kind == "markdown":
+        return cell | {"cell_type": "markdown", "metadata": {}}
+    folded = {"jupyter": {"source_hidden": True}} if kind == "folded" else {}
+    return cell | {"cell_type": "code", "metadata": folded, "execution_count": None, "outputs": []}
+
+
+def _rows(lesson: Lesson) -> Indices:
+    """An even spread, with a row of every class."""
+    firsts = np.unique(lesson.data.class_of_row, return_index=True)[1]
+    if lesson.rows.count <= MOST_ROWS:
+        return np.arange(lesson.rows.count)
+    return np.union1d(firsts, np.linspace(0, lesson.rows.count - 1, MOST_ROWS - len(firsts)).astype(np.intp))
+
+
+def _columns(lesson: Lesson, rows: Indices) -> dict[str, list[Any]]:
+    data, columns = lesson.data, dict[str, list[Any]]()
+    for feature, cells in zip(data.features, data.values[:, rows], strict=True):
+        if feature.kind == "category":
+            columns[str(feature.name)] = [feature.categories[int(code)] for code in cells]
+        else:
+            numbers = cells / 86_400 if feature.kind == "date" else cells
+            columns[str(feature.name)] = [None if np.isnan(each) else each for each in numbers.tolist()]
+    labels = [label_text(data.classes[code]) for code in data.class_of_row[rows]] if data.classes else []
+    return columns | {lesson.target.name: labels or data.observed[rows, 0].tolist()}

@@ -1,0 +1,99 @@
+"""A fitted model of scikit-learn's, xgboost's or LightGBM's, as the record of a fit on the rows given.
+
+Its own trees are used, and nothing is refitted. None of the libraries is imported here.
+"""
+
+import os
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from gbdt_app.importers import lightgbm, scikit_learn, xgboost
+from gbdt_app.importers.dump import Dump
+from gbdt_app.importers.rows import as_frame, dataset, in_models_order
+from gbdt_app.importers.trees import library_tree
+from gbdt_engine import InputError, Settings
+from gbdt_engine._inspect import LOSSES, Dataset, Floats, LibraryMethod, Model, Trace, replayed
+
+
+class LibraryModel(Model):
+    """It takes arrays too, and gives an exact tie to the first class, as the libraries do."""
+
+    def _origin(self) -> dict[str, str]:
+        assert isinstance(self._trace.method, LibraryMethod)
+        return {"library": self._trace.method.library}
+
+    def _values(self, frame: pd.DataFrame) -> Floats:
+        return super()._values(as_frame(frame, [feature.name for feature in self._trace.data.features]))
+
+    def predict(self, frame: pd.DataFrame) -> NDArray[Any]:
+        if not self.classes:
+            return super().predict(frame)
+        return np.asarray(pd.Series(self.classes).to_numpy()[self.predict_proba(frame).argmax(axis=1)])
+
+
+def imported(fitted: Any, table: Any, y: Any) -> LibraryModel:
+    dump = _dump(fitted, table)
+    if not dump.rounds:
+        raise InputError("model_not_fitted", model=type(fitted).__name__)
+    frame = in_models_order(table, dump)
+    data, by_code = dataset(frame, y, dump)
+    trace = _trace(dump, data, {column: len(own) for column, own in by_code.items()})
+    _check(dump, frame if isinstance(table, pd.DataFrame) else np.asarray(table), trace.scores[-1])
+    return LibraryModel(trace, frame.index)
+
+
+def _dump(fitted: Any, table: Any) -> Dump:
+    if isinstance(fitted, str | bytes | os.PathLike) or hasattr(fitted, "read"):
+        raise InputError("model_is_a_file")
+    for kind in type(fitted).__mro__:
+        match kind.__module__.partition(".")[0], kind.__name__:
+            case "sklearn", "BaseGradientBoosting":
+                return scikit_learn.gradient_boosting(fitted)
+            case "sklearn", "BaseHistGradientBoosting":
+                return scikit_learn.hist_gradient_boosting(fitted)
+            case "xgboost", "XGBModel" | "Booster":
+                return xgboost.read(fitted, table)
+            case "lightgbm", "LGBMModel" | "Booster":
+                return lightgbm.read(fitted)
+    raise InputError("model_not_supported", model=type(fitted).__name__)
+
+
+def _trace(dump: Dump, data: Dataset, code_counts: dict[int, int]) -> Trace:
+    settings = Settings(
+        learning_rate=dump.rate, n_estimators=len(dump.rounds), reg_lambda=dump.reg_lambda, alpha=dump.alpha
+    )
+    loss = LOSSES[dump.task][dump.loss](dump.alpha, noise=1e-14 * float(np.abs(data.observed).max()))
+    start = np.array(dump.start)
+    if dump.is_start_folded:  # any start gives the same scores, and the best is most likely the one it used
+        best = loss.best_constant(data.observed)
+        start = best if np.allclose(best, start, rtol=1e-5, atol=1e-6) else start
+    folded = [start * dump.is_start_folded, *[0 * start] * (len(dump.rounds) - 1)]
+    rate = dump.rate if dump.is_shrunk else None
+    rounds = tuple(
+        tuple(
+            library_tree(nodes, data, code_counts, rate, float(own))
+            for nodes, own in zip(trees, parts, strict=True)
+        )
+        for trees, parts in zip(dump.rounds, folded, strict=True)
+    )
+    method = LibraryMethod(loss, settings, dump.library, dump.curvature, tuple(dump.causes))
+    return replayed(data, method, start, rounds)
+
+
+def _check(dump: Dump, rows: Any, ours: Floats) -> None:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of names, which were matched above
+            theirs = np.asarray(dump.scores_of(rows), np.float64).reshape(ours.shape)
+    except (ValueError, TypeError) as refusal:
+        raise InputError(
+            "library_refuses_rows", library=dump.library, reason=str(refusal).splitlines()[0]
+        ) from None
+    gaps = np.abs(ours - theirs).max(axis=1)
+    if not gaps.max() <= dump.tolerance * max(1.0, np.abs(theirs).max()):
+        raise InputError(
+            "predictions_differ", library=dump.library, row=int(gaps.argmax()) + 1, gap=float(gaps.max())
+        )

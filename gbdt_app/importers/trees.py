@@ -1,0 +1,57 @@
+"""A library's tree as one of ours."""
+
+import heapq
+
+import numpy as np
+
+from gbdt_app.importers.dump import Categories, Cut, Fork, Leaf, Nodes
+from gbdt_engine._inspect import Among, Dataset, LibraryTree, Question, Split, children_of
+
+_BEYOND_ALL = 1e300  # a threshold from here on parts only the blanks from the rest
+
+
+def library_tree(
+    nodes: Nodes, data: Dataset, code_counts: dict[int, int], rate: float | None, start: float
+) -> LibraryTree:
+    """The learning rate and the start score are given as far as they are in the leaves' values."""
+    splits, leaves, waiting = list[Split](), dict[int, Leaf](), [(0, 0, 0)]  # its order, our number, its own
+    while waiting:
+        _, ours, own = heapq.heappop(waiting)
+        if isinstance(node := nodes[own], Leaf):
+            leaves[ours] = node
+            continue
+        question, yes_is_left = _question(node, data, code_counts)
+        children = (node.left, node.right) if yes_is_left else (node.right, node.left)
+        for number, child in zip(children_of(len(splits)), children, strict=True):
+            below = nodes[child]
+            heapq.heappush(waiting, (below.order if isinstance(below, Fork) else 0, number, child))
+        splits.append(Split(ours, question, 0.0))
+    stored, counts = np.zeros((2, 2 * len(splits) + 1))
+    outputs = stored.copy()
+    for number, leaf in leaves.items():
+        stored[number], counts[number], outputs[number] = (
+            leaf.value,
+            leaf.rows or 0,
+            (leaf.value - start) / (rate or 1),
+        )
+    return LibraryTree(
+        tuple(splits), outputs, stored, rate is not None, start != 0, counts if counts.any() else None
+    )
+
+
+def _question(fork: Fork, data: Dataset, code_counts: dict[int, int]) -> tuple[Question, bool]:
+    """And whether yes leads to the library's left."""
+    column, rule = fork.column, fork.rule
+    if isinstance(rule, Cut) and column not in code_counts:
+        if rule.threshold >= _BEYOND_ALL and not rule.blank_goes_left:
+            return Question(column, "is_blank"), False
+        return rule.kind(column, "at_most", rule.threshold, rule.blank_goes_left), True
+    if isinstance(rule, Cut):  # LightGBM cuts ordered categories by their codes
+        codes = frozenset(
+            code for code in range(code_counts[column]) if (code <= rule.threshold) != rule.blank_goes_left
+        )
+        rule = Categories(codes, not rule.blank_goes_left, rule.blank_goes_left)
+    members = {code for code in rule.listed if code < code_counts[column]}
+    if rule.blank_goes_left == rule.listed_go_left:
+        members.add(data.features[column].categories.index(None))
+    return Among(column, "equals", sum(1 << code for code in members)), rule.listed_go_left

@@ -1,0 +1,72 @@
+"""The steps at which a library's model is not derived: its start, its questions and its leaves."""
+
+from dataclasses import replace
+
+from gbdt_app.lesson.blocks import Sentence
+from gbdt_app.lesson.chapters.library.workings import library_of, of_question
+from gbdt_app.lesson.figures.library import LibraryFigures
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.moment import Moment, Picture, predicted_columns, standing
+from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.workings.nodes import leaf_working
+from gbdt_app.lesson.workings.rows import row_working
+from gbdt_engine._inspect import leaf_letters
+
+
+def start(lesson: Lesson, place: Place) -> Moment:
+    target, guess = lesson.target, lesson.figures.row(lesson.rows.example).prediction(0, 0)
+    facts = {"library": library_of(lesson), "label": target.label(0), "target": target.name, "guess": guess}
+    return Moment(
+        lesson.t("start.title"),
+        [lesson.say(f"library.start.{target.kind}", **facts)],
+        "chart",
+        Picture(predicted_columns(lesson, 0, 0)[-1:], has_gaps=False),
+        row_working(lesson, place, lesson.rows.example),
+    )
+
+
+def split(lesson: Lesson, place: Place) -> Moment:
+    t, splits, library = lesson.t, lesson.replay(place).tree.splits, library_of(lesson)
+    now = replace(standing(lesson, place), tree="growing")
+    if not splits:
+        said = [lesson.say("library.no_split", library=library)]
+        return Moment(
+            t("library.no_split_title"), said, "tree", now, [Sentence(lesson.say("split.one_leaf"))]
+        )
+    made = splits[place.split]
+    node = lesson.node(place, made.node)
+    yes, no = node.sides(made.question)
+    facts = {"question": lesson.rules.question_text(made.question), "yes": yes.size, "no": no.size}
+    return Moment(
+        t("split.title", number=place.split + 1, count=len(splits)),
+        [lesson.say("library.split", library=library, count=len(node.rows), **facts)],
+        "tree",
+        replace(now, grown=place.split + 1, focus=node.path, asked=made.question.column),
+        of_question(lesson, node),
+    )
+
+
+def outputs(lesson: Lesson, place: Place) -> Moment:
+    assert isinstance(lesson.figures, LibraryFigures)
+    leaves = [
+        lesson.figures.node(place.round, place.output, n) for n in leaf_letters(lesson.replay(place).tree)
+    ]
+    others = [leaf for leaf in leaves if not leaf.agrees]
+    shown = max(others or leaves, key=lambda leaf: (len(leaf.rows) > 0, abs(leaf.output.value)))
+    key = (
+        "library.all_agree"
+        if not others
+        else "library.some_agree"
+        if others != leaves
+        else "library.none_agree"
+    )
+    return Moment(
+        lesson.t("outputs.title"),
+        [
+            lesson.say("library.outputs", library=library_of(lesson)),
+            lesson.say(key, agreeing=len(leaves) - len(others), count=len(leaves)),
+        ],
+        "tree",
+        replace(standing(lesson, place), tree="outputs", focus=shown.path),
+        leaf_working(lesson, shown),
+    )

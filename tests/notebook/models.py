@@ -1,0 +1,74 @@
+"""Every library's models, fitted on one table with blanks and categories."""
+
+from functools import cache
+
+import lightgbm
+import numpy as np
+import pandas as pd
+import xgboost
+from sklearn import ensemble
+
+TASKS = ("binary", "multiclass", "regression")
+KINDS = ("boosting", "hist", "xgboost", "xgboost-booster", "lightgbm", "lightgbm-booster")
+
+
+def table(task, rows=300, seed=0, plain=False):
+    """With `plain`, an array of numbers without blanks."""
+    random = np.random.RandomState(seed)
+    x = pd.DataFrame(
+        {"body mass": random.normal(size=rows).round(1), "tenth": random.randint(9, size=rows) / 10}
+    )
+    colour = random.choice(["紅", "green", "blue", "grey", "pink", "teal"], rows)
+    signal = (
+        x["body mass"]
+        + x["tenth"]
+        + 1.5 * np.isin(colour, ["紅", "blue", "teal"])
+        + random.normal(size=rows) / 2
+    )
+    if not plain:
+        x = x.assign(colour=pd.Categorical(colour), code=pd.Categorical(random.choice([30, 7, 100], rows)))
+        x.loc[::7, "body mass"], x.loc[::11, "colour"] = np.nan, np.nan
+        signal[::7] += 3
+    y = {"binary": 1 * (signal > 1.2), "multiclass": np.digitize(signal, [0.7, 2]), "regression": 10 * signal}
+    return x.to_numpy() if plain else x, pd.Series(y[task], name="outcome")
+
+
+def fitted(kind, task, x, y, rounds=6, **settings):
+    is_number, count = task == "regression", {"num_class": 3} if task == "multiclass" else {}
+    if kind == "boosting":
+        model = ensemble.GradientBoostingRegressor if is_number else ensemble.GradientBoostingClassifier
+        return model(n_estimators=rounds, random_state=0, **settings).fit(x, y)
+    if kind == "hist":
+        model = (
+            ensemble.HistGradientBoostingRegressor if is_number else ensemble.HistGradientBoostingClassifier
+        )
+        return model(max_iter=rounds, max_leaf_nodes=6, random_state=0, **settings).fit(x, y)
+    if kind.startswith("xgboost"):
+        settings = {"max_depth": 3, "n_jobs": 1, "learning_rate": 0.2} | settings
+        if kind == "xgboost":
+            model = xgboost.XGBRegressor if is_number else xgboost.XGBClassifier
+            return model(n_estimators=rounds, enable_categorical=True, **settings).fit(x, y)
+        objective = {"binary": "binary:logistic", "multiclass": "multi:softmax"}.get(task, "reg:squarederror")
+        matrix = xgboost.DMatrix(x, y, enable_categorical=True, nthread=1)
+        return xgboost.train({"objective": objective} | count | settings, matrix, rounds)
+    settings = {"num_leaves": 6, "n_jobs": 1, "verbose": -1, "min_data_per_group": 5} | settings
+    if kind == "lightgbm":
+        model = lightgbm.LGBMRegressor if is_number else lightgbm.LGBMClassifier
+        return model(n_estimators=rounds, **settings).fit(x, y)
+    return lightgbm.train({"objective": task} | count | settings, lightgbm.Dataset(x, y), rounds)
+
+
+@cache
+def case(kind, task, plain=False, **settings):
+    x, y = table(task, plain=plain or kind == "boosting")
+    return fitted(kind, task, x, y, **settings), x, y
+
+
+def own_scores(model, x):
+    if isinstance(model, xgboost.Booster):
+        return model.predict(xgboost.DMatrix(x, enable_categorical=True), output_margin=True)
+    if isinstance(model, xgboost.XGBModel):
+        return model.predict(x, output_margin=True)
+    if isinstance(model, lightgbm.Booster | lightgbm.LGBMModel):
+        return model.predict(x, raw_score=True)
+    return getattr(model, "decision_function", model.predict)(x)
