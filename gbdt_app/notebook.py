@@ -21,7 +21,7 @@ from gbdt_app.locales import LANGUAGES, Translator, language_for, system_languag
 from gbdt_engine import InputError, Settings, fit
 from gbdt_engine._inspect import Dataset, Floats, Model, prepare, trace_of, with_gaps_read
 
-_MOST_NODES = 400  # in the rounds that are shown unasked
+_MOST_NODES = 250  # in the rounds that are shown unasked
 
 
 class Explanation:

@@ -14,6 +14,7 @@ from gbdt_app.tables.cells import excerpt
 from gbdt_engine._inspect import UNSEEN, Floats, contributions, expected_scores
 
 _MOST_BARS = 6
+_LOWERS = 5  # the palette's light blue
 _MOST_ROWS, _MOST_POINTS, _MOST_CATEGORIES = 200, 40, 12  # of a partial dependence
 
 
@@ -84,7 +85,10 @@ class Contributions:
                 [self.baseline],
                 "muted",
             ),
-            Series("bars", names, ends[1:], "followed", low=ends[:-1]),
+            *(
+                Series("bars", [name], [end], "followed" if end > start else _LOWERS, low=[start])
+                for name, start, end in zip(names, ends, ends[1:], strict=False)
+            ),
             Series("bars", [f"{t('columns.this_row')}: {score.shown.about}"], [score.value], "accent"),
         ]
         return Chart(

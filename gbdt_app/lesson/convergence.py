@@ -150,7 +150,13 @@ def importance_view(lesson: Lesson, output: int, column: int | None = None) -> l
         labels=[percent(s) for s in shares],
     )
     chart = Chart(
-        [bars], "", t("convergence.gain_share"), "category", height=110 + 28 * len(order), sideways=True
+        [bars],
+        "",
+        t("convergence.gain_share"),
+        "category",
+        (0, 130 * shares[0]),
+        height=110 + 28 * len(order),
+        sideways=True,
     )
     told = t("convergence.importance", column=lesson.rules.column_name(order[0]), share=percent(shares[0]))
     return [

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from gbdt_app.lesson.blocks import Beside, Block, Chart, Grid, GridRow, Series, Tagged, Text
+from gbdt_app.lesson.chapters import CHAPTERS
 from gbdt_app.lesson.numbers import given, short
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
@@ -71,6 +72,11 @@ class Run:
         return " · ".join(words)
 
 
+def levels_off(settings: Settings) -> bool:
+    """A mean of trees has no best round to stop at."""
+    return not CHAPTERS[settings.method].adds_trees
+
+
 def experiments_for(settings: Settings) -> list[str]:
     """A forest has no learning rate to vary."""
     return [name for name in EXPERIMENTS if name != "rate" or applies("learning_rate", settings)]
@@ -106,6 +112,8 @@ def takeaway(runs: Sequence[Run], t: Translator, can_hold_out: bool = True) -> s
         return t.sentences([t("compare.ends_at", loss=short(runs[0].training[-1]).about), unheld])
     if len(runs) == 1:
         losses, best = tested[0], int(tested[0].argmin())
+        if levels_off(runs[0].settings):
+            return t("compare.levels_off", last=short(losses[-1]).about, count=len(losses) - 1)
         fits_closer = runs[0].training[-1] < runs[0].training[best]
         past_best = "compare.overfits" if fits_closer else "compare.past_best"
         key = past_best if short(losses[best]) != short(losses[-1]) else "compare.no_overfit"
@@ -129,6 +137,8 @@ def takeaway(runs: Sequence[Run], t: Translator, can_hold_out: bool = True) -> s
     said = [on_training, on_held_out]
     if closest is not None and winner is not None:
         said.append(t("compare.same_winner" if winner == closest else "compare.other_winner"))
+    if any(levels_off(run.settings) for run in runs):
+        return t.sentences(said)
     early = min(range(len(runs)), key=lambda run: tested[run].min())
     if short(least := tested[early].min()) != short(min(losses[-1] for losses in tested)):
         said.append(

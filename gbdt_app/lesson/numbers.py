@@ -173,6 +173,7 @@ def threshold_text(question: Question, cells: Floats, kind: Kind) -> str:
         shorter = [
             float(f"{threshold:.{digits}g}") for digits in range(min(max(6, whole_digits + 1), 17), 17)
         ]
+        shorter = [0.0] * (abs(threshold) < 1e-30) + shorter  # LightGBM writes 0 as 1e-35
     at_most = np.count_nonzero(question._replace(column=0, blank_is_yes=False).answers(cells[None]))
     chosen = next(
         (short for short in shorter if np.count_nonzero(compare(cells, short)) == at_most), threshold

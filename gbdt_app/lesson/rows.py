@@ -30,7 +30,9 @@ class Rows:
         return int(np.flatnonzero(self._data.row_numbers == int(id))[0])
 
     def listed(self, rows: Sequence[int] | Indices, most: int = 8) -> list[str]:
-        return [f"#{self.id(row)}" for row in rows[:most]] + ["…"] * (len(rows) > most)
+        if len(rows) <= most + 1:
+            return [f"#{self.id(row)}" for row in rows]
+        return [*self.listed(rows[:most], most), "…"]
 
     def on_show(self, most: int = ROWS_ON_SCREEN, example: int | None = None) -> Indices:
         """All the rows, or an even spread that includes the example."""

@@ -117,7 +117,10 @@ class _ManyClasses(Target):
     answer_cell = answer_text
 
     def goals(self, most: int) -> list[Mark]:
-        return [Mark("y", y, self._t("convergence.observed", value=y)) for y in (0, 1)]
+        return [
+            Mark("y", y, self._t(key))
+            for y, key in ((0, "convergence.goal_other"), (1, "convergence.goal_own"))
+        ]
 
 
 class _TwoClasses(_ManyClasses):

@@ -9,7 +9,7 @@ const DOT_RADIUS = 3.8;
 /** @typedef {Member & { path: string }} Seated */
 
 export class Crowd {
-  /** @type {{ seated: Seated[], boxes: Box[], rows: string, shows: Picture["tree"] }} */
+  /** @type {{ programme?: Programme, seated: Seated[], boxes: Box[], rows: string, shows: Picture["tree"] }} */
   #before = { seated: [], boxes: [], rows: "", shows: "none" };
 
   /** @param {HTMLElement} layer @param {HTMLElement} stage @param {import("./camera.js").Camera} camera */
@@ -63,7 +63,8 @@ export class Crowd {
     });
     this.cast.dismiss();
     this.#flyWithTable(view, arriving, true);
-    if (view.moves && view.picture.tree === "none")
+    // Another table's rows have no seats in this one.
+    if (view.moves && view.picture.tree === "none" && before.programme === view.programme)
       this.#flyWithTable(
         view,
         gone.filter(({ class: place }) => place >= 0),
@@ -73,7 +74,13 @@ export class Crowd {
     if (view.moves && isSameTree && view.beat === null && before.boxes.length && outputs[0] !== outputs[1]) {
       this.#gather(outputs[1] ? boxes : before.boxes, outputs[1]);
     }
-    this.#before = { seated, boxes, rows: view.scene.rows, shows: view.picture.tree };
+    this.#before = {
+      programme: view.programme,
+      seated,
+      boxes,
+      rows: view.scene.rows,
+      shows: view.picture.tree,
+    };
   }
 
   /** @param {View} view @param {Member} member */

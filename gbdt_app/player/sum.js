@@ -9,7 +9,7 @@ export function sumHtml(view, room) {
   const most =
     picture.tree === "all"
       ? Infinity
-      : Math.max(Math.floor((room - 9) / (scene.sum.trees[0].output ? (picture.travels ? 11 : 12) : 7)), 1);
+      : Math.max(Math.floor((room - 9) / (scene.sum.trees[0].output ? (picture.travels ? 11 : 12.5) : 7)), 1);
   const trees = scene.sum.trees
     .filter(({ round }) => round < scene.round || picture.isAdded || picture.tree === "all")
     .slice(-most);

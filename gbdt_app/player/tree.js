@@ -124,7 +124,7 @@ function questionHtml(view, { node, isTrial }) {
 
 /** @type {(amount: number, unit: string) => Html} */
 const amountText = (amount, unit) =>
-  (amount < 0.05 ? "&lt;0.1" : amount.toLocaleString("en", { maximumFractionDigits: 1 })) + unit;
+  (amount < 0.5 ? "&lt;1" : Math.round(amount).toLocaleString("en")) + unit;
 
 /** @param {View} view @param {Box} box */
 function trayHtml(view, { node: { leaf }, kind, counts, filled }) {

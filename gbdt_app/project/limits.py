@@ -14,6 +14,8 @@ MAX_TREES = 1_000
 MAX_LEAVES = 64
 MAX_WORK = 1_500_000_000
 WORK_VARIABLE = "GBDT_LAB_MAX_WORK"
+# A tree on weighted rows takes about as long as this many plain ones.
+_LEAST_OUTPUTS = {"adaboost": 3, "forest": 2}
 
 
 def work_limit() -> int:
@@ -47,6 +49,7 @@ def check_work(data: Dataset, settings: Settings) -> None:
     if settings.max_leaf_nodes > MAX_LEAVES:
         raise InputError("too_many_leaves", count=settings.max_leaf_nodes, limit=MAX_LEAVES)
     (rows, outputs), columns = data.observed.shape, len(data.features)
+    outputs = max(outputs, _LEAST_OUTPUTS.get(settings.method, 1))
     affordable = work_limit() // work_of_round(rows, columns, outputs, settings.max_leaf_nodes)
     if affordable == 0:
         raise InputError("too_much_work_for_one_tree", rows=rows, columns=columns)

@@ -29,7 +29,7 @@ SAYS = {
     ("convergence", "predictions"): "convergence.title",
     ("convergence", "residuals"): "convergence.residuals",
     ("convergence", "loss"): "model.loss",
-    ("predict", ""): "predict.title",
+    ("predict", "row"): "columns.raises",
     ("playground", "challenges"): "challenge.intro",
     ("playground", "compare"): "compare.intro",
     ("practice", ""): "practice.kind.start",
@@ -96,7 +96,7 @@ def test_every_change_of_model_gets_a_name_that_the_browser_has_not_seen():
 
 @pytest.mark.parametrize(("name", "language"), KINDS)
 def test_each_page_has_its_own_words_beside_the_sliders_and_changes_no_project(name, language):
-    opened = {f"panel-{panel}": True for panel in ("more", "totals", "new_rows", "reading", "gallery")}
+    opened = {f"panel-{panel}": True for panel in ("more", "totals", "reading", "gallery")}
     visitor = Visitor(Translator(language), Work(PROJECTS[name], followed=2), choices=opened)
     app = start(visitor)
     for (page, view), key in SAYS.items():

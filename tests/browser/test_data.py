@@ -73,8 +73,9 @@ def test_a_pasted_table_and_a_file_of_new_rows(visit):
     expect(app.main).to_contain_text("predicting “y” from 1 column, with 3 rows")
     expect(app.control("pasted")).to_be_hidden()
     app.go("Predict")
-    app.open_panel("new_rows")
+    app.segment("view-predict", "Predict a file")
     app.upload("new.csv", b"note,X\n=1+1,0\nb,9\n", key="new-rows")
+    expect(app.title).to_have_text("new.csv")
     rows = list(csv.reader(io.StringIO(app.download("predictions").decode("utf-8-sig"))))
     assert [row[:3] for row in rows] == [["note", "x", "Predicted y"], ["'=1+1", "0", "低"], ["b", "9", "高"]]
 

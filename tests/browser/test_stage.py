@@ -67,6 +67,15 @@ def test_adaboost_and_a_forest_fit_too_and_a_heavy_row_is_a_large_token(visit, n
     assert len(set(weights)) > 1 and each == pytest.approx([each[0]] * len(each), rel=0.03)
 
 
+def test_a_table_with_fewer_classes_takes_over_from_a_tree_full_of_tokens(visit):
+    app = visit("/")
+    app.stage.root.locator("[data-do=beat]").nth(2).click()
+    app.select("example", "Weight (regression)")
+    app.stage.button("Next").click()
+    expect(app.stage.working).to_contain_text("427")
+    assert not app.errors
+
+
 def test_four_leaves_of_penguins_need_no_panning(visit):
     stage = visit("/?example=penguins&step=outputs").stage
     expect(stage.tree.locator(".leaf")).to_have_count(4)

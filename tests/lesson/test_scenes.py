@@ -162,7 +162,9 @@ def test_a_why_is_about_what_its_step_is_about(key, words):
 
 def test_an_update_accounts_for_every_row():
     sentence = text(step_at(scenes_of("article"), "update-2")["sentence"])
-    assert sentence.endswith("2 rows move closer to the truth; 1 moves away (#4). 3 keep their prediction.")
+    assert sentence.endswith(
+        "2 rows move closer to the truth; 1 moves away (#4). 3 are as far off as before."
+    )
 
 
 def test_rows_without_a_target_keep_their_numbers():

@@ -186,6 +186,16 @@ def test_the_experiments_suit_the_other_methods(method):
         assert ["rate" in run.name(runs, Translator()) for run in runs] == [m != "forest" for m in methods]
 
 
+def test_a_forest_is_not_said_to_overfit_with_more_trees():
+    project = Project(pattern_table("moons", 40, 0.3, 1), "y", Settings(method="forest"))
+    assert "levels off" in takeaway(run_experiment("trees", project, Project.train), Translator())
+
+
+def test_huber_says_how_much_its_delta_moved():
+    said = " ".join(block_lines(lesson_of("huber").moment(Place("update")).working))
+    assert "the loss itself changing: δ goes from 11 to" in said
+
+
 def pinned(*changes, project=PROJECTS["overfit"]):
     runs = [Run.of(project.with_settings(**each).train()) for each in changes]
     note, table, _ = comparison(runs, Translator())

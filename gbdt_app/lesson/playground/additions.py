@@ -68,7 +68,7 @@ class Step(Addition):
 
     def leaf(self, number: int, node: int) -> Leaf:
         output, reach = self.tree(number).outputs[node], np.abs(self.tree(1).outputs).max() or 1
-        added = self._trace.settings.learning_rate * float(output)
+        added = self._trace.settings.learning_rate * float(output) if abs(output) > 1e-12 * reach else 0.0
         strength = np.sqrt(min(abs(output), reach) / reach)
         return Leaf(int(self._signed(output, strength)), "+" * (added > 0) + rounded(added, 2), added)
 

@@ -93,7 +93,13 @@ CHALLENGES = (
         n_estimators=10,
     ),
     Challenge(
-        "tame", given(_TAMED_ERROR), _tame, Recipe("sine", 200, 0.3, 1), max_leaf_nodes=32, learning_rate=1
+        "tame",
+        given(_TAMED_ERROR),
+        _tame,
+        Recipe("sine", 200, 0.3, 1),
+        max_leaf_nodes=32,
+        learning_rate=0.5,
+        n_estimators=10,
     ),
     Challenge("xor", percent(_XOR_SHARE), _xor, Recipe("xor", 300, 0.0, 1), max_leaf_nodes=2),
 )

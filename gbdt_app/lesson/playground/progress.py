@@ -1,5 +1,6 @@
 """Whether a round helped, and when the rounds stop helping, read from the losses."""
 
+from gbdt_app.lesson.experiments import levels_off
 from gbdt_app.lesson.numbers import short
 from gbdt_app.locales import Translator
 from gbdt_engine._inspect import Floats, Trace
@@ -16,13 +17,17 @@ def _lines(trace: Trace) -> dict[str, Floats]:
     return {name: losses for name, losses in lines.items() if losses is not None}
 
 
+def best_round(trace: Trace) -> int | None:
+    return None if levels_off(trace.settings) else trace.best_round
+
+
 def headline(trace: Trace, number: int, t: Translator) -> str:
     if number == 0:
         return t("playground.start")
     lines = _lines(trace)
     helped = [name for name, losses in lines.items() if _direction(losses, number) == "falls"]
     key = "_and_".join(helped) or "neither"
-    if "held_out" in helped and number > (trace.best_round or 0):
+    if "held_out" in helped and (best := best_round(trace)) is not None and number > best:
         key = "past_best"
     who = t("round_number" if len(trace.owners) > 1 else "tree_number", round=number)
     return t(
@@ -49,6 +54,7 @@ def change(trace: Trace, number: int, t: Translator) -> str:
 def verdict(trace: Trace, t: Translator) -> str:
     best, count = trace.best_round, len(trace.rounds)
     key = "untested" if best is None else {0: "never", count: "still"}.get(best, "until")
+    key = "levels_off" if levels_off(trace.settings) and count > 1 else key
     said = [t(f"playground.helping.{key}", round=best)]
     if count < trace.settings.n_estimators:
         said.append(t(f"playground.stopped.{trace.stopped_by}", round=count))

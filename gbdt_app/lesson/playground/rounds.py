@@ -168,5 +168,5 @@ def _losses(trace: Trace, t: Translator) -> Losses:
     across = Axis(t("word.round"), 0, count, whole)
     up = Axis(t(f"loss.{trace.loss.name}.name"), 0, top, [(at, given(at)) for at in round_numbers(0, top)])
     return Losses(
-        across, up, [up.place(each) for each in lines], trace.best_round, progress.verdict(trace, t)
+        across, up, [up.place(each) for each in lines], progress.best_round(trace), progress.verdict(trace, t)
     )

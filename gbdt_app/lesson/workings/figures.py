@@ -20,7 +20,7 @@ from gbdt_app.lesson.workings.finding import (
 from gbdt_app.locales import catalogue
 from gbdt_engine._inspect import leaf_letters
 
-ROWS_LISTED = 40
+ROWS_LISTED = 30
 _MOST_SORTED = 20
 _OF_AN_OUTPUT = ("start", "score", "whole_score", "residual", "output", "tree_sum", "oob")
 _LETTERED = (

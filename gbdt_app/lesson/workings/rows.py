@@ -25,7 +25,7 @@ def row_working(lesson: Lesson, place: Place, row: int) -> list[Block]:
             _loss(lesson, done),
         ]
     if place.stage != "update":
-        return [Text(name, "heading"), *residual_lines(lesson, place, row), *_why_unused(lesson, place, row)]
+        return [Text(name, "heading"), *residual_lines(lesson, place, row), *_about_round(lesson, place, row)]
     worked = [row_in_leaf(lesson, place, row), line("", own.score(done, k))]
     if not lesson.outline.ends_round(place):
         return worked
@@ -49,10 +49,19 @@ def residual_lines(lesson: Lesson, place: Place, row: int, label: str = "") -> l
 def _loss(lesson: Lesson, done: int) -> Block:
     before, after = map(lesson.figures.mean_loss, (done - 1, done))
     said = lesson.say("working.loss", loss=lesson.of_loss("name"), before=before, after=after)
+    shared = (lesson.formulas.round_figures(lesson.figures, each) for each in (done - 1, done))
+    for old, new in zip(*shared, strict=True):
+        if old.value != new.value:
+            said += (
+                lesson.t("sentence_separator"),
+                *lesson.say("working.shared_moves", symbol=old.symbol, before=old, after=new),
+            )
     return Sentence(said, "caption")
 
 
-def _why_unused(lesson: Lesson, place: Place, row: int) -> list[Block]:
+def _about_round(lesson: Lesson, place: Place, row: int) -> list[Block]:
     key = "working.held_out" if lesson.trace.held_out[row] else "working.not_drawn"
     used = lesson.replay(place).drawn[row]
-    return [Sentence(lesson.say("residuals.next" if used else key), "caption")]
+    shared = lesson.formulas.round_figures(lesson.figures, place.round - 1)
+    said = [lesson.say("working.shared", symbol=each.symbol, value=each) for each in shared]
+    return [Sentence(parts, "caption") for parts in (*said, lesson.say("residuals.next" if used else key))]

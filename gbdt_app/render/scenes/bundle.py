@@ -11,7 +11,7 @@ from gbdt_app.render.scenes import Scenes
 from gbdt_app.render.scenes.table import ROWS_A_PAGE
 
 # Those nearest to the screen come first. Where rows are dots, no number of them could hold a whole sum.
-_MOST_FIGURES, _MOST_OF_DOTS = 4000, 1800
+_MOST_FIGURES, _MOST_OF_DOTS = 4000, 1500
 _MOST_PAGES = 2
 _MOST_COLUMNS = 6  # whose cuts can be tried, where rows are tokens
 _FIGURE = re.compile(r'data-figure="([^"]+)"')

@@ -36,7 +36,7 @@ def _sum(lesson: Lesson, rounds: Sequence[int], k: int, with_new_row: bool) -> d
             way = _lines(tree, spots, tree.lineage(leaf.node)[1:])
             thumbnail |= {"way": way, "end": spots[leaf.node], "output": parts_html(leaf.output.shown.marked)}
         elif label := lesson.chapter.tree_label(lesson, number):
-            thumbnail["output"] = parts_html(label)
+            thumbnail["output"] = parts_html(["(", *label, ")"])
         trees.append(thumbnail)
     symbol, start = lesson.formulas.score_symbol, lesson.figures.start(k).shown
     if not lesson.chapter.adds_trees:

@@ -146,7 +146,7 @@ class _Tree:
             shown += list(chapter.leaf_facts(node).values())[:1]
             facts = [stated_parts(figure.symbol, figure) for figure in shown]
         unit = lesson.figures.weight_unit
-        present = [] if self.has_tokens else [f"00.0{unit}" if unit else f"{n:,}" for n in counts if n]
+        present = [] if self.has_tokens else [f"00{unit}" if unit else f"{n:,}" for n in counts if n]
         tallies = [present[at : at + _COUNTS_A_LINE] for at in range(0, len(present), _COUNTS_A_LINE)]
         widths = [sum(_width((count,)) + 18 for count in tally) - 5 for tally in tallies]
         return {

@@ -38,7 +38,7 @@ def of_leaf(lesson: Lesson, leaf: LibraryNode) -> list[Block]:
     )
     if leaf.agrees:
         return [*own, Sentence((t("library.agrees"),), "caption")]
-    return [*own, Sentence((t.sentences([t("library.differs"), *causes(lesson, leaf)]),), "caption")]
+    return [Sentence((t.sentences([t("library.differs"), *causes(lesson, leaf)]),), "caption"), *own]
 
 
 def causes(lesson: Lesson, leaf: LibraryNode) -> list[str]:
