@@ -57,6 +57,13 @@ def test_the_promised_table_is_within_the_work_limit():
     assert 100 * limits.work_of_round(20_000, 50, 3, 8) <= limits.MAX_WORK
 
 
+@pytest.mark.parametrize(("method", "rounds"), [("xgboost", 20), ("forest", 10), ("adaboost", 6)])
+def test_slower_methods_are_allowed_fewer_trees(monkeypatch, method, rounds):
+    monkeypatch.setenv(limits.WORK_VARIABLE, str(20 * limits.work_of_round(6, 3, 1, 3)))
+    project = ARTICLE.with_settings(method=method, max_leaf_nodes=3, n_estimators=100, learning_rate=0.1, decimals=None)
+    assert refusal(project.train).details["limit"] == rounds
+
+
 def test_the_environment_lowers_the_work_limit_and_the_refusal_says_what_fits(monkeypatch):
     monkeypatch.setenv(limits.WORK_VARIABLE, "1e6")
     error = refusal(example("overfit").train)
