@@ -12,7 +12,7 @@ import pandas as pd
 
 from gbdt_app import importers
 from gbdt_app.exports import slides
-from gbdt_app.exports.documents import steps
+from gbdt_app.exports.documents import check_size
 from gbdt_app.exports.job import pick_rounds
 from gbdt_app.importers.rows import as_frame
 from gbdt_app.lesson.chapters import open_lesson
@@ -37,11 +37,17 @@ class Explanation:
         return slides.framed(self._lesson, self._page)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the same lesson as one HTML file."""
+        """Writes the same lesson as one HTML file, or as a PowerPoint deck if the name ends in .pptx."""
+        ending = Path(path).suffix.lower()
         with _worded(self._lesson.t):
-            if Path(path).suffix.lower() not in (".html", ".htm"):
-                raise InputError("cannot_save_as", path=os.fspath(path), endings=[".html"])
-        Path(path).write_bytes(self._page.encode())
+            if ending not in (".html", ".htm", ".pptx"):
+                raise InputError("cannot_save_as", path=os.fspath(path), endings=[".html", ".pptx"])
+        Path(path).write_bytes(self._presentation() if ending == ".pptx" else self._page.encode())
+
+    def _presentation(self) -> bytes:
+        from gbdt_app.exports.pptx import presentation  # slow to load
+
+        return presentation(self._lesson, self._rounds, ["new_row"])
 
     @cached_property
     def _page(self) -> str:
@@ -76,7 +82,7 @@ def explain(
         model = fit(subject, second, third) if is_table else _taken(subject, second, third)
         trace = trace_of(model)
         lesson = open_lesson(trace, t, new_row=_typical_row(trace.data))
-        steps(lesson, shown := _rounds(lesson, rounds))
+        check_size(lesson, shown := _rounds(lesson, rounds))
         return Explanation(model, lesson, shown)
 
 

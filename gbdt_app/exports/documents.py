@@ -1,21 +1,20 @@
 """Slides and handouts are single HTML files that need no network, made from `templates/`."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Sequence
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from gbdt_app.lesson.blocks import Step
-from gbdt_app.lesson.cover import cover
+from gbdt_app.exports.job import Job
+from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.outline import MOST_STEPS_EXPORTED
 from gbdt_app.render.charts import plotly_script
 from gbdt_app.render.markup import asset, blocks_html, heading_html, step_heading_html
 from gbdt_engine import InputError
 
 MAX_DOCUMENT_BYTES = 8_000_000
-MAX_STEPS = 300
-_ROOM_FOR_PLOTLY = 5_100_000
+_NAMES_A_STEP = 10  # the steps are bounded, so only very long names can swell a file without end
 
 TEMPLATES = Environment(
     loader=PackageLoader("gbdt_app.exports"), autoescape=True, trim_blocks=True, undefined=StrictUndefined
@@ -25,22 +24,27 @@ TEMPLATES.globals.update(
 )
 
 
-def steps(lesson: Lesson, rounds: Sequence[int]) -> Iterator[tuple[str, Step]]:
-    """Each with the code of its place. Too many are refused at once; each is built only when it is read."""
-    places = lesson.outline.exported(rounds)
-    if len(places) > MAX_STEPS:
-        raise InputError("too_many_steps", count=len(places), limit=MAX_STEPS)
-    return chain([("cover", cover(lesson, rounds))], ((place.code, lesson.step(place)) for place in places))
+def check_size(lesson: Lesson, rounds: Sequence[int]) -> None:
+    """Every refusal that a deck or a worked handout can meet, made without building a step."""
+    count = len(lesson.outline.exported(rounds))
+    if count > MOST_STEPS_EXPORTED:
+        raise InputError("too_many_steps", count=count, limit=MOST_STEPS_EXPORTED)
+    if count * _NAMES_A_STEP * _longest_name(lesson) > MAX_DOCUMENT_BYTES:
+        raise InputError("document_too_large", limit=MAX_DOCUMENT_BYTES // 10**6)
+
+
+def _longest_name(lesson: Lesson) -> int:
+    names = [lesson.target.name, *(tag.text for tag in lesson.target.classes)]
+    names += [str(name) for feature in lesson.data.features for name in (feature.name, *feature.categories)]
+    return max(map(len, names))
+
+
+def with_new_row(job: Job) -> Lesson:
+    return open_lesson(job.lesson.trace, job.t, new_row=job.project.new_values(job.lesson.data))
 
 
 def document(lesson: Lesson, template: str, stylesheet: str, **fields: Any) -> str:
-    pieces, size = [], _ROOM_FOR_PLOTLY
-    for piece in TEMPLATES.get_template(template).generate(fields, t=lesson.t):
-        size += len(piece.encode())
-        if size > MAX_DOCUMENT_BYTES:
-            raise InputError("document_too_large", limit=MAX_DOCUMENT_BYTES // 10**6)
-        pieces.append(piece)
-    body = "".join(pieces)
+    body = TEMPLATES.get_template(template).render(fields, t=lesson.t)
     page = {"body": body, "stylesheet": stylesheet, "target": lesson.target.name}
     page["plotly"] = plotly_script() if 'class="chart"' in body or "deck" in fields else ""
     return TEMPLATES.get_template("page.html").render(page, t=lesson.t)

@@ -5,10 +5,9 @@ import json
 from base64 import b64encode
 from collections.abc import Sequence
 
-from gbdt_app.exports.documents import TEMPLATES, document, steps
+from gbdt_app.exports.documents import TEMPLATES, check_size, document, with_new_row
 from gbdt_app.exports.job import Job
 from gbdt_app.lesson.blocks import Text
-from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.cover import cover_line
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import OPENING
@@ -19,13 +18,12 @@ from gbdt_app.render.scenes.bundle import bundle
 
 
 def check(job: Job) -> None:
-    steps(job.lesson, job.rounds)
+    check_size(job.lesson, job.rounds)
 
 
 def write(job: Job) -> bytes:
     check(job)
-    lesson = open_lesson(job.lesson.trace, job.t, new_row=job.project.new_values(job.lesson.data))
-    return deck(lesson, job.rounds, job.hide_results).encode()
+    return deck(with_new_row(job), job.rounds, job.hide_results).encode()
 
 
 def deck(lesson: Lesson, rounds: Sequence[int], hides_results: bool = False) -> str:

@@ -1,12 +1,19 @@
 """The walkthrough on paper, with each step's appendix."""
 
-from gbdt_app.exports.documents import document, steps
+from itertools import chain
+
+from gbdt_app.exports.documents import check_size, document, with_new_row
 from gbdt_app.exports.job import Job
+from gbdt_app.lesson import extras
+from gbdt_app.lesson.cover import cover
 
 
 def check(job: Job) -> None:
-    steps(job.lesson, job.rounds)
+    check_size(job.lesson, job.rounds)
 
 
 def write(job: Job) -> bytes:
-    return document(job.lesson, "solution.html", "handout.css", steps=steps(job.lesson, job.rounds)).encode()
+    check(job)
+    lesson, rounds = with_new_row(job), job.rounds
+    steps = (extras.step(lesson, page) for page in extras.pages(lesson, rounds, job.extras))
+    return document(lesson, "solution.html", "handout.css", steps=chain([cover(lesson, rounds)], steps)).encode()

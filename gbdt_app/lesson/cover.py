@@ -25,13 +25,16 @@ def _left_out(lesson: Lesson, rounds: Sequence[int]) -> list[str]:
     return [lesson.t("export.rounds_left_out", rounds=spans(missing), count=count)] if missing else []
 
 
-def cover_line(lesson: Lesson, rounds: Sequence[int]) -> str:
-    """For slides, which have no sidebar to show the settings."""
+def cover_settings(lesson: Lesson) -> str:
     named = settings_in_words(lesson.settings, lesson.t)
     if isinstance(method := lesson.trace.method, LibraryMethod):  # whose other settings are not all known
         named = [(lesson.t("library.name"), method.library), named[0], named[2]]
-    settings = " · ".join(map(" ".join, named))
-    return " · ".join([settings, *_left_out(lesson, rounds)])
+    return " · ".join(map(" ".join, named))
+
+
+def cover_line(lesson: Lesson, rounds: Sequence[int]) -> str:
+    """For slides, which have no sidebar to show the settings."""
+    return " · ".join([cover_settings(lesson), *_left_out(lesson, rounds)])
 
 
 def cover(lesson: Lesson, rounds: Sequence[int]) -> Step:

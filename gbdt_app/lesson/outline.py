@@ -26,6 +26,7 @@ ABOUT_A_ROW = (
     "oob",
 )  # so they work out a followed one
 MOST_SPLITS_EXPORTED = 7
+MOST_STEPS_EXPORTED = 300  # one round never has more, even with a tree for each of 20 classes
 
 
 class Place(NamedTuple):
@@ -92,7 +93,11 @@ class Outline:
         return min(alike, key=lambda other: (abs(other.output - output), abs(other.split - place.split)))
 
     def default_rounds(self) -> list[int]:
-        return sorted({*range(1, min(3, self.round_count) + 1), self.round_count})
+        """The first three and the last, or as many of them as one file holds."""
+        rounds = sorted({*range(1, min(3, self.round_count) + 1), self.round_count})
+        while len(rounds) > 1 and len(self.exported(rounds)) > MOST_STEPS_EXPORTED:
+            del rounds[max(len(rounds) - 2, 1)]
+        return rounds
 
     def exported(self, rounds: Sequence[int]) -> list[Place]:
         """Every step of the chosen rounds, except the middle splits of a large tree."""

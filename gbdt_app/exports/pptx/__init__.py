@@ -1,0 +1,32 @@
+"""A PowerPoint deck, one slide a step. All of it is native: text, tables, shapes, connectors and charts.
+
+Type never shrinks below 14 points. Rows are left out and branches folded instead, and the slide says so.
+"""
+
+from collections.abc import Collection, Sequence
+
+from gbdt_app.exports.documents import check_size, with_new_row
+from gbdt_app.exports.job import Job
+from gbdt_app.exports.pptx.deck import Deck
+from gbdt_app.lesson import extras
+from gbdt_app.lesson.lesson import Lesson
+
+
+def check(job: Job) -> None:
+    check_size(job.lesson, job.rounds)
+
+
+def write(job: Job) -> bytes:
+    check(job)
+    return presentation(with_new_row(job), job.rounds, job.extras)
+
+
+def presentation(lesson: Lesson, rounds: Sequence[int], wanted: Collection[str] = ()) -> bytes:
+    deck = Deck(lesson)
+    deck.add_cover(rounds)
+    for page in extras.pages(lesson, rounds, wanted):
+        if page.extra or page.place.stage == "model":  # whose moment is about the new row
+            deck.add_step(extras.step(lesson, page))
+        else:
+            deck.add_moment(page.place)
+    return deck.content()

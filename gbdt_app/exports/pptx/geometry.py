@@ -1,0 +1,58 @@
+"""Places on a slide, in points."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from pptx.util import Length, Pt
+
+WIDTH, HEIGHT = 960, 540
+GAP = 12
+Shapes = Any  # a slide's
+
+
+class Area(NamedTuple):
+    left: float
+    top: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.left + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.top + self.height
+
+    @property
+    def lengths(self) -> tuple[Length, Length, Length, Length]:
+        return Pt(self.left), Pt(self.top), Pt(self.width), Pt(self.height)
+
+    def moved(self, right: float, down: float = 0) -> "Area":
+        return self._replace(left=self.left + right, top=self.top + down)
+
+    def below(self, height: float) -> "Area":
+        """What is left under something of that height."""
+        taken = height + GAP if height else 0
+        return Area(self.left, self.top + taken, self.width, self.height - taken)
+
+    def beside(self, width: float) -> tuple["Area", "Area"]:
+        taken = width + 2 * GAP
+        return self._replace(width=width), self.moved(taken)._replace(width=self.width - taken)
+
+
+class Piece(NamedTuple):
+    """Something that has been measured for a width, and can be drawn in an area at least so high."""
+
+    height: float
+    draw: Callable[[Shapes, Area], None]
+    stretches: bool = False
+    is_cut: bool = False  # rows or branches were left out
+
+
+KICKER = Area(30, 12, 900, 20)
+TITLE = Area(30, 32, 900, 36)
+BODY = Area(30, 72, 900, 448)
+COVER_TITLE = Area(60, 60, 840, 110)
+COVER_LEAD = Area(60, 180, 840, 130)
+COVER_BODY = Area(60, 320, 840, 200)

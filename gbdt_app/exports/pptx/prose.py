@@ -1,0 +1,74 @@
+"""Sentences and formulas as lines of text."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from gbdt_app.exports.pptx.text import Line, Run, legal, swatch
+from gbdt_app.exports.pptx.theme import ACCENT, QUIET, SMALLEST
+from gbdt_app.lesson.blocks import Answer, Exp, Formula, Fraction, Part, Sentence, Shares, Tally, Term, Text
+
+Prose = Text | Sentence | Formula | Tally | Shares
+_LOOSE_BEFORE = re.compile(r"(^|[=≈+−] |\()$")
+_LOOSE_AFTER = re.compile(r"$| [=≈+−]|\)")
+_BRACKETED = re.compile(r"\([^()]*\)")
+
+
+def line_of(block: Prose, size: int) -> Line:
+    runs: list[Run]
+    match block:
+        case Formula():
+            runs = [*[Run(f"{legal(block.label)}   ", QUIET)] * bool(block.label), *runs_of(block.parts)]
+        case Tally():
+            runs = [
+                run
+                for row, colour, parts in block.items
+                for run in (swatch(colour), Run(f"#{row}\N{NO-BREAK SPACE}", QUIET), *runs_of([*parts, "   "]))
+            ]
+            runs += runs_of([block.more])
+        case Shares():
+            runs = [run for tag, n in block.parts for run in (swatch(tag.colour), Run(f"{tag.text}: {n}   "))]
+        case _:
+            runs = runs_of(block.parts if isinstance(block, Sentence) else [block.text])
+            if block.tone in ("heading", "verdict"):
+                runs = [run._replace(is_bold=True) for run in runs]
+            elif block.tone != "plain":
+                runs, size = [run._replace(ink=QUIET) for run in runs], max(size - 2, SMALLEST)
+    return Line(runs, size, space=size // 3)
+
+
+def runs_of(parts: Sequence[Part]) -> list[Run]:
+    """A fraction goes on one line, in brackets wherever it could be misread without them."""
+    runs: list[Run] = []
+    for place, part in enumerate(parts):
+        match part:
+            case Fraction():
+                flat = [*_side(part.top, " "), Run(" / "), *_side(part.bottom, " ×/")]
+                following = _text(runs_of(parts[place + 1 :][:1]))
+                is_loose = _LOOSE_BEFORE.search(_text(runs[-2:])) and _LOOSE_AFTER.match(following)
+                runs += flat if is_loose else [Run("("), *flat, Run(")")]
+            case Exp():
+                runs += [Run("e"), *(run._replace(is_raised=True) for run in runs_of(part.power))]
+            case Answer():
+                runs += [run._replace(ink=ACCENT, is_bold=True) for run in runs_of(part.parts)]
+            case _:
+                runs.append(Run(legal(part.text if isinstance(part, Term) else part)))
+    return list(_joined(runs))
+
+
+def _side(parts: Sequence[Part], signs: str) -> list[Run]:
+    runs = runs_of(parts)
+    outside = _text(run for run in runs if not run.is_raised)
+    while _BRACKETED.search(outside):
+        outside = _BRACKETED.sub("", outside)
+    return [Run("("), *runs, Run(")")] if set(signs) & set(outside) else runs
+
+
+def _text(runs: Iterable[Run]) -> str:
+    return "".join(run.text for run in runs)
+
+
+def _joined(runs: list[Run]) -> Iterator[Run]:
+    for _, alike in groupby(runs, lambda run: run[1:]):
+        first, *rest = alike
+        yield first._replace(text=_text([first, *rest]))
