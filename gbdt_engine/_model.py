@@ -23,6 +23,8 @@ from gbdt_engine._trees.tree import leaf_letters
 class Model:
     """What `fit` returns."""
 
+    _loss_name = "training_loss"
+
     def __init__(self, trace: Trace, index: "pd.Index[Any]") -> None:
         """`index` is that of the whole table."""
         self._trace, self._task, self._index = trace, trace.data.task, index[trace.data.row_numbers - 1]
@@ -38,7 +40,7 @@ class Model:
         }
         facts |= {"most_leaves": leaves, "rows": len(data.observed), "columns": len(data.features)}
         listed = ", ".join(f"{name}={value!r}" for name, value in facts.items())
-        return f"Model({listed}, training_loss={trace.training_losses[-1]:.4g})"
+        return f"Model({listed}, {self._loss_name}={trace.training_losses[-1]:.4g})"
 
     def _origin(self) -> dict[str, str]:
         return {"method": self._trace.settings.method}
@@ -109,9 +111,9 @@ class Model:
         for k, each in enumerate(scored):
             if label is not None and (each == label or label_text(each) == label_text(label)):
                 return k
-        raise InputError(
-            "class_needed" if label is None else "class_has_no_score", value=label, classes=scored
-        )
+        if label is None:
+            raise InputError("class_needed", argument="label", classes=scored)
+        raise InputError("class_has_no_score", value=label, classes=scored)
 
     def _values(self, frame: pd.DataFrame) -> Floats:
         numbers = {feature.name for feature in self._trace.data.features if feature.kind == "number"}

@@ -22,6 +22,8 @@ from gbdt_engine._inspect import LOSSES, Dataset, Floats, LibraryMethod, Model, 
 class LibraryModel(Model):
     """It takes arrays too, and gives an exact tie to the first class, as the libraries do."""
 
+    _loss_name = "loss"  # on the rows given, which need not be those of its training
+
     def _origin(self) -> dict[str, str]:
         assert isinstance(self._trace.method, LibraryMethod)
         return {"library": self._trace.method.library}

@@ -16,6 +16,8 @@ def as_frame(table: Any, names: Sequence[Hashable] | None = None) -> pd.DataFram
     """An array's columns go by their place."""
     if isinstance(table, pd.DataFrame):
         return table
+    if isinstance(table, pd.Series):
+        raise InputError("one_row_needs_a_frame", write="X.iloc[[0]]")
     if not isinstance(table, np.ndarray | list) or np.ndim(table) != 2:
         raise InputError("not_rows", got=type(table).__name__)
     frame = pd.DataFrame(table).infer_objects()
@@ -49,9 +51,13 @@ def dataset(frame: pd.DataFrame, y: Any, dump: Dump) -> tuple[Dataset, dict[int,
         else Feature(name, "number")
         for at, name in enumerate(frame)
     )
+    if y is None or isinstance(y, str):
+        raise InputError("y_needed")
     labels = y.iloc[:, 0] if isinstance(y, pd.DataFrame) and y.shape[1] == 1 else y
     if np.ndim(labels) != 1 or len(labels) != len(frame) or not len(frame):
         raise InputError("y_does_not_match_rows", rows=len(frame), shape=np.shape(labels))
+    if isinstance(labels, pd.Series) and _is_reordered(labels.index, frame.index):
+        raise InputError("y_in_other_order")
     labels = pd.Series(labels)
     if labels.isna().any():
         raise InputError("y_has_blanks")
@@ -65,6 +71,11 @@ def dataset(frame: pd.DataFrame, y: Any, dump: Dump) -> tuple[Dataset, dict[int,
         observed = Feature(target, "number").encode(pd.Series(labels, name=target))[:, None]
     numbers = np.arange(1, len(frame) + 1)
     return Dataset(target, task, features, encode(features, frame), observed, numbers, len(frame)), by_code
+
+
+def _is_reordered(labels: "pd.Index[Any]", rows: "pd.Index[Any]") -> bool:
+    """An array's rows are only counted, and say nothing of y's order."""
+    return not isinstance(rows, pd.RangeIndex) and not labels.equals(rows) and set(labels) == set(rows)
 
 
 def _classes(dump: Dump) -> tuple[Any, ...]:

@@ -145,7 +145,9 @@ Values = Sequence[Any] | Floats
 class Series:
     """`low` is the other edge of a band, a gap, a bar or a move."""
 
-    kind: Literal["line", "trail", "dashes", "dots", "ring", "ticks", "band", "gaps", "bars", "moves"]
+    kind: Literal[
+        "line", "steps", "trail", "dashes", "dots", "ring", "ticks", "band", "gaps", "bars", "moves"
+    ]
     x: Values
     y: Values
     colour: Colour = "accent"

@@ -1,21 +1,19 @@
-"""A model by column: what each adds to one row's score, and how predictions follow one column."""
+"""What each column adds to one row's score."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from gbdt_app.lesson.blocks import Block, Chart, Series, Text
+from gbdt_app.lesson.blocks import Chart, Series
 from gbdt_app.lesson.figures import RowFigures
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.numbers import Shown, date_text, short
+from gbdt_app.lesson.numbers import Shown, short
 from gbdt_app.tables.cells import excerpt
 from gbdt_engine._inspect import UNSEEN, Floats, contributions, expected_scores
 
 _MOST_BARS = 6
 _LOWERS = 5  # the palette's light blue
-_MOST_ROWS, _MOST_POINTS, _MOST_CATEGORIES = 200, 40, 12  # of a partial dependence
 
 
 def signed(figure: Shown) -> str:
@@ -94,36 +92,3 @@ class Contributions:
         return Chart(
             series, "", self.lesson.of_loss("score"), "category", height=110 + 24 * len(moves), sideways=True
         )
-
-
-def dependence(lesson: Lesson, column: int, output: int) -> list[Block]:
-    """The mean prediction, if every row had the same value in one column."""
-    t, feature, name = lesson.t, lesson.data.features[column], lesson.rules.column_name(column)
-    training = lesson.figures.training
-    rows = training[:: math.ceil(len(training) / _MOST_ROWS)]
-    values, counts = np.unique(cells := lesson.data.values[column, training], return_counts=True)
-    if feature.kind == "category":
-        points = values[np.argsort(-counts, kind="stable")[:_MOST_CATEGORIES]]
-    elif len(points := values[~np.isnan(values)]) > _MOST_POINTS:
-        points = np.unique(np.nanquantile(cells, np.linspace(0, 1, _MOST_POINTS), method="nearest"))
-    if not len(points):
-        return [Text(t("columns.all_blank", column=name), "caption")]
-    changed = np.tile(lesson.data.values[:, rows], len(points))
-    changed[column] = points.repeat(len(rows))
-    predictions = lesson.trace.scoring.predictions(lesson.trace.ensemble.final_scores(changed))
-    means, y_title = predictions[:, output].reshape(len(points), -1).mean(axis=1), lesson.target.axis(output)
-    if feature.kind == "category":
-        names = [lesson.rules.cell_text(column, code) for code in points]
-        chart = Chart([Series("bars", names, means)], name, y_title, "category")
-    else:
-        x = (
-            [*map(date_text, points)]
-            if feature.kind == "date"
-            else points / (3600 if feature.kind == "time" else 1)
-        )
-        x_title = t("columns.in_hours", column=name) if feature.kind == "time" else name
-        chart = Chart(
-            [Series("line", x, means)], x_title, y_title, "date" if feature.kind == "date" else "number"
-        )
-    low, high = (short(end, noise=1e-14).about for end in (means.min(), means.max()))
-    return [Text(t("columns.dependence", column=name, count=len(rows), low=low, high=high)), chart]

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from gbdt_app.lesson.blocks import Beside, Block, Chart, Colour, Grid, GridRow, Mark, Series, Text
-from gbdt_app.lesson.columns import dependence
+from gbdt_app.lesson.dependence import dependence
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.numbers import percent, short
 from gbdt_engine._inspect import Floats, Indices, Mask, out_of_bag

@@ -134,6 +134,8 @@ def _traces(series: Series, x: list[Any], is_few: bool) -> list[Spec]:
                 base
                 | {"mode": mode, "line": line, "marker": {"size": 7}, "opacity": 0.8 if series.faint else 1}
             ]
+        case "steps":
+            return [base | {"mode": "lines", "line": {"color": colour, "width": 3, "shape": "hv"}}]
         case "trail":
             return [quiet | {"x": x, "y": y, "line": {"color": translucent(series.colour, 0.75), "width": 2}}]
         case "dashes":

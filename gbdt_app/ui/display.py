@@ -1,6 +1,7 @@
 """Blocks → Streamlit elements."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import count, groupby
 
 import streamlit as st
@@ -24,8 +25,8 @@ def caption(text: str) -> None:
     show([Text(text, "caption")])
 
 
-def told(notes: Iterable[Note | InputError]) -> list[Block]:
-    t = visitor().t
+def told(notes: Iterable[Note | InputError], *voices: str) -> list[Block]:
+    t = replace(visitor().t, voices=voices)
     return [
         Text(t.explain(note), "note" if isinstance(note, Note) and not note.warning else "warning")
         for note in notes

@@ -10,6 +10,7 @@ from gbdt_app.lesson.blocks import Beside, Block, Text
 from gbdt_app.lesson.columns import Contributions
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.prediction import Prediction, predicted_table
+from gbdt_app.lesson.whys.column import largest_part
 from gbdt_app.project import Cell, read_moment
 from gbdt_app.project.opening import new_rows_from
 from gbdt_app.render.scenes import Running
@@ -45,13 +46,15 @@ def _one_row(current: Visitor, lesson: Lesson, threshold: float) -> None:
         cell_controls(current, current.project.new_cells())
         output = class_picker(lesson, "predict-class", prediction.leading_output)
 
+    own = Contributions(lesson, lesson.new_row, output, prediction.count)
+
     def by_column() -> tuple[str, Block]:
-        own = Contributions(lesson, lesson.new_row, output, prediction.count)
         return own.sentence(), own.waterfall()
 
     sentence, waterfall = current.remember("by_column", (current.project, t, output), by_column)
     worked = [*prediction.verdict(threshold), *prediction.arithmetic(output)]
     display.show([*prediction.remarks(), Beside(worked, [Text(sentence), waterfall])], "sum")
+    panel("largest-bar", t("panel.largest_bar"), lambda: display.show(largest_part(own)))
     stage.show(lesson, "journey", Running(only_new_row=output))
 
     def by_tree() -> None:
@@ -142,8 +145,10 @@ def _from_file(current: Visitor, lesson: Lesson, threshold: float) -> None:
         display.show(display.told([error]))
         fields = LAYOUT if error.code == "new_rows_lack_columns" else REMEDIES.get(error.code, ())
     else:
-        display.show(display.told(reading.notes))
-        st.dataframe(answers.head(_PREVIEW_ROWS), hide_index=True, placeholder="")
+        display.show(display.told(reading.notes, "of_new_rows"))
+        given = len(reading.frame.columns)  # which would push the answers off the screen
+        shown = answers.iloc[:_PREVIEW_ROWS, [*range(given, answers.shape[1]), *range(given)]]
+        st.dataframe(shown, hide_index=True, placeholder="")
         label = t("predict.download", count=len(answers))
         file_button("predictions", label, lambda: to_csv(answers), "predictions.csv", "text/csv")
     option_controls(

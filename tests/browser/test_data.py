@@ -102,7 +102,7 @@ def test_awkward_names_show_as_typed_on_every_page(visit, url):
     app.go("Convergence")
     shows(app.main.locator(".legend"))
     app.segment("view-convergence", "Column importance")
-    shows(app.main.locator(".yaxislayer-above"))
+    shows(app.main.locator(".yaxislayer-above").first)
     app.go("Predict")
     expect(app.main.locator("[class*=st-key-cell-] label")).to_have_text(AWKWARD)
     app.go("Playground")

@@ -72,7 +72,7 @@ def test_a_table_with_fewer_classes_takes_over_from_a_tree_full_of_tokens(visit)
     app.stage.root.locator("[data-do=beat]").nth(2).click()
     app.select("example", "Weight (regression)")
     app.stage.button("Next").click()
-    expect(app.stage.working).to_contain_text("427")
+    expect(app.stage.working).to_contain_text("71.2")
     assert not app.errors
 
 

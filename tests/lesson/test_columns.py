@@ -8,7 +8,8 @@ from sklearn.inspection import partial_dependence
 
 from gbdt_app.lesson import whys
 from gbdt_app.lesson.blocks import Formula, Grid
-from gbdt_app.lesson.columns import Contributions, dependence
+from gbdt_app.lesson.columns import Contributions
+from gbdt_app.lesson.dependence import dependence
 from gbdt_app.lesson.outline import Place
 from gbdt_app.project import Project
 from gbdt_app.tables import Table
@@ -50,5 +51,10 @@ def test_partial_dependence_is_scikit_learns():
     lesson = lesson_of(Project(Table.of(x.assign(y=y).to_dict("list")), "y", Settings(**size)))
     theirs = partial_dependence(GradientBoostingRegressor(**size).fit(x, y), x, ["a"], method="brute")
     [line] = dependence(lesson, 0, 0)[1].series
-    assert line.x.tolist() == theirs["grid_values"][0].tolist()
-    assert line.y == pytest.approx(theirs["average"][0], abs=1e-9)
+    on_steps = line.y[np.searchsorted(line.x[1:], theirs["grid_values"][0])]
+    assert on_steps == pytest.approx(theirs["average"][0], abs=1e-9)
+
+
+def test_partial_dependence_steps_at_the_thresholds():
+    [steps] = dependence(lesson_of(ARTICLE), 1, 0)[1].series
+    assert (steps.kind, steps.x.tolist()) == ("steps", [12, 38, 65.5, 87])

@@ -137,6 +137,8 @@ def test_what_is_said_of_each_round_is_true_of_the_losses(pattern, method):
     trace, view = pictured(project)
     best = trace.held_out_losses.argmin()
     verdict = {0: "From the start", len(trace.rounds): "Not yet"}.get(best, f"After round {best}:")
+    if method == "forest":  # whose dips are chance, so no round is called the best
+        verdict, best = "It levels off.", len(trace.rounds)
     assert view.losses.verdict.startswith(verdict)
     for frame in view.frames[1:]:
         ends = [
@@ -221,7 +223,7 @@ def tried(name, **settings):
     ("name", "solution"),
     [
         ("overfit", {"max_leaf_nodes": 8, "n_estimators": 100}),
-        ("tame", {"max_leaf_nodes": 4, "learning_rate": 0.1}),
+        ("tame", {"max_leaf_nodes": 4, "learning_rate": 0.3}),
         ("xor", {"max_leaf_nodes": 4}),
     ],
 )

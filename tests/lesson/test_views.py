@@ -38,7 +38,7 @@ def test_every_view_is_offered_and_draws_finite_numbers(name, language):
     lesson = lesson_of(name, language, followed=0)
     offered = {name: convergence.VIEWS[name] for name in lesson.chapter.convergence}
     views = {name: view.build(lesson, 0) for name, view in offered.items() if not view.needs_classes}
-    for place in lesson.outline.round_places(lesson.outline.round_count):
+    for place in [*lesson.outline.round_places(lesson.outline.round_count), Place("new")]:
         for view in whys.offered(lesson, place):
             views[view] = whys.VIEWS[view].build(lesson, place, None)
     assert views.keys() >= set(lesson.chapter.whys) - {"why_split", "why_library"}

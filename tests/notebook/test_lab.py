@@ -76,7 +76,9 @@ def test_each_usual_mistake_is_named(capsys):
         ("start", lambda y: y.mean(), "lab.slip.share"),
         ("start", lambda y: np.log(y.mean()), "lab.slip.log_share"),
         ("start", lambda y: y, "lab.shape"),
-        ("residuals", lambda y, F: sigmoid(F) - y, "verdict.sign"),
+        ("residuals", lambda y, F: sigmoid(F) - y, "lab.slip.reversed"),
+        ("residuals", lambda y, F: y - sigmoid(-F), "lab.slip.no_minus"),
+        ("output", lambda r, p: (r / p / (1 - p)).sum(), "lab.slip.row_by_row"),
         ("residuals", lambda y, F: y - F, "lab.slip.no_link"),
         ("split", on_a_cell, "lab.slip.not_halfway"),
         ("split", lambda X, r: ("x1", 99), "lab.slip.one_sided"),
@@ -92,6 +94,13 @@ def test_each_usual_mistake_is_named(capsys):
         capsys.readouterr()
         names[f"check_{step}"](attempt)
         assert capsys.readouterr().out.startswith(f"✗ {EN(message)}"), message
+
+
+def test_a_search_that_is_right_only_by_luck_is_caught(capsys):
+    names = run(example("overfit"))
+    once = names["best_split"](names["X"], names["model"].round_table(2)["residual"].to_numpy())
+    names["check_split"](lambda X, r: once)
+    assert EN("lab.other_residuals") in capsys.readouterr().out
 
 
 def test_a_split_on_the_target_is_named(capsys):

@@ -129,7 +129,7 @@ def test_where_they_differ_it_says_why_and_no_equation_is_false(kind, settings, 
 
 
 @pytest.mark.parametrize(
-    ("kind", "cause"), [("lightgbm", "not the rows that it was"), ("xgboost", "Other rows")]
+    ("kind", "cause"), [("lightgbm", "not the rows that it was"), ("xgboost", "other rows or weights")]
 )
 def test_a_few_other_rows_leave_leaves_empty_and_the_whole_lesson_still_opens(kind, cause):
     model, (x, y) = case(kind, "multiclass")[0], table("multiclass", 12, 5)
@@ -201,7 +201,10 @@ def test_the_wrong_rows_are_refused_by_name(kind):
     assert refusal(model, x.drop(columns="tenth"), y) == "model_needs_columns"
     assert refusal(model, np.zeros((len(y), 2)), y) == "wrong_column_count"
     assert refusal(model, x.assign(tenth="word"), y) == "not_a_number"
-    assert refusal(model, x, y[:-1]) == refusal(model, x) == "y_does_not_match_rows"
+    assert refusal(model, x, y[:-1]) == "y_does_not_match_rows"
+    assert refusal(model, x) == refusal(model, x, "y") == "y_needed"
+    assert refusal(model, x.sample(frac=1, random_state=0), pd.Series(y, x.index)) == "y_in_other_order"
+    assert refusal(model, x.iloc[0], y) == "one_row_needs_a_frame"
     assert refusal(model, x, y + 1) == "unknown_class"
     assert refusal(model, x, y.clip(0, 1)) == "y_lacks_classes"
     assert refusal(model) == "not_rows"

@@ -17,12 +17,20 @@ _MOST_COLUMNS = 4  # which make eight cases
 
 def why_column(lesson: Lesson, place: Place, _: int | None) -> list[Block]:
     own, t = Contributions(lesson, lesson.new_row, place.output, place.round), lesson.t
-    trees = [trees[lesson.trace.tree_of(place.output)] for trees in lesson.trace.rounds[: place.round]]
-    asked = sorted({split.question.column for tree in trees for split in tree.splits if not split.pruned})
     told = t.sentences([t("why_column.after", count=place.round), own.sentence()])
+    if len(worked := largest_part(own)) == 1:
+        return [Text(told), own.waterfall(), *worked]
+    return [Text(told), Beside([own.waterfall()], worked, 0.4)]
+
+
+def largest_part(own: Contributions) -> list[Block]:
+    """Worked out, if the trees ask about few enough columns. Else only the idea."""
+    trace = own.lesson.trace
+    trees = [trees[trace.tree_of(own.output)] for trees in trace.rounds[: own.done]]
+    asked = sorted({split.question.column for tree in trees for split in tree.splits if not split.pruned})
     if not own.ranked or len(asked) > _MOST_COLUMNS:
-        return [Text(told), own.waterfall(), Text(t("why_column.idea"), "caption")]
-    return [Text(told), Beside([own.waterfall()], _worked(own, own.ranked[0], asked), 0.4)]
+        return [Text(own.lesson.t("why_column.idea"), "caption")]
+    return _worked(own, own.ranked[0], asked)
 
 
 def _worked(own: Contributions, column: int, asked: list[int]) -> list[Block]:

@@ -94,7 +94,7 @@ def _name(lesson: Lesson, figure: Figure) -> Parts:
     is_owned = target.owners and (
         kind in _OF_AN_OUTPUT or (kind in OF_A_NODE and len(lesson.trace.owners) > 1)
     )
-    owner = (" · ", target.label(k)) if is_owned else ()
+    owner = (" · ", t("working.of_class", label=target.label(k))) if is_owned else ()
     return *lesson.say(f"figure.{kind}", symbol=figure.symbol, **facts), *owner
 
 

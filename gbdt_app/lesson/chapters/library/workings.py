@@ -1,11 +1,10 @@
 """How a library asks a question, and whether a leaf's value follows from the rows at hand."""
 
-from gbdt_app.lesson.blocks import Block, Formula, Sentence, Text
+from gbdt_app.lesson.blocks import Block, Sentence, Text
 from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.figures.library import LibraryFigures, LibraryNode
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.numbers import given
-from gbdt_app.lesson.printing import in_letters
 from gbdt_engine._inspect import Among, Question
 
 
@@ -29,16 +28,14 @@ def of_question(lesson: Lesson, node: NodeFigures) -> list[Block]:
 
 def of_leaf(lesson: Lesson, leaf: LibraryNode) -> list[Block]:
     t, library = lesson.t, library_of(lesson)
-    own: list[Block] = [lesson.arithmetic.line(library, leaf.output)]
     if not len(leaf.rows):
-        return [*own, Text(t("library.no_rows"), "caption")]
-    symbol, *worked = lesson.arithmetic.output("", leaf).parts
-    own.append(
-        Formula(t("library.from_rows"), (symbol, " = ", *in_letters(leaf.worked_output.expression), *worked))
+        return [lesson.arithmetic.line(library, leaf.output), Text(t("library.no_rows"), "caption")]
+    told = lesson.say(
+        "library.agrees" if leaf.agrees else "library.differs", library=library, output=leaf.output
     )
-    if leaf.agrees:
-        return [*own, Sentence((t("library.agrees"),), "caption")]
-    return [Sentence((t.sentences([t("library.differs"), *causes(lesson, leaf)]),), "caption"), *own]
+    why = "" if leaf.agrees else t("sentence_separator") + t.sentences(causes(lesson, leaf))
+    worked = lesson.arithmetic.line(t("library.from_rows"), leaf.worked_output, with_letters=True)
+    return [Sentence((*told, why), "caption"), worked]
 
 
 def causes(lesson: Lesson, leaf: LibraryNode) -> list[str]:
