@@ -3,11 +3,11 @@
 import numpy as np
 
 from gbdt_app.exports.workbook.block import Carried, RoundBlock
-from gbdt_app.exports.workbook.cells import address, anchored, column_range
+from gbdt_app.exports.workbook.cells import address, anchored
 from gbdt_app.exports.workbook.formulas import FormulaWriter
 from gbdt_app.lesson.expressions import Figure
 from gbdt_app.lesson.figures.adaboost import ballots
-from gbdt_engine._inspect import route
+from gbdt_engine._inspect import leaf_letters, route
 
 _TREE_FIGURES = ("error", "say", "normaliser")
 _LEVEL = "(1-1E-12)"  # as the engine breaks a tie between classes
@@ -52,9 +52,9 @@ class AdaBoostBlock(RoundBlock):
     def _write_votes(self) -> None:
         """A class is always a cell, so that no user's text is in a formula."""
         count, classes = len(self.labels), self.plan.data.class_of_row[:, None]
-        for number, (line, node) in enumerate(zip(self.leaf_lines, self.tree.leaves(), strict=True), 1):
+        for line, (node, letter) in zip(self.leaf_lines, leaf_letters(self.tree).items(), strict=True):
             leaf = self.ballots.node(self.number, 0, node)
-            self.sheet.number(line, 0, number)
+            self.sheet.text(line, 0, letter, "cell")
             in_leaf = f"({self._range('leaf')}={address(line, 0)})"
             for k in range(count):
                 of_class = f"EXACT({self._range('class')},{self.table.class_cell(k)})"
@@ -70,10 +70,10 @@ class AdaBoostBlock(RoundBlock):
             return f"IF(EXACT({self._cell('vote', row)},{self._cell('class', row)}),0,1)"
 
         votes = self.tree.votes[route(self.tree.splits, self.plan.values), None]
-        labels, of_leaves = np.array(self.labels, object), column_range(self.leaf_lines, count + 1)
+        labels = np.array(self.labels, object)
         self._fill("class", labels[classes], lambda row, _: self.table.target_cell(row), "cell")
         self._fill(
-            "vote", labels[votes], lambda row, _: f"INDEX({of_leaves},{self._cell('leaf', row)})", "cell"
+            "vote", labels[votes], lambda row, _: self._of_leaf(self.leaf_lines, count + 1, row), "cell"
         )
         self._fill("is_wrong", 1.0 * (votes[:-1] != classes), is_wrong, "cell")
 

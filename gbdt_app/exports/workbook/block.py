@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from gbdt_app.exports.workbook.cells import COLUMN_WIDTH, Sheet, address, column_range
 from gbdt_app.exports.workbook.routing import Router
 from gbdt_app.exports.workbook.table import TableSheet, write_row_numbers
-from gbdt_engine._inspect import Floats, Tree, route
+from gbdt_engine._inspect import Floats, Tree, leaf_letters, route
 
 # A quantity, a row and an output → a reference to it as a round leaves it, with its sheet.
 Carried = Callable[[str, int, int], str]
@@ -99,13 +99,18 @@ class RoundBlock(ABC):
             for column, owner in zip(columns, self.owners if width > 1 else (), strict=False):
                 self.sheet.text(line + 1, column, owner, "header text")
 
+    def _of_leaf(self, lines: range, column: int, row: int, output: int = 0) -> str:
+        """Looks a row's leaf up among the leaves' lines."""
+        letters = column_range(lines, self.leaf_columns.index("leaf"))
+        return f"INDEX({column_range(lines, column)},MATCH({self._cell('leaf', row, output)},{letters},0))"
+
     def _write_routes(self) -> None:
         trees = self.plan.trace.rounds[self.number - 1]
         routes, leaves = [self.router.leaf_formulas(tree) for tree in trees], []
         for tree in trees:
-            numbers = {leaf: number for number, leaf in enumerate(tree.leaves(), 1)}
-            leaves.append([numbers[node] for node in route(tree.splits, self.plan.values).tolist()])
-        self._fill("leaf", np.transpose(leaves), lambda row, output: routes[output][row], "cell")
+            letters = leaf_letters(tree)
+            leaves.append([letters[node] for node in route(tree.splits, self.plan.values).tolist()])
+        self._fill("leaf", np.array(leaves, object).T, lambda row, output: routes[output][row], "cell")
 
     def _write_carried(self, quantity: str, values: Floats, earlier: Carried | None, source: str) -> None:
         self._fill(quantity, values, lambda row, output: earlier(source, row, output) if earlier else None)
@@ -117,12 +122,13 @@ class RoundBlock(ABC):
         formula: Callable[[int, int], str | None],
         style: str = "cell figure",
     ) -> None:
-        """A cell without a formula holds its value as a fixed number."""
+        """A cell without a formula holds a fixed value."""
         first_column = self._column(quantity)
         for row, row_values in enumerate(values.tolist()):
             for output, value in enumerate(row_values):
                 line, column = self.lines.start + row, first_column + output
                 if (written := formula(row, output)) is None:
-                    self.sheet.number(line, column, value, f"{style} fixed")
+                    write = self.sheet.text if isinstance(value, str) else self.sheet.number
+                    write(line, column, value, f"{style} fixed")
                 else:
                     self.sheet.formula(line, column, written, value, style)

@@ -11,7 +11,7 @@ from gbdt_app.exports.workbook.formulas import FormulaWriter
 from gbdt_app.lesson.expressions import Expression, Figure, apply
 from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.printing import letters
-from gbdt_engine._inspect import SMALLEST_DENOMINATOR, Floats
+from gbdt_engine._inspect import SMALLEST_DENOMINATOR, Floats, leaf_letters
 
 
 class BoostingBlock(RoundBlock):
@@ -67,12 +67,12 @@ class BoostingBlock(RoundBlock):
 
     def _write_leaves(self, output: int) -> None:
         replay, at = self.replays[output], self.leaf_columns.index
-        for number, (line, leaf) in enumerate(
-            zip(self.leaf_lines[output], replay.tree.leaves(), strict=True), 1
+        for line, (leaf, letter) in zip(
+            self.leaf_lines[output], leaf_letters(replay.tree).items(), strict=True
         ):
             for owner in self.owners[output : output + 1]:
                 self.sheet.text(line, at("class"), owner)
-            self.sheet.number(line, at("leaf"), number)
+            self.sheet.text(line, at("leaf"), letter, "cell")
             self._write_leaf_figures(line, self.figures.node(self.number, output, leaf))
             self._write_rule(line, replay.tree, leaf)
 
@@ -124,9 +124,9 @@ class BoostingBlock(RoundBlock):
         self._fill("y", plan.data.observed, self.table.observed_cell, "cell")
         self._write_carried("before", plan.scores(self.number - 1), earlier, "after")
         self._write_routes()
-        gammas = [column_range(lines, self.leaf_columns.index("output")) for lines in self.leaf_lines]
+        gamma = self.leaf_columns.index("output")
         outputs = plan.trace.ensemble.round_outputs(self.number, plan.values)
-        self._fill("output", outputs, lambda row, k: f"INDEX({gammas[k]},{self._cell('leaf', row, k)})")
+        self._fill("output", outputs, lambda row, k: self._of_leaf(self.leaf_lines[k], gamma, row, k))
 
     def _write_arithmetic(self) -> None:
         """Every row has the first one's expression, on a line of its own."""

@@ -10,7 +10,7 @@ from gbdt_app.exports.workbook.table import TableSheet, as_stored
 from gbdt_app.locales import Translator
 from gbdt_app.tables.cells import as_text, excerpt
 from gbdt_app.tables.times import time_text
-from gbdt_engine._inspect import Mask, Question, Tree
+from gbdt_engine._inspect import Mask, Question, Tree, leaf_letters
 
 _DEEPEST_NESTING = 64  # Excel's limit; a tree of 64 leaves can need 63 IFs
 _SAME_TO_15_DIGITS = 2e-14
@@ -25,8 +25,8 @@ class Router:
         self.has_fixed_leaves = False
 
     def leaf_formulas(self, tree: Tree) -> list[str | None]:
-        """Each row's leaf, from 1. None where a spreadsheet's 15 digits might send the row the wrong way."""
-        template = self._branch(tree, 0, {leaf: number for number, leaf in enumerate(tree.leaves(), 1)})
+        """Each row's leaf. None where a spreadsheet's 15 digits might send the row the wrong way."""
+        template = self._branch(tree, 0, leaf_letters(tree))
         splits = [split for split in tree.splits if not split.pruned]
         unsure = np.zeros(self._plan.row_count + 1, dtype=np.bool_)
         for split in splits:
@@ -45,13 +45,13 @@ class Router:
         answers = [self._answer(split.question, is_yes) for split, is_yes in tree.rule(leaf)]
         return self._t("workbook.rule.joint").join(answers) or self._t("workbook.rule.every_row")
 
-    def _branch(self, tree: Tree, node: int, leaf_numbers: dict[int, int]) -> str:
-        if node in leaf_numbers:
-            return str(leaf_numbers[node])
+    def _branch(self, tree: Tree, node: int, letters: dict[int, str]) -> str:
+        if node in letters:
+            return f'"{letters[node]}"'
         yes, no = tree.children(node)
         above = tree.rule(yes)
         test = self._test(above[-1][0].question, nesting=len(above))
-        return f"IF({test},{self._branch(tree, yes, leaf_numbers)},{self._branch(tree, no, leaf_numbers)})"
+        return f"IF({test},{self._branch(tree, yes, letters)},{self._branch(tree, no, letters)})"
 
     def _test(self, question: Question, nesting: int) -> str:
         cell = f"{{x{question.column}}}"
