@@ -46,7 +46,7 @@ class TreeDrawing:
 
     lesson: Lesson
     place: Place
-    detail: Literal["residuals", "pruning", "outputs", "brief"]
+    detail: Literal["residuals", "pruning", "outputs", "brief", "bare"]
     grown: int | None = None
     focus: int = 0
     most_across: int | None = MOST_BOXES_ACROSS
@@ -58,7 +58,7 @@ class TreeDrawing:
         ]
         self._letters = leaf_letters(self.tree)
         # A row's way through a tree is only worth showing whole.
-        most_above = len(self.tree.splits) if self.detail == "brief" else _MOST_QUESTIONS_ABOVE
+        most_above = len(self.tree.splits) if self.detail in ("brief", "bare") else _MOST_QUESTIONS_ABOVE
         self._top, self._open = _window(self.tree, self.grown, self.focus, self.most_across, most_above)
         self._is_crowded = len(self._open) + 1 > _MOST_WIDE_LEAVES
 
@@ -117,6 +117,8 @@ class TreeDrawing:
 
     def _leaf(self, node: int) -> Box:
         t, leaf = self.lesson.t, self.lesson.node(self.place, node)
+        if self.detail == "bare":
+            return Box("leaf", t("leaf_name", letter=self._letters[node]))
         if self.detail == "brief":
             return Box("leaf", result=leaf.output.shown.about)
         if self.detail == "outputs":

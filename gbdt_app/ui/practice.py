@@ -7,35 +7,50 @@ import streamlit as st
 from gbdt_app.lesson.blocks import Block, Text
 from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.practice import problems
 from gbdt_app.lesson.practice.exercise import exercise
+from gbdt_app.lesson.practice.levels import at_level, next_level
 from gbdt_app.lesson.practice.marking import Problem
 from gbdt_app.ui import display
 from gbdt_app.ui.controls import as_typed, guarded, row
 from gbdt_app.ui.state import Visitor, visitor
 from gbdt_app.ui.work import Work
+from gbdt_engine import InputError
+
+_FREE = (["right"], ["unreadable"], ["too_short"])  # verdicts that use no try
 
 
 @dataclass
 class _Attempt:
-    verdict: str = ""
-    misses: int = 0
+    verdicts: list[str] = field(default_factory=list)
+    misses: set[str] = field(default_factory=set)  # so that one answer, sent twice, is one try
     has_hint: bool = False
     is_closed: bool = False
 
+    @property
+    def is_right(self) -> bool:
+        return self.verdicts == ["right"]
+
     def answer(self, problem: Problem, typed: str) -> None:
-        self.verdict = problem.judge(typed)
-        if self.verdict not in ("right", "unreadable"):
-            self.misses += 1
+        self.verdicts = problem.judge(typed)
+        if self.verdicts not in _FREE and typed not in self.misses:
+            self.misses.add(typed)
             self.is_closed, self.has_hint = self.has_hint, True
-        self.is_closed |= self.verdict == "right"
+        self.is_closed |= self.is_right
 
 
 @dataclass
 class _Sitting:
     seed: int = 1
+    level: int = 1
     index: int = 0
     attempts: dict[int, _Attempt] = field(default_factory=dict)
+
+    @property
+    def closed(self) -> list[_Attempt]:
+        return [attempt for attempt in self.attempts.values() if attempt.is_closed]
+
+    def begin(self, level: int) -> None:
+        self.seed, self.level, self.index, self.attempts = self.seed + 1, level, 0, {}
 
 
 def page() -> None:
@@ -44,21 +59,43 @@ def page() -> None:
         return
     t = lesson.t
     sitting = current.record("sitting", replace(current.project, new_row=()), _Sitting)
-    asked = current.remember(
-        "problems",
-        (lesson.trace, t, sitting.seed),
-        lambda: problems(open_lesson(lesson.trace, t), sitting.seed),
-    )
+    try:
+        asked = current.remember(
+            "problems",
+            (lesson.trace, t, sitting.seed),
+            lambda: at_level(current.project, open_lesson(lesson.trace, t), sitting.level, sitting.seed),
+        )
+    except InputError as error:
+        display.show(display.told([error]))
+        sitting.begin(1)
+        st.button(t("practice.again"), "again")
+        return
     problem, attempt = asked[sitting.index], sitting.attempts.setdefault(sitting.index, _Attempt())
     _toolbar(current, lesson, sitting, len(asked))
     title = t(
         "practice.title", number=sitting.index + 1, count=len(asked), kind=t(f"practice.kind.{problem.kind}")
     )
-    display.heading(title, problem.prompt, kicker=problem.where)
-    display.show(problem.facts, "facts")
-    if not attempt.is_closed:
-        _answer_form(lesson, problem, attempt, f"answer-{sitting.seed}-{sitting.index}")
-    display.show(_feedback(lesson, problem, attempt), "feedback")
+    display.heading(title, problem.prompt, kicker=f"{t(f'practice.level.{sitting.level}')} · {problem.where}")
+    scene = problem.scene()
+    work, beside = st.columns([0.52, 0.48], gap="large") if scene else (st.container(), st.container())
+    with beside:
+        display.show(scene, "scene")
+    with work:
+        display.show(problem.facts, "facts")
+        if not attempt.is_closed:
+            _answer_form(lesson, problem, attempt, f"answer-{sitting.seed}-{sitting.index}")
+        if len(sitting.closed) == len(asked):
+            _way_on(lesson, sitting)
+        display.show(_feedback(lesson, problem, attempt), "feedback")
+
+
+def _way_on(lesson: Lesson, sitting: _Sitting) -> None:
+    t, level = lesson.t, next_level(lesson, sitting.level)
+    right = sum(attempt.is_right for attempt in sitting.closed)
+    display.show([Text(t("practice.finished", right=right, count=len(sitting.closed)), "note")])
+    harder = t("practice.harder", level=t(f"practice.level.{level}"))
+    label = t("practice.again") if level == sitting.level else harder
+    st.button(label, "harder", on_click=sitting.begin, args=(level,), type="primary")
 
 
 def _toolbar(current: Visitor, lesson: Lesson, sitting: _Sitting, count: int) -> None:
@@ -67,16 +104,12 @@ def _toolbar(current: Visitor, lesson: Lesson, sitting: _Sitting, count: int) ->
     def turn(direction: int) -> None:
         sitting.index = min(max(sitting.index + direction, 0), count - 1)
 
-    def ask_again() -> None:
-        sitting.seed, sitting.index, sitting.attempts = sitting.seed + 1, 0, {}
-
     def new_exercise() -> None:
         seed = current.choices["count-exercise"] = current.choices.get("count-exercise", 0) + 1
         project = exercise(seed, lesson.data.task.name, lesson.settings, t)
         current.open(Work(project, t("shelf.exercise"), "exercise"))
 
-    closed = [attempt for attempt in sitting.attempts.values() if attempt.is_closed]
-    right = [attempt for attempt in closed if attempt.verdict == "right"]
+    right = [attempt for attempt in sitting.closed if attempt.is_right]
     with row("toolbar", vertical_alignment="center"):
         st.button(
             t("nav.back"),
@@ -104,13 +137,13 @@ def _toolbar(current: Visitor, lesson: Lesson, sitting: _Sitting, count: int) ->
                     t(
                         "practice.score",
                         right=len(right),
-                        count=len(closed),
+                        count=len(sitting.closed),
                         first=sum(not each.misses for each in right),
                     )
                 )
             ]
         )
-        st.button(t("practice.again"), "again", on_click=ask_again, size="small")
+        st.button(t("practice.again"), "again", on_click=sitting.begin, args=(sitting.level,), size="small")
         st.button(
             t("practice.new"),
             "new-exercise",
@@ -150,9 +183,11 @@ def _answer_form(lesson: Lesson, problem: Problem, attempt: _Attempt, key: str) 
 
 def _feedback(lesson: Lesson, problem: Problem, attempt: _Attempt) -> list[Block]:
     t, blocks = lesson.t, list[Block]()
-    if attempt.verdict:
-        verdict = "pick_one" if problem.choices and attempt.verdict == "unreadable" else attempt.verdict
-        blocks.append(Text(t(f"verdict.{verdict}"), "verdict" if verdict == "right" else "warning"))
+    if len(attempt.verdicts) > 1:
+        blocks.append(Text(t("practice.either")))
+    for verdict in attempt.verdicts:
+        named = "pick_one" if problem.choices and verdict == "unreadable" else verdict
+        blocks.append(Text(t(f"verdict.{named}"), "verdict" if attempt.is_right else "warning"))
     if attempt.is_closed:
         return [
             *blocks,

@@ -1,15 +1,16 @@
 import math
+from dataclasses import replace
 
 import pytest
 
-from gbdt_app.lesson.blocks import Grid
+from gbdt_app.lesson.blocks import Diagram, Grid, Text
 from gbdt_app.lesson.practice import problems
 from gbdt_app.lesson.practice.exercise import exercise
 from gbdt_app.lesson.practice.marking import read_numbers
 from gbdt_app.locales import LANGUAGES, Translator
 from gbdt_engine import Settings
 from gbdt_engine._inspect import CHOICES
-from tests.samples import flat, lesson_of, samples
+from tests.samples import ARTICLE, flat, lesson_of, samples
 
 
 def sigmoid(score):
@@ -35,7 +36,8 @@ START, RED_LEAF = math.log(2), -3
     [
         (("start",), "0,69", "right"),
         (("start",), "0.693147", "right"),
-        (("start",), "0.7", "wrong"),
+        (("start",), "0.7", "too_short"),
+        (("start",), "0.70", "wrong"),
         (("start",), math.log10(2), "log10"),
         (("start",), math.log(2 / 4), "sign"),
         (("residual", "4"), "−2/3", "right"),
@@ -55,12 +57,41 @@ START, RED_LEAF = math.log(2), -3
     ],
 )
 def test_answers_and_the_usual_mistakes(about, typed, verdict):
-    assert problem_about(*about).judge(str(typed)) == verdict
+    assert problem_about(*about).judge(str(typed)) == [verdict]
+
+
+def boxes(box):
+    return [box, *(each for _, child in box.children for each in boxes(child))]
+
+
+@pytest.mark.parametrize("rate", [0.1, 0.5, 0.8])
+def test_by_hand_no_slip_is_marked_right_and_each_is_named(rate):
+    lesson = lesson_of(ARTICLE.with_settings(learning_rate=rate))
+    for problem in (each for seed in range(20) for each in problems(lesson, seed)):
+        for name, values in problem.mistakes.items():
+            assert all(name in problem.judge(f"{value:.6f}") for value in values), (problem.prompt, name)
+
+
+def test_rounding_each_step_or_none_is_right_and_the_gap_is_explained():
+    lesson = lesson_of(ARTICLE.with_settings(learning_rate=0.5))
+    asked = [each for seed in range(40) for each in problems(lesson, seed, [1]) if each.kind == "update"]
+    problem = next(each for each in asked if "row 4" in each.prompt)
+    rounded, unrounded = sigmoid(-1.0), sigmoid(0.7 + 0.5 * -3.3)
+    assert problem.judge(str(rounded)) == problem.judge(str(unrounded)) == ["right"]
+    assert problem.judge(str(sigmoid(0.7 - 3.3))) == ["no_rate"]
+    parted = next(each for seed in range(20) for each in problems(lesson, seed) if len(each.answer_texts) > 1)
+    [note] = (block.text for block in flat(parted.worked, Text) if block.tone == "note")
+    assert "rounds each step to 1 decimal" in note and all(text in note for text in parted.answer_texts)
+
+
+def test_slips_that_give_one_number_are_all_named():
+    problem = replace(problem_about("start"), mistakes={"sign": [2.0], "log10": [2.001], "no_half": [3.0]})
+    assert problem.judge("2") == ["sign", "log10"]
 
 
 def test_the_best_split_is_the_one_the_tree_took():
     problem = problem_about("split")
-    verdicts = {choice: problem.judge(str(place)) for place, choice in enumerate(problem.choices)}
+    verdicts = {choice: problem.judge(str(place))[0] for place, choice in enumerate(problem.choices)}
     assert verdicts.pop("Favorite color = Red?") == "right"
     assert set(verdicts.values()) == {"wrong"}
 
@@ -85,8 +116,9 @@ def test_typed_numbers(typed, numbers):
 def test_the_answer_key_is_judged_right_and_every_mistake_is_worded(name, language):
     lesson = lesson_of(name, language)
     for problem in (problem for seed in range(3) for problem in problems(lesson, seed)):
-        assert problem.judge(str(problem.answers[0]) if problem.choices else problem.answer_text) == "right"
+        assert problem.judge(str(problem.answers[0]) if problem.choices else problem.answer_text) == ["right"]
         assert all(lesson.t(f"verdict.{mistake}") for mistake in problem.mistakes)
+        assert not any(box.result for tree in flat(problem.scene(), Diagram) for box in boxes(tree.items[0]))
 
 
 @pytest.mark.parametrize(
@@ -103,7 +135,7 @@ def test_the_answer_key_is_judged_right_and_every_mistake_is_worded(name, langua
 )
 def test_the_usual_mistakes_in_adaboosts_second_round(name, kind, typed, verdict):
     [problem] = (each for each in problems(lesson_of(name), 1, [2]) if each.kind == kind)
-    assert problem.judge(str(typed)) == verdict
+    assert problem.judge(str(typed)) == [verdict]
 
 
 @pytest.mark.parametrize(
@@ -116,7 +148,9 @@ def test_the_usual_mistakes_in_adaboosts_second_round(name, kind, typed, verdict
 )
 def test_each_named_mistake_is_told_apart_from_the_answer(name, slips):
     asked = [problem for seed in range(12) for problem in problems(lesson_of(name), seed)]
-    assert {problem.judge(str(value)) for problem in asked for value in problem.mistakes.values()} >= slips
+    assert {
+        problem.judge(str(value[0]))[0] for problem in asked for value in problem.mistakes.values()
+    } >= slips
 
 
 @pytest.mark.parametrize(

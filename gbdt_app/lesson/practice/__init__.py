@@ -10,7 +10,7 @@ from gbdt_app.lesson.practice.maker import Maker
 from gbdt_app.lesson.practice.marking import Problem
 from gbdt_engine._inspect import MethodName
 
-_MAKERS: dict[MethodName, type[Maker]] = {
+MAKERS: dict[MethodName, type[Maker]] = {
     "classic": BoostingMaker,
     "xgboost": BoostingMaker,
     "adaboost": AdaBoostMaker,
@@ -19,5 +19,5 @@ _MAKERS: dict[MethodName, type[Maker]] = {
 
 
 def problems(lesson: Lesson, seed: int, rounds: Sequence[int] | None = None) -> list[Problem]:
-    maker = _MAKERS[lesson.settings.method](lesson, seed, rounds or lesson.outline.default_rounds()[:3])
+    maker = MAKERS[lesson.settings.method](lesson, seed, rounds or lesson.outline.default_rounds()[:3])
     return [problem for problem in maker.problems() if problem is not None]

@@ -1,6 +1,7 @@
 """Questions on AdaBoost: a split, an error, a say, a new weight and the vote."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -26,6 +27,21 @@ class AdaBoostMaker(WeighedMaker):
             [self.say(place), self.weight(place)] if not ballots(self.lesson).ending(place.round) else []
         )
         return [self.split(), self.error(other), *by_formula, self.score()]
+
+    def steps(self, split: Problem) -> list[Problem | None]:
+        place = self._place()
+        return [split, self.error(place), self.say(place), self.weight(place)]
+
+    def outcome(self) -> Problem:
+        score, place = self.score(), self._place()
+        return replace(score, worked=[*self.error(place).worked, *self.say(place).worked, *score.worked])
+
+    def has_surprise(self) -> bool:
+        """A perfect or a useless tree, or a leaf whose vote is level."""
+        figures, numbers = ballots(self.lesson), range(1, len(self.trace.rounds) + 1)
+        leaves = [figures.node(n, 0, leaf) for n in numbers for leaf in figures.tree(n).leaves()]
+        weights = [sorted([0, *(each.value for each in leaf.class_weights)]) for leaf in leaves]
+        return any(map(figures.ending, numbers)) or any(each[-1] < 1.02 * each[-2] for each in weights)
 
     def error(self, place: Place) -> Problem:
         lesson, t, figures = self.lesson, self.t, ballots(self.lesson)
@@ -94,7 +110,7 @@ class AdaBoostMaker(WeighedMaker):
         }
         worked = [lesson.arithmetic.line(lesson.row_name(row), new)]
         answers, prompt = [new.value, float(as_printed(core(new)))], t("practice.ask.weight", row=own.id)
-        return self._problem("weight", place, prompt, [column_grid(columns)], worked, answers, slips)
+        return self._problem("weight", place, prompt, [column_grid(columns)], worked, answers, slips, row)
 
     def score(self) -> Problem:
         lesson, t, figures = self.lesson, self.t, ballots(self.lesson)

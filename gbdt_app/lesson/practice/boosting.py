@@ -1,6 +1,7 @@
 """Questions on gradient boosting: the start, a residual, a split, an output, the update and a new row."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
@@ -9,7 +10,7 @@ from gbdt_app.lesson import grids
 from gbdt_app.lesson.arithmetic import core
 from gbdt_app.lesson.blocks import Block, Formula, Text
 from gbdt_app.lesson.chapters.boosting.start import formula as start_formula
-from gbdt_app.lesson.expressions import Figure, Ranked, as_printed, evaluate, inputs
+from gbdt_app.lesson.expressions import Figure, Ranked, as_printed, evaluate, inputs, peeled
 from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.grids import Column, column_grid, figure_column
 from gbdt_app.lesson.numbers import given
@@ -27,7 +28,16 @@ _TREES_IN_PREDICTION = 2
 
 class BoostingMaker(Maker):
     def problems(self) -> list[Problem | None]:
-        return [self.start(), self.residual(), self.split(), self.output(), self.update(), self.prediction()]
+        opening = [self.start(), self._fair(self.residual), self.split()]
+        return [*opening, *map(self._fair, (self.output, self.update, self.prediction))]
+
+    def steps(self, split: Problem) -> list[Problem | None]:
+        # With a tree for each class, the first update is already a whole round.
+        updates = [] if self.lesson.target.owners else [self._fair(self.update)]
+        return [self.start(), self._fair(self.residual), split, self._fair(self.output), *updates]
+
+    def outcome(self) -> Problem:
+        return self._fair(self.update)
 
     def _ask(self, kind: str, output: int, **facts: object) -> str:
         target = self.lesson.target
@@ -47,9 +57,10 @@ class BoostingMaker(Maker):
             facts = {"counts": counts, "count": len(figures.training), "target": lesson.target.name}
             fact = t(f"practice.start.{lesson.target.kind}", total=total, **facts)
         observed = lesson.data.observed[figures.training, k]
-        slips = lesson.formulas.start_slips(float(evaluate(core(start))), observed) | {"sign": -start.value}
+        answers = [start.value, float(evaluate(core(start)))]
+        slips = _with_sign(lesson.formulas.start_slips(answers[1], observed), answers)
         prompt, worked = self._ask("start", k), [*sorted_terms(lesson, start), start_formula(lesson, k)]
-        return self._problem("start", t("stage.start"), prompt, [Text(fact)], worked, [start.value], slips)
+        return self._problem("start", t("stage.start"), prompt, [Text(fact)], worked, answers, slips)
 
     def _to_rank(self, ranked: Ranked, name: str) -> str:
         """All the values if they are few, or else those around the place that is wanted."""
@@ -80,9 +91,9 @@ class BoostingMaker(Maker):
         facts = [column_grid(columns), *self._settings_in(residual)]
         prompt = self.t("practice.ask.residual", row=lesson.rows.id(row))
         worked = residual_lines(lesson, place, row, lesson.row_name(row))
-        slips = {"sign": -residual.value, "residual_not_gradient": own.gap(done, place.output).value}
         answers = [residual.value, float(as_printed(core(residual)))]
-        return self._problem("residual", place, prompt, facts, worked, answers, slips)
+        slips = _with_sign({"residual_not_gradient": own.gap(done, place.output).value}, answers)
+        return self._problem("residual", place, prompt, facts, worked, answers, slips, row)
 
     def _split_facts(self, root: NodeFigures, questions: Sequence[Question]) -> tuple[list[Block], str]:
         lesson, t = self.lesson, self.t
@@ -126,35 +137,41 @@ class BoostingMaker(Maker):
             }.values()
             columns = [figure_column(t("grid.rows") if f.id.kind == "size" else None, [f]) for f in totals]
         output = leaf.output
-        answers = [output.value, float(as_printed(spelled_out(output.expression)))]
-        slips = lesson.formulas.output_slips(leaf) | {"sign": -output.value}
+        answers = [output.value, float(as_printed(spelled_out(peeled(output.expression, "round")[0])))]
+        slips = _with_sign(lesson.formulas.output_slips(leaf), answers)
         worked = [
             *sorted_terms(lesson, output),
             Formula(t("word.output"), ("γ = ", *in_letters(output.expression))),
             lesson.arithmetic.output(t("leaf_name", letter=names[leaf.node]), leaf),
         ]
         facts = [*told, column_grid(columns), *self._settings_in(output)]
-        return self._problem("output", place, t("practice.ask.output"), facts, worked, answers, slips)
+        row = int(leaf.rows[self._pick(len(leaf.rows))])
+        prompt = t("practice.ask.output", row=lesson.rows.id(row))
+        return self._problem("output", place, prompt, facts, worked, answers, slips, row)
 
-    def _moved(self, scores: Floats, outputs: Floats, k: int) -> tuple[float, dict[str, float]]:
-        """The prediction after some trees' outputs (trees × outputs), and what each usual slip gives."""
+    def _moved(self, scores: Floats, outputs: Floats, k: int) -> tuple[list[float], dict[str, list[float]]]:
+        """The prediction after some trees' outputs (trees × outputs), and what each usual slip gives.
+
+        Each comes twice: with the scores rounded as the model rounds them, and with no rounding.
+        """
         scoring, rate = self.trace.scoring, self.lesson.settings.learning_rate
+        ways = (scoring, replace(scoring, decimals=None))
 
-        def predicted(steps: Floats) -> float:
-            return float(scoring.predictions(reduce(scoring.step, steps, scores))[k])
+        def predicted(steps: Floats) -> list[float]:
+            return [float(scoring.loss.link(reduce(way.step, steps, scores))[k]) for way in ways]
 
-        slips = self.lesson.formulas.update_slips(
-            scores[k], predicted(outputs[:0]), outputs[:, k].sum(), rate
-        )
-        return predicted(outputs), {"no_rate": predicted(outputs / rate), "sign": predicted(-outputs)} | slips
+        old, moved = float(scoring.predictions(scores)[k]), outputs[:, k].sum()
+        slips = {"no_rate": predicted(outputs / rate), "sign": predicted(-outputs)}
+        for name, value in self.lesson.formulas.update_slips(scores[k], old, moved, rate).items():
+            slips[name] = [value]
+        if "score_not_probability" in slips:
+            slips["score_not_probability"].insert(0, reduce(scoring.step, outputs, scores)[k])
+        return predicted(outputs), slips
 
     def update(self) -> Problem:
         lesson, t, place, owners = self.lesson, self.t, self._place(), self.lesson.target.owners
-        row, done, each = (
-            lesson.figures.row(self._pick(lesson.rows.count)),
-            place.round,
-            range(len(self.trace.start)),
-        )
+        picked = self._pick(lesson.rows.count)
+        row, done, each = lesson.figures.row(picked), place.round, range(len(self.trace.start))
         old, outputs = [row.score(done - 1, k) for k in each], [row.leaf(done, k).output for k in each]
         columns: list[Column] = [(t("word.class"), owners)] if owners else []
         columns.append(figure_column(t("grid.old_score"), old))
@@ -171,7 +188,14 @@ class BoostingMaker(Maker):
         from_shown, slips = self._moved(_as_read(old), _as_read(outputs)[None], place.output)
         prompt = self._ask("update", place.output, row=row.id)
         return self._problem(
-            "update", place, prompt, [column_grid(columns)], worked, [answer.value, from_shown], slips
+            "update",
+            place,
+            prompt,
+            [column_grid(columns)],
+            worked,
+            [answer.value, *from_shown],
+            slips,
+            picked,
         )
 
     def prediction(self) -> Problem:
@@ -196,8 +220,12 @@ class BoostingMaker(Maker):
         outputs[:, output] = _as_read([walk.row.leaf(number, output).output for number in numbers])
         from_shown, slips = self._moved(_as_read(scores), outputs, output)
         prompt, worked = self._ask("prediction", output, count=count), walk.arithmetic(output)
-        answers = [walk.row.prediction(count, output).value, from_shown]
+        answers = [walk.row.prediction(count, output).value, *from_shown]
         return self._problem("prediction", self.t("page.predict"), prompt, facts, worked, answers, slips)
+
+
+def _with_sign(slips: dict[str, float], answers: list[float]) -> dict[str, list[float]]:
+    return {name: [value] for name, value in slips.items()} | {"sign": [-each for each in answers]}
 
 
 def _as_read(figures: Sequence[Figure]) -> Floats:

@@ -4,7 +4,6 @@ import numpy as np
 
 from gbdt_app.lesson import grids
 from gbdt_app.lesson.arithmetic import core
-from gbdt_app.lesson.blocks import Block, Text
 from gbdt_app.lesson.expressions import as_printed, inputs
 from gbdt_app.lesson.figures.forest import ForestRow, averages
 from gbdt_app.lesson.grids import Column, column_grid, figure_column
@@ -19,9 +18,23 @@ class ForestMaker(WeighedMaker):
     def problems(self) -> list[Problem | None]:
         return [self.split(), self.output(), self.mean(), self.out_of_bag()]
 
-    def _facts(self, columns: list[Column], k: int) -> list[Block]:
+    def steps(self, split: Problem) -> list[Problem | None]:
+        return [split, self.output(), self.out_of_bag()]
+
+    def outcome(self) -> Problem:
+        return self.mean()
+
+    def givens(self) -> list[Column]:
+        rows = [averages(self.lesson).row(row) for row in range(self.lesson.rows.count)]
+        return [
+            figure_column(self.t("sheet.drawn", round=done + 1), [row.weight(done) for row in rows])
+            for done in range(self._count)
+        ]
+
+    def _ask(self, kind: str, row: str, k: int) -> str:
         label = self.lesson.target.label(k)
-        return [column_grid(columns), *([Text(self.t("practice.of_class", label=label))] if label else [])]
+        of_class = [self.t("practice.of_class", label=label)] if label else []
+        return self.t.sentences([self.t(f"practice.ask.{kind}", row=row), *of_class])
 
     def output(self) -> Problem:
         lesson, place = self.lesson, self._place()
@@ -41,8 +54,9 @@ class ForestMaker(WeighedMaker):
             lesson.chapter.leaf_working(lesson, leaf),
             [output.value, float(as_printed(core(output)))],
         )
-        prompt = self.t("practice.ask.output")
-        return self._problem("output", place, prompt, self._facts(columns, leaf.k), worked, answers, slips)
+        row = int(rows[self._pick(len(rows))])
+        prompt = self._ask("output", lesson.rows.id(row), leaf.k)
+        return self._problem("output", place, prompt, [column_grid(columns)], worked, answers, slips, row)
 
     @property
     def _count(self) -> int:
@@ -63,10 +77,8 @@ class ForestMaker(WeighedMaker):
         if lesson.target.classes:
             slips["majority"] = float(np.mean(np.array(outputs) > 0.5))
         worked, answers = [lesson.arithmetic.line("", score)], [score.value, float(as_printed(core(score)))]
-        prompt = t("practice.ask.mean", row=row.id)
-        return self._problem(
-            "mean", t("stage.model"), prompt, self._facts(columns, k), worked, answers, slips
-        )
+        prompt = self._ask("mean", row.id, k)
+        return self._problem("mean", t("stage.model"), prompt, [column_grid(columns)], worked, answers, slips)
 
     def out_of_bag(self) -> Problem | None:
         lesson, t, figures = self.lesson, self.t, averages(self.lesson)
@@ -77,5 +89,5 @@ class ForestMaker(WeighedMaker):
         columns.append(figure_column(None, [row.weight(done) for done in range(self._count)]))
         own, slips = row.oob(self._count, k), {"all_trees": float(np.mean(outputs))}
         worked, answers = [lesson.arithmetic.line("", own)], [own.value, float(as_printed(core(own)))]
-        prompt = t("practice.ask.oob", row=row.id)
-        return self._problem("oob", t("stage.oob"), prompt, self._facts(columns, k), worked, answers, slips)
+        prompt = self._ask("oob", row.id, k)
+        return self._problem("oob", t("stage.oob"), prompt, [column_grid(columns)], worked, answers, slips)

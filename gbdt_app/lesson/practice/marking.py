@@ -3,14 +3,16 @@
 import math
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
 from gbdt_app.lesson.blocks import Block
 from gbdt_engine._inspect import round_by_hand
 
+_DECIMALS = re.compile(r"[.,。](\d+)$")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 
 
@@ -22,30 +24,48 @@ class Problem:
     facts: Sequence[Block]
     hint: str
     worked: Sequence[Block]
-    answers: tuple[float, ...]  # the model's figure, then what the shortened figures on show lead to
+    answers: tuple[float, ...]  # the model's figure, then what the other right ways of working lead to
     decimals: int
-    mistakes: Mapping[str, float]  # what each usual slip gives
+    mistakes: Mapping[str, Sequence[float]]  # what each usual slip gives, by each way of working
     choices: Sequence[str] = ()  # when there are any, an answer is a place among them
+    scene: Callable[[], Sequence[Block]] = tuple  # the table and the tree, for a screen
 
-    def rounded(self, value: float) -> float:
-        return float(round_by_hand(np.array(value), self.decimals))
+    def rounded(self, values: Iterable[float], decimals: int | None = None) -> list[float]:
+        kept = round_by_hand(np.array([*values]), self.decimals if decimals is None else decimals)
+        return list(dict.fromkeys((kept + 0.0).tolist()))
+
+    @property
+    def answer_texts(self) -> list[str]:
+        if self.choices:
+            return [" / ".join(self.choices[int(place)] for place in self.answers)]
+        return [f"{each:.{self.decimals}f}".replace("-", "−") for each in self.rounded(self.answers)]
 
     @property
     def answer_text(self) -> str:
-        if self.choices:
-            return " / ".join(self.choices[int(place)] for place in self.answers)
-        return f"{self.rounded(self.answers[0]):.{self.decimals}f}".replace("-", "−")
+        return self.answer_texts[0]
 
-    def judge(self, typed: str) -> str:
-        """ "right", "unreadable", the name of a usual mistake, or "wrong"."""
-        readings = {self.rounded(number) for number in read_numbers(typed)}
-        if not readings:
-            return "unreadable"
-        if readings & {self.rounded(answer) for answer in self.answers}:
-            return "right"
-        return next(
-            (name for name, value in self.mistakes.items() if self.rounded(value) in readings), "wrong"
-        )
+    @property
+    def clashes(self) -> tuple[int, int]:
+        """How many slips would be marked right, and how many pairs of slips look alike."""
+        right, slips = self.rounded(self.answers), [set(self.rounded(v)) for v in self.mistakes.values()]
+        alike = sum(bool(one & other) for one, other in combinations(slips, 2))
+        return sum(not slip.isdisjoint(right) for slip in slips), alike
+
+    def judge(self, typed: str) -> list[str]:
+        """ "right", "unreadable", "too_short", "wrong", or every usual mistake that gives this number."""
+        if not (numbers := read_numbers(typed)):
+            return ["unreadable"]
+        readings = set(self.rounded(numbers))
+        if readings.intersection(self.rounded(self.answers)):
+            return ["right"]
+        written = _DECIMALS.search(unicodedata.normalize("NFKC", typed).strip())
+        digits = len(written[1]) if written else self.decimals
+        if digits < self.decimals and set(numbers).intersection(self.rounded(self.answers, digits)):
+            return ["too_short"]
+        slips = [
+            name for name, values in self.mistakes.items() if readings.intersection(self.rounded(values))
+        ]
+        return slips or ["wrong"]
 
 
 def read_numbers(typed: str) -> list[float]:
