@@ -20,10 +20,13 @@ from gbdt_app.project import Project, storage
 from gbdt_app.project.opening import column_named, column_notes, new_rows_from, project_from_reading
 from gbdt_app.render.plain import one_line
 from gbdt_app.tables import ReadOptions, read_table
+from gbdt_app.tables.decoding import decode
 from gbdt_engine import InputError, Settings
 from gbdt_engine._inspect import Note
 
 REFUSED = 2
+_OPTIONS = ("hide_results", "seed", "solutions", "extras", "students", "address")
+_BAR_WIDTH = 40
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -89,25 +92,25 @@ def _export(arguments: Namespace, t: Translator) -> None:
         raise InputError("would_overwrite_input", path=arguments.output)
     names = [name for name, each in EXPORTS.items() if each.format == arguments.format]
     name = "worksheet" if arguments.worksheet and "worksheet" in names else names[0]
+    own = {each: getattr(arguments, each) for each in _OPTIONS}
+    if arguments.names:
+        own["names"], _, read = decode(_bytes(arguments.names), None)
+        notes += read
+    job = Job(project, t, None, arguments.rounds, on_progress=_show_progress, **own)
     with _native_chatter_dropped():
-        content = export(
-            name,
-            Job(
-                project,
-                t,
-                None,
-                arguments.rounds,
-                arguments.hide_results,
-                arguments.seed,
-                arguments.solutions,
-            ),
-        )
+        content = export(name, job)
     try:
         output.write_bytes(content)
     except OSError as error:
         raise InputError("cannot_write", path=arguments.output, reason=error.strerror) from None
     for note in notes:
         print(one_line(t.explain(note)), file=sys.stderr)
+
+
+def _show_progress(share: float) -> None:
+    if sys.stdout.isatty():
+        bar = ("█" * round(share * _BAR_WIDTH)).ljust(_BAR_WIDTH, "·")
+        print(f"\r{bar} {share:.0%}", end="\n" * (share == 1), flush=True)
 
 
 @contextmanager

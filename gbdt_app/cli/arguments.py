@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, NoReturn
 
 from gbdt_app.exports import EXPORTS
+from gbdt_app.lesson.extras import EXTRAS
 from gbdt_app.locales import LANGUAGES, Translator, language_for
 from gbdt_app.tables import KINDS, SEPARATORS, ReadOptions
 from gbdt_app.tables.spelling import DATE_ORDERS, DECIMAL_MARKS
@@ -51,6 +52,10 @@ def parse(argv: Sequence[str] | None, t: Translator) -> Namespace:
     add(export, "--worksheet", action="store_true")
     add(export, "--solutions", action="store_true")
     add(export, "--seed", type=int, default=1, metavar="N")
+    add(export, "--with", dest="extras", type=_extras, default=(), metavar="all|" + ",".join(EXTRAS))
+    add(export, "--students", type=int, metavar="N")
+    add(export, "--names", metavar="FILE")
+    add(export, "--address", default="", metavar="URL")
 
     for command in (fit, export):
         add(command, "-h", "--help", action="help")
@@ -80,6 +85,14 @@ def parse(argv: Sequence[str] | None, t: Translator) -> Namespace:
 
 def _flag(name: str) -> str:
     return "--" + name.replace("_", "-")
+
+
+def _extras(written: str) -> tuple[str, ...]:
+    names = EXTRAS if written == "all" else tuple(name.strip() for name in written.split(","))
+    for name in names:
+        if name not in EXTRAS:
+            raise InputError("setting_choice", name="--with", value=name, choices=["all", *EXTRAS])
+    return names
 
 
 def _language(written: str) -> str:

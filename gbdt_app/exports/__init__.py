@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from gbdt_app.exports.job import Job
 
+_PPTX = "application/vnd.openxmlformats-officedocument.presentationml.presentation"
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
@@ -21,8 +22,10 @@ class Export(NamedTuple):
 
 EXPORTS = {
     "slides": Export("slides", "gbdt-slides.html", "text/html", ("hide_results",)),
-    "solution": Export("handout", "gbdt-handout.html", "text/html"),
+    "pptx": Export("pptx", "gbdt-slides.pptx", _PPTX, ("extras",)),
+    "solution": Export("handout", "gbdt-handout.html", "text/html", ("extras",)),
     "worksheet": Export("handout", "gbdt-worksheet.html", "text/html", ("seed",)),
+    "class_set": Export("class-set", "gbdt-class-set.zip", "application/zip", ("students", "names", "seed")),
     "workbook": Export("xlsx", "gbdt-workbook.xlsx", _XLSX),
     "script": Export("python", "gbdt_check.py", "text/x-python"),
     "lab": Export("notebook", "gbdt-lab.ipynb", "application/x-ipynb+json", ("solutions",)),

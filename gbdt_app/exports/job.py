@@ -1,5 +1,6 @@
 """One request for an export."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -20,6 +21,11 @@ class Job:
     hide_results: bool = False
     seed: int = 1
     solutions: bool = False
+    extras: tuple[str, ...] = ()  # names from `lesson/extras.py`, for a deck or a handout
+    students: int | None = None
+    names: str = ""  # the students', one a line
+    address: str = ""  # of the server that links lead to
+    on_progress: Callable[[float], object] = lambda _: None  # takes the share that is done
 
     @cached_property
     def lesson(self) -> Lesson:

@@ -1,5 +1,6 @@
 // Everything answers: what a click does, and what lights up.
 import { all, append, clamp, hit, one } from "./dom.js";
+import { asLatex, copy } from "./latex.js";
 import { rowOf } from "./rows.js";
 
 /** The target's cell stands for y of every class. @param {string} figure */
@@ -92,6 +93,7 @@ export class Pointing {
     const { do: action, term, figure, row, node } = target.dataset;
     // The second click of a double click would undo the first, or land on what the first one drew.
     if (event.detail > 1 && !["next", "back", "columns", "retrace"].includes(action ?? "") && !term) return;
+    if (action === "latex") return this.#copyFormula(view, target);
     if (action) this.#act(view, action, target.dataset.with ?? "");
     else if (term) return wasTold && event.detail < 2 ? undefined : this.#tell(view, target, term);
     else if (figure) this.#pick(`figure/${figure}`, target);
@@ -100,6 +102,13 @@ export class Pointing {
     player.draw();
     const isAnswered = figure || node !== undefined || action === "why";
     if (isAnswered) this.#showWorking(event.detail === 0);
+  }
+
+  /** @param {View} view @param {HTMLElement} pressed */
+  #copyFormula(view, pressed) {
+    if (!pressed.parentElement || !copy(asLatex(one(pressed.parentElement, ".math")))) return;
+    pressed.textContent = view.say("copied");
+    setTimeout(() => (pressed.textContent = "TeX"), 1500);
   }
 
   /** @param {View} view @param {string} action @param {string} argument */

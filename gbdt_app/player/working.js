@@ -30,10 +30,13 @@ export class WorkingPane {
     this.element.ariaBusy = `${html === undefined}`;
     // While a working is on its way the last one stays, dimmed.
     const missing = `<p class="lab-text caption">${escape(say(view.canAct ? "gone" : "missing"))}</p>`;
-    if (html !== undefined && setHtml(this.body, html ?? missing) && this.#isScrolled)
-      this.body.scrollTop = 0;
     const named = (/** @type {string} */ name) =>
       `aria-label="${escape(say(name))}" title="${escape(say(name))}"`;
+    if (html !== undefined && setHtml(this.body, html ?? missing)) {
+      if (this.#isScrolled) this.body.scrollTop = 0;
+      for (const formula of all(this.body, ".lab-formula"))
+        append(formula, button("latex", "TeX", named("latex")));
+    }
     const back =
       trail.length > 1 || (trail.length && view.why) ? button("retrace", icon("back"), named("retrace")) : "";
     setHtml(this.tools, back + (trail.length || view.why ? button("close", "✕", named("close")) : ""));

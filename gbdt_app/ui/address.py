@@ -1,7 +1,7 @@
 """The address bar carries the project, so that a refresh keeps the work and the address is a share link."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
@@ -30,7 +30,8 @@ def open_link(current: Visitor) -> None:
     current.t = Translator(language if language in LANGUAGES else language_for(st.context.locale))
     # A step with no table has always meant the article's, in English.
     current.open_example("article" if "step" in query else opening_example(current.t.language))
-    current.awaits_tab = "kept" in query
+    current.controls = tuple(query["controls"].split(".")) if "controls" in query else None
+    current.awaits_tab = "kept" in query and current.controls is None
     try:
         if project := storage.from_query(query):
             origin = "" if project.table.known else example_with(project.table) or ""
@@ -71,24 +72,35 @@ def _view(current: Visitor, page: str) -> dict[str, str]:
     return {name: str(value) for name, value in fields.items() if value not in (None, OPENING.code)}
 
 
-def link(current: Visitor, page: str) -> str | None:
+def _alone(controls: Sequence[str] | None) -> dict[str, str]:
+    """`embed` is Streamlit's own, and Community Cloud needs it in a frame."""
+    return {} if controls is None else {"controls": ".".join(controls) or "none", "embed": "true"}
+
+
+def link(current: Visitor, page: str, controls: Sequence[str] | None = None) -> str | None:
+    """With `controls`, it opens the stage alone."""
     query = project_query(current)
-    return (query and _url(page, query | _view(current, page))) or None
+    written = query and _url(page, query | _view(current, page) | _alone(controls))
+    return written if written and len(written) <= storage.MAX_LINK_CHARS else None
 
 
 def _url(page: str, query: dict[str, str]) -> str:
+    return f"{home()}/{'' if page == PAGES[0] else page}?{urlencode(query)}"
+
+
+def home() -> str:
     here = urlsplit(st.context.url or "http://localhost:8501")
     parent, _, last = here.path.rstrip("/").rpartition("/")
     base = st.get_option("server.baseUrlPath").strip("/")
     root = f"/{base}" if base else parent if last in PAGES else here.path.rstrip("/")
-    return f"{here.scheme}://{here.netloc}{root}/{'' if page == PAGES[0] else page}?{urlencode(query)}"
+    return f"{here.scheme}://{here.netloc}{root}"
 
 
 def for_browser(current: Visitor, page: str) -> dict[str, Any]:
     """What `assets/address.js` writes."""
     query = project_query(current) or {"kept": "tab"}
     goes_unsaid = current.t.language == "en" and query == {"example": "article"} and page != "playground"
-    wanted = ({} if goes_unsaid else query) | _view(current, page)
+    wanted = ({} if goes_unsaid else query) | _view(current, page) | _alone(current.controls)
     return {
         "query": wanted,
         "hasStage": page in _WITH_STAGE,

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, TypeVar, cast
 
 import streamlit as st
@@ -96,6 +96,15 @@ def pick(
 ) -> Option:
     default: Option = details.pop("default", options[0])
     return chosen(st.selectbox, name, label, default, options=options, format_func=shown, **details)
+
+
+def ticks(name: str, label: str, labels: Mapping[str, str], usual: Sequence[str]) -> tuple[str, ...]:
+    """Any of some options, in their own order."""
+    choices = visitor().choices
+    current = [each for each in labels if each in choices.get(name, usual)]
+    details = {"options": list(labels), "format_func": labels.get, "selection_mode": "multi", "wrap": True}
+    bound(st.pills, name, label, current, lambda ticked: choices.update({name: ticked}), **details)
+    return tuple(current)
 
 
 def tabs(name: str, options: Sequence[str], section: str) -> str:

@@ -20,11 +20,17 @@ def file_button(key: str, label: str, make: Callable[[], bytes], file_name: str,
     )
 
 
-def download(name: str, key: str, label: str, trace: Trace | None = None, **options: Any) -> None:
-    job = Job(visitor().project, visitor().t, trace, **options)
-    try:  # once the button is clicked there is no way left to show a refusal
+def is_possible(name: str, job: Job) -> bool:
+    """Says why not. Once a button is clicked there is no way left to show a refusal."""
+    try:
         check_export(name, job)
     except InputError as error:
         display.show(display.told([error]))
-    else:
+        return False
+    return True
+
+
+def download(name: str, key: str, label: str, trace: Trace | None = None, **options: Any) -> None:
+    job = Job(visitor().project, visitor().t, trace, **options)
+    if is_possible(name, job):
         file_button(key, label, lambda: export(name, job), EXPORTS[name].file_name, EXPORTS[name].media_type)

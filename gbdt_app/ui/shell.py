@@ -6,22 +6,23 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 import streamlit as st
 
 from gbdt_app.locales import Translator
 from gbdt_app.render.markup import asset
-from gbdt_app.ui import address, borrowing, display, keeping, sidebar, walkthrough
+from gbdt_app.ui import address, borrowing, display, embed, keeping, sidebar, walkthrough
 from gbdt_app.ui.controls import guarded, row
 from gbdt_app.ui.state import Visitor, has_visitor, visitor
 
 _ASSETS = Path(__file__).with_name("assets")
 _SCRIPT = "".join(
     (_ASSETS / name).read_text("utf-8")
-    for name in ("address.js", "reveal_panels.js", "single_click.js", "typed_first.js")
+    for name in ("address.js", "full_screen.js", "reveal_panels.js", "single_click.js", "typed_first.js")
 )
 _HEAD_START_SECONDS = 0.3
-_FOR_TEACHING = ("present", "practice", "share")
+_FOR_TEACHING = ("present", "share")
 _is_inside_shell = ContextVar("is_inside_shell", default=False)
 
 
@@ -41,7 +42,10 @@ def start() -> None:
         address.open_link(current)
     t = current.t
     st.set_page_config(t("app_name"), str(_ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=264)
-    page = _navigation(t)
+    if current.controls is not None:
+        _start_embed(current, current.controls)
+        return
+    page = _navigation(t, "top")
     name = page.url_path or address.PAGES[0]
     if is_new:
         address.open_view(current, name, st.query_params.to_dict())
@@ -70,8 +74,22 @@ def start() -> None:
             sidebar.show(current)
     with scripts:
         keeping.send(current, message_number)
-        data = address.for_browser(current, name)
-        st.components.v2.component("page", js=_SCRIPT)(key="page-script", data=data)
+        _page_script(current, name)
+
+
+def _start_embed(current: Visitor, controls: tuple[str, ...]) -> None:
+    """It keeps nothing in the tab, which other embeds on the same page share."""
+    _navigation(current.t, "hidden")
+    with st.container(key="page-scripts"):
+        st.html(_brand_and_styles(current.t))
+        _page_script(current, address.PAGES[0])
+    _messages(current)
+    embed.show(current, controls)
+
+
+def _page_script(current: Visitor, page: str) -> None:
+    data = address.for_browser(current, page)
+    st.components.v2.component("page", js=_SCRIPT)(key="page-script", data=data)
 
 
 def _messages(current: Visitor) -> None:
@@ -86,7 +104,7 @@ def _messages(current: Visitor) -> None:
     current.messages.clear()
 
 
-def _navigation(t: Translator) -> st.Page:
+def _navigation(t: Translator, position: Literal["top", "hidden"]) -> st.Page:
     def page(name: str) -> st.Page:
         return st.Page(f"pages/{name}.py", title=t(f"page.{name}"))
 
@@ -98,7 +116,7 @@ def _navigation(t: Translator) -> st.Page:
         "": [default, twin, *(page(name) for name in others if name not in _FOR_TEACHING)],
         t("page.teach"): [page(name) for name in _FOR_TEACHING],
     }
-    return st.navigation(groups, position="top")
+    return st.navigation(groups, position=position)
 
 
 @cache

@@ -45,24 +45,8 @@ _ELSEWHERE = (*_STOPS, "method", "task", "positive_class")
 
 def show(current: Visitor) -> None:
     t, settings = current.t, current.project.settings
-    _table_picker(current)
-    _choice(current, "method", help=t("setting_help.method"))
-    for name, stops in _STOPS.items():
-        if not applies(name, settings):
-            continue
-        value = getattr(settings, name)
-        options = sorted({*stops, value})
-        change = partial(_change, current, name)
-        bound(
-            st.select_slider,
-            name,
-            t(f"setting.{name}"),
-            value,
-            change,
-            options=options,
-            help=t(f"setting_help.{name}"),
-        )
-    _arithmetic(current)
+    for name in ("example", "method", *_STOPS, "arithmetic"):
+        control(current, name)
     with st.container(key="unsaved"):
         if at_risk := keeping.at_risk(current):
             cause = t("shelf.too_big", cells=MAX_KEPT_CELLS) if current.can_tab_keep else t("shelf.refused")
@@ -71,23 +55,44 @@ def show(current: Visitor) -> None:
         if current.work in at_risk:
             download("project", "sidebar", t("share.save"))
     panel("more", t("sidebar.more"), partial(_more, current))
-    bound(
-        st.selectbox,
-        "language",
-        t("sidebar.language"),
-        t.language,
-        current.speak,
-        options=list(LANGUAGES),
-        format_func=LANGUAGES.get,
-        label_visibility="collapsed",
-        icon=":material/language:",
-    )
+    control(current, "language")
     if current.project.forced:
         label = t("force.remove_all", count=len(current.project.forced))
         st.button(label, key="unforce-all", icon=":material/undo:", on_click=guarded(current.force, ()))
     # Last, so that no slider jumps from under the pointer when it goes.
     if (opened := current.work.origin) in EXAMPLES and settings == example(opened).settings:
         display.caption(t(f"example.{opened}.notice"))
+
+
+def control(current: Visitor, name: str) -> None:
+    """One of the main ones, which an embed may show too."""
+    if name in _STOPS:
+        _slider(current, name)
+    elif name == "method":
+        _choice(current, name, help=current.t("setting_help.method"))
+    else:
+        {"example": _table_picker, "arithmetic": _arithmetic, "language": _language}[name](current)
+
+
+def _slider(current: Visitor, name: str) -> None:
+    t, value = current.t, getattr(current.project.settings, name)
+    if applies(name, current.project.settings):
+        details = {"options": sorted({*_STOPS[name], value}), "help": t(f"setting_help.{name}")}
+        bound(st.select_slider, name, t(f"setting.{name}"), value, partial(_change, current, name), **details)
+
+
+def _language(current: Visitor) -> None:
+    bound(
+        st.selectbox,
+        "language",
+        current.t("sidebar.language"),
+        current.t.language,
+        current.speak,
+        options=list(LANGUAGES),
+        format_func=LANGUAGES.get,
+        label_visibility="collapsed",
+        icon=":material/language:",
+    )
 
 
 def _table_picker(current: Visitor) -> None:

@@ -36,6 +36,7 @@ class Visitor:
     work: Work = field(default_factory=lambda: Work(example("article"), origin="article"))
     shelf: list[Work] = field(default_factory=list)  # every table that they have opened, this one too
     removed: list[Work] = field(default_factory=list)  # the last few, which can be brought back
+    controls: tuple[str, ...] | None = None  # those of an embed, which shows the stage alone
     has_chosen: bool = False  # a table, rather than staying with the one that the app opened
     set_aside: Work | None = None  # the opening example, while the Playground lends a pattern
     failed_upload: tuple[Upload, InputError] | None = None

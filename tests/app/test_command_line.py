@@ -1,5 +1,6 @@
 import json
 import socket
+import zipfile
 from dataclasses import fields
 
 import numpy as np
@@ -157,6 +158,7 @@ def test_columns_can_be_brought_back_and_left_out(run, folder):
     [
         ("slides", b"<!doctype"),
         ("handout", b"<!doctype"),
+        ("pptx", b"PK"),
         ("xlsx", b"PK"),
         ("python", b""),
         ("project", b"{"),
@@ -166,6 +168,13 @@ def test_each_export(run, folder, kind, start):
     run("export", "viewers.csv", "--format", kind, "-o", "out", "--lang", "zh-TW", *BY_HAND)
     written = (folder / "out").read_bytes()
     assert written.startswith(start) and len(written) > 500
+
+
+def test_a_class_set_takes_names_as_a_spreadsheet_saves_them(run, folder):
+    (folder / "names.csv").write_bytes('"Lee, Ann",\r\n王小明,\r\n,\r\n'.encode("utf-8-sig"))
+    run("export", "viewers.csv", "--format", "class-set", "--names", "names.csv", "-o", "out")
+    marks = zipfile.ZipFile(folder / "out").read("marks.csv").decode().splitlines()
+    assert len(marks) == 3 and marks[1].startswith('1,"Lee, Ann",') and marks[2].startswith("2,王小明,")
 
 
 @pytest.mark.parametrize(

@@ -29,13 +29,16 @@ SAYS = {
     ("convergence", "predictions"): "convergence.title",
     ("convergence", "residuals"): "convergence.residuals",
     ("convergence", "loss"): "model.loss",
-    ("predict", "row"): "columns.raises",
+    ("predict", "row"): "why_column.idea",
     ("playground", "challenges"): "challenge.intro",
     ("playground", "compare"): "compare.intro",
     ("practice", ""): "practice.kind.start",
     ("present", ""): "present.keys",
     ("share", "link"): "share.file_about",
-    ("share", "materials"): "material.workbook.about",
+    ("share", "embed"): "embed.snippet",
+    ("share", "materials"): "material.pptx.about",
+    ("share", "sheets"): "material.class_set.about",
+    ("share", "code"): "material.workbook.about",
     ("share", "pictures"): "tree.description",
 }
 
@@ -96,7 +99,7 @@ def test_every_change_of_model_gets_a_name_that_the_browser_has_not_seen():
 
 @pytest.mark.parametrize(("name", "language"), KINDS)
 def test_each_page_has_its_own_words_beside_the_sliders_and_changes_no_project(name, language):
-    opened = {f"panel-{panel}": True for panel in ("more", "totals", "reading", "gallery")}
+    opened = {f"panel-{panel}": True for panel in ("more", "largest-bar", "totals", "reading", "gallery")}
     visitor = Visitor(Translator(language), Work(PROJECTS[name], followed=2), choices=opened)
     app = start(visitor)
     for (page, view), key in SAYS.items():
@@ -157,11 +160,22 @@ def test_every_page_names_the_cause_when_the_table_cannot_be_trained(project, ca
         assert cause in text_of(app.switch_page(f"pages/{page}.py").run())
 
 
+def test_a_finished_set_leads_on_to_harder_ones():
+    app = start(Visitor()).switch_page("pages/practice.py").run()
+    for harder in ("Round 2 of 2", "Each tree asks one question"):
+        for number in range(6):
+            for label in ("Hint", "Show the answer", *["Next"] * (number < 5)):
+                next(each for each in app.main.button if each.label == label).click().run()
+        app.button("harder").click().run()
+        assert harder in text_of(app.button("next").click().run())
+        app.button("back").click().run()
+
+
 def test_a_change_of_page_keeps_the_model_and_no_file_is_made_before_its_click():
     visitor = Visitor(choices={"view-share": "materials"})
     app, model = start(visitor), visitor.model(ARTICLE)
     buttons = app.switch_page("pages/share.py").run().get("download_button")
-    assert [(bool(each.proto.deferred_file_id), each.proto.url) for each in buttons] == [(True, "")] * 5
+    assert [(bool(each.proto.deferred_file_id), each.proto.url) for each in buttons] == [(True, "")] * 3
     assert visitor.model(ARTICLE) is model
 
 

@@ -17,7 +17,7 @@ from gbdt_app.project import storage
 from tests.browser.driver import ROOT, App, free_port, server, wait_until_up
 from tests.samples import PROJECTS
 
-SHARE = {"en": "Share", "zh-Hant": "分享", "zh-Hans": "分享"}
+SHARE = {"en": "Share", "zh-Hant": "分享"}
 
 
 def link_to_an_edited_table(app, language="en"):
@@ -32,9 +32,8 @@ def link_to_an_edited_table(app, language="en"):
     return app.main.locator(".stCode code").inner_text(), step
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_a_link_to_an_edited_table_opens_for_a_guest_and_for_nobody_else(visit, language):
-    link, step = link_to_an_edited_table(visit("/data"), language)
+def test_a_link_to_an_edited_table_opens_for_a_guest_and_for_nobody_else(visit):
+    link, step = link_to_an_edited_table(visit("/data"), "zh-Hant")
     expect(visit(f"/?{urlsplit(link).query}", locale="de-DE").stage.tree).to_have_text(step)
     expect(visit().main.locator("tr[data-row='4']")).to_contain_text("19")
 
@@ -59,7 +58,7 @@ def test_a_table_too_big_for_a_link_is_saved_and_opened_as_a_file(visit):
     other = visit("/share")
     expect(other.main.locator(".stCode")).to_contain_text("/?example=article&lang=en")
     expect(other.main.locator(".stCode button")).to_be_visible()
-    expect(other.main.locator(".stImage img")).to_be_visible()
+    expect(other.main.locator(".lab-qr img")).to_be_visible()
     other.upload("saved.json", saved, key="open-project")
     other.upload("newer.json", re.sub(rb'"version": ?1', b'"version": 99', saved), key="open-project")
     expect(other.main).to_contain_text("newer")

@@ -1,4 +1,6 @@
+import io
 import re
+import zipfile
 
 import pytest
 from playwright.sync_api import expect
@@ -97,6 +99,31 @@ def test_the_answer_key_prints_on_pages_of_its_own(open_file):
     assert together == questions + printed_pages(page)
 
 
+def test_a_class_set_prints_a_page_for_each_student(browser):
+    packed = export("class_set", Job(ARTICLE, Translator(), students=4))
+    page = browser.new_context().new_page()
+    page.set_content(zipfile.ZipFile(io.BytesIO(packed)).read("all-sheets.html").decode())
+    assert printed_pages(page) == 4
+
+
+def test_a_formula_is_copied_as_latex(open_file):
+    stage = Stage(page := open_file("slides", still=True))
+    page.evaluate("addEventListener('copy', event => (window.copied = event.clipboardData.getData('text')))")
+    stage.root.locator(".timeline input").fill("5")
+    stage.is_at("outputs-1-0-0")
+    stage.working.locator(".lab-formula").hover()
+    stage.button("Copy as LaTeX").click()
+    assert page.evaluate("copied").startswith(
+        r"\gamma = \frac{\sum r}{\sum p(1-p)} = \frac{-0.7}{0.7\times (1-0.7)}"
+    )
+    stage.working.locator(".math").evaluate(
+        "(math, text) => (math.textContent = text)", "F₀(是 a_b%\\) + ln 2²"
+    )
+    stage.button("Copy as LaTeX").click()
+    written = r"F_{0}(\text{是} a\text{\_}b\%\text{\textbackslash{}}) + \ln 2^{2}"
+    assert page.evaluate("copied") == written
+
+
 def test_present_takes_keys_at_once_keeps_its_step_and_starts_a_new_table_afresh(visit):
     app = visit("/present?step=split-1-0-1")
     app.press("PageDown")
@@ -113,7 +140,9 @@ def test_present_takes_keys_at_once_keeps_its_step_and_starts_a_new_table_afresh
 
 def test_practice_names_the_mistake_gives_a_hint_and_keeps_score(visit):
     app = visit("/practice")
-    app.type("answer-1-0", "0,3")
+    app.control("answer-1-0").locator("input").fill("0,3")
+    app.main.get_by_role("button", name="Check").dblclick()
+    app.type("answer-1-0", "0,3")  # which is still the first try
     expect(app.main).to_contain_text("That is log base 10")
     expect(app.main).to_contain_text("the natural log of the odds")
     app.type("answer-1-0", "0,7")
@@ -127,9 +156,13 @@ def test_practice_names_the_mistake_gives_a_hint_and_keeps_score(visit):
 
 def test_every_download_of_the_share_page_uses_what_is_typed_on_a_slow_link(browser, far_url):
     app = App(browser, f"{far_url}/share")
-    app.segment("view-share", "Slides, handouts and code")
+    app.segment("view-share", "Slides and handouts")
     app.control("rounds").locator("input").fill("2")  # and no Enter
     assert b"these are not shown: 1" in app.download("slides")
+    assert "γ = −2.0".encode() in app.download("solution")
+    app.segment("view-extras", "The convergence chart")
+    assert app.download("pptx").startswith(b"PK")
+    app.segment("view-share", "Worksheets")
     first = app.download("worksheet")
     app.control("worksheet-seed").locator("input").fill("7")
     assert (
@@ -137,8 +170,10 @@ def test_every_download_of_the_share_page_uses_what_is_typed_on_a_slow_link(brow
         != app.download("worksheet")
         == export("worksheet", Job(ARTICLE, Translator(), None, "2", seed=7))
     )
-    assert "γ = −2.0".encode() in app.download("solution")
-    assert b"Answer key" in app.download("worksheet")
+    app.control("view-names").locator("textarea").fill("Ada\n小明")
+    app.click("make-class_set")
+    assert "keys/2-小明.html" in zipfile.ZipFile(io.BytesIO(app.download("class_set"))).namelist()
+    app.segment("view-share", "Workbook and code")
     assert app.download("workbook").startswith(b"PK")
     assert b"sklearn" in app.download("script")
     app.segment("view-share", "Tree pictures")

@@ -1,6 +1,7 @@
 // A button must use what is on screen. Streamlit sends a typed value only when its field is left, and a button
 // pressed at that moment acts on the run before. So such a press waits for the run that the value starts.
-const FIELD = ":is(.stTextInput, .stNumberInput) input:not([data-testid=stForm] *)";
+const FIELD =
+  ":is(.stTextInput, .stNumberInput, .stTextArea) :is(input, textarea):not([data-testid=stForm] *)";
 const NO_RUN_MS = 300; // a value that did not change starts none
 
 /** @type {HTMLElement | null} */
@@ -30,7 +31,8 @@ async function awaitEdits() {
 /** @param {Event} event */
 function watchTyping(event) {
   if (!(event.target instanceof HTMLElement) || !event.target.matches(FIELD)) return;
-  const isSent = event.type === "focusout" || (event instanceof KeyboardEvent && event.key === "Enter");
+  const isEnter = event instanceof KeyboardEvent && event.key === "Enter" && event.target.matches("input");
+  const isSent = event.type === "focusout" || isEnter;
   if (event.type === "input") unsent = event.target;
   else if (unsent && isSent) [unsent, sending] = [null, awaitRun()];
 }

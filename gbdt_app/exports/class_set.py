@@ -1,0 +1,85 @@
+"""A zip with a sheet and a key for each student, all the sheets to print, and the answers to mark by."""
+
+import csv
+import io
+import re
+import zipfile
+from itertools import islice
+from urllib.parse import urlencode
+
+import pandas as pd
+
+from gbdt_app.exports.documents import document
+from gbdt_app.exports.job import Job
+from gbdt_app.exports.table_csv import to_csv
+from gbdt_app.lesson.practice.sheet import Sheet, sheets
+from gbdt_app.project import storage
+from gbdt_app.tables.cells import excerpt
+from gbdt_engine import InputError
+
+MAX_STUDENTS = 500
+USUAL_STUDENTS = 30
+_LONGEST_LINE = 1000
+_ADDRESS = re.compile(r"https?://[^\s?#/]+[^\s?#]*", re.IGNORECASE)
+
+
+def names_in(text: str) -> list[str]:
+    """One a line. A spreadsheet may have quoted them, or added empty cells."""
+    lines = (next(csv.reader([line[:_LONGEST_LINE]]), []) for line in text.splitlines())
+    named = (", ".join(" ".join(cell.split()) for cell in cells if cell.strip()) for cells in lines)
+    return [name for name in named if name]
+
+
+def roster(job: Job) -> list[str]:
+    """A name for each sheet, or nothing for those past the end of the list."""
+    names = names_in(job.names)
+    count = (len(names) or USUAL_STUDENTS) if job.students is None else job.students
+    if not 1 <= count <= MAX_STUDENTS:
+        raise InputError("bad_student_count", count=count, limit=MAX_STUDENTS)
+    if len(names) > count:
+        raise InputError("more_names_than_students", names=len(names), count=count)
+    return [*map(excerpt, names), *[""] * (count - len(names))]
+
+
+def check(job: Job) -> None:
+    roster(job)
+    if job.address and not _ADDRESS.fullmatch(job.address):
+        raise InputError("bad_address", value=job.address)
+
+
+def write(job: Job) -> bytes:
+    check(job)
+    t, names, packed, pages, marks = job.t, roster(job), io.BytesIO(), [], []
+    made = islice(sheets(job.project, job.lesson.trace, t, job.seed), len(names))
+    with zipfile.ZipFile(packed, "w") as archive:
+        for number, (name, sheet) in enumerate(zip(names, made, strict=True), 1):
+            label = f"{number:0{len(str(len(names)))}}"
+            file = "-".join([label, *re.findall(r"\w+", name)]) + ".html"
+            pages.append(page := {"number": number, "name": name, "sheet": sheet})
+            _add(archive, f"sheets/{file}", _document(job, "sheets.html", pages=[page]))
+            _add(archive, f"keys/{file}", _document(job, "key.html", link=_link(job, sheet), **page))
+            answers = {f"{at}. {t(f'practice.kind.{p.kind}')}": p for at, p in enumerate(sheet.problems, 1)}
+            marks.append(
+                {t("sheet.number"): number, t("worksheet.name"): name}
+                | {title: each.answer_text.replace("−", "-") for title, each in answers.items()}
+            )
+            job.on_progress(number / len(names))
+        _add(archive, "all-sheets.html", _document(job, "sheets.html", pages=pages))
+        _add(archive, "marks.csv", to_csv(pd.DataFrame(marks, dtype=object)))
+    return packed.getvalue()
+
+
+def _document(job: Job, template: str, **fields: object) -> bytes:
+    return document(job.lesson, template, "handout.css", **fields).encode()
+
+
+def _link(job: Job, sheet: Sheet) -> str:
+    query = storage.to_query(sheet.project) if job.address else None
+    return f"{job.address.rstrip('/')}/?{urlencode(query | {'lang': job.t.language})}" if query else ""
+
+
+def _add(archive: zipfile.ZipFile, name: str, content: bytes) -> None:
+    """With no date, so that one seed always gives the same file."""
+    entry = zipfile.ZipInfo(name)
+    entry.external_attr = 0o644 << 16
+    archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
