@@ -16,4 +16,6 @@ def write(job: Job) -> bytes:
     check(job)
     lesson, rounds = with_new_row(job), job.rounds
     steps = (extras.step(lesson, page) for page in extras.pages(lesson, rounds, job.extras))
-    return document(lesson, "solution.html", "handout.css", steps=chain([cover(lesson, rounds)], steps)).encode()
+    return document(
+        lesson, "solution.html", "handout.css", steps=chain([cover(lesson, rounds)], steps)
+    ).encode()

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from gbdt_app.lesson import convergence, whys
-from gbdt_app.lesson.blocks import Block, Grid, GridRow, Step
+from gbdt_app.lesson.blocks import Block, Grid, GridRow, Step, Text
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.prediction import Prediction
@@ -57,7 +57,7 @@ def step(lesson: Lesson, page: Page) -> Step:
     return Step(kicker, whys.offered(lesson, place)[name], (), blocks)
 
 
-def new_row_grid(lesson: Lesson) -> Grid:
+def _new_row_grid(lesson: Lesson) -> Grid:
     rules, values = lesson.rules, lesson.new_row.values[:, 0]
     cells = [rules.cell_text(column, value) for column, value in enumerate(values)]
     return Grid([*map(rules.column_name, range(len(values)))], [GridRow(cells)])
@@ -81,12 +81,15 @@ def _subject(lesson: Lesson, place: Place, view: whys.View) -> int | None:
 
 def _convergence(lesson: Lesson) -> list[Block]:
     view = "out_of_bag" if "out_of_bag" in lesson.chapter.convergence else "loss"
-    return convergence.VIEWS[view].build(lesson, 0)
+    told, *charts = convergence.VIEWS[view].build(lesson, 0)
+    if isinstance(told, Text):  # a reader has no sidebar to be sent to
+        told = Text(told.text.replace(lesson.t("convergence.no_held_out"), lesson.t("extra.all_trained")))
+    return [told, *charts]
 
 
 def _new_row(lesson: Lesson, place: Place) -> Step:
     new, k = Prediction(lesson, lesson.new_row), place.output
     verdict = lesson.moment(place._replace(stage="model")).sentences[-1]
     shown = range(1, place.round + 1) if place.round <= 3 else (1, place.round)
-    blocks = [new_row_grid(lesson), *new.remarks(), new.trees([*shown], k), *new.arithmetic(k)]
+    blocks = [_new_row_grid(lesson), *new.remarks(), new.trees([*shown], k), *new.arithmetic(k)]
     return Step(lesson.t("stage.new"), lesson.t("extra.new_title"), [as_text(verdict)], blocks)

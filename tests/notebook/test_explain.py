@@ -8,6 +8,7 @@ import sys
 from base64 import b64decode
 
 import pytest
+from pptx import Presentation
 
 from gbdt_app import explain
 from gbdt_app.project.examples import example
@@ -24,6 +25,12 @@ def test_the_notebooks_frame_and_the_saved_file_hold_one_lesson(tmp_path):
     assert gzip.decompress(b64decode(re.search(r'atob\("(.+?)"', html.unescape(shown))[1])) == saved
     assert b'<html lang="zh-Hant">' in saved and len(shown) < 2_500_000
     assert lesson.model.decision_function(VIEWER) == [2.3] and repr(lesson.model) in repr(lesson)
+
+
+def test_a_lesson_is_saved_as_a_deck(tmp_path):
+    explain(ARTICLE, TARGET, SETTINGS, lang="en", rounds=1).save(tmp_path / "talk.PPTX")
+    titles = [slide.shapes.title.text for slide in Presentation(tmp_path / "talk.PPTX").slides]
+    assert titles[-3:] == ["Take a small step", "The whole model is a sum", "Predict a new row"]
 
 
 def test_a_model_of_ours_is_explained_on_its_own_rows():
@@ -70,7 +77,7 @@ def test_it_imports_neither_streamlit_nor_another_booster():
     code = """import sys, pandas, gbdt_app
 assert "plotly" not in sys.modules
 gbdt_app.explain(pandas.DataFrame({"x": [1, 2], "y": [0, 1]}), "y", rounds=1)._repr_html_()
-print({"streamlit", "sklearn", "xgboost", "lightgbm"} & set(sys.modules))"""
+print({"streamlit", "sklearn", "xgboost", "lightgbm", "pptx"} & set(sys.modules))"""
     assert (
         subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.strip()
         == b"set()"

@@ -71,10 +71,13 @@ def _strokes(series: Series, are_dates: bool) -> Iterator[Stroke]:
 
 def points(drawn: Sequence[Stroke]) -> Any:
     data: Any = _Points()  # type: ignore[no-untyped-call]
+    longest = max(len(stroke.x) for stroke in drawn)
     for stroke in drawn:
         series = data.add_series(clipped(stroke.name, _LONGEST_NAME))
         for x, y in zip(stroke.x, stroke.y, strict=True):
             series.add_data_point(float(x), float(y) if np.isfinite(y) else None)
+        for _ in range(longest - len(stroke.x)):  # LibreOffice loses a series that a longer one follows
+            series.add_data_point(None, None)
     return data
 
 

@@ -15,7 +15,7 @@ from gbdt_app.exports.pptx import chart_data
 from gbdt_app.exports.pptx.chart_data import Stroke
 from gbdt_app.exports.pptx.geometry import Area, Piece, Shapes
 from gbdt_app.exports.pptx.text import Line, Run, clipped, write
-from gbdt_app.exports.pptx.theme import FAINT, PAPER, QUIET, SMALLEST, ink_of
+from gbdt_app.exports.pptx.theme import FAINT, QUIET, SMALLEST, ink_of
 from gbdt_app.lesson.blocks import Chart
 
 LEAST_HEIGHT = 220
@@ -23,7 +23,7 @@ _BAR, _AROUND_BARS = 24, 70
 _FEW_POINTS = 30
 _SHAPES = (MARKER.SQUARE, MARKER.CIRCLE, MARKER.DIAMOND, MARKER.TRIANGLE)  # as the swatches are
 _LINE_WIDTHS = {"line": 2.5, "trail": 1.5, "dashes": 2, "gaps": 1.25, "mark": 1.25}
-_MARKER_SIZES = {"dots": 10, "hollow": 9, "ring": 18, "ticks": 12}
+_MARKER_SIZES = {"dots": 10, "hollow": 14, "ring": 18, "ticks": 12}
 
 
 def chart_piece(chart: Chart, heading: str = "") -> Piece:
@@ -64,7 +64,10 @@ def _scale(axis: Any, values: Sequence[float], ticks: float, is_whole: bool = Fa
     power = 10.0 ** math.floor(math.log10(rough))
     unit = max(next(n * power for n in (1, 2, 5, 10, 20) if n * power >= rough * 0.999), is_whole)
     first = math.floor(low / unit + 1e-9)
-    ends = float(f"{first * unit:.15g}"), float(f"{max(math.ceil(high / unit - 1e-9), first + 1) * unit:.15g}")
+    ends = (
+        float(f"{first * unit:.15g}"),
+        float(f"{max(math.ceil(high / unit - 1e-9), first + 1) * unit:.15g}"),
+    )
     axis.minimum_scale, axis.maximum_scale, axis.major_unit = *ends, unit
     return ends
 
@@ -75,10 +78,12 @@ def _bars(shapes: Shapes, chart: Chart, area: Area) -> Any:
     frame = shapes.add_chart(XL_CHART_TYPE.BAR_STACKED, *area._replace(height=height).lengths, data)
     drawn = frame.chart
     drawn.has_legend, drawn.plots[0].gap_width, drawn.category_axis.reverse_order = False, 50, True
-    drawn.value_axis._element.xpath("../c:valAx/c:crosses")[0].set("val", "max")  # keeps it at the foot
     _dress(drawn.category_axis, "", height, has_grid=False)
     _dress(drawn.value_axis, chart.y_title, area.width, has_grid=True)
-    _scale(drawn.value_axis, [0, *(end for each in chart.series for end in (*each.y, *each.low))], 3)
+    drawn.value_axis.tick_label_position = (
+        XL_TICK_LABEL_POSITION.HIGH
+    )  # the foot, since the order is reversed
+    _scale(drawn.value_axis, [0, *(end for each in chart.series for end in (*each.y, *each.low))], 4)
     for series, colour in zip(drawn.series, colours, strict=True):
         series.invert_if_negative = False
         if colour is None:
@@ -93,7 +98,9 @@ def _scatter(shapes: Shapes, chart: Chart, area: Area) -> Any:
     xs = [*(x for each in strokes for x in each.x), *(mark.at for mark in chart.marks if mark.axis == "x")]
     ys = [*(y for each in strokes for y in each.y), *(mark.at for mark in chart.marks if mark.axis == "y")]
     for mark in chart.marks:
-        x, y = ([mark.at] * 2, [min(ys), max(ys)]) if mark.axis == "x" else ([min(xs), max(xs)], [mark.at] * 2)
+        x, y = (
+            ([mark.at] * 2, [min(ys), max(ys)]) if mark.axis == "x" else ([min(xs), max(xs)], [mark.at] * 2)
+        )
         strokes.append(Stroke("mark", x, y, "muted", mark.label))
     frame = shapes.add_chart(XL_CHART_TYPE.XY_SCATTER, *area.lengths, chart_data.points(strokes))
     drawn, is_dated = frame.chart, chart.x_kind == "date"
@@ -129,7 +136,7 @@ def _style(series: Any, stroke: Stroke, are_few: bool) -> None:
     if kind == "ring":
         marker.format.fill.background()
     else:
-        (PAPER if kind == "hollow" else ink).fill(marker.format.fill)
+        (ink._replace(brightness=0.8) if kind == "hollow" else ink).fill(marker.format.fill)
     ink.stroke(marker.format.line, 1.5)
 
 
@@ -140,5 +147,7 @@ def _legend(drawn: Any, strokes: Sequence[Stroke]) -> None:
     drawn.legend.position, drawn.legend.include_in_layout = XL_LEGEND_POSITION.TOP, False
     for place, stroke in reversed(list(enumerate(strokes))):
         if not stroke.name:
-            hidden = f'<c:legendEntry {nsdecls("c")}><c:idx val="{place}"/><c:delete val="1"/></c:legendEntry>'
+            hidden = (
+                f'<c:legendEntry {nsdecls("c")}><c:idx val="{place}"/><c:delete val="1"/></c:legendEntry>'
+            )
             drawn.legend._element.insert(1, parse_xml(hidden))

@@ -53,7 +53,7 @@ class Deck:
         slide, lead = self._slide(kicker, moment.title), self._lead(sentences)
         lead.draw(slide.shapes, geometry.BODY)
         panes = Panes(lesson, place, moment.picture)
-        draw_stage(slide.shapes, geometry.BODY.below(_LEAD_HEIGHT - 4), panes, moment.stress, working)
+        draw_stage(slide.shapes, geometry.BODY.below(_LEAD_HEIGHT), panes, moment.stress, working)
         self._narrate(slide, sentences, told)
 
     def add_step(self, step: Step) -> None:
@@ -65,7 +65,9 @@ class Deck:
             blocks = [block for block in step.blocks if not any(block is each for each in left_out)]
             pieces, _ = paginate([*blocks, Text(self._t("deck.see_notes"), "caption")], self._t, area)
         for place, piece in enumerate(pieces):
-            slide = self._slide(step.kicker, self._t("deck.continued", title=step.title) if place else step.title)
+            slide = self._slide(
+                step.kicker, self._t("deck.continued", title=step.title) if place else step.title
+            )
             lead.draw(slide.shapes, geometry.BODY)
             piece.draw(slide.shapes, area)
             self._narrate(slide, step.sentences, step.blocks)
@@ -105,5 +107,4 @@ def _spoken(blocks: Sequence[Block]) -> Iterable[str]:
         if isinstance(block, Beside):
             yield from _spoken([*block.left, *block.right])
         elif isinstance(block, Prose):
-            runs = line_of(block, SMALLEST).runs
-            yield "".join(f"^({run.text})" if run.is_raised else run.text for run in runs)
+            yield line_of(block, SMALLEST).text

@@ -52,7 +52,7 @@ class Piece(NamedTuple):
 
 KICKER = Area(30, 12, 900, 20)
 TITLE = Area(30, 32, 900, 36)
-BODY = Area(30, 72, 900, 448)
-COVER_TITLE = Area(60, 60, 840, 110)
-COVER_LEAD = Area(60, 180, 840, 130)
-COVER_BODY = Area(60, 320, 840, 200)
+BODY = Area(30, 70, 900, 452)
+COVER_TITLE = Area(60, 100, 840, 110)
+COVER_LEAD = Area(60, 210, 840, 160)
+COVER_BODY = Area(60, 380, 840, 140)

@@ -16,7 +16,7 @@ from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.workings.finding import node_at
 from gbdt_engine._inspect import Floats
 
-_MOST_LEAVES, _MOST_CHIP_LINES, _MOST_SHARES, _MOST_DOTS = 12, 4, 6, 90
+_MOST_LEAVES, _MOST_CHIP_LINES, _MOST_SHARES, _MOST_DOTS = 12, 4, 6, 42
 
 
 @dataclass
@@ -28,7 +28,9 @@ class Panes:
     def table(self, most_rows: int, features: list[int]) -> Grid:
         lesson, picture, t = self.lesson, self.picture, self.lesson.t
         is_whole = lesson.rows.count <= most_rows  # else `on_show` gives two fewer than it is allowed
-        rows = lesson.rows.on_show(most_rows if is_whole else min(most_rows + 2, lesson.rows.count - 1), picture.row)
+        rows = lesson.rows.on_show(
+            most_rows if is_whole else min(most_rows + 2, lesson.rows.count - 1), picture.row
+        )
         every = grids.feature_columns(lesson, rows, max(features, default=0) + 1)
         columns = [every[column] for column in features]
         columns += [("…", [""] * len(rows))] * (len(features) < len(lesson.data.features))
@@ -43,14 +45,18 @@ class Panes:
         used = None if self.place.stage == "start" else lesson.replay(self.place).drawn
         grid = grids.row_grid(lesson, rows, columns, used)
         marked = "" if picture.row is None else lesson.rows.id(picture.row)
-        return replace(grid, rows=[row._replace(state="chosen") if row.id == marked else row for row in grid.rows])
+        return replace(
+            grid, rows=[row._replace(state="chosen") if row.id == marked else row for row in grid.rows]
+        )
 
     def tree(self) -> Diagram | None:
         picture, place = self.picture, self.place
         is_seed = picture.tree == "growing" and not picture.grown and place.stage != "split"
         if picture.tree in ("none", "all") or is_seed:
             return None
-        detail: Literal["residuals", "pruning", "outputs"] = "residuals" if picture.tree == "growing" else picture.tree
+        detail: Literal["residuals", "pruning", "outputs"] = (
+            "residuals" if picture.tree == "growing" else picture.tree
+        )
         focus = None if picture.focus is None else self._node(picture.focus)
         if focus is None and picture.row is not None and detail == "outputs":
             focus = self.lesson.figures.row(picture.row).leaf(place.round, place.output)
@@ -87,7 +93,12 @@ class Panes:
         source = node.output_source if is_finished and not lesson.formulas.takes_newton_step else node.caption
         figures = map(node.later_caption if self.picture.swells else source, node.rows)
         chips = [
-            Chip(f"#{lesson.rows.id(row)}", figure.shown.about if figure else "", lesson.target.colour(row), False)
+            Chip(
+                f"#{lesson.rows.id(row)}",
+                figure.shown.about if figure else "",
+                lesson.target.colour(row),
+                False,
+            )
             for row, figure in zip(node.rows, figures, strict=True)
         ]
         kinds = [(chip.colour, chip.residual) for chip in chips]
@@ -101,7 +112,9 @@ class Panes:
 
         def heights(rounds: int) -> Floats:
             predictions = lesson.trace.scoring.predictions(lesson.trace.scores[rounds])
-            return np.asarray((predictions * lesson.data.observed).sum(axis=1) if is_own else predictions[:, k])
+            return np.asarray(
+                (predictions * lesson.data.observed).sum(axis=1) if is_own else predictions[:, k]
+            )
 
         now, before = heights(done), heights(max(done - 1, 0))
         truth, series = np.ones(len(now)) if is_own else lesson.data.observed[:, k], list[Series]()
@@ -109,12 +122,20 @@ class Panes:
             x = lesson.data.row_numbers[own].tolist()
             if x:
                 series += [Series("gaps", x, now[own], tag.colour, low=truth[own])] * picture.has_gaps
-                series += [Series("ticks", x, truth[own], tag.colour), Series("dots", x, now[own], tag.colour)]
+                series += [
+                    Series("ticks", x, truth[own], tag.colour),
+                    Series("dots", x, now[own], tag.colour),
+                ]
         if picture.shows_change:
-            series.insert(0, Series("dots", lesson.data.row_numbers[rows].tolist(), before[rows], "muted", t("deck.before")))
+            series.insert(
+                0,
+                Series("dots", lesson.data.row_numbers[rows].tolist(), before[rows], "muted"),
+            )
         some = t("chart.some_rows", shown=len(rows), count=lesson.rows.count)
         x_title = t("word.row") if len(rows) == lesson.rows.count else some
         if not lesson.target.classes:
-            return Chart(series, x_title, "", "whole"), t("chart.number", target=lesson.target.name)
-        heading = t("chart.own") if is_own else t("chart.class", label=lesson.target.label(k))
-        return Chart(series, x_title, "", "whole", (0, 1)), heading
+            heading = t("chart.number", target=lesson.target.name)
+        else:
+            heading = t("chart.own") if is_own else t("chart.class", label=lesson.target.label(k))
+        chart = Chart(series, x_title, "", "whole", (0, 1) if lesson.target.classes else None)
+        return chart, t("deck.before", heading=heading) if picture.shows_change else heading

@@ -7,10 +7,12 @@ from itertools import groupby
 from gbdt_app.exports.pptx.text import Line, Run, legal, swatch
 from gbdt_app.exports.pptx.theme import ACCENT, QUIET, SMALLEST
 from gbdt_app.lesson.blocks import Answer, Exp, Formula, Fraction, Part, Sentence, Shares, Tally, Term, Text
+from gbdt_app.lesson.printing import as_text
 
 Prose = Text | Sentence | Formula | Tally | Shares
 _LOOSE_BEFORE = re.compile(r"(^|[=≈+−] |\()$")
 _LOOSE_AFTER = re.compile(r"$| [=≈+−]|\)")
+_TIED = re.compile(" / |[=≈+−] ")  # a line breaks before a sign, and not in a fraction
 _BRACKETED = re.compile(r"\([^()]*\)")
 
 
@@ -19,11 +21,16 @@ def line_of(block: Prose, size: int) -> Line:
     match block:
         case Formula():
             runs = [*[Run(f"{legal(block.label)}   ", QUIET)] * bool(block.label), *runs_of(block.parts)]
+            runs = [run._replace(text=_TIED.sub(_tie, run.text)) for run in runs]
         case Tally():
             runs = [
                 run
                 for row, colour, parts in block.items
-                for run in (swatch(colour), Run(f"#{row}\N{NO-BREAK SPACE}", QUIET), *runs_of([*parts, "   "]))
+                for run in (
+                    swatch(colour),
+                    Run(f"#{row}\N{NO-BREAK SPACE}", QUIET),
+                    *runs_of([*parts, "   "]),
+                )
             ]
             runs += runs_of([block.more])
         case Shares():
@@ -44,11 +51,11 @@ def runs_of(parts: Sequence[Part]) -> list[Run]:
         match part:
             case Fraction():
                 flat = [*_side(part.top, " "), Run(" / "), *_side(part.bottom, " ×/")]
-                following = _text(runs_of(parts[place + 1 :][:1]))
+                following = as_text(parts[place + 1 :])
                 is_loose = _LOOSE_BEFORE.search(_text(runs[-2:])) and _LOOSE_AFTER.match(following)
                 runs += flat if is_loose else [Run("("), *flat, Run(")")]
             case Exp():
-                runs += [Run("e"), *(run._replace(is_raised=True) for run in runs_of(part.power))]
+                runs += [Run("e^("), *runs_of(part.power), Run(")")]  # raised, it would be too small
             case Answer():
                 runs += [run._replace(ink=ACCENT, is_bold=True) for run in runs_of(part.parts)]
             case _:
@@ -56,9 +63,13 @@ def runs_of(parts: Sequence[Part]) -> list[Run]:
     return list(_joined(runs))
 
 
+def _tie(match: re.Match[str]) -> str:
+    return match[0].replace(" ", "\N{NO-BREAK SPACE}")
+
+
 def _side(parts: Sequence[Part], signs: str) -> list[Run]:
     runs = runs_of(parts)
-    outside = _text(run for run in runs if not run.is_raised)
+    outside = _text(runs)
     while _BRACKETED.search(outside):
         outside = _BRACKETED.sub("", outside)
     return [Run("("), *runs, Run(")")] if set(signs) & set(outside) else runs

@@ -10,15 +10,15 @@ from gbdt_app.exports.pptx.geometry import GAP, Area, Piece, Shapes
 from gbdt_app.exports.pptx.panes import Panes
 from gbdt_app.exports.pptx.prose import Prose, line_of
 from gbdt_app.exports.pptx.tables import least_width, table_piece
-from gbdt_app.exports.pptx.text import fill_shape, height_of
+from gbdt_app.exports.pptx.text import LEADING, fill_shape, height_of
 from gbdt_app.exports.pptx.theme import PANEL, SMALLEST
 from gbdt_app.exports.pptx.trees import diagram_piece
 from gbdt_app.lesson.blocks import Block, Text
 from gbdt_app.lesson.moment import Pane
 from gbdt_app.locales import Translator
 
-_LEFT, _WIDE_LEFT = 410, 480
-_LOWEST_CHART, _TALLEST_WORKING = 150, 135
+_LEFT, _WIDE_LEFT, _WIDEST_LEFT = 410, 480, 560
+_LOWEST_CHART, _TALLEST_WORKING = 175, 135
 _MOST_ROWS, _FEW_ROWS, _MOST_FEATURES = 14, 6, 6
 _PADDING = (12, 8)
 
@@ -32,23 +32,28 @@ def draw_stage(shapes: Shapes, area: Area, panes: Panes, stress: Pane, blocks: S
         room = side.below(stacked(working).height).height
         return diagram and diagram_piece(diagram, t, side.width, room), working
 
-    needed = least_width(panes.table(_MOST_ROWS, []), SMALLEST) + 1
-    left, right = area.beside(min(max(needed, _LEFT if diagram else _WIDE_LEFT), area.width * 0.62))
-    tree, working = tree_in(right)
-    if stress == "tree" and diagram and (tree is None or tree.is_cut):
-        wide, under = tree_in(area)
-        if wide:
-            return stacked([wide._replace(stretches=True), *under]).draw(shapes, area)
+    for features in ([] if panes.picture.asked is None else [panes.picture.asked], []):
+        needed = least_width(panes.table(_MOST_ROWS, features), SMALLEST) + 1
+        left, right = area.beside(min(max(needed, _LEFT if diagram else _WIDE_LEFT), _WIDEST_LEFT))
+        tree, working = tree_in(right)
+        if tree and not tree.is_cut:
+            break
+    if stress == "tree" and (tree is None or tree.is_cut) and (wide := tree_in(area))[0]:
+        stacked([wide[0], *wide[1]]).draw(shapes, area)
+        return
     chart = chart_piece(*panes.chart())._replace(height=_LOWEST_CHART)
-    if tree is None:
-        stacked(_table(panes, left, (16, SMALLEST))).draw(shapes, left)
-        return stacked([chart, *working]).draw(shapes, right)
-    stacked([*_table(panes, left.below(chart.height), (SMALLEST,)), chart]).draw(shapes, left)
-    stacked([tree._replace(stretches=True), *working]).draw(shapes, right)
+    stacked([tree or chart, *working]).draw(shapes, right)
+    table, is_whole = _table(panes, left.below(chart.height), (SMALLEST,))
+    # A table that can be worked by hand is worth more than a chart that the step is not about.
+    if tree and (is_whole or stress == "chart" or panes.lesson.rows.count > _MOST_ROWS):
+        stacked([*table, chart]).draw(shapes, left)
+    else:
+        table, _ = _table(panes, left, (18, 16, SMALLEST))
+        stacked([each._replace(stretches=True) for each in table]).draw(shapes, left)
 
 
-def _table(panes: Panes, area: Area, sizes: Sequence[int]) -> list[Piece]:
-    """With as many of the table's own columns as fit, first the one that is asked about."""
+def _table(panes: Panes, area: Area, sizes: Sequence[int]) -> tuple[list[Piece], bool]:
+    """With as many features as fit, first the one that is asked about. And whether it has every row."""
     lesson, asked = panes.lesson, panes.picture.asked
     count = min(len(lesson.data.features), _MOST_FEATURES)
     wanted = sorted({*range(count), asked or 0}, key=lambda column: (column != asked, column))
@@ -57,7 +62,7 @@ def _table(panes: Panes, area: Area, sizes: Sequence[int]) -> list[Piece]:
         features = list(wanted)
         while features and least_width(panes.table(most_rows, sorted(features)), size) > area.width:
             features.pop()
-        if features == wanted:
+        if features == wanted and (most_rows + 3) * (size * LEADING + 4) <= area.height:
             break
     features.sort()
     lit = 1 + features.index(asked) if asked in features else None
@@ -65,7 +70,7 @@ def _table(panes: Panes, area: Area, sizes: Sequence[int]) -> list[Piece]:
         table = table_piece(panes.table(rows, features), lesson.t, area.width, area.height, size, lit)
         if table and not table.is_cut:
             break
-    return [table] if table else []
+    return [table] if table else [], rows == lesson.rows.count
 
 
 def _working(blocks: Sequence[Block], t: Translator, width: float) -> list[Piece]:

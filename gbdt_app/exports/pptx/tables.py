@@ -15,7 +15,7 @@ from gbdt_app.locales import Translator
 
 _LIGHT_STYLE = "{3B4B98B0-60AC-42C2-AFA5-B58CD77FA1E5}"  # one of PowerPoint's own, in the first accent
 _ACROSS, _DOWN = 4, 2  # a cell's margins
-_MOST_SPARE = 40  # added to a column where there is room
+_MOST_SPARE, _MOST_AIR = 60, 20  # added to a column and to a row where there is room
 _WIDEST_NAME, _WIDEST_WORDS = 11, 24  # em
 
 
@@ -26,6 +26,7 @@ def _line(cell: Cell, size: int, is_words: bool, row: GridRow | None) -> Line:
     elif isinstance(cell, Tagged):
         runs = [swatch(cell.colour), Run(clipped(cell.text, _WIDEST_NAME), ink)]
     else:
+        cell = cell.replace(" ≈", "\N{NO-BREAK SPACE}≈")
         runs = [Run(clipped(cell, _WIDEST_WORDS if is_words or row is None else _WIDEST_NAME), ink, not row)]
     return Line(runs, size, "l" if is_words else "ctr")
 
@@ -38,9 +39,16 @@ def _lines(grid: Grid, size: int) -> list[list[Line]]:
 
 
 def _least_widths(lines: list[list[Line]]) -> list[float]:
-    """Headers may wrap between words, onto two lines or three."""
+    """Headers may wrap between words, unless they are short."""
     return [
-        2 * _ACROSS + 1 + max(header.widest_word, header.width / 2, *(cell.width for cell in cells))
+        2 * _ACROSS
+        + 1
+        + max(
+            header.widest_word,
+            header.width / 2,
+            min(header.width, 3 * header.size),
+            *(cell.width for cell in cells),
+        )
         for header, *cells in zip(*lines, strict=True)
     ]
 
@@ -65,7 +73,8 @@ def table_piece(
     spare = min((width - sum(widths)) / len(widths), _MOST_SPARE)
     widths = [each + spare for each in widths]
     heights = [
-        2 * _DOWN + max(height_of([line], each - 2 * _ACROSS) for line, each in zip(row, widths, strict=False))
+        2 * _DOWN
+        + max(height_of([line], each - 2 * _ACROSS) for line, each in zip(row, widths, strict=False))
         for row in lines
     ]
     for count in range(len(grid.rows), min(len(grid.rows), 3) - 1, -1):
@@ -77,12 +86,13 @@ def table_piece(
         return None
 
     def draw(shapes: Shapes, area: Area) -> None:
-        placed = Area(area.left, area.top, sum(widths), height)
+        air = min((area.height - height - caption.height) / (count + 1), _MOST_AIR)
+        placed = Area(area.left, area.top, sum(widths), height + air * (count + 1))
         table = shapes.add_table(count + 1, len(widths), *placed.lengths).table
         for column, each in zip(table.columns, widths, strict=True):
             column.width = Pt(each)
-        _fill(table, lines, heights, grid.rows, lit)
-        caption.draw(shapes, area.moved(0, height))
+        _fill(table, lines, [each + air for each in heights], grid.rows, lit)
+        caption.draw(shapes, area.moved(0, placed.height))
 
     return Piece(height + caption.height, draw, is_cut=count < len(grid.rows) or len(widths) < len(lines[0]))
 
@@ -90,7 +100,7 @@ def table_piece(
 def _caption(grid: Grid, t: Translator, rows: int, columns: int) -> str:
     said = [grid.caption] * bool(grid.caption)
     if rows < len(grid.rows):
-        said.append(t("deck.rows_cut", count=len(grid.rows) - rows))
+        said.append(t("deck.rows_cut", shown=rows, count=len(grid.rows)))
     if columns < len(grid.headers):
         said.append(t("deck.columns_cut", count=len(grid.headers) - columns))
     return t.sentences(said)

@@ -29,7 +29,6 @@ class Run(NamedTuple):
     text: str
     ink: Ink = TEXT
     is_bold: bool = False
-    is_raised: bool = False
 
 
 class Line(NamedTuple):
@@ -107,7 +106,7 @@ def write(frame: Any, lines: Sequence[Line]) -> None:
 def _run_xml(run: Run, size: int) -> str:
     name, light = run.ink.name, round(100_000 * run.ink.brightness)
     shade = f'<a:lumMod val="{100_000 - abs(light)}"/><a:lumOff val="{max(light, 0)}"/>' if light else ""
-    look = f'sz="{size}00" b="{run.is_bold:d}" baseline="{30_000 * run.is_raised}"'
+    look = f'sz="{size}00" b="{run.is_bold:d}"'
     fill = f'<a:solidFill><a:schemeClr val="{name}">{shade}</a:schemeClr></a:solidFill>'
     return f"<a:r><a:rPr {look}>{fill}</a:rPr><a:t>{escape(legal(run.text))}</a:t></a:r>"
 

@@ -13,7 +13,7 @@ from gbdt_app.locales import Translator
 
 PADDING = (6, 4)
 _DROP, _APART = 28, 10  # between a box and its children, and between neighbours
-_WIDEST, _NARROWEST = 190, 40
+_WIDEST, _NARROWEST = 215, 40
 _LONGEST_TITLE, _LONGEST_LINE = 30, 14  # em
 _SHARES_A_LINE = 3
 
@@ -114,7 +114,9 @@ def _without(box: Box, question: Box, t: Translator) -> Box:
     ends = [each for each in boxes_in(box) if not each.children]
     is_known = all(end.kind == "leaf" or isinstance(end, _Counted) for end in ends)
     count = sum(end.count if isinstance(end, _Counted) else 1 for end in ends)
-    return _Counted("folded", t("tree.leaf_count", count=count), count=count) if is_known else Box("folded", "…")
+    return (
+        _Counted("folded", t("tree.leaf_count", count=count), count=count) if is_known else Box("folded", "…")
+    )
 
 
 @dataclass(frozen=True)
