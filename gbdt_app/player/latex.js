@@ -11,24 +11,34 @@ const SIGNS = { "−": "-", "′": "'", "½": "\\tfrac{1}{2}", ȳ: "\\bar{y}", �
 /** @type {Record<string, string>} */
 const SPELT = { "\\": "\\textbackslash{}", "^": "\\textasciicircum{}", "~": "\\textasciitilde{}" };
 const WORD = String.raw`(?:(?![ȳŷ]|\p{Lm})\p{sc=Latin})`;
-const PIECE = new RegExp(String.raw`[₀-ₜᵢⱼ]+|[⁰¹²³⁴-⁹⁻]+|${WORD}{2,}(?: ${WORD}+)*|\p{sc=Han}+|.`, "gsu");
+const SYMBOLS = String.raw`(?:d[LF]|yF|wy)\b`; // which look like words
+const RAISED = String.raw`\^\([^()]+\)|\^−?\w+`;
+const PIECE = new RegExp(
+  String.raw`[₀-ₜᵢⱼ]+|[⁰¹²³⁴-⁹⁻]+|${RAISED}|${SYMBOLS}|ln\b|${WORD}{2,}(?: ${WORD}+)*|\p{sc=Han}+|.`,
+  "gsu",
+);
 
 /** @param {string} text */
 const asText = (text) => `\\text{${text.replace(/[\\^~{}$&#%_]/g, (sign) => SPELT[sign] ?? `\\${sign}`)}}`;
 
-/** @param {string} piece */
+/** @param {string} piece @returns {string} */
 function written(piece) {
   if (Object.hasOwn(COMMANDS, piece)) return `\\${COMMANDS[piece]} `;
   if (Object.hasOwn(SIGNS, piece)) return SIGNS[piece];
+  if (new RegExp(`^${SYMBOLS}$`).test(piece)) return piece;
+  if (/^\^./.test(piece)) return `^{${textAsLatex(piece.replace(/^\^\(?|\)$/g, ""))}}`;
   const plain = piece.normalize("NFKC").replace("−", "-");
   if (/^[₀-ₜᵢⱼ]/.test(piece)) return `_{${plain}}`;
   if (/^[⁰¹²³⁴-⁹⁻]/.test(piece)) return `^{${plain}}`;
-  return /^[a-z\d\s.,:;=+\-*/()[\]|<>]$/i.test(plain) ? plain : asText(piece);
+  return /^[a-z\d\s.,:;?=+\-*/()[\]|<>]$/i.test(plain) ? plain : asText(piece);
 }
+
+/** @param {string} text @returns {string} */
+const textAsLatex = (text) => (text.match(PIECE) ?? []).map(written).join("");
 
 /** @param {Node} node @returns {string} */
 function nodeAsLatex(node) {
-  if (!(node instanceof Element)) return (node.textContent?.match(PIECE) ?? []).map(written).join("");
+  if (!(node instanceof Element)) return textAsLatex(node.textContent ?? "");
   const inside = [...node.childNodes].map(nodeAsLatex);
   if (node.matches(".fraction")) return `\\frac{${inside[0]}}{${inside[1]}}`;
   return node.matches("sup") ? `^{${inside.join("")}}` : inside.join("");

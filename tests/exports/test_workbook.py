@@ -252,6 +252,7 @@ def test_users_text_is_shown_as_typed_and_is_in_no_formula(recalculated):
     assert column[: len(AWKWARD)] == ["=SUM(A1)", *AWKWARD[:-1]]  # openpyxl itself misreads the last one
     cells = cells_of(opened(built("awkward"), values=False)).values()
     formulas = " ".join(cell.value for cell in cells if cell.data_type == "f")
+    formulas = re.sub(r'"[A-Z]{1,2}"', "", formulas)  # leaves' letters are the only text
     assert "EXACT(" in formulas
     assert not any(text in formulas for text in ('"', "1+1", "SUM(A1)", "{"))
 
