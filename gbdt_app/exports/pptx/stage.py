@@ -13,7 +13,7 @@ from gbdt_app.exports.pptx.tables import least_width, table_piece
 from gbdt_app.exports.pptx.text import LEADING, fill_shape, height_of
 from gbdt_app.exports.pptx.theme import PANEL, SMALLEST
 from gbdt_app.exports.pptx.trees import diagram_piece
-from gbdt_app.lesson.blocks import Block, Text
+from gbdt_app.lesson.blocks import Block, Formula, Text
 from gbdt_app.lesson.moment import Pane
 from gbdt_app.locales import Translator
 
@@ -30,7 +30,7 @@ def draw_stage(shapes: Shapes, area: Area, panes: Panes, stress: Pane, blocks: S
     def tree_in(side: Area) -> tuple[Piece | None, list[Piece]]:
         working = _working(blocks, t, side.width)
         room = side.below(stacked(working).height).height
-        return diagram and diagram_piece(diagram, t, side.width, room), working
+        return diagram_piece(diagram, t, side.width, room) if diagram else None, working
 
     for features in ([] if panes.picture.asked is None else [panes.picture.asked], []):
         needed = least_width(panes.table(_MOST_ROWS, features), SMALLEST) + 1
@@ -74,11 +74,12 @@ def _table(panes: Panes, area: Area, sizes: Sequence[int]) -> tuple[list[Piece],
 
 
 def _working(blocks: Sequence[Block], t: Translator, width: float) -> list[Piece]:
-    """The notes hold all of it, so the panel can stop where it is full."""
+    """The notes hold all of it, so a panel that is too full keeps only its first formulas."""
     words = [block for block in blocks if isinstance(block, Prose)]
     more = [line_of(Text(t("deck.see_notes"), "caption"), SMALLEST)]
     choices = [[line_of(block, size) for block in words] for size in (18, 16, SMALLEST)]
-    choices += [choices[-1][:count] + more for count in reversed(range(len(words)))]
+    formulas = [line_of(block, SMALLEST) for block in words if isinstance(block, Formula)]
+    choices += [formulas[:count] + more for count in range(len(formulas), -1, -1)]
     inner = width - 2 * _PADDING[0] - GAP / 2
     lines = next(each for each in choices if height_of(each, inner) <= _TALLEST_WORKING)
 
