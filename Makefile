@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+IS_NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run quick floors test lint benchmarks
+.PHONY: run quick floors test lint benchmarks anew
 
 run: .venv/run-ready
 	$(BIN)/gbdt-lab
@@ -40,8 +41,11 @@ node_modules: package.json
 	rm -rf $@
 	$(BIN)/pip install --quiet --no-warn-conflicts --target $@ $$(sed -nE 's/^(numpy|pandas|plotly)>=([0-9.]+).*/\1==\2.*/p' $<) 'pyarrow==18.*'
 
-$(BIN)/pip:
-	$(PYTHON) -m venv .venv
+# An environment that an older Python left behind is made again.
+$(BIN)/pip: $(shell $(BIN)/python $(IS_NEW_ENOUGH) 2>/dev/null || echo anew)
+	@$(PYTHON) $(IS_NEW_ENOUGH) || { echo "GBDT Lab needs Python 3.11 or later, and $(PYTHON) is $$($(PYTHON) -V 2>&1)." \
+		"Name a newer one: make run PYTHON=python3.12" >&2; exit 1; }
+	$(PYTHON) -m venv --clear .venv
 
 .venv/run-ready: pyproject.toml requirements.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .

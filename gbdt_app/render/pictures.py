@@ -3,6 +3,7 @@
 import re
 import threading
 from functools import cache
+from typing import Literal
 
 import pygraphviz
 
@@ -56,14 +57,17 @@ def png(diagram: Diagram) -> bytes:
     return _draw(to_dot(diagram), "png", "-Gdpi=192")
 
 
-def lacks_chinese_font(diagram: Diagram) -> bool:
-    """Whether a PNG of this diagram would show boxes in place of Chinese."""
-    return re.search("[\u3000-\u9fff]", to_dot(diagram)) is not None and not _has_chinese_font()
+def missing_font(diagram: Diagram) -> Literal["any", "chinese"] | None:
+    """For want of which a PNG of this diagram would show boxes."""
+    # With no font at all, a glyph is a tiny box. A real Chinese glyph is one em wide, and its box is not.
+    if _ems("W") < 0.3:
+        return "any"
+    has_chinese = re.search("[\u3000-\u9fff]", to_dot(diagram))
+    return "chinese" if has_chinese and abs(_ems("樹葉树叶") - 1) > 0.02 else None
 
 
 @cache
-def _has_chinese_font() -> bool:
-    # A real Chinese glyph is one em wide; the box that stands in for a missing one is not.
-    probe = 'graph {a [shape=plain fontname=Arial fontsize=72 label="樹葉树叶樹葉树叶樹葉"]}'
-    inches = float(_draw(probe, "plain").split()[2])
-    return abs(inches - 10) < 0.2
+def _ems(glyphs: str) -> float:
+    """Their mean width."""
+    probe = f'graph {{a [shape=plain fontname=Arial fontsize=72 label="{glyphs * 10}"]}}'
+    return float(_draw(probe, "plain").split()[2]) / (10 * len(glyphs))

@@ -97,5 +97,10 @@ def _pictures(lesson: Lesson) -> None:
             file_button(
                 ending, ending.upper(), partial(draw, whole), f"{name}.{ending}", _PICTURE_TYPES[ending]
             )
-    warnings = [Text(t("share.no_chinese_font"), "warning")] if pictures.lacks_chinese_font(whole) else []
+    missing = pictures.missing_font(whole)
+    warnings = (
+        [Text(t("share.no_font" if missing == "any" else "share.no_chinese_font"), "warning")]
+        if missing
+        else []
+    )
     display.show([*warnings, whole], "picture")

@@ -10,6 +10,7 @@ from base64 import b64decode
 from dataclasses import replace
 from html import unescape
 from html.parser import HTMLParser
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pygraphviz
@@ -135,12 +136,18 @@ def test_a_seed_gives_each_student_their_own_sheet():
 
 
 @pytest.mark.slow
-def test_a_missing_chinese_font_is_noticed_only_for_chinese(tmp_path):
-    (tmp_path / "fonts.conf").write_text("<fontconfig/>")
+@pytest.mark.parametrize(
+    ("fonts", "missing"),
+    [("", b"any any"), ("<dir>/usr/share/fonts/truetype/liberation</dir>", b"None chinese")],
+)
+def test_a_missing_font_is_noticed(tmp_path, fonts, missing):
+    if fonts and not Path(re.sub("<.*?>", "", fonts)).is_dir():
+        pytest.skip("needs fonts-liberation")
+    (tmp_path / "fonts.conf").write_text(f"<fontconfig><cachedir>{tmp_path}</cachedir>{fonts}</fontconfig>")
     code = (
-        "from gbdt_app.lesson.blocks import Diagram; from gbdt_app.render.pictures import lacks_chinese_font;"
-        "print(*(lacks_chinese_font(Diagram([text], '')) for text in ('leaf', '葉')))"
+        "from gbdt_app.lesson.blocks import Diagram; from gbdt_app.render.pictures import missing_font;"
+        "print(*(missing_font(Diagram([text], '')) for text in ('leaf', '葉')))"
     )
-    without_fonts = os.environ | {"FONTCONFIG_FILE": str(tmp_path / "fonts.conf")}
-    done = subprocess.run([sys.executable, "-c", code], env=without_fonts, capture_output=True, check=True)
-    assert done.stdout.split() == [b"False", b"True"]
+    only_these = os.environ | {"FONTCONFIG_FILE": str(tmp_path / "fonts.conf")}
+    done = subprocess.run([sys.executable, "-c", code], env=only_these, capture_output=True, check=True)
+    assert done.stdout.strip() == missing
