@@ -56,7 +56,7 @@ def _dress(axis: Any, title: str, room: float, has_grid: bool) -> None:
         _name(axis.axis_title, title, room)
 
 
-def _scale(axis: Any, values: Sequence[float], ticks: float, is_whole: bool = False) -> tuple[float, float]:
+def _scale(axis: Any, values: Sequence[float], ticks: float, is_whole: bool = False) -> None:
     """Round ends, with about so many ticks between them."""
     known = [value for value in values if math.isfinite(value)] or [0]
     low, high = min(known), max(known)
@@ -69,7 +69,8 @@ def _scale(axis: Any, values: Sequence[float], ticks: float, is_whole: bool = Fa
         float(f"{max(math.ceil(high / unit - 1e-9), first + 1) * unit:.15g}"),
     )
     axis.minimum_scale, axis.maximum_scale, axis.major_unit = *ends, unit
-    return ends
+    if 1e-6 <= unit < 1:  # or a tick at zero can come out as 1.1E-16
+        axis.tick_labels.number_format = "0." + "0" * -math.floor(math.log10(unit) + 1e-9)
 
 
 def _bars(shapes: Shapes, chart: Chart, area: Area) -> Any:
@@ -83,7 +84,8 @@ def _bars(shapes: Shapes, chart: Chart, area: Area) -> Any:
     drawn.value_axis.tick_label_position = (
         XL_TICK_LABEL_POSITION.HIGH
     )  # the foot, since the order is reversed
-    _scale(drawn.value_axis, [0, *(end for each in chart.series for end in (*each.y, *each.low))], 4)
+    ends = [end for each in chart.series for end in (*each.y, *each.low)]
+    _scale(drawn.value_axis, [0, *ends], area.width / 140)
     for series, colour in zip(drawn.series, colours, strict=True):
         series.invert_if_negative = False
         if colour is None:
