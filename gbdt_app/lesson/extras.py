@@ -84,7 +84,7 @@ def _convergence(lesson: Lesson) -> list[Block]:
     told, *charts = convergence.VIEWS[view].build(lesson, 0)
     if isinstance(told, Text):  # a reader has no sidebar to be sent to
         told = Text(told.text.replace(lesson.t("convergence.no_held_out"), lesson.t("extra.all_trained")))
-    return [told, *charts]
+    return [*convergence.VIEWS["predictions"].build(lesson, _new_place(lesson).output), *charts, told]
 
 
 def _new_row(lesson: Lesson, place: Place) -> Step:

@@ -48,7 +48,9 @@ def as_text(parts: Iterable[Part]) -> str:
     def text_of(part: Part) -> str:
         match part:
             case Fraction():
-                top, bottom = (f"({text})" if " " in text else text for text in map(as_text, part))
+                top, bottom = map(as_text, part)
+                top = f"({top})" if " " in top else top
+                bottom = f"({bottom})" if " " in bottom or "×" in bottom else bottom
                 return f"[{top} / {bottom}]"
             case Exp():
                 return f"e^({as_text(part.power)})"

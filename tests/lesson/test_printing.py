@@ -2,6 +2,7 @@
 
 import pytest
 
+from gbdt_app.lesson import blocks
 from gbdt_app.lesson.expressions import Figure, FigureId, apply
 from gbdt_app.lesson.numbers import given
 from gbdt_app.lesson.printing import as_text, in_figures
@@ -26,3 +27,7 @@ A, B = (
 )
 def test_no_operand_is_lost_and_brackets_keep_the_meaning(expression, text):
     assert as_text(in_figures(expression)) == text
+
+
+def test_a_product_under_a_fraction_line_keeps_together_on_one_line():
+    assert as_text([blocks.Fraction(("−0.7",), ("0.7×(1−0.7)",))]) == "[−0.7 / (0.7×(1−0.7))]"
