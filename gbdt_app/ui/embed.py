@@ -31,7 +31,7 @@ def snippet(link: str, t: Translator) -> str:
 
 def show(current: Visitor, controls: tuple[str, ...]) -> None:
     if widgets := [name for name in _LABELS if name in controls and name != "splits"]:
-        with row("embed-controls"):
+        with row("embed-controls", wrap=False):
             for name in widgets:
                 sidebar.control(current, name)
     try:

@@ -1,6 +1,7 @@
 """The Practice page: one problem at a time, with a hint first and then the worked answer."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import streamlit as st
 
@@ -8,10 +9,10 @@ from gbdt_app.lesson.blocks import Block, Text
 from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.practice.exercise import exercise
-from gbdt_app.lesson.practice.levels import at_level, next_level
+from gbdt_app.lesson.practice.levels import at_level, levels
 from gbdt_app.lesson.practice.marking import Problem
 from gbdt_app.ui import display
-from gbdt_app.ui.controls import as_typed, guarded, row
+from gbdt_app.ui.controls import as_typed, guarded, row, tabs
 from gbdt_app.ui.state import Visitor, visitor
 from gbdt_app.ui.work import Work
 from gbdt_engine import InputError
@@ -41,7 +42,6 @@ class _Attempt:
 @dataclass
 class _Sitting:
     seed: int = 1
-    level: int = 1
     index: int = 0
     attempts: dict[int, _Attempt] = field(default_factory=dict)
 
@@ -49,53 +49,51 @@ class _Sitting:
     def closed(self) -> list[_Attempt]:
         return [attempt for attempt in self.attempts.values() if attempt.is_closed]
 
-    def begin(self, level: int) -> None:
-        self.seed, self.level, self.index, self.attempts = self.seed + 1, level, 0, {}
+    def ask_again(self) -> None:
+        self.seed, self.index, self.attempts = self.seed + 1, 0, {}
 
 
 def page() -> None:
     current = visitor()
     if (lesson := display.current_lesson()) is None:
         return
-    t = lesson.t
-    sitting = current.record("sitting", replace(current.project, new_row=()), _Sitting)
+    t, level = lesson.t, tabs("practice", levels(lesson), "practice.level")
+    sitting = current.record("sitting", (replace(current.project, new_row=()), level), _Sitting)
     try:
         asked = current.remember(
             "problems",
-            (lesson.trace, t, sitting.seed),
-            lambda: at_level(current.project, open_lesson(lesson.trace, t), sitting.level, sitting.seed),
+            (lesson.trace, t, level, sitting.seed),
+            lambda: at_level(current.project, open_lesson(lesson.trace, t), level, sitting.seed),
         )
     except InputError as error:
         display.show(display.told([error]))
-        sitting.begin(1)
-        st.button(t("practice.again"), "again")
         return
     problem, attempt = asked[sitting.index], sitting.attempts.setdefault(sitting.index, _Attempt())
     _toolbar(current, lesson, sitting, len(asked))
     title = t(
         "practice.title", number=sitting.index + 1, count=len(asked), kind=t(f"practice.kind.{problem.kind}")
     )
-    display.heading(title, problem.prompt, kicker=f"{t(f'practice.level.{sitting.level}')} · {problem.where}")
-    scene = problem.scene()
-    work, beside = st.columns([0.52, 0.48], gap="large") if scene else (st.container(), st.container())
+    display.heading(title, problem.prompt, kicker=problem.where)
+    scene, share = problem.scene(), 0.52 if problem.facts else 0.3
+    work, beside = st.columns([share, 1 - share], gap="medium") if scene else (st.container(), st.container())
     with beside:
         display.show(scene, "scene")
     with work:
         display.show(problem.facts, "facts")
         if not attempt.is_closed:
-            _answer_form(lesson, problem, attempt, f"answer-{sitting.seed}-{sitting.index}")
+            _answer_form(lesson, problem, attempt, f"answer-{level}-{sitting.seed}-{sitting.index}")
         if len(sitting.closed) == len(asked):
-            _way_on(lesson, sitting)
+            _way_on(lesson, sitting, level)
         display.show(_feedback(lesson, problem, attempt), "feedback")
 
 
-def _way_on(lesson: Lesson, sitting: _Sitting) -> None:
-    t, level = lesson.t, next_level(lesson, sitting.level)
+def _way_on(lesson: Lesson, sitting: _Sitting, level: str) -> None:
+    t, harder = lesson.t, levels(lesson)[levels(lesson).index(level) + 1 :]
     right = sum(attempt.is_right for attempt in sitting.closed)
     display.show([Text(t("practice.finished", right=right, count=len(sitting.closed)), "note")])
-    harder = t("practice.harder", level=t(f"practice.level.{level}"))
-    label = t("practice.again") if level == sitting.level else harder
-    st.button(label, "harder", on_click=sitting.begin, args=(level,), type="primary")
+    if harder:
+        go_on = partial(visitor().choices.update, {"view-practice": harder[0]})
+        st.button(t("practice.harder"), "harder", on_click=go_on, type="primary")
 
 
 def _toolbar(current: Visitor, lesson: Lesson, sitting: _Sitting, count: int) -> None:
@@ -143,7 +141,7 @@ def _toolbar(current: Visitor, lesson: Lesson, sitting: _Sitting, count: int) ->
                 )
             ]
         )
-        st.button(t("practice.again"), "again", on_click=sitting.begin, args=(sitting.level,), size="small")
+        st.button(t("practice.again"), "again", on_click=sitting.ask_again, size="small")
         st.button(
             t("practice.new"),
             "new-exercise",

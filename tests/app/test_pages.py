@@ -162,9 +162,9 @@ def test_every_page_names_the_cause_when_the_table_cannot_be_trained(project, ca
 
 def test_a_finished_set_leads_on_to_harder_ones():
     app = start(Visitor()).switch_page("pages/practice.py").run()
-    for harder in ("Round 2 of 2", "Each tree asks one question"):
-        for number in range(6):
-            for label in ("Hint", "Show the answer", *["Next"] * (number < 5)):
+    for count, harder in ((6, "Round 2 of 2"), (5, "Each tree asks one question")):
+        for number in range(1, count + 1):
+            for label in ("Hint", "Show the answer", *["Next"] * (number < count)):
                 next(each for each in app.main.button if each.label == label).click().run()
         app.button("harder").click().run()
         assert harder in text_of(app.button("next").click().run())

@@ -37,7 +37,7 @@ START, RED_LEAF = math.log(2), -3
         (("start",), "0,69", "right"),
         (("start",), "0.693147", "right"),
         (("start",), "0.7", "too_short"),
-        (("start",), "0.70", "wrong"),
+        (("start",), "0.71", "wrong"),
         (("start",), math.log10(2), "log10"),
         (("start",), math.log(2 / 4), "sign"),
         (("residual", "4"), "−2/3", "right"),
@@ -82,6 +82,22 @@ def test_rounding_each_step_or_none_is_right_and_the_gap_is_explained():
     parted = next(each for seed in range(20) for each in problems(lesson, seed) if len(each.answer_texts) > 1)
     [note] = (block.text for block in flat(parted.worked, Text) if block.tone == "note")
     assert "rounds each step to 1 decimal" in note and all(text in note for text in parted.answer_texts)
+
+
+def test_the_models_own_rounding_uses_no_try_where_more_decimals_are_asked_for():
+    problem = problems(lesson_of("article"), 1, [1])[-1]
+    assert "more than the model keeps" in problem.prompt and problem.answer_text == "0.91"
+    assert problem.judge("0.9") == ["too_short"] and problem.worked[-1].text.endswith("round 0.91 to 0.9.")
+
+
+def test_by_hand_adaboost_takes_the_exact_first_error_and_say():
+    _, error, say, *_ = problems(lesson_of(ARTICLE.with_settings(method="adaboost", decimals=3)), 1, [1])
+    assert error.judge("1/6") == say.judge(str(math.log(5) / 2)) == say.judge("0.804") == ["right"]
+
+
+def test_with_several_classes_the_whole_newton_step_is_named():
+    output = problems(lesson_of("penguins"), 1, [1])[3]
+    assert output.judge(str(output.answers[0] * 3 / 2)) == ["whole_newton_step"]
 
 
 def test_slips_that_give_one_number_are_all_named():

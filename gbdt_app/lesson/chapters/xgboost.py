@@ -12,11 +12,14 @@ from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.moment import Moment, standing
 from gbdt_app.lesson.numbers import given
 from gbdt_app.lesson.outline import Place, StageName
-from gbdt_engine._inspect import Question
+from gbdt_engine._inspect import Question, Trace
 
 
 class XGBoost(Boosting):
     library = "xgboost"
+
+    def voices(self, trace: Trace) -> tuple[str, ...]:
+        return "of_xgboost", *super().voices(trace)
 
     def growth(self) -> dict[StageName, Stage]:
         return super().growth() | {"prune": Stage("tree", _prune_step, _prune_moment)}

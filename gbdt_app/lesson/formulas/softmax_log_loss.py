@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gbdt_app.lesson.expressions import Expression, Figure, Literally, apply
+from gbdt_app.lesson.expressions import Expression, Figure, Literally, apply, as_printed
 from gbdt_app.lesson.figures import Figures, NodeFigures, RowFigures
 from gbdt_app.lesson.formulas.formulas import InLibraries
 from gbdt_app.lesson.formulas.log_loss import LogLoss
+from gbdt_app.lesson.printing import spelled_out
 from gbdt_engine._inspect import Floats
 
 
@@ -61,3 +62,8 @@ class SoftmaxLogLoss(LogLoss):
         """One class against the rest is a log-odds, on which softmax is a sigmoid."""
         rest = np.logaddexp.reduce(np.delete(scores, k, axis=1), axis=1)
         return super().link_curve(scores - rest[:, None], k)
+
+    def output_slips(self, leaf: NodeFigures) -> dict[str, float]:
+        is_capped = leaf.figures.trace.settings.max_delta_step is not None
+        whole = {} if is_capped else {"whole_newton_step": float(as_printed(spelled_out(leaf.newton_step)))}
+        return super().output_slips(leaf) | whole

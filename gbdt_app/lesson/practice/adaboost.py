@@ -65,12 +65,17 @@ class AdaBoostMaker(WeighedMaker):
                 for w, leaf in zip(own_weights, leaves, strict=True)
                 if leaf.vote != k
             ]
-        answers = [error.value, sum(weight.shown.number for weight in wrong)]
+        answers = [error.value, sum(weight.shown.number for weight in wrong), *self._unrounded_error(place)]
         slips = {"unweighted": float(is_wrong[rows].mean()), "right_not_wrong": 1 - error.value}
         worked = [lesson.arithmetic.total(t("workbook.column.error"), error)]
         return self._problem(
             "error", place, t("practice.ask.error"), [column_grid(columns)], worked, answers, slips
         )
+
+    def _unrounded_error(self, place: Place) -> list[float]:
+        """In round 1 a student knows that each weight is 1/n, however it is printed."""
+        figures = ballots(self.lesson)
+        return [float(figures.wrong_rows(1)[figures.training].mean())] * (place.round == 1)
 
     def say(self, place: Place) -> Problem:
         lesson, figures, count = self.lesson, ballots(self.lesson), len(self.lesson.target.classes)
@@ -84,9 +89,9 @@ class AdaBoostMaker(WeighedMaker):
         }
         facts, prompt = [column_grid([figure_column(None, [error])])], self.t("practice.ask.say", count=count)
         worked = [lesson.arithmetic.line(self.t("stage.say"), say, with_letters=True)]
-        return self._problem(
-            "say", place, prompt, facts, worked, [say.value, float(as_printed(core(say)))], slips
-        )
+        answers = [say.value, float(as_printed(core(say)))]
+        answers += [(math.log(1 / each - 1) + others) / 2 for each in self._unrounded_error(place)]
+        return self._problem("say", place, prompt, facts, worked, answers, slips)
 
     def weight(self, place: Place) -> Problem:
         lesson, t, figures, done = self.lesson, self.t, ballots(self.lesson), place.round

@@ -60,7 +60,8 @@ class BoostingMaker(Maker):
         answers = [start.value, float(evaluate(core(start)))]
         slips = _with_sign(lesson.formulas.start_slips(answers[1], observed), answers)
         prompt, worked = self._ask("start", k), [*sorted_terms(lesson, start), start_formula(lesson, k)]
-        return self._problem("start", t("stage.start"), prompt, [Text(fact)], worked, answers, slips)
+        problem = self._problem("start", t("stage.start"), prompt, [Text(fact)], worked, answers, slips)
+        return problem if chosen is None else replace(problem, hint=t("practice.hint.given_start"))
 
     def _to_rank(self, ranked: Ranked, name: str) -> str:
         """All the values if they are few, or else those around the place that is wanted."""
@@ -144,6 +145,8 @@ class BoostingMaker(Maker):
             Formula(t("word.output"), ("γ = ", *in_letters(output.expression))),
             lesson.arithmetic.output(t("leaf_name", letter=names[leaf.node]), leaf),
         ]
+        if owners := lesson.target.owners:
+            told.append(Text(t("practice.class_count", count=len(owners))))
         facts = [*told, column_grid(columns), *self._settings_in(output)]
         row = int(leaf.rows[self._pick(len(leaf.rows))])
         prompt = t("practice.ask.output", row=lesson.rows.id(row))

@@ -2,21 +2,27 @@
 
 from dataclasses import replace
 
+from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.practice import problems
 from gbdt_app.lesson.practice.marking import Problem
 from gbdt_app.lesson.practice.sheet import sheets
 from gbdt_app.project import Project
 
-_FIRST_ROUND, _LATER_ROUNDS, _TABLE_ALONE = 1, 2, 3
+_FIRST, _LATER, _ALONE = "first", "later", "alone"  # addresses name these
+_MOST_LATER_ROUNDS = 2
 
 
-def next_level(lesson: Lesson, level: int) -> int:
-    return _LATER_ROUNDS if level == _FIRST_ROUND and lesson.outline.round_count > 1 else _TABLE_ALONE
+def levels(lesson: Lesson) -> list[str]:
+    return [_FIRST, *[_LATER] * (lesson.outline.round_count > 1), _ALONE]
 
 
-def at_level(project: Project, lesson: Lesson, level: int, seed: int) -> list[Problem]:
-    if level == _TABLE_ALONE:
-        sheet = next(sheets(project, lesson.trace, lesson.t, seed))
-        return [replace(each, scene=lambda: sheet.givens) for each in sheet.problems]
-    return problems(lesson, seed, [1] if level == _FIRST_ROUND else lesson.outline.default_rounds()[1:3])
+def at_level(project: Project, lesson: Lesson, level: str, seed: int) -> list[Problem]:
+    if level == _FIRST:
+        return problems(lesson, seed, [1])
+    if level == _LATER:
+        rounds = range(2, lesson.outline.round_count + 1)[:_MOST_LATER_ROUNDS]
+        return [each for each in problems(lesson, -seed - 1, rounds) if each.kind != "start"]
+    sheet = next(sheets(project, lesson.trace, lesson.t, seed))
+    scene = [Text(lesson.t("practice.own_table"), "caption"), *sheet.givens]
+    return [replace(each, scene=lambda: scene) for each in sheet.problems]

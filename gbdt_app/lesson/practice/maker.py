@@ -107,8 +107,13 @@ class Maker(ABC):
         unrounded = plain.answers[by_hand is not None :]
         finer = [replace(plain, decimals=plain.decimals + more, answers=unrounded) for more in _MORE_DECIMALS]
         problem = min([plain, *finer], key=lambda each: each.clashes)
-        prompt = t.sentences([prompt, t("practice.precision", count=problem.decimals)])
-        return replace(problem, prompt=prompt, worked=[*worked, *self._gap(problem)])
+        said, notes = [prompt, t("practice.precision", count=problem.decimals)], self._gap(problem)
+        if by_hand is not None and problem.decimals > by_hand:
+            said.append(t("practice.finer"))
+            notes.append(
+                Text(t("practice.rounds_on", answer=problem.answer_text, own=plain.answer_text), "caption")
+            )
+        return replace(problem, prompt=t.sentences(said), worked=[*worked, *notes])
 
     def _gap(self, problem: Problem) -> list[Block]:
         first, *others = problem.answer_texts
@@ -132,7 +137,4 @@ class Maker(ABC):
         right = tuple(float(at) for at, gain in enumerate(gains) if gain.value >= floor)
         facts, hint = self._split_facts(root, questions)
         where, worked = " · ".join(lesson.where(place)), list[Block]([lesson.arithmetic.gain(best), grid])
-        scene = tuple if self._is_listed(root) else partial(scenery, lesson, "split", place, None)
-        return Problem(
-            "split", where, t("practice.ask.split"), facts, hint, worked, right, 0, {}, texts, scene
-        )
+        return Problem("split", where, t("practice.ask.split"), facts, hint, worked, right, 0, {}, texts)

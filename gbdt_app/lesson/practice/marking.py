@@ -59,13 +59,14 @@ class Problem:
         if readings.intersection(self.rounded(self.answers)):
             return ["right"]
         written = _DECIMALS.search(unicodedata.normalize("NFKC", typed).strip())
-        digits = len(written[1]) if written else self.decimals
-        if digits < self.decimals and set(numbers).intersection(self.rounded(self.answers, digits)):
+        coarser = {each for digits in range(1, self.decimals) for each in self.rounded(self.answers, digits)}
+        is_coarse = not coarser.isdisjoint(numbers)
+        if is_coarse and written and len(written[1]) < self.decimals:
             return ["too_short"]
         slips = [
             name for name, values in self.mistakes.items() if readings.intersection(self.rounded(values))
         ]
-        return slips or ["wrong"]
+        return slips or ["too_short" if is_coarse else "wrong"]
 
 
 def read_numbers(typed: str) -> list[float]:

@@ -115,14 +115,17 @@ def _givens(lesson: Lesson, maker: Maker, questions: list[Question]) -> list[Blo
     t, rows = lesson.t, np.arange(lesson.rows.count)
     columns = [grids.row_column(lesson, rows), *grids.feature_columns(lesson, rows)]
     table = grids.column_grid([*columns, grids.target_column(lesson, rows), *maker.givens()])
-    named = settings_in_words(replace(lesson.settings, task=None, positive_class=None), t)
+    settings = replace(lesson.settings, task=None, positive_class=None)
+    named = {t("setting.method"): t(f"choice.{settings.method}")} | dict(settings_in_words(settings, t))
+    if applies("reg_lambda", settings):
+        named.setdefault(t("setting.reg_lambda"), "0")
     said = [t("sheet.predict", target=lesson.target.name)]
     said += [t("sheet.positive", label=lesson.target.label(0))] * (lesson.data.task.name == "binary")
     said += [t("sheet.exact"), t("sheet.shortlist")]
     choices = " · ".join(map(lesson.rules.question_text, questions))
     return [
         table,
-        Text(" · ".join(map(" ".join, named)), "caption"),
+        Text(" · ".join(map(" ".join, named.items())), "caption"),
         Text(t.sentences(said)),
         Text(choices, "note"),
     ]
