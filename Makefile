@@ -12,7 +12,7 @@ quick: .venv/dev-ready
 	$(PYTEST) -m 'not slow'
 
 floors: .venv/dev-ready .venv/floors
-	PYTHONPATH=.venv/floors $(PYTEST) -m 'not slow'
+	PYTHONPATH=.venv/floors $(PYTEST) -m 'not slow' tests/engine tests/tables tests/storage tests/app tests/lesson/test_views.py
 
 test: .venv/dev-ready node_modules
 	$(PYTEST)
@@ -39,7 +39,7 @@ node_modules: package.json
 # Later releases of pyarrow need numpy 2.
 .venv/floors: requirements.txt | $(BIN)/pip
 	rm -rf $@
-	$(BIN)/pip install --quiet --no-warn-conflicts --target $@ $$(sed -nE 's/^(numpy|pandas|plotly)>=([0-9.]+).*/\1==\2.*/p' $<) 'pyarrow==18.*'
+	$(BIN)/pip install --quiet --no-compile --no-warn-conflicts --target $@ $$(sed -nE 's/^(numpy|pandas|plotly)>=([0-9.]+).*/\1==\2.*/p' $<) 'pyarrow==18.*'
 
 # An environment that an older Python left behind is made again.
 $(BIN)/pip: $(shell $(BIN)/python $(IS_NEW_ENOUGH) 2>/dev/null || echo anew)
@@ -52,5 +52,5 @@ $(BIN)/pip: $(shell $(BIN)/python $(IS_NEW_ENOUGH) 2>/dev/null || echo anew)
 	touch $@
 
 .venv/dev-ready: pyproject.toml requirements.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[dev]'
 	touch $@ .venv/run-ready

@@ -60,7 +60,9 @@ def test_the_promised_table_is_within_the_work_limit():
 @pytest.mark.parametrize(("method", "rounds"), [("xgboost", 20), ("forest", 10), ("adaboost", 6)])
 def test_slower_methods_are_allowed_fewer_trees(monkeypatch, method, rounds):
     monkeypatch.setenv(limits.WORK_VARIABLE, str(20 * limits.work_of_round(6, 3, 1, 3)))
-    project = ARTICLE.with_settings(method=method, max_leaf_nodes=3, n_estimators=100, learning_rate=0.1, decimals=None)
+    project = ARTICLE.with_settings(
+        method=method, max_leaf_nodes=3, n_estimators=100, learning_rate=0.1, decimals=None
+    )
     assert refusal(project.train).details["limit"] == rounds
 
 
