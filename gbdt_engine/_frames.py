@@ -45,9 +45,10 @@ def with_gaps_read(frame: pd.DataFrame, among: Container[Hashable] | None = None
     for place, (name, column) in enumerate(columns_of(frame).items()):
         if column.dtype.kind != "O" or column.dtype == "category" or not (among is None or name in among):
             continue
-        texts = pd.Series([cell for cell in distinct_values(column) if isinstance(cell, str)], dtype=object)
+        cells = [cell for cell in distinct_values(column) if cell is not None]
+        texts = pd.Series([cell for cell in cells if isinstance(cell, str)], dtype=object)
         words = texts[pd.to_numeric(texts, errors="coerce").isna()].tolist()
-        if not words:
+        if not words or (among is None and len(words) == len(cells)):  # all numbers, or all words
             continue
         numbers = pd.to_numeric(column.astype(object), errors="coerce")
         if among is None and numbers.count() <= column.isin(words).sum():
