@@ -122,7 +122,9 @@ def delayed(port, round_trip):
 def chromium():
     """Yields the browser, or None when there is none."""
     with sync_playwright() as playwright:
-        names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+        # The headless shell opens a window at far less cost.
+        usual = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+        names = (os.environ.get("CHROMIUM", ""), *usual)
         path = next(filter(None, map(shutil.which, (*names, playwright.chromium.executable_path))), None)
         yield path and playwright.chromium.launch(executable_path=path, args=QUIET_FLAGS)
 

@@ -43,7 +43,7 @@ def printed_pages(page):
 
 @pytest.mark.parametrize("language", ["en", "zh-Hant"])
 def test_the_articles_slides_work_offline_by_keyboard_and_are_legible(open_file, language):
-    stage = Stage(page := open_file("slides", language=language))
+    stage = Stage(page := open_file("slides", language=language, still=language != "en"))
     assert [stage.faults() for _ in stage.walk()] == [[]] * 15
     assert min(stage.root.evaluate(TYPE_SIZES)) >= 18
     for key in ("PageUp", "ArrowLeft", "ArrowLeft", "PageDown", "Space"):
@@ -56,7 +56,7 @@ def test_the_articles_slides_work_offline_by_keyboard_and_are_legible(open_file,
 
 
 def test_slides_answer_clicks_and_offer_nothing_that_needs_the_app(open_file):
-    stage = Stage(open_file("slides"))
+    stage = Stage(open_file("slides", still=True))
     for code in stage.walk():
         expect(stage.root.locator("[data-do=force], [data-do=page], input:read-write:visible")).to_have_count(
             0
