@@ -130,10 +130,7 @@ def _rounds(lesson: Lesson, wanted: str | int | Iterable[int] | None) -> list[in
     if wanted is not None:
         listed = wanted if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
         return pick_rounds(",".join(map(str, listed)), lesson)
-    rounds = lesson.outline.default_rounds()
-    while len(rounds) > 1 and not _are_few(lesson, rounds):
-        del rounds[max(len(rounds) - 2, 1)]
-    return rounds
+    return lesson.outline.default_rounds(lambda rounds: _are_few(lesson, rounds))
 
 
 def _are_few(lesson: Lesson, rounds: list[int]) -> bool:

@@ -1,6 +1,6 @@
 """The order of the steps, and the reader's place among them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple, get_args
 
 from gbdt_engine._inspect import Trace
@@ -92,10 +92,10 @@ class Outline:
         alike = [other for other in self.round_places(number) if other.stage == stage]
         return min(alike, key=lambda other: (abs(other.output - output), abs(other.split - place.split)))
 
-    def default_rounds(self) -> list[int]:
-        """The first three and the last, or as many of them as one file holds."""
+    def default_rounds(self, fit: Callable[[list[int]], bool] = lambda _: True) -> list[int]:
+        """The first three and the last, or as many of them as one file holds and as `fit`."""
         rounds = sorted({*range(1, min(3, self.round_count) + 1), self.round_count})
-        while len(rounds) > 1 and len(self.exported(rounds)) > MOST_STEPS_EXPORTED:
+        while len(rounds) > 1 and not (len(self.exported(rounds)) <= MOST_STEPS_EXPORTED and fit(rounds)):
             del rounds[max(len(rounds) - 2, 1)]
         return rounds
 
