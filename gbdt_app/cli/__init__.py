@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from gbdt_app import progress
 from gbdt_app.cli import report
 from gbdt_app.cli.arguments import changed_settings, new_row_options, parse, read_options
 from gbdt_app.exports import EXPORTS, export
@@ -70,7 +71,8 @@ def _serve(arguments: Namespace, t: Translator) -> None:
 
 def _fit(arguments: Namespace, t: Translator) -> None:
     project, notes, assumed = _open(arguments)
-    trace, new_rows = project.train(), None
+    with _progress_shown():
+        trace, new_rows = project.train(), None
     if arguments.predict:
         content, options = _bytes(arguments.predict), new_row_options(arguments)
         reading = new_rows_from(content, arguments.predict, project, options, assumed)
@@ -96,8 +98,8 @@ def _export(arguments: Namespace, t: Translator) -> None:
     if arguments.names:
         own["names"], _, read = decode(_bytes(arguments.names), None)
         notes += read
-    job = Job(project, t, None, arguments.rounds, on_progress=_show_progress, **own)
-    with _native_chatter_dropped():
+    job = Job(project, t, None, arguments.rounds, **own)
+    with _native_chatter_dropped(), _progress_shown():
         content = export(name, job)
     try:
         output.write_bytes(content)
@@ -107,10 +109,18 @@ def _export(arguments: Namespace, t: Translator) -> None:
         print(one_line(t.explain(note)), file=sys.stderr)
 
 
-def _show_progress(share: float) -> None:
-    if sys.stdout.isatty():
+@contextmanager
+def _progress_shown() -> Iterator[None]:
+    def show(share: float) -> None:
         bar = ("█" * round(share * _BAR_WIDTH)).ljust(_BAR_WIDTH, "·")
-        print(f"\r{bar} {share:.0%}", end="\n" * (share == 1), flush=True)
+        print(f"\r{bar} {share:4.0%}", end="", flush=True)
+
+    with progress.listening(show if sys.stdout.isatty() else None):
+        try:
+            yield
+        finally:
+            if sys.stdout.isatty():
+                print("\r".ljust(_BAR_WIDTH + 6), end="\r", flush=True)
 
 
 @contextmanager

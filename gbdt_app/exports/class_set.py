@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 
 import pandas as pd
 
+from gbdt_app import progress
 from gbdt_app.exports.documents import document
 from gbdt_app.exports.job import Job
 from gbdt_app.exports.table_csv import to_csv
@@ -63,7 +64,7 @@ def write(job: Job) -> bytes:
                 {t("sheet.number"): number, t("worksheet.name"): name}
                 | {title: each.answer_text.replace("−", "-") for title, each in answers.items()}
             )
-            job.on_progress(number / len(names))
+            progress.report(number / len(names))
         _add(archive, "all-sheets.html", _document(job, "sheets.html", pages=pages))
         _add(archive, "marks.csv", to_csv(pd.DataFrame(marks, dtype=object)))
     return packed.getvalue()

@@ -1,9 +1,9 @@
 """One request for an export."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
+from gbdt_app import progress
 from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.locales import Translator
@@ -25,11 +25,11 @@ class Job:
     students: int | None = None
     names: str = ""  # the students', one a line
     address: str = ""  # of the server that links lead to
-    on_progress: Callable[[float], object] = lambda _: None  # takes the share that is done
 
     @cached_property
     def lesson(self) -> Lesson:
-        return open_lesson(self.trace or self.project.train(), self.t)
+        with progress.listening(None):  # or the bar would fill twice
+            return open_lesson(self.trace or self.project.train(), self.t)
 
     @property
     def rounds(self) -> list[int]:

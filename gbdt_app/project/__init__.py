@@ -1,13 +1,14 @@
 """The one value that the pages edit, the cache keys on, an example is, a file saves and a link carries."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
 import pandas as pd
 
+from gbdt_app import progress
 from gbdt_app.project import limits
 from gbdt_app.tables.table import Table
 from gbdt_app.tables.values import cells_of, series_of, values_of
@@ -53,8 +54,9 @@ class Project:
         begin(data, self.settings)
         return data
 
-    def train(self, on_round: Callable[[int], None] = lambda _: None) -> Trace:
-        return train(self.checked_dataset(), self.settings, self.forced, on_round)
+    def train(self) -> Trace:
+        data, count = self.checked_dataset(), self.settings.n_estimators
+        return train(data, self.settings, self.forced, lambda done: progress.report(done / count))
 
     def new_values(self, data: Dataset) -> Floats:
         """The new row, as a model of this table takes it."""

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar, cast
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from gbdt_app import progress
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.project import Project
 from gbdt_app.render.plain import one_line
@@ -156,14 +157,16 @@ def train(project: Project) -> Trace:
     current, holder = visitor(), None
     due, total = time.monotonic() + PROGRESS_AFTER_SECONDS, project.settings.n_estimators
 
-    def on_round(done: int) -> None:
+    def on_round(share: float) -> None:
         nonlocal due, holder
+        done = round(share * total)
         if time.monotonic() >= due:
             holder = holder or st.empty()
             holder.progress(done / total, current.t("fitting", round=done, count=total))
             due = time.monotonic() + 0.1
 
-    trace = current.model(project, on_round)
+    with progress.listening(on_round):
+        trace = current.model(project)
     if holder is not None:
         holder.empty()
     return trace

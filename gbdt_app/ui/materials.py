@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from gbdt_app import progress
 from gbdt_app.exports import EXPORTS, export
 from gbdt_app.exports.class_set import USUAL_STUDENTS, names_in
 from gbdt_app.exports.job import Job
@@ -79,9 +80,8 @@ def _made_on_request(name: str, job: Job) -> None:
     holder = st.empty()
     if not made and holder.button(t("class_set.make"), f"make-{name}", type="primary"):
         try:
-            made.append(
-                export(name, replace(job, on_progress=partial(holder.progress, text=t("class_set.progress"))))
-            )
+            with progress.listening(partial(holder.progress, text=t("class_set.progress"))):
+                made.append(export(name, job))
         except InputError as error:
             display.show(display.told([error]))
         holder.empty()

@@ -169,10 +169,10 @@ class Visitor:
             work.done, work.undone = [], []
             self.drop_twins()
 
-    def model(self, project: Project, on_round: Callable[[int], None] = lambda _: None) -> Trace:
+    def model(self, project: Project) -> Trace:
         """Each visitor has their own few models, so nothing of one visitor's can reach another."""
         key = replace(project, new_row=())
-        self._models[key] = trace = self._models.pop(key, None) or project.train(on_round)
+        self._models[key] = trace = self._models.pop(key, None) or project.train()
         protected = (key, replace(self.project, new_row=()))
         for old in [old for old in self._models if old not in protected]:
             if len(self._models) > MOST_MODELS or sum(map(_size, self._models.values())) > MOST_MODEL_BYTES:

@@ -11,6 +11,7 @@ import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
+from gbdt_app import progress
 from gbdt_app.lesson.outline import Place
 from gbdt_app.locales import LANGUAGES, Translator, catalogue
 from gbdt_app.project import editing
@@ -182,8 +183,8 @@ def test_a_change_of_page_keeps_the_model_and_no_file_is_made_before_its_click()
 class Interrupted(Visitor):
     """Its page stops halfway through a fit."""
 
-    def model(self, project, on_round):
-        on_round(3)
+    def model(self, project):
+        progress.report(0.5)
         st.stop()
 
 

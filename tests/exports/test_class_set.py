@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
+from gbdt_app import progress
 from gbdt_app.exports import check_export, export
 from gbdt_app.exports.job import Job
 from gbdt_app.lesson.practice import sheet
@@ -63,10 +64,8 @@ def test_a_sheet_prints_its_table_and_no_figure_of_the_fit():
 
 def test_one_seed_gives_one_file_and_progress_is_told():
     told = []
-    made = [
-        export("class_set", Job(ARTICLE, Translator(), seed=n, students=2, on_progress=told.append))
-        for n in (1, 1, -2)
-    ]
+    with progress.listening(told.append):
+        made = [export("class_set", Job(ARTICLE, Translator(), seed=n, students=2)) for n in (1, 1, -2)]
     assert made[0] == made[1] != made[2] and told == [0.5, 1] * 3
 
 

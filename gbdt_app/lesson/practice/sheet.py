@@ -6,6 +6,7 @@ from itertools import count
 
 import numpy as np
 
+from gbdt_app import progress
 from gbdt_app.lesson import grids
 from gbdt_app.lesson.blocks import Block, Text
 from gbdt_app.lesson.chapters import open_lesson
@@ -58,7 +59,8 @@ def _stumps(trace: Trace) -> Settings:
 def _sheet(project: Project, t: Translator, seed: int) -> Sheet | None:
     """None if the table has a tie, or anything else that a student could not settle."""
     try:
-        trace = project.train()
+        with progress.listening(None):
+            trace = project.train()
     except InputError:  # such as a target that came out constant
         return None
     trees, last = [tree for trees in trace.rounds for tree in trees], project.settings.n_estimators
