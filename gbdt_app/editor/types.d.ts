@@ -57,4 +57,5 @@ interface Keeping {
 
 interface Window {
   gbdtLabKeeper?: Keeping;
+  gbdtLabSaved?: Set<string>;
 }

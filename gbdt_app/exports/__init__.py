@@ -18,15 +18,18 @@ class Export(NamedTuple):
     file_name: str
     media_type: str
     options: tuple[str, ...] = ()  # those of a Job that are its own
+    is_slow: bool = False  # even for a small table
 
 
 EXPORTS = {
-    "slides": Export("slides", "gbdt-slides.html", "text/html", ("hide_results",)),
-    "pptx": Export("pptx", "gbdt-slides.pptx", _PPTX, ("extras",)),
-    "solution": Export("handout", "gbdt-handout.html", "text/html", ("extras",)),
+    "slides": Export("slides", "gbdt-slides.html", "text/html", ("hide_results",), True),
+    "pptx": Export("pptx", "gbdt-slides.pptx", _PPTX, ("extras",), True),
+    "solution": Export("handout", "gbdt-handout.html", "text/html", ("extras",), True),
     "worksheet": Export("handout", "gbdt-worksheet.html", "text/html", ("seed",)),
-    "class_set": Export("class-set", "gbdt-class-set.zip", "application/zip", ("students", "names", "seed")),
-    "workbook": Export("xlsx", "gbdt-workbook.xlsx", _XLSX),
+    "class_set": Export(
+        "class-set", "gbdt-class-set.zip", "application/zip", ("students", "names", "seed"), True
+    ),
+    "workbook": Export("xlsx", "gbdt-workbook.xlsx", _XLSX, (), True),
     "script": Export("python", "gbdt_check.py", "text/x-python"),
     "lab": Export("notebook", "gbdt-lab.ipynb", "application/x-ipynb+json", ("solutions",)),
     "project": Export("project", "gbdt-project.json", "application/json"),

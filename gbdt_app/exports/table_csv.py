@@ -6,9 +6,12 @@ import re
 
 import pandas as pd
 
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.prediction import with_answers
 from gbdt_app.tables.cells import FORMULA_START, as_text
 from gbdt_app.tables.table import Table
 from gbdt_app.tables.values import cells_of
+from gbdt_engine._inspect import Floats
 
 _UNGUARDED = re.compile(rf"(^|;){FORMULA_START}")
 _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?(e[+-]?\d+)?", re.ASCII | re.IGNORECASE)
@@ -20,6 +23,14 @@ def to_csv(frame: pd.DataFrame) -> bytes:
     columns = [[name, *cells_of(column)] for name, column in frame.items()]
     csv.writer(output).writerows(map(_field, row) for row in zip(*columns, strict=True))
     return output.getvalue().encode("utf-8-sig", "replace")
+
+
+def answers_csv(lesson: Lesson, frame: pd.DataFrame, scores: Floats, threshold: float) -> bytes:
+    return to_csv(with_answers(lesson, frame, scores, threshold))
+
+
+def typed_csv(table: Table) -> bytes:
+    return to_csv(typed_frame(table))
 
 
 def typed_frame(table: Table) -> pd.DataFrame:

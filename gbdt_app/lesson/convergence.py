@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from gbdt_app.lesson.bands import bands
 from gbdt_app.lesson.blocks import Beside, Block, Chart, Colour, Grid, GridRow, Mark, Series, Text
-from gbdt_app.lesson.dependence import dependence
+from gbdt_app.lesson.dependence import MOST_SENT, dependence
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.numbers import percent, short
 from gbdt_engine._inspect import Floats, Indices, Mask, out_of_bag
@@ -16,34 +17,35 @@ MOST_LINES = 30
 _MOST_BARS = 15
 
 
-def _by_round(lesson: Lesson, at_round: Callable[[int], Floats], output: int) -> Floats:
-    """rounds × rows"""
-    return np.array([at_round(done)[:, output] for done in range(len(lesson.trace.scores))])
-
-
 def _rows_chart(
-    lesson: Lesson, history: Floats, y_title: str, marks: list[Mark], only: Indices | None = None
+    lesson: Lesson,
+    at_round: Callable[[int], Floats],
+    y_title: str,
+    marks: list[Mark],
+    only: Indices | None = None,
 ) -> Chart:
     """A line for each row or, for many rows, a band for each class."""
-    t, rounds = lesson.t, np.arange(len(history), dtype=np.float64)
-    series = []
-    for tag, rows in lesson.target.groups(np.arange(lesson.rows.count) if only is None else only):
-        if lesson.rows.count > MOST_LINES:
-            low, middle, high = np.percentile(history[:, rows], [10, 50, 90], axis=1)
+    t, count, followed = lesson.t, len(lesson.trace.scores), lesson.rows.followed
+    rounds, series = np.arange(count, dtype=np.float64), []
+    groups = lesson.target.groups(np.arange(lesson.rows.count) if only is None else only)
+    if lesson.rows.count > MOST_LINES:
+        found = bands(at_round, count, [rows for _, rows in groups])
+        for (tag, _), (low, middle, high) in zip(groups, found, strict=True):
             series += [
                 Series("band", rounds, high, tag.colour, low=low),
                 Series("line", rounds, middle, tag.colour, tag.text),
             ]
-            continue
-        for row in rows:
-            labels = [f"#{lesson.rows.id(row)}"] * len(rounds)
-            name = tag.text if row == rows[0] else ""
-            series.append(
-                Series("line", rounds, history[:, row], tag.colour, name, labels=labels, faint=True)
-            )
-    if lesson.rows.followed is not None:
-        name = lesson.row_name(lesson.rows.followed)
-        series.append(Series("line", rounds, history[:, lesson.rows.followed], "followed", name))
+    else:
+        history = np.array([at_round(done) for done in range(count)])
+        for tag, rows in groups:
+            for row in rows:
+                labels, name = [f"#{lesson.rows.id(row)}"] * count, tag.text if row == rows[0] else ""
+                series.append(
+                    Series("line", rounds, history[:, row], tag.colour, name, labels=labels, faint=True)
+                )
+    if followed is not None:
+        line = np.array([at_round(done)[followed] for done in range(count)])
+        series.append(Series("line", rounds, line, "followed", lesson.row_name(followed)))
     return Chart(series, t("axis.trees"), y_title, "whole", marks=marks, height=400)
 
 
@@ -53,8 +55,8 @@ def _band_caption(lesson: Lesson) -> list[Block]:
 
 def predictions_view(lesson: Lesson, output: int) -> list[Block]:
     t, label = lesson.t, lesson.target.label(output)
-    history = _by_round(lesson, lesson.trace.predictions, output)
-    chart = _rows_chart(lesson, history, lesson.target.axis(output), lesson.target.goals(MOST_LINES))
+    axis, goals = lesson.target.axis(output), lesson.target.goals(MOST_LINES)
+    chart = _rows_chart(lesson, lambda done: lesson.trace.predictions(done)[:, output], axis, goals)
     return [
         Text(t(f"convergence.predictions.{lesson.target.kind}", label=label)),
         chart,
@@ -63,17 +65,20 @@ def predictions_view(lesson: Lesson, output: int) -> list[Block]:
 
 
 def residuals_view(lesson: Lesson, output: int) -> list[Block]:
-    history = _by_round(lesson, lesson.trace.gaps, output)
-    first, last = (short(float(np.abs(history[index]).mean())).about for index in (0, -1))
-    chart = _rows_chart(lesson, history, lesson.t("word.residual"), [Mark("y", 0)])
+    def gaps(done: int) -> Floats:
+        return lesson.trace.gaps(done)[:, output]
+
+    first, last = (short(float(np.abs(gaps(done)).mean())).about for done in (0, -1))
+    chart = _rows_chart(lesson, gaps, lesson.t("word.residual"), [Mark("y", 0)])
     return [Text(lesson.t("convergence.residuals", before=first, after=last)), chart, *_band_caption(lesson)]
 
 
 def weights_view(lesson: Lesson, _: int) -> list[Block]:
-    t, history = lesson.t, np.array(lesson.trace.weights)
-    done, row = np.unravel_index(history.argmax(), history.shape)
-    facts = {"row": lesson.rows.id(int(row)), "round": int(done), "weight": short(history.max()).about}
-    chart = _rows_chart(lesson, history, t("word.weight"), [], lesson.figures.training)
+    t, history = lesson.t, [np.asarray(weights) for weights in lesson.trace.weights]
+    done = int(np.argmax([weights.max() for weights in history]))
+    row = int(history[done].argmax())
+    facts = {"row": lesson.rows.id(row), "round": done, "weight": short(history[done][row]).about}
+    chart = _rows_chart(lesson, history.__getitem__, t("word.weight"), [], lesson.figures.training)
     return [Text(t("convergence.weights", **facts)), chart, *_band_caption(lesson)]
 
 
@@ -198,14 +203,15 @@ class View(NamedTuple):
     build: Callable[..., list[Block]]
     takes: Literal["output", "row", "column", "round"] | None = None  # what the reader picks for it
     needs_classes: bool = False
+    rows_sent: Callable[[Lesson], int] | None = None  # down every tree again
 
 
 VIEWS = {
     "predictions": View(predictions_view, "output"),
     "residuals": View(residuals_view, "output"),
     "weights": View(weights_view, "row"),
-    "out_of_bag": View(out_of_bag_view),
+    "out_of_bag": View(out_of_bag_view, rows_sent=lambda lesson: 5 * lesson.rows.count),
     "loss": View(loss_view),
-    "importance": View(importance_view, "column"),
+    "importance": View(importance_view, "column", rows_sent=lambda _: MOST_SENT),
     "confusion": View(confusion_view, "round", needs_classes=True),
 }

@@ -11,6 +11,7 @@ from gbdt_app.lesson.numbers import date_text, short
 from gbdt_engine._inspect import Floats
 
 _MOST_ROWS, _MOST_POINTS, _MOST_CATEGORIES = 200, 60, 12
+MOST_SENT = _MOST_ROWS * _MOST_POINTS
 
 
 def dependence(lesson: Lesson, column: int, output: int) -> list[Block]:

@@ -1,12 +1,13 @@
 """Runs to compare, and experiments whose takeaway is worked out from the runs."""
 
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from gbdt_app import progress
 from gbdt_app.lesson.blocks import Beside, Block, Chart, Grid, GridRow, Series, Tagged, Text
 from gbdt_app.lesson.chapters import CHAPTERS
 from gbdt_app.lesson.numbers import given, short
@@ -89,7 +90,11 @@ def _changed(project: Project, changes: dict[str, Any]) -> Project:
     return changed.with_settings(**{name: DEFAULTS[name] for name in refused})
 
 
-def run_experiment(name: str, project: Project, train: Callable[[Project], Trace]) -> list[Run]:
+def run_experiment(name: str, project: Project) -> list[Run]:
+    return [Run.of(each.train()) for each in progress.counted(projects_of(name, project))]
+
+
+def projects_of(name: str, project: Project) -> list[Project]:
     """Exact arithmetic, no early stop, and held-out rows where the table can spare them."""
     fraction = project.settings.validation_fraction or (
         0.3 if len(project.table) >= ROWS_FOR_HOLDING_OUT else 0
@@ -97,7 +102,7 @@ def run_experiment(name: str, project: Project, train: Callable[[Project], Trace
     base = replace(project, forced=()).with_settings(
         decimals=None, residual_tol=None, n_iter_no_change=None, validation_fraction=fraction, n_estimators=60
     )
-    return [Run.of(train(_changed(base, changes))) for changes in EXPERIMENTS[name]]
+    return [_changed(base, changes) for changes in EXPERIMENTS[name]]
 
 
 def takeaway(runs: Sequence[Run], t: Translator, can_hold_out: bool = True) -> str:

@@ -26,7 +26,7 @@ class Lesson:
     ) -> None:
         t = replace(t, voices=chapter.voices(trace))
         self.trace, self.data, self.settings, self.t = trace, trace.data, trace.settings, t
-        self.chapter = chapter
+        self.chapter, self._new = chapter, new
         self.figures = chapter.figures(trace)
         self.formulas = self.figures.formulas
         self.arithmetic = Arithmetic(t, self.figures.digits, self.figures.spells_sums)
@@ -37,6 +37,10 @@ class Lesson:
         self.new_row = self.figures.new_row(trace.data.values[:, :1] if new is None else new)
         self.stages = chapter.stages(trace)
         self.outline = Outline(trace, {name: stage.scope for name, stage in self.stages.items()})
+
+    def __reduce__(self) -> tuple[type["Lesson"], tuple[Any, ...]]:
+        """Another process opens it afresh."""
+        return Lesson, (self.trace, self.t, self.chapter, self.rows.followed, self._new)
 
     def step(self, place: Place) -> Step:
         return self.stages[place.stage].build(self, place)

@@ -1,19 +1,21 @@
 """One new row's way through the model."""
 
 import math
+from collections import deque
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
+from gbdt_app import progress
 from gbdt_app.lesson.blocks import Block, Chart, Diagram, Grid, Series, Text
 from gbdt_app.lesson.diagrams import model_diagram
 from gbdt_app.lesson.figures import RowFigures
 from gbdt_app.lesson.grids import column_grid, figure_column
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.printing import MOST_TERMS
-from gbdt_engine._inspect import UNSEEN, Floats
+from gbdt_engine._inspect import UNSEEN, Floats, Trace
 
 _MOST_BARS = 6
 _MOST_UPRIGHT_BARS = 3
@@ -112,9 +114,13 @@ class Prediction:
         return column_grid(columns, text_columns=(1,))
 
 
-def predicted_table(lesson: Lesson, frame: pd.DataFrame, threshold: float = 0.5) -> pd.DataFrame:
-    """New rows with the model's answers beside them."""
-    target, scores = lesson.target, lesson.trace.ensemble.final_scores(lesson.data.encode(frame))
+def scores_of(trace: Trace, frame: pd.DataFrame) -> Floats:
+    staged = trace.ensemble.staged_scores(trace.data.encode(frame))
+    return deque((next(staged) for _ in progress.counted(trace.scores)), 1)[0]
+
+
+def with_answers(lesson: Lesson, frame: pd.DataFrame, scores: Floats, threshold: float = 0.5) -> pd.DataFrame:
+    target = lesson.target
     predicted, probabilities = target.answers(scores, threshold)
     answers = pd.DataFrame(probabilities, columns=[f"p({tag.text})" for tag in target.classes])
     answers.insert(0, lesson.t("predict.column", target=target.name), [*map(target.answer_cell, predicted)])

@@ -55,8 +55,7 @@ class Project:
         return data
 
     def train(self) -> Trace:
-        data, count = self.checked_dataset(), self.settings.n_estimators
-        return train(data, self.settings, self.forced, lambda done: progress.report(done / count))
+        return fitted(self.checked_dataset(), self.settings, self.forced)
 
     def new_values(self, data: Dataset) -> Floats:
         """The new row, as a model of this table takes it."""
@@ -91,6 +90,10 @@ class Project:
         """Choices that only made sense for the old target are reset."""
         retargeted = replace(self, target=target, left_out=tuple(n for n in self.left_out if n != target))
         return retargeted.with_settings(task=None, positive_class=None, base_prediction=None, loss=None)
+
+
+def fitted(data: Dataset, settings: Settings, forced: tuple[ForcedSplit, ...] = ()) -> Trace:
+    return train(data, settings, forced, lambda done: progress.report(done / settings.n_estimators))
 
 
 def read_moment(text: str) -> datetime | None:

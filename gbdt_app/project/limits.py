@@ -36,6 +36,12 @@ def work_of_round(rows: int, columns: int, outputs: int, leaves: int) -> int:
     return outputs * (rows * (columns * math.ceil(math.log2(leaves)) + 50) + 5_000 * leaves)
 
 
+def work_a_round(data: Dataset, settings: Settings) -> int:
+    rows, outputs = data.observed.shape
+    outputs = max(outputs, _LEAST_OUTPUTS.get(settings.method, 1))
+    return work_of_round(rows, len(data.features), outputs, settings.max_leaf_nodes)
+
+
 def check_classes(target: "pd.Series[Any]", settings: Settings) -> None:
     """Runs before the rows × classes matrix is made."""
     is_multiclass = settings.task == "multiclass" or (settings.task is None and target.dtype == "object")
@@ -48,9 +54,8 @@ def check_work(data: Dataset, settings: Settings) -> None:
         raise InputError("too_many_trees", count=settings.n_estimators, limit=MAX_TREES)
     if settings.max_leaf_nodes > MAX_LEAVES:
         raise InputError("too_many_leaves", count=settings.max_leaf_nodes, limit=MAX_LEAVES)
-    (rows, outputs), columns = data.observed.shape, len(data.features)
-    outputs = max(outputs, _LEAST_OUTPUTS.get(settings.method, 1))
-    affordable = work_limit() // work_of_round(rows, columns, outputs, settings.max_leaf_nodes)
+    rows, columns = len(data.observed), len(data.features)
+    affordable = work_limit() // work_a_round(data, settings)
     if affordable == 0:
         raise InputError("too_much_work_for_one_tree", rows=rows, columns=columns)
     if settings.n_estimators > affordable:

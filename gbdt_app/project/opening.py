@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from gbdt_app.project import Project
+from gbdt_app.project import Project, storage
 from gbdt_app.project.roles import counting_notes, giveaway_notes, guess_target, identifier_columns
-from gbdt_app.tables import NewRows, Reading, ReadOptions, Table, read_new_rows
+from gbdt_app.tables import NewRows, Reading, ReadOptions, Table, read_new_rows, read_table
 from gbdt_engine import InputError, Settings
 from gbdt_engine._inspect import Note
 
@@ -21,6 +21,18 @@ def project_from_reading(reading: Reading, settings: Settings, target: str | Non
     project = project_from(reading.table, settings, marked if target is None else target)
     unused = tuple(name for name in project.features if (name, "left_out") in reading.roles)
     return project if unused == project.features else replace(project, left_out=project.left_out + unused)
+
+
+def project_in(
+    content: bytes, name: str, options: ReadOptions, settings: Settings
+) -> tuple[Project, Reading | None]:
+    """A saved project, or a table with how it was read."""
+    if storage.looks_like_project(content):
+        return storage.from_file(content), None
+    reading = read_table(content, name, options)
+    if len(reading.table.names) < 2:
+        raise InputError("no_columns")
+    return project_from_reading(reading, settings), reading
 
 
 def new_rows_from(

@@ -10,10 +10,18 @@ from typing import Any
 import numpy as np
 
 from gbdt_app.lesson.playground.plane import Axis
-from gbdt_app.lesson.playground.rivals import Rivals
-from gbdt_app.lesson.playground.rounds import Rounds
+from gbdt_app.lesson.playground.rivals import Rivals, rivals_view
+from gbdt_app.lesson.playground.rounds import Rounds, rounds_view
 from gbdt_app.lesson.playground.shades import LEVELS
 from gbdt_app.render.palette import colour_of, shape_of
+
+
+def packed_rounds(*arguments: Any) -> str:
+    return packed(rounds_view(*arguments))
+
+
+def packed_rivals(*arguments: Any) -> str:
+    return packed(rivals_view(*arguments))
 
 
 def packed(view: Rounds | Rivals) -> str:

@@ -1,10 +1,12 @@
 """A column of cells → numbers, dates, times or categories, with a note for each cell that did not fit."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from itertools import islice
 from secrets import token_hex
 from typing import Any, NamedTuple
@@ -63,6 +65,11 @@ class Column:
     match_case: bool | None = None
     era: int = THIS_ERA  # the year that two-digit years lead up to
     _last: dict[str, tuple[object, Any]] = field(default_factory=dict, init=False, repr=False)
+
+    @cached_property
+    def nbytes(self) -> int:
+        """Roughly, with its reading."""
+        return sum(map(sys.getsizeof, self.cells)) + 24 * len(self.cells)
 
     def look(self, blanks: frozenset[Cell]) -> Look:
         if self._last.get("look", [None])[0] != blanks:

@@ -78,6 +78,11 @@ class Table:
         return type_columns(self.columns, self.spelling)
 
     @cached_property
+    def frame_bytes(self) -> int:
+        """A column's text is counted with the column, if it has one."""
+        return int(self.frame.memory_usage(deep=not self.known).sum())
+
+    @cached_property
     def fingerprint(self) -> str:
         digest = hashlib.sha256(repr([(name, self.kind(name)) for name in self.names]).encode())
         for name in self.names:

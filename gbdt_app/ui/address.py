@@ -36,6 +36,7 @@ def open_link(current: Visitor) -> None:
         if project := storage.from_query(query):
             origin = "" if project.table.known else example_with(project.table) or ""
             current.open(Work(project, current.t("shelf.from_link"), origin))
+            current.linked = project
     except InputError as error:
         current.notices.append(error)
     else:

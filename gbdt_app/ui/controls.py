@@ -1,23 +1,18 @@
 """Widgets that show a value from the visitor's state and hand changes back to it."""
 
 import re
-import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, TypeVar, cast
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from gbdt_app import progress
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.project import Project
 from gbdt_app.render.plain import one_line
 from gbdt_app.ui.state import visitor
 from gbdt_engine import InputError
-from gbdt_engine._inspect import Trace
 
 Option = TypeVar("Option")
-PROGRESS_AFTER_SECONDS = 0.5
 
 
 def as_typed(text: str) -> str:
@@ -150,23 +145,3 @@ def row(
     key: str | None = None, vertical_alignment: Literal["bottom", "center"] = "bottom", wrap: bool = True
 ) -> DeltaGenerator:
     return st.container(horizontal=True, wrap=wrap, key=key, vertical_alignment=vertical_alignment)
-
-
-def train(project: Project) -> Trace:
-    """A project's model, with a progress bar if fitting it takes a while."""
-    current, holder = visitor(), None
-    due, total = time.monotonic() + PROGRESS_AFTER_SECONDS, project.settings.n_estimators
-
-    def on_round(share: float) -> None:
-        nonlocal due, holder
-        done = round(share * total)
-        if time.monotonic() >= due:
-            holder = holder or st.empty()
-            holder.progress(done / total, current.t("fitting", round=done, count=total))
-            due = time.monotonic() + 0.1
-
-    with progress.listening(on_round):
-        trace = current.model(project)
-    if holder is not None:
-        holder.empty()
-    return trace

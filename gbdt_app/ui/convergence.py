@@ -1,13 +1,17 @@
 """The Convergence page."""
 
+from functools import partial
+
 import streamlit as st
 
 from gbdt_app.lesson.advice import diagnose
 from gbdt_app.lesson.convergence import VIEWS
-from gbdt_app.ui import display
+from gbdt_app.project import costs
+from gbdt_app.ui import display, waiting
 from gbdt_app.ui.controls import chosen, class_picker, pick, row, tabs
 from gbdt_app.ui.pickers import follow_picker
 from gbdt_app.ui.state import visitor
+from gbdt_app.ui.waiting import Task
 
 
 def page() -> None:
@@ -39,5 +43,10 @@ def page() -> None:
             picked = class_picker(lesson, "convergence-class")
     if view.takes == "round":
         picked = chosen(st.slider, "confusion-round", t("axis.trees"), count, min_value=0, max_value=count)
-    display.show(view.build(lesson, picked, *more))
+    task = Task(
+        partial(view.build, lesson, picked, *more),
+        costs.of_sending(lesson.trace, view.rows_sent(lesson)) if view.rows_sent else 0,
+    )
+    inputs = (visitor().project, t, view, picked, lesson.rows.followed, *more)
+    display.show(waiting.result("convergence", inputs, task) or [])
     display.show(display.told(note for note in diagnose(lesson.trace) if note.code != "ties"))

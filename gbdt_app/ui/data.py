@@ -5,20 +5,21 @@ from functools import partial
 
 import streamlit as st
 
-from gbdt_app.exports.table_csv import to_csv, typed_frame
+from gbdt_app.exports.table_csv import typed_csv
 from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.cover import settings_in_words
-from gbdt_app.project import Project, editing
+from gbdt_app.project import Project, costs, editing
 from gbdt_app.project.examples import EXAMPLES, example, examples_for
 from gbdt_app.project.opening import column_notes
 from gbdt_app.project.roles import likely_targets
 from gbdt_app.tables import BLANKS, Reading, ReadOptions
 from gbdt_app.tables.cells import excerpt
-from gbdt_app.ui import display, editor, reading
+from gbdt_app.ui import display, editor, reading, waiting
 from gbdt_app.ui.controls import as_typed, bound, guarded, panel, row
 from gbdt_app.ui.downloads import file_button
 from gbdt_app.ui.reading import fresh_settings, open_file, uploader
 from gbdt_app.ui.state import Visitor, visitor
+from gbdt_app.ui.waiting import Task
 from gbdt_app.ui.work import Work
 from gbdt_engine import InputError
 from gbdt_engine._inspect import CHOICES, Dataset, label_text
@@ -59,7 +60,7 @@ def _checked(project: Project) -> Dataset | InputError:
     try:
         return project.checked_dataset()
     except InputError as error:
-        return error
+        return error.with_traceback(None)
 
 
 def _sources(current: Visitor) -> None:
@@ -198,13 +199,9 @@ def _this_table(current: Visitor) -> None:
             bound(
                 st.text_input, f"name-{work.id}", t("shelf.name"), work.name, rename, max_chars=255, width=260
             )
-        file_button(
-            "table",
-            t("data.download"),
-            lambda: to_csv(typed_frame(work.project.table)),
-            "table.csv",
-            "text/csv",
-        )
+        table = work.project.table
+        task = Task(partial(typed_csv, table), costs.of_cells(table.frame.size))
+        file_button("table", t("data.download"), task, (table, id(table)), "table.csv", "text/csv")
         if work.origin not in EXAMPLES:
             remove = guarded(current.remove_table, work)
             st.button(t("shelf.remove"), f"remove-{work.id}", icon=":material/delete:", on_click=remove)
@@ -229,7 +226,10 @@ def _how_it_was_read(current: Visitor) -> None:
     def respell(told: ReadOptions) -> None:
         blanks = BLANKS if told.blanks is None else told.blanks
         spelling = replace(table.spelling, decimal=told.decimal, date_order=told.date_order, blanks=blanks)
-        current.edit(editing.with_spelling(current.project, spelling))
+        work = partial(editing.with_spelling, current.project, spelling)
+        waiting.then(
+            current, Task(work, costs.of_cells(table.frame.size), "read"), lambda read: current.edit(read())
+        )
 
     told = ReadOptions(**{name: getattr(table.spelling, name) for name in reading.SPELLING})
     assumed = replace(told, decimal=table.typed.decimal, date_order=table.typed.date_order)

@@ -11,7 +11,7 @@ from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.render import charts
 from gbdt_app.render.markup import blocks_html, heading_html, image_html
-from gbdt_app.ui.controls import train
+from gbdt_app.ui import fitting
 from gbdt_app.ui.state import visitor
 from gbdt_engine import InputError
 from gbdt_engine._inspect import Note, Trace
@@ -68,10 +68,10 @@ def _show_picture(block: Block, key: str) -> None:
 
 
 def current_trace() -> Trace | None:
-    """The visitor's model. When the table cannot be trained on, says why instead."""
+    """The visitor's model. While there is none, says why instead."""
     current = visitor()
     try:
-        return train(current.project)
+        return fitting.model(current)
     except InputError as error:
         heading(current.t("untrainable"))
         show(told([error]))

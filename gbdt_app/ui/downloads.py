@@ -1,36 +1,70 @@
 """Download buttons. A file is made only when its button is clicked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from gbdt_app.exports import EXPORTS, check_export, export
 from gbdt_app.exports.job import Job
-from gbdt_app.ui import display
+from gbdt_app.lesson.blocks import Text
+from gbdt_app.project import costs
+from gbdt_app.ui import display, waiting
+from gbdt_app.ui.controls import guarded
+from gbdt_app.ui.errands import Errand
 from gbdt_app.ui.state import visitor
+from gbdt_app.ui.waiting import Task
 from gbdt_engine import InputError
 from gbdt_engine._inspect import Trace
 
-
-def file_button(key: str, label: str, make: Callable[[], bytes], file_name: str, media_type: str) -> None:
-    """`make` runs on another thread, where it cannot read the visitor's state."""
-    st.download_button(
-        label, make, file_name, media_type, f"download-{key}", on_click="ignore", icon=":material/download:"
-    )
+_ICON = ":material/download:"
+_SAVER = (Path(__file__).with_name("assets") / "save.js").read_text("utf-8")
 
 
-def is_possible(name: str, job: Job) -> bool:
-    """Says why not. Once a button is clicked there is no way left to show a refusal."""
+def file_button(
+    key: str, label: str, task: Task[bytes], inputs: Hashable, file_name: str, media_type: str
+) -> None:
+    """Streamlit's button can show neither progress nor a refusal, so a slow file is made first."""
+
+    def button(make: Callable[[], bytes]) -> None:
+        st.download_button(
+            label, make, file_name, media_type, f"download-{key}", on_click="ignore", icon=_ICON
+        )
+
+    if task.is_instant:
+        return button(task.work)
+    current, name = visitor(), f"file-{key}"
+    errand = current.remember(name, inputs, partial(Errand, task.work))
+    if errand.is_done():
+        try:
+            content = errand.result()
+        except InputError as error:
+            return display.show(display.told([error]))
+        button(lambda: content)
+        saver = st.components.v2.component("save", js=_SAVER)
+        saver(key=f"save-{key}", data={"button": f"download-{key}", "file": errand.id})
+    elif errand.is_running:
+        current.send(name, errand)
+        waiting.bar(name, errand, "file")
+    else:
+        st.button(label, f"make-{key}", on_click=guarded(current.send, name, errand), icon=_ICON)
+        if errand.has_failed:
+            display.show([Text(current.t("waiting.failed"), "warning")])
+    return None
+
+
+def download(name: str, key: str, label: str, trace: Trace | None = None, **options: Any) -> None:
+    job, file = Job(visitor().project, visitor().t, trace, **options), EXPORTS[name]
     try:
         check_export(name, job)
     except InputError as error:
         display.show(display.told([error]))
-        return False
-    return True
-
-
-def download(name: str, key: str, label: str, trace: Trace | None = None, **options: Any) -> None:
-    job = Job(visitor().project, visitor().t, trace, **options)
-    if is_possible(name, job):
-        file_button(key, label, lambda: export(name, job), EXPORTS[name].file_name, EXPORTS[name].media_type)
+    else:
+        seconds = costs.LONG if file.is_slow else costs.of_cells(job.project.table.frame.size)
+        seconds += costs.of_sending(trace, 1) if trace else 0
+        inputs = (job.project, id(job.project.table), job.t, *options.items())
+        file_button(
+            key, label, Task(partial(export, name, job), seconds), inputs, file.file_name, file.media_type
+        )

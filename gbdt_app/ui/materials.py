@@ -1,25 +1,21 @@
 """Share's cards, one for each file that can be taken away."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from gbdt_app import progress
-from gbdt_app.exports import EXPORTS, export
+from gbdt_app.exports import EXPORTS
 from gbdt_app.exports.class_set import USUAL_STUDENTS, names_in
-from gbdt_app.exports.job import Job
 from gbdt_app.lesson import extras
 from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.ui import address, display
 from gbdt_app.ui.controls import chosen, row, ticks
-from gbdt_app.ui.downloads import download, file_button, is_possible
+from gbdt_app.ui.downloads import download
 from gbdt_app.ui.present import hide_toggle
 from gbdt_app.ui.state import visitor
-from gbdt_engine import InputError
 
 GROUPS = {
     "materials": ("slides", "pptx", "solution"),
@@ -53,10 +49,8 @@ def show(group: str, lesson: Lesson) -> None:
             options = shared | {
                 each: controls[each]() for each in EXPORTS[name].options if each not in shared
             }
-            if "students" in options:
-                _made_on_request(name, Job(visitor().project, visitor().t, lesson.trace, **options))
-            else:
-                download(name, name, t(f"material.{name}.download"), lesson.trace, **options)
+            options |= {"address": address.home()} if "students" in options else {}
+            download(name, name, t(f"material.{name}.download"), lesson.trace, **options)
 
 
 def _controls(lesson: Lesson) -> dict[str, Callable[[], Any]]:
@@ -69,22 +63,3 @@ def _controls(lesson: Lesson) -> dict[str, Callable[[], Any]]:
         "students": partial(chosen, st.number_input, "view-students", t("class_set.students"), None, **count),
         "names": partial(chosen, st.text_area, "view-names", t("class_set.names"), ""),
     }
-
-
-def _made_on_request(name: str, job: Job) -> None:
-    """It takes seconds, and may be refused on the way, neither of which a download button could show."""
-    current, t, job = visitor(), job.t, replace(job, address=address.home())
-    made = current.remember(name, job, list[bytes])
-    if not is_possible(name, job):
-        return
-    holder = st.empty()
-    if not made and holder.button(t("class_set.make"), f"make-{name}", type="primary"):
-        try:
-            with progress.listening(partial(holder.progress, text=t("class_set.progress"))):
-                made.append(export(name, job))
-        except InputError as error:
-            display.show(display.told([error]))
-        holder.empty()
-    if made:
-        file, label = EXPORTS[name], t(f"material.{name}.download")
-        file_button(name, label, lambda: made[0], file.file_name, file.media_type)

@@ -62,7 +62,7 @@ def page() -> None:
     try:
         asked = current.remember(
             "problems",
-            (lesson.trace, t, level, sitting.seed),
+            (replace(current.project, new_row=()), t, level, sitting.seed),
             lambda: at_level(current.project, open_lesson(lesson.trace, t), level, sitting.seed),
         )
     except InputError as error:

@@ -1,26 +1,31 @@
 """The Predict page: one new row, traced through the model, or a file of them."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
-from gbdt_app.exports.table_csv import to_csv
-from gbdt_app.lesson.blocks import Beside, Block, Text
-from gbdt_app.lesson.columns import Contributions
+from gbdt_app.exports.table_csv import answers_csv
+from gbdt_app.lesson.blocks import Beside
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.prediction import Prediction, predicted_table
-from gbdt_app.lesson.whys.column import largest_part
-from gbdt_app.project import Cell, read_moment
+from gbdt_app.lesson.prediction import Prediction, scores_of, with_answers
+from gbdt_app.lesson.whys.column import by_column, largest_bar_worked
+from gbdt_app.project import Cell, costs, read_moment
 from gbdt_app.project.opening import new_rows_from
 from gbdt_app.render.scenes import Running
 from gbdt_app.tables import ReadOptions
+from gbdt_app.tables.limits import MAX_FILE_BYTES
+from gbdt_app.tables.options import GUESS
 from gbdt_app.tables.times import counts_minutes, read_time, time_text
-from gbdt_app.ui import display, stage
+from gbdt_app.ui import display, stage, waiting
 from gbdt_app.ui.controls import as_typed, bound, chosen, class_picker, panel, row, tabs
 from gbdt_app.ui.downloads import file_button
 from gbdt_app.ui.reading import LAYOUT, REMEDIES, SPELLING, option_controls, uploader
 from gbdt_app.ui.state import Visitor, visitor
+from gbdt_app.ui.waiting import Task
+from gbdt_app.ui.work import Upload
 from gbdt_engine import InputError
 
 _PREVIEW_ROWS = 200
@@ -46,15 +51,20 @@ def _one_row(current: Visitor, lesson: Lesson, threshold: float) -> None:
         cell_controls(current, current.project.new_cells())
         output = class_picker(lesson, "predict-class", prediction.leading_output)
 
-    own = Contributions(lesson, lesson.new_row, output, prediction.count)
-
-    def by_column() -> tuple[str, Block]:
-        return own.sentence(), own.waterfall()
-
-    sentence, waterfall = current.remember("by_column", (current.project, t, output), by_column)
+    inputs, seconds = (
+        (current.project, t, output),
+        costs.of_sending(lesson.trace, 1) * 4 / len(lesson.trace.owners),
+    )
     worked = [*prediction.verdict(threshold), *prediction.arithmetic(output)]
-    display.show([*prediction.remarks(), Beside(worked, [Text(sentence), waterfall])], "sum")
-    panel("largest-bar", t("panel.largest_bar"), lambda: display.show(largest_part(own)))
+    with st.container():
+        parts = waiting.result("by-column", inputs, Task(partial(by_column, lesson, output), seconds))
+        display.show([*prediction.remarks(), *([Beside(worked, parts)] if parts else worked)], "sum")
+
+    def largest_bar() -> None:
+        task = Task(partial(largest_bar_worked, lesson, output), 2 * seconds)
+        display.show(waiting.result("largest-bar", inputs, task) or [])
+
+    panel("largest-bar", t("panel.largest_bar"), largest_bar)
     stage.show(lesson, "journey", Running(only_new_row=output))
 
     def by_tree() -> None:
@@ -121,40 +131,44 @@ def _set_cell(current: Visitor, name: str, cell: Cell) -> None:
 
 
 def _from_file(current: Visitor, lesson: Lesson, threshold: float) -> None:
-    t, project, choices = lesson.t, current.project, current.choices
-    uploader(
-        "new-rows",
-        t("predict.upload"),
-        lambda name, content: choices.update(new_rows=(name, content, ReadOptions())),
-    )
-    if "new_rows" not in choices:
+    t, project = lesson.t, current.project
+
+    def keep(name: str, content: bytes, options: ReadOptions = GUESS) -> None:
+        current.new_rows = Upload(name, content[: MAX_FILE_BYTES + 1], options, None)
+
+    uploader("new-rows", t("predict.upload"), keep)
+    if current.new_rows is None:
         return
-    name, content, options = choices["new_rows"]
+    name, content, options, _ = current.new_rows
     display.heading(name)
-    reading, fields = None, LAYOUT + SPELLING
-    table_options = ReadOptions(
-        decimal=project.table.typed.decimal, date_order=project.table.typed.date_order
+    reading, fields, typed = None, LAYOUT + SPELLING, project.table.typed
+    like_table = ReadOptions(decimal=typed.decimal, date_order=typed.date_order)
+    read = Task(
+        partial(new_rows_from, content, name, project, options, like_table), costs.of_reading(content), "read"
     )
+    inputs = (content, name, options, project.table, project.features)
     try:
-        inputs = (content, options, project.table, project.features)
-        reading = current.remember(
-            "new_rows", inputs, lambda: new_rows_from(content, name, project, options, table_options)
-        )
-        answers = predicted_table(lesson, reading.frame, threshold)
+        if (reading := waiting.result("new-rows", inputs, read)) is None:
+            return
+        display.show(display.told(reading.notes, "of_new_rows"))
+        _answers(lesson, reading.frame, threshold, (project, *inputs))
     except InputError as error:
         display.show(display.told([error]))
         fields = LAYOUT if error.code == "new_rows_lack_columns" else REMEDIES.get(error.code, ())
-    else:
-        display.show(display.told(reading.notes, "of_new_rows"))
-        given = len(reading.frame.columns)  # which would push the answers off the screen
-        shown = answers.iloc[:_PREVIEW_ROWS, [*range(given, answers.shape[1]), *range(given)]]
-        st.dataframe(shown, hide_index=True, placeholder="")
-        label = t("predict.download", count=len(answers))
-        file_button("predictions", label, lambda: to_csv(answers), "predictions.csv", "text/csv")
-    option_controls(
-        "new-rows",
-        options,
-        reading,
-        lambda changed: choices.update(new_rows=(name, content, changed)),
-        fields,
+    option_controls("new-rows", options, reading, partial(keep, name, content), fields)
+
+
+def _answers(lesson: Lesson, frame: pd.DataFrame, threshold: float, inputs: tuple[Hashable, ...]) -> None:
+    """The scores are kept, so that moving the threshold sends no row down a tree."""
+    task = Task(partial(scores_of, lesson.trace, frame), costs.of_sending(lesson.trace, len(frame)))
+    if (scores := waiting.result("new-scores", inputs, task)) is None:
+        return
+    first = with_answers(lesson, frame[:_PREVIEW_ROWS], scores[:_PREVIEW_ROWS], threshold)
+    given = len(frame.columns)  # which would push the answers off the screen
+    st.dataframe(
+        first.iloc[:, [*range(given, first.shape[1]), *range(given)]], hide_index=True, placeholder=""
     )
+    cells = len(frame) * first.shape[1]
+    file = Task(partial(answers_csv, lesson, frame, scores, threshold), costs.of_cells(cells))
+    label = lesson.t("predict.download", count=len(frame))
+    file_button("predictions", label, file, (*inputs, lesson.t, threshold), "predictions.csv", "text/csv")

@@ -1,24 +1,28 @@
 """Taking in a file: the uploader, and an override for everything that the reader assumed."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gbdt_app.lesson.blocks import Text
-from gbdt_app.project import storage
+from gbdt_app.project import Project, costs
 from gbdt_app.project.editing import with_table
-from gbdt_app.project.opening import project_from_reading
-from gbdt_app.tables import BLANKS, ENCODINGS, SEPARATORS, NewRows, Reading, ReadOptions, read_table
+from gbdt_app.project.opening import project_in
+from gbdt_app.tables import BLANKS, ENCODINGS, SEPARATORS, NewRows, Reading, ReadOptions
 from gbdt_app.tables.options import GUESS
 from gbdt_app.tables.spelling import DATE_ORDERS, DECIMAL_MARKS
-from gbdt_app.ui import display
+from gbdt_app.ui import display, waiting
 from gbdt_app.ui.controls import as_typed, bound, guarded, row
 from gbdt_app.ui.state import Visitor, visitor
+from gbdt_app.ui.waiting import Task
 from gbdt_app.ui.work import Upload, Work
 from gbdt_engine import InputError, Settings
+from gbdt_engine._inspect import Note
 
 _NOT_SET = ""
 _OF_TEXT = ("encoding", "separator")
@@ -42,26 +46,33 @@ def uploader(name: str, label: str, take: Callable[[str, bytes], object], **deta
     def on_change() -> None:
         if (file := st.session_state[key]) is not None:
             choices[f"count-{name}"] = count + 1
+            if context := get_script_run_ctx():  # or Streamlit would keep it until the visitor has gone
+                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
             take(file.name, file.getvalue())
 
     st.file_uploader(label, key=key, on_change=guarded(on_change), **details)
 
 
-def open_file(current: Visitor, name: str, content: bytes, options: ReadOptions = GUESS) -> None:
+def open_file(
+    current: Visitor, name: str, content: bytes, options: ReadOptions = GUESS, announces: bool = False
+) -> None:
     """A table or a project joins the visitor's list. A refusal is kept, to be shown until it is dismissed."""
     upload, t = Upload(name, content, options, None), current.t
-    try:
-        if storage.looks_like_project(content):
-            current.open(Work(storage.from_file(content), name))
-            return
-        reading = _read(upload)
-        project = project_from_reading(reading, fresh_settings(current.project.settings))
-        is_guess = (project.target, "target") not in reading.roles
-        work = Work(project, name or t("shelf.pasted"), "", upload._replace(reading=reading), is_guess)
-        current.open(work)
-    except InputError as error:
-        kept = upload if error.code in REMEDIES else upload._replace(content=b"")
-        current.failed_upload = (kept, error.with_traceback(None))
+
+    def finish(opened: Callable[[], tuple[Project, Reading | None]]) -> None:
+        try:
+            project, reading = opened()
+            is_guess = reading is not None and (project.target, "target") not in reading.roles
+            kept = upload._replace(reading=reading) if reading else None
+            current.open(Work(project, name or t("shelf.pasted"), "", kept, is_guess))
+        except InputError as error:
+            failed = upload if error.code in REMEDIES else upload._replace(content=b"")
+            current.failed_upload = (failed, copy(error))
+        else:
+            current.messages += [Note("opened", name=name)] * announces
+
+    work = partial(project_in, content, name, options, fresh_settings(current.project.settings))
+    waiting.then(current, Task(work, costs.of_reading(content), "read"), finish, of_project=False)
 
 
 def read_again(current: Visitor, options: ReadOptions) -> None:
@@ -70,22 +81,19 @@ def read_again(current: Visitor, options: ReadOptions) -> None:
     assert work.upload is not None
     spelling = {name: getattr(old.table.spelling, name) for name in SPELLING}
     upload = work.upload._replace(options=replace(options, **spelling))
-    reading = _read(upload)
-    is_alike = old.table.names == reading.table.names
-    current.edit(
-        with_table(old, reading.table)
-        if is_alike
-        else project_from_reading(reading, fresh_settings(old.settings))
-    )
-    work.upload, work.is_target_open = upload._replace(reading=reading), work.is_target_open or not is_alike
-    current.failed_upload = current.edit_refusal = None
 
+    def finish(opened: Callable[[], tuple[Project, Reading | None]]) -> None:
+        project, reading = opened()
+        is_alike = old.table.names == project.table.names
+        current.edit(with_table(old, project.table) if is_alike else project)
+        work.upload, work.is_target_open = (
+            upload._replace(reading=reading),
+            work.is_target_open or not is_alike,
+        )
+        current.failed_upload = current.edit_refusal = None
 
-def _read(upload: Upload) -> Reading:
-    reading = read_table(upload.content, upload.name, upload.options)
-    if len(reading.table.names) < 2:
-        raise InputError("no_columns")
-    return reading
+    read = partial(project_in, upload.content, upload.name, upload.options, fresh_settings(old.settings))
+    waiting.then(current, Task(read, costs.of_reading(upload.content), "read"), finish)
 
 
 def refusal(current: Visitor) -> None:

@@ -9,6 +9,7 @@ from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.diagrams import tree_diagram
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
+from gbdt_app.project import costs
 from gbdt_app.project.storage import MAX_LINK_CHARS
 from gbdt_app.render import pictures
 from gbdt_app.render.qr import qr_code
@@ -17,7 +18,7 @@ from gbdt_app.ui.controls import class_picker, pick, row, tabs, ticks
 from gbdt_app.ui.downloads import download, file_button
 from gbdt_app.ui.reading import open_file, refusal, uploader
 from gbdt_app.ui.state import Visitor, visitor
-from gbdt_engine._inspect import Note
+from gbdt_app.ui.waiting import Task
 
 _PICTURE_TYPES = {"svg": "image/svg+xml", "png": "image/png", "dot": "text/vnd.graphviz"}
 
@@ -45,7 +46,7 @@ def _link_and_file(current: Visitor) -> str | None:
     _show_link(current, link := address.link(current, page_name))
     display.show([Text(t("share.file"), "heading"), Text(t("share.file_about"))])
     download("project", "project", t("share.save"))
-    uploader("open-project", t("share.open"), partial(_open, current))
+    uploader("open-project", t("share.open"), partial(open_file, current, announces=True))
     refusal(current)
     return link
 
@@ -79,12 +80,6 @@ def _qr_code(current: Visitor, link: str) -> None:
     display.caption(t("share.qr_hint" if image else "share.too_long_for_qr"))
 
 
-def _open(current: Visitor, name: str, content: bytes) -> None:
-    open_file(current, name, content)
-    if current.failed_upload is None:
-        current.messages.append(Note("opened", name=name))
-
-
 def _pictures(lesson: Lesson) -> None:
     t = lesson.t
     with row():
@@ -94,9 +89,9 @@ def _pictures(lesson: Lesson) -> None:
         whole = tree_diagram(lesson, place, whole=True)
         name = f"tree-{number}" + (f"-{place.output + 1}" if is_owned else "")
         for ending, draw in (("svg", pictures.svg_file), ("png", pictures.png), ("dot", pictures.dot_file)):
-            file_button(
-                ending, ending.upper(), partial(draw, whole), f"{name}.{ending}", _PICTURE_TYPES[ending]
-            )
+            task = Task(partial(draw, whole), costs.of_picture(lesson.replay(place).tree) * (ending == "png"))
+            inputs = (visitor().project, t, place, lesson.rows.followed)
+            file_button(ending, ending.upper(), task, inputs, f"{name}.{ending}", _PICTURE_TYPES[ending])
     missing = pictures.missing_font(whole)
     warnings = (
         [Text(t("share.no_font" if missing == "any" else "share.no_chinese_font"), "warning")]

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Literal
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from gbdt_app.locales import Translator
 from gbdt_app.render.markup import asset
-from gbdt_app.ui import address, borrowing, display, embed, keeping, sidebar, walkthrough
+from gbdt_app.ui import address, borrowing, display, embed, keeping, leaving, sidebar, waiting, walkthrough
 from gbdt_app.ui.controls import guarded, row
 from gbdt_app.ui.state import Visitor, has_visitor, visitor
 
@@ -37,14 +38,21 @@ def show(page: Callable[[], None]) -> None:
 def start() -> None:
     is_new = not has_visitor()
     current = visitor()
-    current.is_page_stale = False
+    current.begin_page()
+    leaving.watch(current)
     if is_new:
         address.open_link(current)
     t = current.t
     st.set_page_config(t("app_name"), str(_ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=264)
     if current.controls is not None:
         _start_embed(current, current.controls)
-        return
+    else:
+        _start_pages(current, is_new)
+    current.end_page()
+
+
+def _start_pages(current: Visitor, is_new: bool) -> None:
+    t = current.t
     page = _navigation(t, "top")
     name = page.url_path or address.PAGES[0]
     if is_new:
@@ -57,12 +65,14 @@ def start() -> None:
     if current.t != t:  # the tab has told its language to a server that had forgotten it
         st.rerun()
     (borrowing.lend_pattern if name == "playground" else borrowing.take_back)(current)
+    messages = _tend_chore(current)
     # A newcomer's first picture should not wait behind the sidebar's widgets, whose code loads slowly.
     is_page_first = is_new and name == address.PAGES[0]
     if not is_page_first:
         with controls:
             sidebar.show(current)
-    _messages(current)
+    with messages:
+        _messages(current)
     token = _is_inside_shell.set(True)
     try:
         page.run()
@@ -75,6 +85,7 @@ def start() -> None:
     with scripts:
         keeping.send(current, message_number)
         _page_script(current, name)
+    current.is_safe_in_tab = not keeping.at_risk(current)
 
 
 def _start_embed(current: Visitor, controls: tuple[str, ...]) -> None:
@@ -83,7 +94,8 @@ def _start_embed(current: Visitor, controls: tuple[str, ...]) -> None:
     with st.container(key="page-scripts"):
         st.html(_brand_and_styles(current.t))
         _page_script(current, address.PAGES[0])
-    _messages(current)
+    with _tend_chore(current):
+        _messages(current)
     embed.show(current, controls)
 
 
@@ -92,15 +104,20 @@ def _page_script(current: Visitor, page: str) -> None:
     st.components.v2.component("page", js=_SCRIPT)(key="page-script", data=data)
 
 
+def _tend_chore(current: Visitor) -> DeltaGenerator:
+    """Gives the place of the page's messages."""
+    messages = st.container(key="messages")
+    with messages:
+        waiting.tend_chore(current)
+    return messages
+
+
 def _messages(current: Visitor) -> None:
-    with st.container(key="messages"):
-        display.show(display.told(current.messages))
-        if current.notices:
-            with row(vertical_alignment="center", wrap=False):
-                display.show(display.told(current.notices))
-                st.button(
-                    current.t("data.dismiss"), "dismiss-notices", on_click=guarded(current.notices.clear)
-                )
+    display.show(display.told(current.messages))
+    if current.notices:
+        with row(vertical_alignment="center", wrap=False):
+            display.show(display.told(current.notices))
+            st.button(current.t("data.dismiss"), "dismiss-notices", on_click=guarded(current.notices.clear))
     current.messages.clear()
 
 

@@ -1,5 +1,6 @@
 """The player's host: it answers the browser's wishes for parts, and carries out the reader's actions."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from secrets import token_hex
@@ -15,11 +16,11 @@ from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 from gbdt_app.render import charts, player
 from gbdt_app.render.scenes import Running, Scenes
-from gbdt_app.ui import display
+from gbdt_app.ui import display, fitting, waiting
 from gbdt_app.ui.controls import guarded, row
 from gbdt_app.ui.state import Visitor, visitor
 from gbdt_engine import InputError
-from gbdt_engine._inspect import Question
+from gbdt_engine._inspect import Question, Trace
 
 Json = dict[str, Any]
 _MOST_PARTS_A_TRIP = 40
@@ -115,15 +116,21 @@ def _force(current: Visitor, lesson: Lesson, place: Place, question: Question | 
         for each in current.project.forced
         if (each.round, each.tree_class, each.path) != (site.round, site.tree_class, site.path)
     ]
-    trace = current.model(replace(current.project, forced=(*others, *wanted)))
-    if wanted and forced_split_problem(trace, wanted[0]):
-        raise InputError("split_impossible", count=trace.settings.min_samples_leaf)
-    current.force((*others, *wanted))
-    place = open_lesson(trace, current.t).outline.nearest(place)
-    kept = trace.rounds[place.round - 1][place.output].node_at(site.path)
-    current.go(
-        place if kept is None or kept.split_number is None else place._replace(split=kept.split_number)
-    )
+    project = replace(current.project, forced=(*others, *wanted))
+
+    def finish(fit: Callable[[], Trace]) -> None:
+        trace = fit()
+        if wanted and forced_split_problem(trace, wanted[0]):
+            raise InputError("split_impossible", count=trace.settings.min_samples_leaf)
+        current.keep_model(project, trace)
+        current.force(project.forced)
+        near = open_lesson(trace, current.t).outline.nearest(place)
+        kept = trace.rounds[near.round - 1][near.output].node_at(site.path)
+        current.go(
+            near if kept is None or kept.split_number is None else near._replace(split=kept.split_number)
+        )
+
+    waiting.then(current, fitting.task(project), finish)
 
 
 def broken_splits(current: Visitor, lesson: Lesson) -> None:

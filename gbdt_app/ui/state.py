@@ -1,11 +1,11 @@
 """Everything that one visitor has. Widgets only show this state and report changes to it."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field, replace
 from secrets import token_hex
 from threading import RLock
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
 
@@ -14,7 +14,10 @@ from gbdt_app.lesson.outline import Place
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_app.project.examples import EXAMPLES, example, opening_example
+from gbdt_app.tables import Table
 from gbdt_app.tables.layout import unique_names
+from gbdt_app.ui import memory
+from gbdt_app.ui.errands import Errand
 from gbdt_app.ui.work import Upload, Work
 from gbdt_engine import InputError
 from gbdt_engine._inspect import ForcedSplit, Note, Trace
@@ -24,10 +27,21 @@ MOST_REMOVED = 5
 MOST_MODELS = 4
 MOST_RECORDS = 16
 MOST_MODEL_BYTES = 32 * 2**20
+MOST_TABLE_BYTES = 200 * 2**20
+MOST_HISTORY_BYTES = 48 * 2**20
 
 _LASTING_CHOICES = ("panel-", "view-", "count-")
 
 Value = TypeVar("Value")
+
+
+class Chore(NamedTuple):
+    """The slow part of a click, and what to do with its result."""
+
+    errand: Errand[Any]
+    words: str
+    finish: Callable[[Callable[[], Any]], object]
+    project: Project | None  # that it is for, if any
 
 
 @dataclass(eq=False)
@@ -40,6 +54,13 @@ class Visitor:
     has_chosen: bool = False  # a table, rather than staying with the one that the app opened
     set_aside: Work | None = None  # the opening example, while the Playground lends a pattern
     failed_upload: tuple[Upload, InputError] | None = None
+    new_rows: Upload | None = None  # the file on the Predict page
+    chore: Chore | None = None
+    linked: Project | None = None  # what a link opened, until its page has been shown
+    is_asked: bool = False  # the page waits for a click before some costly work
+    is_page_drawn: bool = False
+    departures: int = 0
+    is_safe_in_tab: bool = False
     cue: int = 0  # counts the times that the app, and not the reader, moved the stage
     messages: list[Note | InputError] = field(default_factory=list)  # shown once
     notices: list[Note | InputError] = field(default_factory=list)  # shown until they are dismissed
@@ -52,7 +73,9 @@ class Visitor:
     edit_refusal: InputError | None = None
     held_columns: list[str] = field(default_factory=list)  # those that the editor needs not be sent
     lock: AbstractContextManager[object] = field(default_factory=RLock)
-    _models: dict[Project, Trace] = field(default_factory=dict)  # oldest first
+    _models: dict[Project, tuple[Trace, int]] = field(default_factory=dict)  # with its bytes; oldest first
+    _errands: dict[str, Errand[Any]] = field(default_factory=dict)
+    _wanted: set[str] = field(default_factory=set)
     _records: dict[tuple[str, int], Any] = field(default_factory=dict)  # oldest first
     _remembered: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
@@ -102,7 +125,10 @@ class Visitor:
         origin, name = work.origin, self.name_of(work)
         if work.origin and project.table is not work.project.table:
             self._check_room()
+        if project.table.frame.size > work.project.table.frame.size:
+            self._check_weight(Work(project), work)
         work.edit(project)
+        self.trim_history(work)
         if origin and not work.origin:
             self.rename(work, self.t("shelf.edited", name=name))
 
@@ -115,14 +141,22 @@ class Visitor:
         if sum(not work.origin for work in self.shelf) >= MOST_TABLES:
             raise InputError("too_many_tables", limit=MOST_TABLES)
 
+    def _check_weight(self, new: Work, replaced: Work | None = None) -> None:
+        """One table is always let in."""
+        others = [work for work in self.shelf if not work.origin and work is not replaced]
+        if _weight(others) > memory.HEAVY_BYTES and _weight([*others, new]) > MOST_TABLE_BYTES:
+            raise InputError("tables_too_heavy", limit=MOST_TABLE_BYTES // 2**20)
+
     def open(self, work: Work) -> None:
         """Turns to a table, which joins the list if it is new."""
         if work not in self.shelf:
             if not work.origin:
                 self._check_room()
+                self._check_weight(work)
             self.shelf.append(work)
         lasting = {name: value for name, value in self.choices.items() if name.startswith(_LASTING_CHOICES)}
         self.work.choices = {name: value for name, value in self.choices.items() if name not in lasting}
+        self.new_rows = self.new_rows if work is self.work else None
         self.work, self.choices = work, lasting | work.choices
         self.failed_upload = self.edit_refusal = self.set_aside = None
         self.has_chosen = True
@@ -154,6 +188,7 @@ class Visitor:
         else:
             self.open_example(opening_example(self.t.language))
         self.removed = [gone, *self.removed][:MOST_REMOVED]
+        self.trim_history(gone)
 
     def go(self, place: Place) -> None:
         self.work.place, self.cue = place, self.cue + 1
@@ -169,15 +204,85 @@ class Visitor:
             work.done, work.undone = [], []
             self.drop_twins()
 
-    def model(self, project: Project) -> Trace:
+    def known_model(self, project: Project) -> Trace | None:
         """Each visitor has their own few models, so nothing of one visitor's can reach another."""
         key = replace(project, new_row=())
-        self._models[key] = trace = self._models.pop(key, None) or project.train()
+        if found := self._models.pop(key, None):
+            self._models[key] = found
+        return found and found[0]
+
+    def keep_model(self, project: Project, trace: Trace) -> None:
+        key = replace(project, new_row=())
+        self._models[key] = trace, memory.of_model(trace)
+        self._remembered.pop("fit", None)
         protected = (key, replace(self.project, new_row=()))
         for old in [old for old in self._models if old not in protected]:
-            if len(self._models) > MOST_MODELS or sum(map(_size, self._models.values())) > MOST_MODEL_BYTES:
-                del self._models[old]
-        return trace
+            if len(self._models) > MOST_MODELS or self._model_bytes > MOST_MODEL_BYTES:
+                self._drop_model(old)
+
+    def _drop_model(self, key: Project) -> None:
+        if self._models.pop(key)[1] > memory.HEAVY_BYTES // 8:
+            memory.sweep_soon()
+
+    @property
+    def _model_bytes(self) -> int:
+        return sum(size for _, size in self._models.values())
+
+    @property
+    def nbytes(self) -> int:
+        return self._model_bytes + _weight(self.shelf) + self._history_bytes
+
+    @property
+    def _history_bytes(self) -> int:
+        """Of what is kept only so that it can be brought back."""
+        kept = memory.together(work.history_pieces for work in (*self.shelf, *self.removed))
+        kept |= memory.together(work.pieces for work in self.removed)
+        in_use = memory.together(work.pieces for work in self.shelf)
+        return sum(size for piece, size in kept.items() if piece not in in_use)
+
+    def trim_history(self, spared: Work) -> None:
+        """Other tables' goes first. The last thing that was done can always be taken back."""
+        others = [work for work in (*self.removed, *self.shelf) if work is not spared]
+        stacks: list[tuple[list[Any], int, int]] = [
+            *((steps, 0, 0) for work in others for steps in (work.undone, work.done)),
+            (self.removed, -1, spared in self.removed),
+            (spared.done, 0, 1),
+        ]
+        for stack, oldest, least in stacks:
+            while len(stack) > least and self._history_bytes > MOST_HISTORY_BYTES:
+                del stack[oldest]
+                memory.sweep_soon()
+
+    def send(self, name: str, errand: Errand[Any]) -> None:
+        """It runs for as long as every drawing of the page asks for it."""
+        if (other := self._errands.get(name)) and other is not errand:
+            other.stop()
+        self._errands[name] = errand
+        self._wanted.add(name)
+        errand.start()
+
+    def stop_errands(self, spared: Collection[str] = ()) -> None:
+        for name in self._errands.keys() - spared:
+            self._errands.pop(name).stop()
+
+    def begin_page(self) -> None:
+        self.is_page_stale = self.is_page_drawn = self.is_asked = False
+        self._wanted = set()
+
+    def end_page(self) -> None:
+        """Lets go of whatever was for another page, table or model."""
+        self.stop_errands(self._wanted)
+        self.is_page_drawn, self.linked = True, self.linked if self.is_asked else None
+        current = (replace(self.project, new_row=()), self.project.table)
+        for name, (inputs, _) in list(self._remembered.items()):
+            named = inputs if isinstance(inputs, tuple) else (inputs,)
+            subjects = [replace(each, new_row=()) for each in named if isinstance(each, Project)]
+            if any(each not in current for each in (*subjects, *(x for x in named if isinstance(x, Table)))):
+                self._remembered.pop(name, None)
+        for key in [key for key in self._models if key != current[0]]:
+            is_large = key.table != current[1] and key.table.frame_bytes > memory.HEAVY_BYTES // 8
+            if is_large or self._model_bytes > MOST_MODEL_BYTES:  # a key holds its table
+                self._drop_model(key)
 
     def record(self, name: str, subject: Hashable, start: Callable[[], Value]) -> Value:
         """Small work of the visitor's own, which is still there when they come back to its subject."""
@@ -196,10 +301,8 @@ class Visitor:
         return value
 
 
-def _size(trace: Trace) -> int:
-    """Roughly: the scores, the table with its sorted copies, and the trees."""
-    trees = len(trace.rounds) * len(trace.start) * trace.settings.max_leaf_nodes * 300
-    return len(trace.scores) * trace.scores[0].nbytes + 5 * trace.data.values.nbytes + trees
+def _weight(works: Iterable[Work]) -> int:
+    return sum(memory.together(work.pieces for work in works).values())
 
 
 def has_visitor() -> bool:

@@ -11,10 +11,10 @@ from gbdt_app.project import Project
 from gbdt_app.project.editing import with_table
 from gbdt_app.project.examples.patterns import Recipe
 from gbdt_app.tables import Reading, ReadOptions, Table
+from gbdt_app.ui import memory
 from gbdt_engine import Settings
 
 MOST_UNDOS = 100
-MOST_UNDO_CELLS = 4_000_000
 _OF_THE_TARGET = ("task", "positive_class", "base_prediction", "loss")
 
 
@@ -57,6 +57,14 @@ class Work:
         """Where the reader is on the stage, as the player and the address have it."""
         return {"step": self.place.code, "row": self.followed, "why": self.why}
 
+    @property
+    def pieces(self) -> memory.Pieces:
+        return _pieces(self.project, self.upload)
+
+    @property
+    def history_pieces(self) -> memory.Pieces:
+        return memory.together(_pieces(step.project, step.upload) for step in (*self.done, *self.undone))
+
     def keep_bookmark(self, bookmark: Mapping[str, Any]) -> None:
         row, why = str(bookmark.get("row")), str(bookmark.get("why"))
         self.place = Place.from_code(str(bookmark.get("step"))) or self.place
@@ -70,11 +78,7 @@ class Work:
             return
         self.done.append(self._now(project.settings))
         self.undone.clear()
-        while len(self.done) > 1 and (
-            len(self.done) > MOST_UNDOS
-            or sum(step.project.table.frame.size for step in self.done) > MOST_UNDO_CELLS
-        ):
-            del self.done[0]
+        del self.done[:-MOST_UNDOS]
         self.is_target_open &= project.target == self.project.target
         self.project, self.origin = project, self.origin if is_same_table else ""
 
@@ -102,3 +106,9 @@ class Work:
         destination.append(self._now(project.settings))
         self.is_target_open = step.is_target_open
         self.project, self.upload, self.origin = project, step.upload, step.origin
+
+
+def _pieces(project: Project, upload: Upload | None) -> memory.Pieces:
+    file = {id(upload.content): len(upload.content)} if upload else {}
+    as_read = memory.of_table(upload.reading.table) if upload and upload.reading else {}
+    return memory.of_table(project.table) | as_read | file

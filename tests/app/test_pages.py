@@ -8,15 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-import streamlit as st
 from streamlit.testing.v1 import AppTest
 
-from gbdt_app import progress
 from gbdt_app.lesson.outline import Place
 from gbdt_app.locales import LANGUAGES, Translator, catalogue
 from gbdt_app.project import editing
 from gbdt_app.project.examples import example
-from gbdt_app.ui import controls
 from gbdt_app.ui.address import PAGES
 from gbdt_app.ui.state import Visitor
 from gbdt_app.ui.work import Work
@@ -174,24 +171,11 @@ def test_a_finished_set_leads_on_to_harder_ones():
 
 def test_a_change_of_page_keeps_the_model_and_no_file_is_made_before_its_click():
     visitor = Visitor(choices={"view-share": "materials"})
-    app, model = start(visitor), visitor.model(ARTICLE)
-    buttons = app.switch_page("pages/share.py").run().get("download_button")
-    assert [(bool(each.proto.deferred_file_id), each.proto.url) for each in buttons] == [(True, "")] * 3
-    assert visitor.model(ARTICLE) is model
-
-
-class Interrupted(Visitor):
-    """Its page stops halfway through a fit."""
-
-    def model(self, project):
-        progress.report(0.5)
-        st.stop()
-
-
-@pytest.mark.parametrize(("patience", "bars"), [(3600, []), (0, [50])])
-def test_only_a_slow_fit_shows_a_progress_bar(monkeypatch, patience, bars):
-    monkeypatch.setattr(controls, "PROGRESS_AFTER_SECONDS", patience)
-    assert [bar.value for bar in start(Interrupted(work=Work(example("li-hang")))).get("progress")] == bars
+    app, model = start(visitor), visitor.known_model(ARTICLE)
+    app.switch_page("pages/share.py").run()
+    assert [each.key for each in app.main.button] == ["make-slides", "make-pptx", "make-solution"]
+    assert not app.get("download_button") and not app.get("progress")
+    assert model is visitor.known_model(ARTICLE) is not None
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,5 @@
 """Edits, limits, and what one visitor's state keeps."""
 
-import weakref
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -86,15 +83,6 @@ def test_too_many_classes_or_leaves():
 @pytest.mark.parametrize(("written", "rounds"), [("", [1, 2, 3, 6]), ("5，1–2", [1, 2, 5]), (" 6 ", [6])])
 def test_rounds_as_people_write_them(written, rounds):
     assert pick_rounds(written, lesson_of("li-hang")) == rounds
-
-
-def test_a_visitor_keeps_few_models_and_reuses_them():
-    visitor = state.Visitor()
-    first = visitor.model(ARTICLE)
-    others = [weakref.ref(visitor.model(ARTICLE.with_settings(n_estimators=trees))) for trees in range(3, 20)]
-    assert sum(model() is not None for model in others) == state.MOST_MODELS - 1
-    assert visitor.model(replace(ARTICLE, new_row=())) is first
-    assert state.Visitor().model(ARTICLE) is not first
 
 
 def test_undoing_an_edit_keeps_settings_and_pins():

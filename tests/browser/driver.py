@@ -200,6 +200,7 @@ class App:
                 const isIdle = document.querySelector('.stApp').dataset.testScriptState === 'notRunning'
                     && !window.gbdtLabKeeper?.isWaiting
                     && !document.querySelector('[data-testid=stSkeleton], [data-state=loading]')
+                    && !document.querySelector('[class*=st-key-waiting-]')
                     && !document.querySelector(':is([data-pane], .lab-sheet)[aria-busy=true]')
                     && !document.querySelector('.stElementContainer[class*=key-playground]:not(:has(h2))')
                     && !document.querySelector('.st-key-editor:not(:has(.lab-sheet))')
@@ -319,5 +320,5 @@ class App:
 
     def download(self, key):
         with self.page.expect_download() as started:
-            self.control(f"download-{key}").locator("button:visible").click()
+            self.control(f"download-{key}").or_(self.control(f"make-{key}")).locator("button:visible").click()
         return Path(started.value.path()).read_bytes()

@@ -171,7 +171,6 @@ def test_every_download_of_the_share_page_uses_what_is_typed_on_a_slow_link(brow
         == export("worksheet", Job(ARTICLE, Translator(), None, "2", seed=7))
     )
     app.control("view-names").locator("textarea").fill("Ada\n小明")
-    app.click("make-class_set")
     assert "keys/2-小明.html" in zipfile.ZipFile(io.BytesIO(app.download("class_set"))).namelist()
     app.segment("view-share", "Workbook and code")
     assert app.download("workbook").startswith(b"PK")

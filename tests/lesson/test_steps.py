@@ -8,7 +8,7 @@ from gbdt_app.lesson.cover import cover
 from gbdt_app.lesson.diagrams import tree_diagram
 from gbdt_app.lesson.numbers import threshold_text
 from gbdt_app.lesson.outline import Place
-from gbdt_app.lesson.prediction import Prediction, predicted_table
+from gbdt_app.lesson.prediction import Prediction, scores_of, with_answers
 from gbdt_app.lesson.printing import letters
 from gbdt_app.locales import LANGUAGES
 from gbdt_app.project.examples import example
@@ -98,6 +98,9 @@ def test_a_value_never_seen_is_explained():
 
 
 def test_predictions_never_overwrite_a_column_of_the_file():
+    def predicted_table(lesson, frame):
+        return with_answers(lesson, frame, scores_of(lesson.trace, frame))
+
     once = predicted_table(lesson_of("article"), ARTICLE.table.frame)
     assert once["p(Yes)"].tolist() == [0.9, 0.8, 0.2, 0.2, 0.9, 0.9]
     twice = predicted_table(lesson_of("exact"), once)

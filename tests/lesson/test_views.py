@@ -160,7 +160,7 @@ def test_importance_is_each_columns_share_of_the_gain():
 def test_every_conclusion_is_true_of_its_chart(experiment, pattern):
     settings = Settings(learning_rate=0.3, max_leaf_nodes=6, n_estimators=40)
     project = Project(pattern_table(pattern, size=200, noise=0.15, seed=1), "y", settings)
-    note, _, charts = comparison(run_experiment(experiment, project, Project.train), Translator())
+    note, _, charts = comparison(run_experiment(experiment, project), Translator())
     training, held_out = (np.array([line.y for line in chart.series]) for chart in flat([charts], Chart))
     assert short(held_out.min()) in note.text
     if len(training) == 1:
@@ -181,14 +181,14 @@ def test_the_experiments_suit_the_other_methods(method):
     project = project.with_settings(max_features=1 if method == "forest" else None)
     assert ("rate" in experiments_for(project.settings)) == (method == "adaboost")
     for name, methods in (("size", [method] * 2), ("method", ["classic", "xgboost"])):
-        runs = run_experiment(name, project, Project.train)
+        runs = run_experiment(name, project)
         assert [run.settings.method for run in runs] == methods
         assert ["rate" in run.name(runs, Translator()) for run in runs] == [m != "forest" for m in methods]
 
 
 def test_a_forest_is_not_said_to_overfit_with_more_trees():
     project = Project(pattern_table("moons", 40, 0.3, 1), "y", Settings(method="forest"))
-    assert "levels off" in takeaway(run_experiment("trees", project, Project.train), Translator())
+    assert "levels off" in takeaway(run_experiment("trees", project), Translator())
 
 
 def test_huber_says_how_much_its_delta_moved():
@@ -215,7 +215,7 @@ def test_pins_are_told_apart_and_compared_only_when_alike():
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_small_table_admits_that_nothing_was_held_out(language):
-    runs, t = run_experiment("rate", example("article"), Project.train), Translator(language)
+    runs, t = run_experiment("rate", example("article")), Translator(language)
     assert t("compare.nothing_held_out") in takeaway(runs, t, can_hold_out=False)
 
 

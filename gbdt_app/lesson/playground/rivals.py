@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from gbdt_app import progress
 from gbdt_app.lesson.blocks import Colour
 from gbdt_app.lesson.numbers import percent, short
 from gbdt_app.lesson.playground.plane import Axis, Dots, Plane
@@ -15,7 +16,7 @@ from gbdt_app.lesson.playground.shades import Key, Shades, shade
 from gbdt_app.lesson.rules import Rules
 from gbdt_app.lesson.target import TARGETS
 from gbdt_app.locales import Translator
-from gbdt_app.project import limits
+from gbdt_app.project import costs, limits
 from gbdt_engine import Settings
 from gbdt_engine._inspect import Dataset, Floats, Indices, Mask, Trace, train
 
@@ -101,14 +102,20 @@ def _changes(data: Dataset, by_sample: Sequence[Floats]) -> Floats:
     return np.asarray(np.mean([_apart(data, *pair) for pair in combinations(by_sample, 2)], axis=0))
 
 
+def seconds_for(whole: Dataset, columns: Sequence[int], chosen: Settings) -> float:
+    data = _narrowed(whole, columns)
+    return SAMPLES * sum(costs.of_fit(data, each) for each in contenders(data, chosen).values())
+
+
 def rivals_view(
     whole: Dataset, columns: Sequence[int], chosen: Settings, extent: pd.DataFrame | None, t: Translator
 ) -> Rivals:
     data = _narrowed(whole, columns)
     fits = {}
-    for name, settings in contenders(data, chosen).items():
+    for name, settings in progress.counted(contenders(data, chosen).items()):
         limits.check_work(data, settings)
-        fits[name] = [train(data, replace(settings, random_state=seed)) for seed in range(SAMPLES)]
+        seeds = progress.counted(range(SAMPLES))
+        fits[name] = [train(data, replace(settings, random_state=seed)) for seed in seeds]
     target = TARGETS[data.task.name](fits["tree"][0], t)
     shades = Shades(fits["tree"][0], target)
     plane = Plane(Rules(data, t), range(len(columns)), extent=extent)

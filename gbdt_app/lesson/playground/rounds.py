@@ -16,6 +16,7 @@ from gbdt_app.lesson.playground.shades import Key, Shades
 from gbdt_app.lesson.playground.slicing import caveats
 from gbdt_app.lesson.target import TARGETS
 from gbdt_app.locales import Translator
+from gbdt_app.progress import counted
 from gbdt_engine._inspect import Floats, Indices, Mask, Trace, route
 
 _EVERY_ROUND_UP_TO, _LATER_ROUNDS = 60, 40
@@ -111,7 +112,7 @@ def rounds_view(trace: Trace, plane: Plane, output: int, t: Translator) -> Round
             tree_up.place(heights[dots.rows]) if is_line and heights is not None else None,
         )
 
-    staged = enumerate(trace.ensemble.staged_scores(mesh.values))
+    staged = zip(counted(range(len(trace.scores))), trace.ensemble.staged_scores(mesh.values), strict=True)
     return Rounds(
         shades.colours,
         plane.axes[0],

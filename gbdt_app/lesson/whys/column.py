@@ -23,6 +23,15 @@ def why_column(lesson: Lesson, place: Place, _: int | None) -> list[Block]:
     return [Text(told), Beside([own.waterfall()], worked, 0.4)]
 
 
+def by_column(lesson: Lesson, output: int) -> list[Block]:
+    own = Contributions(lesson, lesson.new_row, output, lesson.outline.round_count)
+    return [Text(own.sentence()), own.waterfall()]
+
+
+def largest_bar_worked(lesson: Lesson, output: int) -> list[Block]:
+    return largest_part(Contributions(lesson, lesson.new_row, output, lesson.outline.round_count))
+
+
 def largest_part(own: Contributions) -> list[Block]:
     """Worked out, if the trees ask about few enough columns. Else only the idea."""
     trace = own.lesson.trace

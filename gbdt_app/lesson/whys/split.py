@@ -13,6 +13,7 @@ from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.numbers import Shown, date_text, short
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.printing import in_letters
+from gbdt_app.project import costs
 from gbdt_engine._inspect import Candidate, Question, train
 
 CANDIDATES_LISTED = 8
@@ -88,6 +89,8 @@ def gain_working(lesson: Lesson, node: NodeFigures, question: Question) -> list[
 
 
 def _beside_greedy(lesson: Lesson, place: Place) -> list[Block]:
+    if costs.of_fit(lesson.data, lesson.settings) > costs.LONG:  # the stage has no way to cancel a fit
+        return [Text(lesson.t("force.too_slow"), "caption")]
     t, traces = lesson.t, (lesson.trace, train(lesson.data, lesson.settings, ()))
 
     def losses(done: int) -> list[str]:

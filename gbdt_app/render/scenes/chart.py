@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from gbdt_app.lesson.bands import bands
 from gbdt_app.lesson.blocks import Chart, Series
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.render.charts import chart_spec
@@ -92,11 +93,13 @@ def _bands(lesson: Lesson, name: str, goals: Floats, rounds: list[int]) -> _Draw
     if not lesson.target.classes:
         thirds = np.array_split(training[np.argsort(goals[training], kind="stable")], 3)
         groups = [(groups[0][0], rows) for rows in thirds if len(rows)]
-    by_round = (_heights(lesson, name, scores) for scores in lesson.trace.scores)
-    levels = np.array([[np.percentile(each[rows], [10, 50, 90]) for _, rows in groups] for each in by_round])
+    scores = lesson.trace.scores
+    levels = bands(
+        lambda done: _heights(lesson, name, scores[done]), len(scores), [rows for _, rows in groups]
+    )
     series, members = list[Series](), list[dict[str, Any]]()
     for place, (tag, rows) in enumerate(groups):
-        low, middle, high = map(_plotted, levels[:, place].T)
+        low, middle, high = map(_plotted, levels[place])
         series += [
             Series("band", rounds, high, tag.colour, low=low),
             Series("trail", rounds, middle, tag.colour),

@@ -11,11 +11,14 @@ from gbdt_app.lesson.experiments import (
     Run,
     comparison,
     experiments_for,
+    projects_of,
     run_experiment,
 )
-from gbdt_app.ui import display
-from gbdt_app.ui.controls import chosen, row, train
+from gbdt_app.project import Project
+from gbdt_app.ui import display, fitting, waiting
+from gbdt_app.ui.controls import chosen, row
 from gbdt_app.ui.state import Visitor
+from gbdt_app.ui.waiting import Task
 from gbdt_engine import InputError
 from gbdt_engine._inspect import Trace
 
@@ -49,16 +52,11 @@ def show(current: Visitor, trace: Trace) -> None:
         if shown == _PINS and pins:
             st.button(t("compare.clear"), "clear-pins", on_click=pins.clear, size="small")
     try:
-        runs = (
-            pins
-            if shown == _PINS
-            else current.remember(
-                "experiment", (shown, project), partial(run_experiment, shown, project, train)
-            )
-        )
+        runs = pins if shown == _PINS else _experiment(shown, project)
     except InputError as error:
         display.show(display.told([error]))
-    else:
+        return
+    if runs is not None:
         can_hold_out = len(project.table) >= ROWS_FOR_HOLDING_OUT
         display.show(
             comparison(runs, t, can_hold_out)
@@ -66,3 +64,10 @@ def show(current: Visitor, trace: Trace) -> None:
             else [Text(t("compare.empty", count=MOST_RUNS), "caption")],
             "runs",
         )
+
+
+def _experiment(name: str, project: Project) -> list[Run] | None:
+    seconds = sum(fitting.task(each).seconds for each in projects_of(name, project))
+    return waiting.result(
+        "experiment", (name, project), Task(partial(run_experiment, name, project), seconds, "fit")
+    )

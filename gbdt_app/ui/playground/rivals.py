@@ -1,15 +1,18 @@
 """The host of "Why not one big tree?"."""
 
+from functools import partial
+
 import streamlit as st
 
 from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.experiments import ROWS_FOR_HOLDING_OUT
-from gbdt_app.lesson.playground.rivals import rivals_view
-from gbdt_app.render.playground import packed
-from gbdt_app.ui import display
+from gbdt_app.lesson.playground.rivals import seconds_for
+from gbdt_app.render.playground import packed_rivals
+from gbdt_app.ui import display, waiting
 from gbdt_app.ui.controls import row
 from gbdt_app.ui.playground import host
 from gbdt_app.ui.state import Visitor
+from gbdt_app.ui.waiting import Task
 from gbdt_engine import InputError
 from gbdt_engine._inspect import Trace
 
@@ -22,13 +25,13 @@ def show(current: Visitor, trace: Trace) -> None:
     with row("playground-axes"):
         columns = host.pick_columns(current, trace)
 
-    def build() -> str:
-        return packed(rivals_view(trace.data, columns, project.settings, host.extent(current), t))
-
+    work = partial(packed_rivals, trace.data, columns, project.settings, host.extent(current), t)
     try:
-        with st.container(key="playground-wait"), st.spinner(t("rivals.fitting")):
-            scene = current.remember("rivals", (project, t, tuple(columns)), build)
+        with st.container(key="playground-wait"):
+            task = Task(work, seconds_for(trace.data, columns, project.settings), "rivals")
+            scene = waiting.result("rivals", (project, t, tuple(columns)), task)
     except InputError as error:
         display.show(display.told([error]))
-    else:
+        return
+    if scene:
         host.draw(current, "rivals", scene)

@@ -1,19 +1,22 @@
 """The main view's host."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.playground.plane import Plane
-from gbdt_app.lesson.playground.rounds import rounds_view
 from gbdt_app.lesson.rules import Rules
-from gbdt_app.render.playground import packed
+from gbdt_app.project import costs
+from gbdt_app.render.playground import packed_rounds
+from gbdt_app.ui import waiting
 from gbdt_app.ui.controls import chosen, pick, row
 from gbdt_app.ui.playground import host
 from gbdt_app.ui.playground.patterns import open_recipe
 from gbdt_app.ui.predict import cell_controls
 from gbdt_app.ui.state import Visitor
+from gbdt_app.ui.waiting import Task
 from gbdt_engine._inspect import Trace, label_text
 
 
@@ -31,14 +34,15 @@ def show(current: Visitor, trace: Trace, challenge: dict[str, Any] | None = None
     with row("playground-held"):
         cell_controls(current, others if is_held else {})
 
-    def build() -> str:
-        plane = Plane(
-            Rules(data, t), columns, project.new_values(data) if is_held else None, host.extent(current)
-        )
-        return packed(rounds_view(trace, plane, output, t))
-
+    plane = Plane(
+        Rules(data, t), columns, project.new_values(data) if is_held else None, host.extent(current)
+    )
+    task = Task(partial(packed_rounds, trace, plane, output, t), costs.of_surface(trace))
     inputs = (project, open_recipe(current), t, tuple(columns), output, is_held)
-    scene = current.remember("surface", inputs, build)
+    with st.container(key="playground-wait"):
+        scene = waiting.result("surface", inputs, task)
+    if scene is None:
+        return
     editing = None if challenge else _editing(current, trace)
     number = host.draw(
         current, "challenge" if challenge else "rounds", scene, editing=editing, challenge=challenge

@@ -1,0 +1,148 @@
+"""Costly work runs in a process of its own, which holds up no other visitor and can be ended at once."""
+
+import gc
+import multiprocessing
+import os
+import pickle
+import socket
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from copy import copy
+from secrets import token_hex
+from typing import Any, Generic, TypeVar
+
+import psutil
+
+from gbdt_app import progress
+from gbdt_engine import InputError
+
+Value = TypeVar("Value")
+
+MOST_AT_ONCE = min(max(os.cpu_count() or 2, 2), 4)
+_TURNS = threading.Semaphore(MOST_AT_ONCE)
+_REPORT_SECONDS = 0.1
+_NICENESS = 15  # so that a reader's next round comes first
+
+# The server has threads, so it must not be forked itself.
+_PROCESSES: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
+_PROCESSES.set_forkserver_preload([__name__, "gbdt_app.exports.slides", "gbdt_app.render.playground"])
+
+
+class Errand(Generic[Value]):
+    """`work` and what it gives must pickle, and should not need Streamlit, which is slow to import."""
+
+    def __init__(self, work: Callable[[], Value]) -> None:
+        self.id = token_hex(8)
+        self._work: Callable[[], Value] | None = work
+        self._outcome: Value | InputError | None = None
+        self._done = threading.Event()
+        self._running: threading.Event | None = None  # set to end the attempt
+        self.share: float | None = None  # None while it waits for its turn
+        self.is_cancelled = self.has_failed = False
+
+    @property
+    def is_running(self) -> bool:
+        return self._running is not None and not self._done.is_set()
+
+    def is_done(self, within: float = 0) -> bool:
+        return self._done.wait(within)
+
+    def result(self) -> Value:
+        if isinstance(self._outcome, InputError):
+            raise copy(self._outcome)  # the kept one would keep every frame that it passed through
+        return self._outcome  # type: ignore[return-value]
+
+    def run_here(self) -> None:
+        if (work := self._work) is not None:
+            self._finish(_outcome_of(work))
+
+    def start(self) -> None:
+        self.is_cancelled = self.has_failed = False
+        if self._running is None and (work := self._work) is not None:
+            self._running, self.share = threading.Event(), None
+            threading.Thread(target=self._attend, args=(work, self._running), daemon=True).start()
+
+    def stop(self) -> None:
+        """It can be started again."""
+        running, self._running = self._running, None
+        if running:
+            running.set()
+
+    def cancel(self) -> None:
+        self.is_cancelled = True
+        self.stop()
+
+    def _finish(self, outcome: Value | InputError) -> None:
+        self._outcome, self._work = outcome, None
+        self._done.set()
+
+    def _attend(self, work: Callable[[], Value], ended: threading.Event) -> None:
+        while not _TURNS.acquire(timeout=_REPORT_SECONDS):
+            if ended.is_set():
+                return
+        try:
+            self.share = 0.0
+            self._finish(self._fetch(work, ended))
+        except (OSError, EOFError, pickle.UnpicklingError):  # it was ended, or it ran out of memory
+            self.has_failed = not ended.is_set()
+        finally:
+            _TURNS.release()
+            if not ended.is_set() and not self._done.is_set():
+                self.cancel()
+            ended.set()
+
+    def _fetch(self, work: Callable[[], Value], ended: threading.Event) -> Value | InputError:
+        near, far = socket.socketpair()
+        with near, near.makefile("rwb") as line:
+            with far:
+                process = _PROCESSES.Process(target=_serve, args=(far,), daemon=True)
+                process.start()
+            threading.Thread(target=_end, args=(process, ended), daemon=True).start()
+            # Streamed, since the interpreter is let go at each write and read, and no second copy is made.
+            pickle.dump(work, line, pickle.HIGHEST_PROTOCOL)
+            line.flush()
+            while isinstance(message := pickle.load(line), float):
+                self.share = message
+        outcome: Value | InputError = message[0]
+        return outcome
+
+
+def _end(process: Any, ended: threading.Event) -> None:
+    ended.wait()
+    with suppress(psutil.Error):
+        for child in psutil.Process(process.pid).children(recursive=True):  # such as a workbook's reader
+            child.kill()
+    process.kill()
+    process.join()
+
+
+def _outcome_of(work: Callable[[], Value]) -> Value | InputError:
+    try:
+        return work()
+    except InputError as error:
+        return copy(error)
+
+
+def _serve(far: socket.socket) -> None:
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
+    due = 0.0
+    with suppress(ConnectionError, EOFError, KeyboardInterrupt), far.makefile("rwb") as line:
+
+        def send(message: object) -> None:
+            pickle.dump(message, line, pickle.HIGHEST_PROTOCOL)
+            line.flush()
+
+        def tell(share: float) -> None:
+            nonlocal due
+            if time.monotonic() >= due:
+                due = time.monotonic() + _REPORT_SECONDS
+                send(float(share))
+
+        gc.set_threshold(100_000)  # a large model is a million objects, and none of them is garbage
+        work = pickle.load(line)
+        with progress.listening(tell):
+            send((_outcome_of(work),))
