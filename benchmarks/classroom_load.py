@@ -1,144 +1,229 @@
-"""Thirty visitors, each with a table of their own, fetch its rounds at once on loopback.
+"""A lecture hall on one server, a neighbour who does the costliest things, and waves who come and go.
 
-python -m benchmarks.classroom_load [--visitors N] [--steps N]
+python -m benchmarks.classroom_load [hall] [neighbour] [waves]
 
-Visitors speak Streamlit's websocket protocol, so that the figures are the server's and not a browser's.
+Prints Markdown tables, and exits with 1 if a target is missed.
 """
 
-import argparse
 import asyncio
-import json
 import random
 import statistics
+import sys
 import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from functools import cache
 from typing import Any
 from urllib.parse import urlencode
 
-import psutil
-import websockets
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-
+from benchmarks.fit_speed import print_header, print_row
+from benchmarks.workloads import number_table
 from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.locales import Translator
-from gbdt_app.project import Project, storage
+from gbdt_app.project import Project, limits, storage
+from gbdt_app.project.examples import example
 from gbdt_app.project.examples.patterns import pattern_table
 from gbdt_app.render.scenes import Running, Scenes
+from gbdt_app.tables.limits import MAX_CELLS, MAX_ROWS
 from gbdt_engine import Settings
 from tests.browser.driver import server
+from tests.browser.wire import Wire, megabytes
 
-READING_SECONDS = 3.0  # for a whole round, which is far quicker than anyone reads
-MEMORY_SAMPLES = 8
-
-
-def sentences(scene: dict[str, Any]) -> str:
-    return "".join(step["sentence"] for step in scene["steps"])
+VISITORS, ARRIVAL_SECONDS, STEP_SECONDS, ROUNDS = 200, 60, 3, 5
+WAVES, WAVE_SIZE, PATIENCE_SECONDS = 10, 3, 8
+MOST_IN_HALL, MOST_BESIDE_NEIGHBOUR, MOST_MEGABYTES, MOST_GROWTH = 5, 3, 1000, 1.1
 
 
-class Visitor:
-    """Knows, from a fit of its own, what each of its rounds must say."""
+def link(project: Project, **view: str) -> str:
+    return urlencode((storage.to_query(project) or {}) | view)
 
-    def __init__(self, seed: int, steps: int) -> None:
+
+def ninetieth(times: list[float]) -> float:
+    return statistics.quantiles(times, n=10, method="inclusive")[-1]
+
+
+def print_times(name: str, times: list[float], floor: float) -> None:
+    figures = (statistics.median(times), ninetieth(times), max(times))
+    print_row(
+        name, str(len(times)), *(f"{1e3 * each:,.0f} ms" for each in figures), f"{figures[1] / floor:.1f}"
+    )
+
+
+class Reader:
+    """Has a table of their own, and knows from a separate fit what each of its rounds must say."""
+
+    def __init__(self, port: int, seed: int, rounds: int) -> None:
         project = Project(pattern_table("sine", size=100, noise=0.3, seed=seed), "y", Settings())
         scenes = Scenes(open_lesson(project.train(), Translator()), Running())
-        self.query = urlencode(storage.to_query(project) or {})
-        self.keys = [f"round/{done % project.settings.n_estimators + 1}/0" for done in range(steps + 1)]
-        self.expected = [sentences(scenes.part(key)) for key in self.keys]
-        self.errors = self.wrong_steps = self.steps_done = 0
-        self._stage = self._fragment = self._model = ""
+        self.wire, self.wrong, self.fetched = Wire(port, link(project)), 0, 0
+        self.keys = [f"round/{number}/0" for number in range(2, rounds + 2)]
+        self.expected = [self._sentences(scenes.part(key)) for key in self.keys]
 
-    async def arrive(self, port: int) -> None:
-        address = f"ws://127.0.0.1:{port}/_stcore/stream"
-        self.socket = await websockets.connect(address, proxy=None, max_size=None, open_timeout=60)
-        await self.step()
+    @staticmethod
+    def _sentences(scene: dict[str, Any]) -> list[str]:
+        return [step["sentence"] for step in scene["steps"]]
 
-    async def step(self) -> float:
-        """Fetches the next round, as the player does, and returns the seconds that it took."""
-        request, key, said = BackMsg(), self.keys[self.steps_done], None
-        request.rerun_script.query_string = self.query
-        if self._stage:
-            wish = {"serial": self.steps_done, "model": self._model, "cue": 0, "bookmark": {}, "keys": [key]}
-            request.rerun_script.fragment_id = self._fragment
-            request.rerun_script.widget_states.widgets.add(
-                id=self._stage, json_value=json.dumps({"wish": wish})
-            )
-        started = time.perf_counter()
-        await self.socket.send(request.SerializeToString())
-        while True:
-            reply = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), 120))
-            if reply.HasField("script_finished"):
-                break
-            element = reply.delta.new_element
-            self.errors += element.HasField("exception")
-            if element.bidi_component.id.endswith("-stage"):
-                delivery = json.loads(element.bidi_component.json)
-                self._stage, self._fragment = element.bidi_component.id, reply.delta.fragment_id
-                self._model, said = delivery["model"], sentences(delivery["parts"][key])
-        self.wrong_steps += said != self.expected[self.steps_done]
-        self.steps_done += 1
-        return time.perf_counter() - started
+    async def fetch(self) -> float:
+        turn, self.fetched = self.fetched % len(self.keys), self.fetched + 1
+        seconds = await self.wire.fetch(self.keys[turn])
+        self.wrong += self._sentences(self.wire.delivery["parts"][self.keys[turn]]) != self.expected[turn]
+        return seconds
 
-    async def walk(self, steps: int, pause: float = 0.0) -> list[float]:
-        times = []
-        for _ in range(steps):
-            await asyncio.sleep(pause * 2 * random.random())
-            times.append(await self.step())
+    async def fetch_until(self, is_over: Callable[[list[float]], bool]) -> list[float]:
+        times: list[float] = []
+        while not is_over(times):
+            await asyncio.sleep(0.3 * random.random())
+            times.append(await self.fetch())
         return times
 
+    async def attend(self) -> tuple[float, list[float]]:
+        """The seconds until their first step, and those of each later round."""
+        await asyncio.sleep(ARRIVAL_SECONDS * random.random())
+        started = time.perf_counter()
+        await (await self.wire.arrive()).wait()
+        arrival, times = time.perf_counter() - started, []
+        for steps in self.expected:
+            await asyncio.sleep(STEP_SECONDS * len(steps))
+            times.append(await self.fetch())
+        return arrival, times
 
-async def together(visitors: list[Visitor], steps: int, pause: float = 0.0) -> list[float]:
-    walks = await asyncio.gather(*(visitor.walk(steps, pause) for visitor in visitors))
-    return [seconds for walk in walks for seconds in walk]
 
-
-async def measure(process: Any, count: int, steps: int) -> None:
-    def megabytes() -> str:
-        return f"{psutil.Process(process.pid).memory_info().rss / 2**20:.0f}"
-
-    stretch, reading_steps = -(-steps // (count * MEMORY_SAMPLES)), 10
-    alone = Visitor(0, 100)
-    visitors = [Visitor(seed, reading_steps + stretch * MEMORY_SAMPLES) for seed in range(1, count + 1)]
-    assert len({visitor.expected[0] for visitor in visitors}) == count
-
-    await alone.arrive(process.port)
-    times = {"one visitor": (await alone.walk(100, pause=0.3))[10:]}
-    print(f"Memory with one visitor: {megabytes()} MB")
-    await asyncio.gather(*(visitor.arrive(process.port) for visitor in visitors))
-    name = f"{count}, a round every {READING_SECONDS:.0f} s or so"
-    times[name] = await together(visitors, reading_steps, READING_SECONDS)
-    memory, flat_out = [megabytes()], times.setdefault(f"{count}, without pause", [])
-    for _ in range(MEMORY_SAMPLES):
-        flat_out += await together(visitors, stretch)
-        memory.append(megabytes())
-    print(f"Memory with {count} more, then after every {stretch * count} rounds: {', '.join(memory)} MB\n")
-
-    floor = statistics.median(times["one visitor"])
-    print("| visitors | rounds | median | 90th percentile | median ÷ one visitor's |\n" + "| --- " * 5 + "|")
-    for name, each in times.items():
-        median, slow = statistics.median(each), statistics.quantiles(each, n=10)[-1]
-        print(
-            f"| {name} | {len(each):,} | {1e3 * median:.0f} ms | {1e3 * slow:.0f} ms | {median / floor:.1f} |"
-        )
-    errors, wrong, done = (
-        sum(getattr(visitor, tally) for visitor in (alone, *visitors))
-        for tally in ("errors", "wrong_steps", "steps_done")
+async def alone(port: int) -> tuple[Reader, float]:
+    """A light visitor, and their median fetch on a quiet server."""
+    reader = Reader(port, 0, 60)
+    await (await reader.wire.arrive()).wait()
+    times = (await reader.fetch_until(lambda times: len(times) == 70))[10:]
+    print_header(
+        "a round's fetch", "count", "median", "90th percentile", "slowest", "90th ÷ one visitor's median"
     )
-    print(
-        f"\nOf {done:,} rounds, {errors} raised an error and {wrong} did not show the visitor's own numbers."
-    )
-    await asyncio.gather(*(visitor.socket.close() for visitor in (alone, *visitors)))
-    if errors or wrong:
-        raise SystemExit(1)
+    print_times("one visitor", times, floor := statistics.median(times))
+    return reader, floor
+
+
+@asynccontextmanager
+async def watched(process: Any) -> AsyncIterator[list[float]]:
+    """Gives the server's megabytes, each second."""
+
+    async def sample() -> None:
+        while True:
+            samples.append(await asyncio.to_thread(megabytes, process))
+            await asyncio.sleep(1)
+
+    samples: list[float] = []
+    sampling = asyncio.create_task(sample())
+    yield samples
+    sampling.cancel()
+
+
+async def hall(process: Any) -> list[str]:
+    readers = [Reader(process.port, seed, ROUNDS) for seed in range(1, VISITORS + 1)]
+    assert len({tuple(reader.expected[0]) for reader in readers}) == VISITORS
+    _, floor = await alone(process.port)
+    async with watched(process) as memory:
+        arrivals, walks = zip(*await asyncio.gather(*(reader.attend() for reader in readers)), strict=True)
+    times = [seconds for walk in walks for seconds in walk]
+    print_times(f"{VISITORS} visitors", times, floor)
+    errors, wrong = sum(each.wire.errors for each in readers), sum(each.wrong for each in readers)
+    print(f"\n{errors} errors, {wrong} wrong rounds. Memory: {memory[0]:.0f} to {max(memory):.0f} MB.")
+    print(f"First step: {statistics.median(arrivals):.2f} s, and {ninetieth([*arrivals]):.2f} s at the 90th.")
+    checks = {"errors": errors or wrong, "the hall's memory": max(memory) > MOST_MEGABYTES}
+    checks["the hall's fetch"] = ninetieth(times) > MOST_IN_HALL * floor
+    return [name for name, is_missed in checks.items() if is_missed]
+
+
+@cache
+def table_file(rows: int, columns: int) -> bytes:
+    return number_table(rows, columns - 1).round(4).to_csv(index=False).encode()
+
+
+def largest_model() -> Project:
+    project = example("penguins").with_settings(max_leaf_nodes=limits.MAX_LEAVES)
+    trees = limits.MAX_WORK // limits.work_a_round(project.checked_dataset(), project.settings)
+    return project.with_settings(n_estimators=min(trees, limits.MAX_TREES))
+
+
+async def turn_to(wire: Wire, *pages: str) -> None:
+    for page in pages:
+        await wire.go(page)
+        await wire.wait()
+
+
+async def longest_fit(port: int) -> Wire:
+    wire = await Wire(port, link(largest_model())).arrive()
+    await wire.click("start-fit")
+    await wire.wait()
+    await turn_to(wire, "convergence", "predict", "playground", "practice")
+    return wire
+
+
+async def large_table(port: int, rows: int = MAX_ROWS, columns: int = MAX_CELLS // MAX_ROWS) -> Wire:
+    wire = await Wire(port, page="data").arrive()
+    await wire.upload("upload", "large.csv", await asyncio.to_thread(table_file, rows, columns))
+    await wire.wait()
+    await turn_to(wire, "walkthrough")
+    assert wire.delivery["parts"]["programme"]["rowCount"] == rows
+    await turn_to(wire, "convergence", "predict", "playground", "practice")
+    return wire
+
+
+async def files(port: int) -> Wire:
+    project = example("penguins").with_settings(max_leaf_nodes=limits.MAX_LEAVES, n_estimators=10)
+    for view, names in (("materials", ("slides", "pptx")), ("code", ("workbook",)), ("pictures", ("png",))):
+        wire = await Wire(port, link(project, view=view), "share").arrive()
+        await wire.wait()
+        for name in names:
+            await wire.click(f"make-{name}")
+            await wire.wait()
+            assert wire.find(f"download-{name}")
+    return wire
+
+
+COSTLY: dict[str, Callable[[int], Awaitable[Wire]]] = {
+    "the largest model, on every page": longest_fit,
+    "the largest table, on every page": large_table,
+    "slides, PowerPoint, a workbook and a PNG": files,
+}
+
+
+async def neighbour(process: Any) -> list[str]:
+    table_file(MAX_ROWS, MAX_CELLS // MAX_ROWS)
+    (reader, floor), missed = await alone(process.port), []
+    async with watched(process) as memory:
+        for name, act in COSTLY.items():
+            acting = asyncio.ensure_future(act(process.port))
+            times = await reader.fetch_until(lambda _, acting=acting: acting.done())
+            print_times(f"beside {name}", times, floor)
+            is_right = not (acting.result().errors or reader.wire.errors or reader.wrong)
+            missed += [name] * (ninetieth(times) > MOST_BESIDE_NEIGHBOUR * floor or not is_right)
+            await acting.result().leave()
+    print(f"\nMemory peaked at {max(memory):.0f} MB.")
+    return missed
+
+
+async def waves(process: Any) -> list[str]:
+    peaks, left = [], []
+    for _ in range(WAVES):
+        wires = await asyncio.gather(*(large_table(process.port, 20_000, 12) for _ in range(WAVE_SIZE)))
+        peaks.append(megabytes(process))
+        await asyncio.gather(*(wire.leave() for wire in wires))
+        await asyncio.sleep(PATIENCE_SECONDS + 2)
+        left.append(megabytes(process))
+    print_header("wave", *map(str, range(1, WAVES + 1)))
+    print_row("MB while they are there", *(f"{each:.0f}" for each in peaks))
+    print_row("MB when they have left", *(f"{each:.0f}" for each in left))
+    return ["the waves' memory"] * (left[-1] > MOST_GROWTH * left[1])
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--visitors", type=int, default=30)
-    parser.add_argument("--steps", type=int, default=1200, help="in all, without pause")
-    arguments = parser.parse_args()
     random.seed(0)
-    with server() as process:
-        asyncio.run(measure(process, arguments.visitors, arguments.steps))
+    parts, missed = {each.__name__: each for each in (hall, neighbour, waves)}, []
+    for name in sys.argv[1:] or parts:
+        patience = {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": str(PATIENCE_SECONDS)}
+        with server(environment=patience if name == "waves" else None) as process:
+            missed += asyncio.run(parts[name](process))
+        print()
+    if missed:
+        sys.exit("Missed: " + ", ".join(missed))
 
 
 if __name__ == "__main__":

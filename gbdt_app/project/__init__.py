@@ -80,7 +80,8 @@ class Project:
             return None
         if self.table.kind(name) == "category":
             return str(column.value_counts(sort=False).idxmax())
-        [middle] = values_of(column.sort_values().iloc[[(len(column) - 1) // 2]])
+        place = (len(column) - 1) // 2
+        [middle] = values_of(column.iloc[column.to_numpy().argpartition(place)[[place]]])
         return str(middle.isoformat()) if self.table.kind(name) == "date" else float(middle)
 
     def with_settings(self, **changes: Any) -> "Project":

@@ -35,7 +35,7 @@ def of_cells(count: int) -> float:
 
 def of_picture(tree: Tree) -> float:
     """As a PNG, which Graphviz draws without letting go of the interpreter."""
-    return 0.1 * (len(tree.splits) + 1)
+    return 0.03 * (len(tree.splits) + 1)
 
 
 def of_surface(trace: Trace) -> float:

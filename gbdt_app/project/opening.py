@@ -28,11 +28,16 @@ def project_in(
 ) -> tuple[Project, Reading | None]:
     """A saved project, or a table with how it was read."""
     if storage.looks_like_project(content):
-        return storage.from_file(content), None
+        return warmed(storage.from_file(content)), None
     reading = read_table(content, name, options)
     if len(reading.table.names) < 2:
         raise InputError("no_columns")
-    return project_from_reading(reading, settings), reading
+    return warmed(project_from_reading(reading, settings)), reading
+
+
+def warmed(project: Project) -> Project:
+    project.table.warm_up()
+    return project
 
 
 def new_rows_from(

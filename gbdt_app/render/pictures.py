@@ -1,5 +1,6 @@
 """Diagrams as SVG and PNG, drawn by the Graphviz inside pygraphviz's wheel."""
 
+import math
 import re
 import threading
 from functools import cache
@@ -10,6 +11,9 @@ import pygraphviz
 from gbdt_app.lesson.blocks import Diagram
 from gbdt_app.render.dot import BOLD_FACE, FONT_SIZE, to_dot
 
+MOST_PIXELS = 20_000_000
+_DPI = 192
+_LONGEST_SIDE = 32_000  # pixels, which is nearly all that Cairo can draw
 # Graphviz keeps global state, and each visitor has a thread.
 _GRAPHVIZ = threading.Lock()
 _SVG_FONTS = "Helvetica, Arial, 'PingFang TC', 'Microsoft JhengHei', 'Noto Sans CJK TC', sans-serif"
@@ -54,7 +58,10 @@ def svg_file(diagram: Diagram) -> bytes:
 
 
 def png(diagram: Diagram) -> bytes:
-    return _draw(to_dot(diagram), "png", "-Gdpi=192")
+    """A large tree gets fewer dots an inch, since time and memory go by the pixel."""
+    width, height = map(float, plain(dot := to_dot(diagram)).split(maxsplit=4)[2:4])
+    dpi = min(_DPI, math.sqrt(MOST_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
+    return _draw(dot, "png", f"-Gdpi={dpi:.1f}")
 
 
 def missing_font(diagram: Diagram) -> Literal["any", "chinese"] | None:

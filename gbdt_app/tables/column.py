@@ -18,7 +18,7 @@ from gbdt_app.tables.dates import THIS_ERA, date_from_number, last_year, order_e
 from gbdt_app.tables.numbers import decimal_evidence, parse_number, read_number, unit_of
 from gbdt_app.tables.spelling import Evidence
 from gbdt_app.tables.times import counts_minutes, read_time
-from gbdt_app.tables.values import series_of
+from gbdt_app.tables.values import cells_of, series_of
 from gbdt_engine._inspect import Kind, Note
 
 # Among numbers these mean "no value", however many there are. Among words they are categories.
@@ -82,6 +82,14 @@ class Column:
             self._last["read"] = key, _Reader(self, blanks).read(self.look(blanks).leaning, way, doubt)
         read: Read = self._last["read"][1]
         return read
+
+    def respelt(self, read: Read) -> dict[str, str]:
+        """The cells whose value has a plainer spelling, with that spelling."""
+        if self._last.get("respelt", [None])[0] != read.token:
+            pairs = zip(map(as_text, self.cells), map(as_text, cells_of(read.values)), strict=True)
+            self._last["respelt"] = read.token, {typed: plain for typed, plain in pairs if typed != plain}
+        found: dict[str, str] = self._last["respelt"][1]
+        return found
 
 
 class _Reader:

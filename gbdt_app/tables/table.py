@@ -93,6 +93,12 @@ class Table:
                 digest.update(column.isna().to_numpy().tobytes() + column.dropna().to_numpy().tobytes())
         return digest.hexdigest()
 
+    def warm_up(self) -> None:
+        """Works out now, and keeps, what showing it will ask of every cell."""
+        for column in self.columns:
+            _ = column.nbytes, column.respelt(self.typed.columns[column.name])
+        _ = self.fingerprint, self.frame_bytes
+
     def __len__(self) -> int:
         return len(self.frame)
 

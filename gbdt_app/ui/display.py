@@ -84,5 +84,5 @@ def current_lesson() -> Lesson | None:
     if trace is None:
         return None
     matches = (trace.data.row_numbers == current.work.followed).nonzero()[0]
-    new_row = current.project.new_values(trace.data)
+    new_row = current.remember("new-row", current.project, lambda: current.project.new_values(trace.data))
     return open_lesson(trace, current.t, int(matches[0]) if len(matches) else None, new_row)

@@ -9,7 +9,6 @@ import streamlit as st
 
 from gbdt_app.exports import EXPORTS, check_export, export
 from gbdt_app.exports.job import Job
-from gbdt_app.lesson.blocks import Text
 from gbdt_app.project import costs
 from gbdt_app.ui import display, waiting
 from gbdt_app.ui.controls import guarded
@@ -51,7 +50,7 @@ def file_button(
     else:
         st.button(label, f"make-{key}", on_click=guarded(current.send, name, errand), icon=_ICON)
         if errand.has_failed:
-            display.show([Text(current.t("waiting.failed"), "warning")])
+            display.show(display.told([waiting.NOT_FINISHED]))
     return None
 
 

@@ -8,7 +8,7 @@ from gbdt_app.locales import catalogue
 from gbdt_app.render import player
 from gbdt_app.tables import KINDS, Column, limits
 from gbdt_app.tables.cells import as_text
-from gbdt_app.tables.values import cells_of
+from gbdt_app.tables.column import Read
 from gbdt_app.ui.state import Visitor
 
 
@@ -34,7 +34,7 @@ def show(current: Visitor) -> None:
             }
         )
         if read.token not in current.held_columns:
-            cells[read.token] = _cells(current, column)
+            cells[read.token] = _cells(column, read)
     words = {
         key.removeprefix("editor."): text
         for key, text in catalogue(t.language).items()
@@ -60,11 +60,9 @@ def show(current: Visitor) -> None:
     )
 
 
-def _cells(current: Visitor, column: Column) -> dict[str, Any]:
-    table = current.project.table
-    typed, plain = [*map(as_text, column.cells)], map(as_text, cells_of(table.frame[column.name]))
+def _cells(column: Column, read: Read) -> dict[str, Any]:
     return {
-        "typed": typed,
-        "readAs": list({text: read for text, read in zip(typed, plain, strict=True) if text != read}.items()),
-        "unread": [*map(as_text, table.typed.columns[column.name].unread)],
+        "typed": [*map(as_text, column.cells)],
+        "readAs": list(column.respelt(read).items()),
+        "unread": [*map(as_text, read.unread)],
     }

@@ -51,7 +51,7 @@ def receive(current: Visitor, page: str) -> int | None:
         while time.monotonic() < deadline:
             time.sleep(0.2)
             holder.empty()
-    return message.get("number")
+    return None if current.chore else message.get("number")  # or the tab would send its edits again at once
 
 
 def _restore(current: Visitor, message: Json, page: str) -> None:

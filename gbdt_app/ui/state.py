@@ -42,6 +42,7 @@ class Chore(NamedTuple):
     words: str
     finish: Callable[[Callable[[], Any]], object]
     project: Project | None  # that it is for, if any
+    give_up: Callable[[], object]
 
 
 @dataclass(eq=False)

@@ -12,11 +12,13 @@ from gbdt_app.render.markup import blocks_html
 from gbdt_app.ui.controls import guarded, row
 from gbdt_app.ui.errands import Errand
 from gbdt_app.ui.state import Chore, Visitor, visitor
+from gbdt_engine._inspect import Note
 
 Value = TypeVar("Value")
 
 QUIET_SECONDS = 0.8  # for which the page stays as it was, so that a short wait makes no flicker
 _LOOK_SECONDS = 0.3
+NOT_FINISHED = Note("not_finished", warning=True)
 
 
 class Task(NamedTuple, Generic[Value]):
@@ -52,13 +54,13 @@ def result(
 
 def _ask(current: Visitor, name: str, errand: Errand[Any], other_way: Callable[[], None]) -> None:
     t, current.is_asked = current.t, True
-    cause = "failed" if errand.has_failed else "stopped" if errand.is_cancelled else "linked"
+    cause = "waiting.stopped" if errand.is_cancelled else "waiting.linked"
 
     def start() -> None:
         current.linked, errand.is_cancelled = None, False
 
     with st.container(key=f"asking-{name}", border=True):
-        st.html(blocks_html([Text(t(f"waiting.{cause}"))]))
+        st.html(blocks_html([Text(t.explain(NOT_FINISHED) if errand.has_failed else t(cause))]))
         with row():
             label = t("waiting.again" if errand.is_cancelled else "waiting.start")
             st.button(label, f"start-{name}", on_click=guarded(start), type="primary")
@@ -82,6 +84,7 @@ def then(
     task: Task[Value],
     finish: Callable[[Callable[[], Value]], object],
     of_project: bool = True,
+    give_up: Callable[[], object] = lambda: None,
 ) -> None:
     """For a callback. `finish` gets a function that gives the result, or raises its refusal.
 
@@ -92,7 +95,7 @@ def then(
         errand.run_here()
         finish(errand.result)
     else:
-        current.chore = Chore(errand, task.words, finish, current.project if of_project else None)
+        current.chore = Chore(errand, task.words, finish, current.project if of_project else None, give_up)
 
 
 def tend_chore(current: Visitor) -> None:
@@ -100,14 +103,15 @@ def tend_chore(current: Visitor) -> None:
     if (chore := current.chore) is None:
         return
     errand, is_outdated = chore.errand, chore.project not in (None, current.project)
-    if errand.has_failed:
-        st.html(blocks_html([Text(current.t("waiting.failed"), "warning")]))
     if errand.is_cancelled or is_outdated:
         current.chore = None
+        current.messages += [NOT_FINISHED] * errand.has_failed
+        chore.give_up()
+        st.rerun()
     elif errand.is_done():
         current.chore = None
         guarded(chore.finish, errand.result)()
-        current.is_page_stale = False
+        st.rerun()  # edits may have queued behind it
     else:
         current.send("chore", errand)
         bar("chore", errand, chore.words)

@@ -83,6 +83,12 @@ class Router:
 
 def route(splits: tuple[Split, ...], values: Floats) -> Indices:
     """The leaf that each row ends in."""
+    if values.shape[1] == 1:  # it meets only the few questions on its way
+        node = 0
+        for number, split in enumerate(splits):
+            if split.node == node and not split.pruned:
+                node = children_of(number)[not split.question.answers(values)[0]]
+        return np.array([node], dtype=np.intp)
     router = Router(values)
     for number, split in enumerate(splits):
         if not split.pruned:

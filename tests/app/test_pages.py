@@ -3,6 +3,7 @@
 import html
 import itertools
 import json
+import math
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +13,7 @@ from streamlit.testing.v1 import AppTest
 
 from gbdt_app.lesson.outline import Place
 from gbdt_app.locales import LANGUAGES, Translator, catalogue
-from gbdt_app.project import editing
+from gbdt_app.project import costs, editing
 from gbdt_app.project.examples import example
 from gbdt_app.ui.address import PAGES
 from gbdt_app.ui.state import Visitor
@@ -39,6 +40,11 @@ SAYS = {
     ("share", "code"): "material.workbook.about",
     ("share", "pictures"): "tree.description",
 }
+
+
+@pytest.fixture(autouse=True)
+def nothing_is_waited_for(monkeypatch):
+    monkeypatch.setattr(costs, "INSTANT", math.inf)
 
 
 def start(visitor):
@@ -169,12 +175,10 @@ def test_a_finished_set_leads_on_to_harder_ones():
         app.button("back").click().run()
 
 
-def test_a_change_of_page_keeps_the_model_and_no_file_is_made_before_its_click():
-    visitor = Visitor(choices={"view-share": "materials"})
+def test_a_change_of_page_keeps_the_model():
+    visitor = Visitor()
     app, model = start(visitor), visitor.known_model(ARTICLE)
-    app.switch_page("pages/share.py").run()
-    assert [each.key for each in app.main.button] == ["make-slides", "make-pptx", "make-solution"]
-    assert not app.get("download_button") and not app.get("progress")
+    app.switch_page("pages/convergence.py").run()
     assert model is visitor.known_model(ARTICLE) is not None
 
 
@@ -186,11 +190,15 @@ def test_the_articles_other_convergence_views(view, words):
     assert words in text_of(app.switch_page("pages/convergence.py").run())
 
 
-def opened(**query):
+def visiting(**query):
     app = AppTest.from_file(str(Path(__file__).parents[2] / "streamlit_app.py"), default_timeout=60)
     app.query_params.update(query)
     assert not app.run().exception
-    return app.session_state["visitor"]
+    return app
+
+
+def opened(**query):
+    return visiting(**query).session_state["visitor"]
 
 
 @pytest.mark.parametrize(

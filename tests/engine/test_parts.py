@@ -13,7 +13,7 @@ from gbdt_engine._losses.log_loss import LogLoss
 from gbdt_engine._losses.squared_error import SquaredError
 from gbdt_engine._trees.criteria import Criterion, Weighted
 from gbdt_engine._trees.grower import Grower
-from gbdt_engine._trees.tree import Leaves, Question, Split, Tree
+from gbdt_engine._trees.tree import Leaves, Question, Split, Tree, route
 from tests.engine.peers import random_table
 from tests.engine.support import SEARCHES, STUMP, leaves, train
 
@@ -77,3 +77,12 @@ def test_weighted_rows_with_equal_residuals_stay_together():
     y = np.array([0.1, 0.1, 0.1, 7])
     splits, _ = grown({"x": range(4)}, y, Weighted(y, np.array([0.3, 1e-9, 5, 1])), "sorted")
     assert [split.question.value for split in splits] == [2.5]
+
+
+@pytest.mark.parametrize("name", ["messy", "pruned"])
+def test_a_row_alone_ends_in_the_leaf_that_it_ends_in_among_others(name):
+    trace = PROJECTS[name].train()
+    values = trace.data.values
+    for tree in (tree for trees in trace.rounds for tree in trees):
+        alone = [route(tree.splits, values[:, [row]])[0] for row in range(values.shape[1])]
+        assert alone == route(tree.splits, values).tolist()

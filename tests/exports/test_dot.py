@@ -1,13 +1,18 @@
 """Trees as Graphviz draws them."""
 
+import struct
 from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
 
 from gbdt_app.lesson.blocks import Box, Diagram
+from gbdt_app.lesson.diagrams import tree_diagram
+from gbdt_app.lesson.outline import Place
+from gbdt_app.project.examples import example
 from gbdt_app.render import pictures
 from gbdt_app.render.palette import colour_of
+from tests.samples import lesson_of
 
 COUNTS = [[139, 1], [5, 67, 121], [8], [1, 49_998, 1], [1, 2, 93], list(range(1, 21))]
 WIDE_LINE = "a line that is much wider than the bar"
@@ -41,3 +46,13 @@ def test_each_count_is_printed_beside_its_colour(counts):
         (colour_of(colour), f"{count:,}") for colour, count in enumerate(counts)
     ]
     assert all(0 < float(count.get("x")) - float(swatch.get("x")) < 20 for swatch, count in pairs)
+
+
+@pytest.mark.parametrize(("leaves", "is_full_size"), [(2, True), (64, False)])
+def test_a_png_has_a_bounded_number_of_pixels(monkeypatch, leaves, is_full_size):
+    monkeypatch.setattr(pictures, "MOST_PIXELS", limit := 2_000_000)
+    lesson = lesson_of(example("overfit").with_settings(n_estimators=1, max_leaf_nodes=leaves))
+    width, height = struct.unpack(
+        ">II", pictures.png(tree_diagram(lesson, Place("outputs"), whole=True))[16:24]
+    )
+    assert width * height < 0.9 * limit if is_full_size else width * height == pytest.approx(limit, rel=0.02)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,11 @@ class Running:
         if self.only_new_row is not None:
             return [(f"new/{number}/{self.only_new_row}", 1) for number in rounds]
         outputs, k = range(len(lesson.trace.owners)), leading_output(lesson)
-        trees = [(f"round/{n}/{j}", len(places_in(lesson, n, j))) for n in rounds for j in outputs]
+        trees, counts = [], dict[tuple[bool, int, int], int]()
+        for n, j in product(rounds, outputs):
+            if (shape := (n == 1, j, len(lesson.trace.rounds[n - 1][j].splits))) not in counts:
+                counts[shape] = len(places_in(lesson, n, j))
+            trees.append((f"round/{n}/{j}", counts[shape]))
         if 1 not in rounds:  # the story and the start are played all the same
             trees.insert(0, ("round/1/0", 2))
         return [*trees, *((f"new/{number}/{k}", 1) for number in rounds[:_JOURNEYS]), ("end", 1)]

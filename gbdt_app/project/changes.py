@@ -1,0 +1,84 @@
+"""The editor's edits to a table, as changes of a project. `editor/types.d.ts` has their shapes."""
+
+import csv
+import io
+from typing import Any, NamedTuple
+
+from gbdt_app.locales import Translator
+from gbdt_app.project import Project, editing
+from gbdt_app.project.opening import project_from_reading, warmed
+from gbdt_app.tables import KINDS, Reading, ReadOptions, read_table
+from gbdt_engine import InputError, Settings
+
+Edit = dict[str, Any]
+
+
+class Pasted(NamedTuple):
+    """A block of cells that is read as a file."""
+
+    content: bytes
+    options: ReadOptions
+    reading: Reading
+
+
+def cells_read(project: Project, edit: Edit) -> int:
+    """Roughly. A column is read again when any of its cells changes or moves."""
+    rows, columns = project.table.frame.shape
+    if edit["do"] != "write":
+        return rows * columns if edit["do"] in ("rows", "names") else rows
+    height, width = edit["row"] + len(edit["block"]), max(map(len, edit["block"]), default=0)
+    return int(max(rows, height) * (max(columns, width) if height > rows else width))
+
+
+def changed(project: Project, edit: Edit, fresh: Settings, t: Translator) -> tuple[Project, Pasted | None]:
+    """A whole table that is pasted into an empty one gets the `fresh` settings."""
+    if edit["do"] == "write":
+        row, column, block = edit["row"], edit["column"], edit["block"]
+        is_whole = row <= 0 and column == 0 and len(block) > 1 and project.table.frame.isna().all(axis=None)
+        if is_whole and (pasted := _with_header(block, is_on_header=row < 0)):
+            return warmed(project_from_reading(pasted.reading, fresh)), pasted
+    return warmed(_edited(project, edit, t)), None
+
+
+def _edited(project: Project, edit: Edit, t: Translator) -> Project:
+    action, column = edit["do"], edit.get("column", 0)
+    if action == "write":
+        row, block = edit["row"], edit["block"]
+        if row < 0:  # the header
+            project, row, block = editing.rename_columns(project, column, block[0], t), 0, block[1:]
+        return editing.write_cells(project, row, column, block, t)
+    if action == "rows":
+        return editing.splice_rows(project, edit["row"], edit["removed"], edit["added"])
+    if action == "names":
+        return editing.names_from_first_row(project, t) if len(project.table) else project
+    if action == "addColumn":
+        return editing.add_column(project, column, t)
+    if column >= len(project.table.names):  # an undo has taken it away since
+        return project
+    if action == "removeColumn":
+        return editing.remove_column(project, column)
+    if action == "role":
+        return editing.set_role(project, column, edit["role"])
+    if action == "case":
+        return editing.read_column_as(project, column, match_case=bool(edit["matchCase"]))
+    return editing.read_column_as(project, column, kind=edit["kind"] if edit["kind"] in KINDS else None)
+
+
+def _with_header(block: list[list[str]], is_on_header: bool) -> Pasted | None:
+    """The block as a pasted file, if its first line plainly names its columns."""
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t").writerows(block)
+    is_split = max(map(len, block)) > 1  # or else it may be the lines of a CSV
+    content = (text.getvalue() if is_split else "\n".join(line[0] for line in block)).encode(errors="replace")
+    options = ReadOptions(separator="tab" if is_split else None, header=is_on_header or None)
+    try:
+        reading = read_table(content, "", options)
+    except InputError:
+        return None
+    table = reading.table
+    # Over words that never repeat, a first line could as well be data.
+    shows_it = any(
+        table.kind(name) != "category" or table.frame[name].duplicated().any() for name in table.names
+    )
+    is_table = reading.assumed.header and len(table.names) > 1 and reading.assumed.separator != "spaces"
+    return Pasted(content, options, reading) if is_table and (shows_it or is_on_header) else None

@@ -1,0 +1,169 @@
+"""Costly work: where it runs, how it ends, and that it is done once."""
+
+import math
+import os
+import time
+from functools import partial
+
+import psutil
+import pytest
+
+from gbdt_app import progress
+from gbdt_app.lesson import prediction
+from gbdt_app.locales import Translator
+from gbdt_app.project import costs, editing, storage
+from gbdt_app.project.examples import example
+from gbdt_app.tables.options import GUESS
+from gbdt_app.ui import edits, errands, predict, waiting
+from gbdt_app.ui.errands import Errand
+from gbdt_app.ui.state import Visitor
+from gbdt_app.ui.work import Upload, Work
+from gbdt_engine import InputError
+from tests.app.test_pages import delivery, start, text_of, visiting
+from tests.samples import ARTICLE
+
+LARGEST = example("penguins").with_settings(n_estimators=1000, max_leaf_nodes=64)
+
+
+def until(condition):
+    for _ in range(3000):
+        if found := condition():
+            return found
+        time.sleep(0.02)
+    raise TimeoutError
+
+
+def finished(errand):
+    errand.start()
+    assert errand.is_done(within=60)
+    return errand.result()
+
+
+def settled(app):
+    return until(lambda: not app.run().get("progress") and app)
+
+
+def tell_and_linger(path):
+    path.write_text(str(os.getpid()))
+    progress.report(0.25)
+    time.sleep(600)
+
+
+@pytest.fixture
+def all_is_slow(monkeypatch):
+    monkeypatch.setattr(costs, "INSTANT", -1)
+    monkeypatch.setattr(waiting, "QUIET_SECONDS", 0)
+
+
+def test_an_errand_has_its_own_interpreter_and_gives_the_same_model():
+    assert finished(Errand(os.getpid)) != os.getpid()
+    assert (finished(Errand(ARTICLE.train)).scores[-1] == ARTICLE.train().scores[-1]).all()
+
+
+def test_a_refusal_comes_back_whole():
+    with pytest.raises(InputError) as refusal:
+        finished(Errand(ARTICLE.with_settings(max_leaf_nodes=65).train))
+    assert (refusal.value.code, refusal.value.details["count"]) == ("too_many_leaves", 65)
+
+
+def test_errands_take_turns_and_cancelling_one_ends_its_process(tmp_path):
+    paths = [tmp_path / str(place) for place in range(errands.MOST_AT_ONCE)]
+    busy, late = [Errand(partial(tell_and_linger, path)) for path in paths], Errand(os.getpid)
+    for errand in busy:
+        errand.start()
+    until(lambda: all(errand.share == 0.25 for errand in busy))
+    late.start()
+    assert not late.is_done(within=0.3) and late.share is None
+    for errand in busy:
+        errand.cancel()
+    assert late.is_done(within=60)
+    assert until(lambda: not any(psutil.pid_exists(int(path.read_text())) for path in paths))
+    assert not any(errand.has_failed for errand in busy)
+
+
+def test_a_process_that_dies_is_a_failure_and_frees_its_turn():
+    for _ in range(errands.MOST_AT_ONCE + 1):
+        (errand := Errand(partial(os._exit, 1))).start()
+        until(lambda errand=errand: errand.is_cancelled)
+        assert errand.has_failed
+
+
+@pytest.mark.parametrize("page", ["walkthrough", "convergence", "present"])
+def test_a_costly_link_waits_for_a_click(page, monkeypatch):
+    monkeypatch.setattr(Errand, "start", lambda _: pytest.fail("it started unasked"))
+    app = visiting(**storage.to_query(LARGEST)).switch_page(f"pages/{page}.py").run()
+    assert Translator()("waiting.linked") in text_of(app)
+    monkeypatch.setattr(costs, "INSTANT", math.inf)
+    app.button("fewer-trees").click().run()
+    assert not app.exception and app.session_state["visitor"].project.settings.n_estimators < 1000
+
+
+def test_a_fit_can_be_cancelled_and_is_not_started_again_unasked(all_is_slow):
+    app = visiting(**storage.to_query(LARGEST))
+    assert app.button("start-fit").click().run().get("progress")
+    assert not app.button("cancel-fit").click().run().run().get("progress")
+    assert Translator()("waiting.stopped") in text_of(app)
+    app.session_state["visitor"].change_settings(n_estimators=2)
+    assert delivery(settled(app))["parts"]["programme"]
+
+
+def test_work_for_a_page_stops_when_the_page_is_left(all_is_slow):
+    visitor = Visitor(work=Work(LARGEST))
+    app = start(visitor)
+    errand = visitor._errands["fit"]
+    assert errand.is_running
+    app.switch_page("pages/data.py").run()
+    assert not errand.is_running
+
+
+def test_no_file_is_made_before_its_click_and_then_only_that_one():
+    app = start(Visitor(choices={"view-share": "materials"})).switch_page("pages/share.py").run()
+    assert not app.get("download_button") and not app.get("progress")
+    settled(app.button("make-solution").click())
+    assert [each.key for each in app.main.button] == ["make-slides", "make-pptx"]
+    assert len(app.get("download_button")) == 1
+
+
+def test_a_file_of_new_rows_goes_down_the_trees_once(monkeypatch):
+    sent = []
+    monkeypatch.setattr(predict, "scores_of", lambda *given: sent.append(1) or prediction.scores_of(*given))
+    rows = Upload("new.csv", ARTICLE.table.frame.to_csv(index=False).encode(), GUESS, None)
+    visitor = Visitor(choices={"view-predict": "file"}, new_rows=rows)
+    app = start(visitor).switch_page("pages/predict.py").run()
+    before = app.dataframe[0].value.iloc[:, 0].tolist()
+    visitor.choices["threshold"] = 0.85
+    assert app.run().dataframe[0].value.iloc[:, 0].tolist() != before
+    assert sent == [1]
+
+
+def written(visitor, serial, row, text):
+    return {
+        "do": "write",
+        "row": row,
+        "column": 1,
+        "block": [[text]],
+        "serial": serial,
+        "table": visitor.work.id,
+    }
+
+
+def test_edits_queue_behind_a_slow_one_and_outlast_a_slider(all_is_slow):
+    visitor = Visitor()
+    app, typed = start(visitor), [written(visitor, 1, 6, "70"), written(visitor, 2, 6, "71")]
+    edits.apply_all(visitor, typed)
+    assert visitor.applied_edit == 0
+    visitor.change_settings(n_estimators=1)
+    until(lambda: edits.apply_all(visitor, typed) or app.run().exception or visitor.applied_edit == 2)
+    assert visitor.project == editing.write_cells(ARTICLE, 6, 1, [["71"]], visitor.t).with_settings(
+        n_estimators=1
+    )
+    assert len(visitor.work.done) == 2
+
+
+def test_a_cancelled_edit_is_answered_and_changes_nothing(all_is_slow):
+    visitor = Visitor()
+    app = start(visitor)
+    edits.apply_all(visitor, [written(visitor, 1, 0, "70")])
+    visitor.chore.errand.cancel()
+    assert not app.run().exception
+    assert (visitor.applied_edit, visitor.project) == (1, ARTICLE)
