@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 
 from gbdt_app.tables import Table
 from gbdt_engine._inspect import Trace
@@ -14,6 +15,7 @@ Pieces = dict[int, int]  # bytes by an object's id, so that what two tables shar
 
 HEAVY_BYTES = 8 * 2**20
 _SWEEP_SECONDS = 3.0
+_TURN_SECONDS = 0.001  # a fetch waits this long for a busy neighbour, each time that it lets go
 _sweep_is_due = threading.Lock()
 
 
@@ -31,6 +33,13 @@ def of_table(table: Table) -> Pieces:
 
 def together(pieces: Iterable[Pieces]) -> Pieces:
     return {key: size for each in pieces for key, size in each.items()}
+
+
+@cache
+def share_the_interpreter() -> None:
+    """Once, before the first visitor."""
+    gc.freeze()  # so that a collection does not go through every module
+    sys.setswitchinterval(_TURN_SECONDS)
 
 
 def sweep_soon() -> None:

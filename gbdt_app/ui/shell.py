@@ -13,7 +13,18 @@ from streamlit.delta_generator import DeltaGenerator
 
 from gbdt_app.locales import Translator
 from gbdt_app.render.markup import asset
-from gbdt_app.ui import address, borrowing, display, embed, keeping, leaving, sidebar, waiting, walkthrough
+from gbdt_app.ui import (
+    address,
+    borrowing,
+    display,
+    embed,
+    keeping,
+    leaving,
+    memory,
+    sidebar,
+    waiting,
+    walkthrough,
+)
 from gbdt_app.ui.controls import guarded, row
 from gbdt_app.ui.state import Visitor, has_visitor, visitor
 
@@ -36,6 +47,7 @@ def show(page: Callable[[], None]) -> None:
 
 
 def start() -> None:
+    memory.share_the_interpreter()
     is_new = not has_visitor()
     current = visitor()
     current.begin_page()

@@ -16,6 +16,7 @@ from gbdt_engine._trees.grower import Grower
 from gbdt_engine._trees.tree import Leaves, Question, Split, Tree, route
 from tests.engine.peers import random_table
 from tests.engine.support import SEARCHES, STUMP, leaves, train
+from tests.samples import PROJECTS
 
 
 def test_an_ensemble_predicts_from_trees_that_nothing_trained():
