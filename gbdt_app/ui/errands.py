@@ -8,9 +8,10 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, suppress
 from copy import copy
+from functools import partial
 from secrets import token_hex
 from typing import Any, Generic, TypeVar
 
@@ -59,11 +60,13 @@ class Errand(Generic[Value]):
         if (work := self._work) is not None:
             self._finish(_outcome_of(work))
 
-    def start(self) -> None:
+    def start(self, *turns: threading.Semaphore) -> None:
+        """It waits for these turns, and then for one of the server's."""
         self.is_cancelled = self.has_failed = False
         if self._running is None and (work := self._work) is not None:
             self._running, self.share = threading.Event(), None
-            threading.Thread(target=self._attend, args=(work, self._running), daemon=True).start()
+            attend = partial(self._attend, work, (*turns, _TURNS), self._running)
+            threading.Thread(target=attend, daemon=True).start()
 
     def stop(self) -> None:
         """It can be started again."""
@@ -79,20 +82,24 @@ class Errand(Generic[Value]):
         self._outcome, self._work = outcome, None
         self._done.set()
 
-    def _attend(self, work: Callable[[], Value], ended: threading.Event) -> None:
-        while not _TURNS.acquire(timeout=_REPORT_SECONDS):
-            if ended.is_set():
-                return
-        try:
-            self.share = 0.0
-            self._finish(self._fetch(work, ended))
-        except (OSError, EOFError, pickle.UnpicklingError):  # it was ended, or it ran out of memory
-            self.has_failed = not ended.is_set()
-        finally:
-            _TURNS.release()
-            if not ended.is_set() and not self._done.is_set():
-                self.cancel()
-            ended.set()
+    def _attend(
+        self, work: Callable[[], Value], turns: Iterable[threading.Semaphore], ended: threading.Event
+    ) -> None:
+        with ExitStack() as taken:
+            for turn in turns:
+                while not turn.acquire(timeout=_REPORT_SECONDS):
+                    if ended.is_set():
+                        return
+                taken.callback(turn.release)
+            try:
+                self.share = 0.0
+                self._finish(self._fetch(work, ended))
+            except (OSError, EOFError, pickle.UnpicklingError):  # it was ended, or it ran out of memory
+                self.has_failed = not ended.is_set()
+            finally:
+                if not ended.is_set() and not self._done.is_set():
+                    self.cancel()
+                ended.set()
 
     def _fetch(self, work: Callable[[], Value], ended: threading.Event) -> Value | InputError:
         near, far = socket.socketpair()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field, replace
 from secrets import token_hex
-from threading import RLock
+from threading import RLock, Semaphore
 from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
@@ -76,6 +76,7 @@ class Visitor:
     lock: AbstractContextManager[object] = field(default_factory=RLock)
     _models: dict[Project, tuple[Trace, int]] = field(default_factory=dict)  # with its bytes; oldest first
     _errands: dict[str, Errand[Any]] = field(default_factory=dict)
+    _turn: Semaphore = field(default_factory=Semaphore)  # so that no one takes all of the server's
     _wanted: set[str] = field(default_factory=set)
     _records: dict[tuple[str, int], Any] = field(default_factory=dict)  # oldest first
     _remembered: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
@@ -260,7 +261,7 @@ class Visitor:
             other.stop()
         self._errands[name] = errand
         self._wanted.add(name)
-        errand.start()
+        errand.start(self._turn)
 
     def stop_errands(self, spared: Collection[str] = ()) -> None:
         for name in self._errands.keys() - spared:

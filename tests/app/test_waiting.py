@@ -81,6 +81,16 @@ def test_errands_take_turns_and_cancelling_one_ends_its_process(tmp_path):
     assert not any(errand.has_failed for errand in busy)
 
 
+def test_one_visitor_cannot_take_every_turn():
+    greedy = Visitor()
+    for place in range(errands.MOST_AT_ONCE):
+        greedy.send(str(place), Errand(partial(time.sleep, 600)))
+    try:
+        assert finished(Errand(os.getpid))
+    finally:
+        greedy.stop_errands()
+
+
 def test_a_process_that_dies_is_a_failure_and_frees_its_turn():
     for _ in range(errands.MOST_AT_ONCE + 1):
         (errand := Errand(partial(os._exit, 1))).start()
@@ -90,7 +100,7 @@ def test_a_process_that_dies_is_a_failure_and_frees_its_turn():
 
 @pytest.mark.parametrize("page", ["walkthrough", "convergence", "present"])
 def test_a_costly_link_waits_for_a_click(page, monkeypatch):
-    monkeypatch.setattr(Errand, "start", lambda _: pytest.fail("it started unasked"))
+    monkeypatch.setattr(Errand, "start", lambda *_: pytest.fail("it started unasked"))
     app = visiting(**storage.to_query(LARGEST)).switch_page(f"pages/{page}.py").run()
     assert Translator()("waiting.linked") in text_of(app)
     monkeypatch.setattr(costs, "INSTANT", math.inf)
