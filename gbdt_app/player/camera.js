@@ -18,6 +18,12 @@ function around(frames) {
   return { left, top, width, height: Math.max(...frames.map((each) => each.top + each.height)) - top };
 }
 
+/** The least that shows a whole tree in readable type. @param {Tree} tree @returns {Point} */
+export const roomFor = ({ size }) => [
+  Math.ceil(size[0] * SMALLEST + 1.6 * MARGIN) + 1,
+  Math.ceil(size[1] * SMALLEST + 1.5 * MARGIN) + 1,
+];
+
 export class Camera {
   #scale = 1;
   /** @type {Point} */

@@ -1,5 +1,6 @@
 // The stage: where the reader is, and one picture of it.
 import { Bar } from "./bar.js";
+import { roomFor } from "./camera.js";
 import { ChartPane } from "./chart.js";
 import { Cutter } from "./cut.js";
 import { append, clamp, one } from "./dom.js";
@@ -17,6 +18,7 @@ import { WorkingPane } from "./working.js";
 
 const BEAT_MS = 1700;
 const NARROW = 680;
+const MOST_SPARE = 6; // em
 const PANES = ["table", "chart", "tree", "working"];
 
 export class Player {
@@ -49,6 +51,7 @@ export class Player {
     this.hidesResults = host.hidesResults;
     const panes = PANES.map((name) => `<section data-pane="${name}"></section>`).join("");
     this.root = append(parent, `<div class="lab-stage" role="group"><div class="panes">${panes}</div></div>`);
+    this.usualRoom = append(one(this.root, ".panes"), `<div class="usual-room"></div>`);
     this.library = new Library(parts, !host.ask);
     this.route = new Route(this.library.programme);
     this.plots = new Plots(host, () => this.draw());
@@ -193,6 +196,7 @@ export class Player {
       trial: null,
       canAct: Boolean(this.host.act),
       em: this.em,
+      spare: MOST_SPARE * this.em,
       sizeOf: (element) => this.#sizes.of(element, !isFresh),
     };
     this.cutter.tryOn(view);
@@ -220,11 +224,28 @@ export class Player {
       `${view.programme.hasTokens ? Math.min(view.programme.rowCount, 10) : 6.4}`,
     );
     this.bar.draw(view);
+    this.#makeRoom(view);
     for (const pane of this.panes) {
       pane.element.ariaLabel = view.say(`pane.${pane.element.dataset.pane}`);
       pane.draw(view);
     }
     this.pointing.light(view);
+  }
+
+  /** At a step about a tree that is too large for its pane, the working takes the chart's place. @param {View} view */
+  #makeRoom(view) {
+    const { root } = this;
+    const { tree } = view.scene;
+    const isAboutTree = view.step.stress === "tree" && view.beat === null && view.why === null;
+    const wanted = tree && isAboutTree && !root.matches(".is-narrow") ? roomFor(tree) : [0, 0];
+    const room = view.sizeOf(this.usualRoom);
+    const isLarge = room.some((side, at) => side < wanted[at]);
+    if (!isLarge) view.spare = Math.min(view.spare, room[1] - wanted[1]);
+    const width = isLarge ? `${wanted[0]}px` : "";
+    if (width === root.style.getPropertyValue("--tree")) return;
+    root.style.setProperty("--tree", width);
+    root.classList.toggle("has-large-tree", isLarge);
+    view.sizeOf = (element) => this.#sizes.of(element, false); // rows must fly to where the tree now is
   }
 
   #prepare() {

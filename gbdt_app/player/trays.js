@@ -36,6 +36,7 @@ export function boxesOf(tree, picture, trial) {
       edge,
       counts,
       members: [],
+      facts: [],
       filled: 0,
       isTrial,
     };
@@ -154,8 +155,9 @@ function tray(tree, node, { left, width }, counts, rows, kind) {
     return { ...member, at: /** @type {Point} */ ([x, y]) };
   });
   const filled = Math.ceil(count / across) * slot[1];
-  const lines =
-    (rowsADot ? Math.ceil(counts.filter(Boolean).length / COUNTS_A_LINE) : 0) + node.leaf.facts.length;
+  const countsALine = tree.isSlim ? Math.floor(width / tree.tally) || 1 : COUNTS_A_LINE;
+  const facts = tree.isSlim && kind === "leaf" ? [] : node.leaf.facts;
+  const lines = (rowsADot ? Math.ceil(counts.filter(Boolean).length / countsALine) : 0) + facts.length;
   const height = filled + lines * tree.line + 2 * pad + (kind === "leaf" ? tree.foot : 0);
   return {
     node,
@@ -167,6 +169,7 @@ function tray(tree, node, { left, width }, counts, rows, kind) {
     edge: node.edge,
     counts,
     members,
+    facts,
     filled,
     isTrial: false,
   };

@@ -37,6 +37,7 @@ export class TreePane {
     const picked = view.trail[0]?.match(/^(?:leaf|group|question)\/.*\/([yn]*)$/)?.[1];
     const focus = picked ?? picture.focus;
     this.element.dataset.shows = picture.tree;
+    this.element.classList.toggle("is-slim", Boolean(tree?.isSlim));
     this.element.classList.toggle("has-new-row", picture.travels);
     setHtml(this.waiting, picture.tree === "none" ? scene.noTree : "");
     setHtml(one(this.element, ".sum"), sumHtml(view, view.sizeOf(this.element)[0] / view.em));
@@ -107,7 +108,8 @@ export class TreePane {
     // Beside the edge, on its outer side, however steep it is.
     const [[fromX, fromY], [toX, toY]] = [spline[0], spline[3]];
     const [across, drop] = [toX - fromX, toY - fromY];
-    const [share, length, out] = [Math.min(0.6, 30 / drop), Math.hypot(across, drop), side ? 1 : -1];
+    const lowest = tree.isSlim ? 12 : 30; // a slim tree's next questions are close below
+    const [share, length, out] = [Math.min(0.6, lowest / drop), Math.hypot(across, drop), side ? 1 : -1];
     const x = fromX + share * across + (out * (flow / 2 + 5) * drop) / length;
     const y = fromY + share * drop - (out * (flow / 2 + 9) * across) / length;
     label.style.transform = translation([x, Math.max(y, fromY + 9)]);
@@ -127,7 +129,7 @@ const amountText = (amount, unit) =>
   (amount < 0.5 ? "&lt;1" : Math.round(amount).toLocaleString("en")) + unit;
 
 /** @param {View} view @param {Box} box */
-function trayHtml(view, { node: { leaf }, kind, counts, filled }) {
+function trayHtml(view, { node: { leaf }, kind, counts, facts, filled }) {
   const { programme } = view;
   const isStory = view.beat !== null;
   const tallies = counts.map((count, place) =>
@@ -139,7 +141,7 @@ function trayHtml(view, { node: { leaf }, kind, counts, filled }) {
     `<div style="height:${filled}px"></div>`,
     view.scene.tree?.rowsADot ? `<p class="counts">${tallies.join("")}</p>` : "",
     // They are about the weights that the tree was grown on.
-    ...(isStory || view.picture.swells ? [] : leaf.facts.map((fact) => `<p>${fact}</p>`)),
+    ...(isStory || view.picture.swells ? [] : facts.map((fact) => `<p>${fact}</p>`)),
     kind === "leaf" ? `<p class="output">${isStory ? escape(leaf.gist) : leaf.output}</p>` : "",
     leaf.letter && !isStory && view.picture.tree !== "growing" ? `<i class="letter">${leaf.letter}</i>` : "",
   ].join("");

@@ -79,6 +79,11 @@ interface Tree {
   tokens: { row: number; class: number; path: string; own: Look; inLeaf?: Look; later?: Look }[];
   rowsADot: number;
   isAligned: boolean;
+  /** Its leaves show a fact as it grows, and then their output in its place. */
+  isSlim: boolean;
+  size: Point;
+  /** The width of the longest count. */
+  tally: number;
   slot: Point;
   line: number;
   pad: number;
@@ -227,6 +232,8 @@ interface View {
   canAct: boolean;
   moves: boolean;
   em: number;
+  /** The pixels of height that the working may take from the pane above it. */
+  spare: number;
   sizeOf(element: Element): Point;
   /** Undefined while it is on its way; null if there is none. */
   part<Part>(key: string): Part | null | undefined;
@@ -244,6 +251,7 @@ interface Box {
   edge: Point[] | null;
   counts: number[];
   members: Member[];
+  facts: Html[];
   /** The height of its tokens or dots. */
   filled: number;
   isTrial: boolean;

@@ -4,6 +4,8 @@ import { all, append, button, escape, setHtml } from "./dom.js";
 
 export class WorkingPane {
   #isScrolled = false;
+  #isNew = false;
+  #grown = { place: "", by: 0 };
 
   /** @param {HTMLElement} element @param {import("./cut.js").Cutter} cutter @param {import("./plots.js").Plots} plots @param {Html} note */
   constructor(element, cutter, plots, note) {
@@ -33,6 +35,7 @@ export class WorkingPane {
     const named = (/** @type {string} */ name) =>
       `aria-label="${escape(say(name))}" title="${escape(say(name))}"`;
     if (html !== undefined && setHtml(this.body, html ?? missing)) {
+      this.#isNew = true;
       if (this.#isScrolled) this.body.scrollTop = 0;
       for (const formula of all(this.body, ".lab-formula"))
         append(formula, button("latex", "TeX", named("latex")));
@@ -42,6 +45,33 @@ export class WorkingPane {
     setHtml(this.tools, back + (trail.length || view.why ? button("close", "✕", named("close")) : ""));
     setHtml(this.offers, this.#offersHtml(view, cuts));
     for (const holder of all(this.body, "[data-chart]")) this.#drawChart(view, holder);
+    if (view.step.place !== this.#grown.place) this.#grow(view.step.place, 0);
+    // In the frame, which has to lay the page out anyway.
+    if (!view.why) requestAnimationFrame(() => this.#showResult(view));
+  }
+
+  /**
+   * The pane grows to show its result, and scrolls if that is not enough.
+   * It shrinks only at the next step, so that a click moves little.
+   * @param {View} view
+   */
+  #showResult({ step, spare }) {
+    const { body } = this;
+    // A leaf's working opens with its output, and a row's ends with its result.
+    const results = all(body, ".lab-formula .result:last-child");
+    const result = results.at(step.stress === "tree" ? 0 : -1)?.closest(".math");
+    if (!result || step.place !== this.#grown.place) return;
+    const under = () =>
+      Math.ceil(result.getBoundingClientRect().bottom + body.scrollTop - body.getBoundingClientRect().bottom);
+    if (under() > 0) this.#grow(step.place, Math.min(this.#grown.by + under(), spare));
+    if (this.#isNew && under() > 0) body.scrollTop = under();
+    this.#isNew = false;
+  }
+
+  /** @param {string} place @param {number} by in pixels */
+  #grow(place, by) {
+    if (by !== this.#grown.by) this.element.parentElement?.style.setProperty("--more", `${by}px`);
+    this.#grown = { place, by };
   }
 
   /** Null for the step's own working. @param {View} view */

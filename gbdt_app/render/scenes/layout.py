@@ -1,6 +1,6 @@
 """Graphviz places a tree's boxes and draws its edges, once for all the steps, so that nothing jumps."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,8 +10,10 @@ from gbdt_app.render import pictures
 
 _POINTS = 72  # in Graphviz's inch. The player takes a point for a pixel.
 GAP = 8
-_RANK_GAPS = (0, 56, 40, 28)  # by depth: a shallow tree has room for steeper edges
+_RANK_GAPS = (0, 56, 40, 28, 28, 24, 22, 20)  # by depth: a shallow tree has room for steeper edges
+_PANNED_RANK_GAP = 28
 _DEEPEST_ALIGNED = 5  # below that, a shallow leaf would be a screen away from its question
+_FEW_NODES = 15  # eight leaves, which fit one screen however deep they lie
 _CHAIN = {"style": "invis", "tailport": "c", "headport": "c"}
 
 Point = tuple[float, float]
@@ -22,15 +24,22 @@ class Layout(NamedTuple):
     edges: dict[str, list[Point]]  # by the child's path: a Bézier spline
 
 
-def is_aligned(paths: Iterable[str]) -> bool:
+def is_aligned(paths: Collection[str]) -> bool:
     """Whether all of a tree's leaves stand in one line."""
-    return max(map(len, paths)) <= _DEEPEST_ALIGNED
+    return max(map(len, paths)) <= _DEEPEST_ALIGNED or len(paths) <= _FEW_NODES
+
+
+def extent(layout: Layout, sizes: Mapping[str, Point]) -> Point:
+    """The width and height of the whole tree."""
+    sides = [x + way * sizes[path][0] / 2 for path, (x, _) in layout.tops.items() for way in (-1, 1)]
+    ends = [y + share * sizes[path][1] for path, (_, y) in layout.tops.items() for share in (0, 1)]
+    return round(max(sides) - min(sides), 1), round(max(ends) - min(ends), 1)
 
 
 def lay_out(sizes: Mapping[str, Point]) -> Layout:
     """Nodes are named by their paths, so no text of the user's reaches Graphviz."""
     graph = graphviz.Digraph(node_attr={"shape": "box", "fixedsize": "true", "label": ""})
-    rank_gap = _RANK_GAPS[min(max(map(len, sizes)), len(_RANK_GAPS) - 1)]
+    rank_gap = _RANK_GAPS[max(map(len, sizes))] if is_aligned(sizes) else _PANNED_RANK_GAP
     graph.attr(nodesep=str(GAP / _POINTS), ranksep=str(rank_gap / _POINTS), splines="polyline")
     graph.attr("edge", arrowhead="none", tailport="s", headport="n")
     paths = sorted(sizes, reverse=True)  # yes before no

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.printing import Parts, as_text
 from gbdt_app.render.markup import parts_html
 from gbdt_app.render.measure import em_width, wrapped
-from gbdt_app.render.scenes.layout import GAP, Point, is_aligned, lay_out
+from gbdt_app.render.scenes.layout import GAP, Point, extent, is_aligned, lay_out
 from gbdt_app.render.scenes.table import class_places
 from gbdt_engine._inspect import Floats, Indices, leaf_letters
 
@@ -24,15 +24,34 @@ _EM, _LINE, _PAD, _FOOT = 15, 18, 7, 25
 _TOKEN_SLOT, _DOT_SLOT = (34, 45), (9, 9)
 _TOKEN, _FEW, _LARGEST_OF_FEW, _LARGEST_OF_MANY = 22, 14, 2.2, 1.7
 _ROOM = 530  # across the pane on a projector, beside the sidebar
+# The same pane at the smallest type: its usual width, and its size when `stage.css` has enlarged it.
+_USUAL_WIDTH, _MOST_ROOM = 574, (680, 465)
+_MOST_THAT_FIT = 12  # leaves
 _DOTS = 64
-_WIDEST_QUESTION = 12  # em
 _COUNTS_A_LINE = 3
 
 Json = dict[str, Any]
 
 
+class _Style(NamedTuple):
+    is_slim: bool  # a leaf has room for one figure, under its name
+    widest_question: float  # em
+
+
+_PLAIN, _SLIM = _Style(False, 12), (_Style(True, 12), _Style(True, 8.5), _Style(True, 17))
+
+
 def _width(parts: Parts) -> float:
     return _EM * em_width(as_text(parts))
+
+
+def _in_two(parts: Parts) -> list[Parts]:
+    """Of `stated_parts`: "γ ≈" above its figure."""
+    return [parts[:2], parts[2:]] if parts[2:] else [parts]
+
+
+def _fullness(tree: Json) -> float:
+    return float(max(side / room for side, room in zip(tree["size"], _MOST_ROOM, strict=True)))
 
 
 def _token_sizes(weights: Floats) -> list[float]:
@@ -85,9 +104,22 @@ class _Tree:
             if self.has_tokens
             else _DOT_SLOT
         )
+        self.tally = round(max(self._tallies(root.amounts(root.rows)), default=0))
         self.rows_a_dot = math.ceil(sum(root.amounts(root.rows)) / _DOTS)
 
     def part(self) -> Json:
+        """In the first style that fits a projector, or else the one that comes nearest."""
+        if len(self.ends) > _MOST_THAT_FIT:
+            return self._in_style(_SLIM[0])
+        tried = []
+        for style in (_PLAIN, *_SLIM):
+            tried.append(tree := self._in_style(style))
+            if _fullness(tree) <= 1 and (style.is_slim or tree["size"][0] <= _USUAL_WIDTH):
+                return tree
+        return min(tried, key=_fullness)
+
+    def _in_style(self, style: _Style) -> Json:
+        self.style, self.foot = style, _FOOT + _LINE * style.is_slim
         leaves = {path: self._leaf(node) for path, node in self.nodes.items()}
         questions = {
             path: self._question(self.nodes[path]) for path in self.nodes if f"{path}y" in self.nodes
@@ -109,14 +141,17 @@ class _Tree:
             {"row": row, "class": int(self.classes[row]), "path": ends[row], **looks}
             for row, looks in self.looks.items()
         ]
-        metrics = {"slot": self.slot, "line": _LINE, "pad": _PAD, "foot": _FOOT, "gap": GAP}
+        metrics = {"slot": self.slot, "line": _LINE, "pad": _PAD, "foot": self.foot, "gap": GAP}
+        metrics |= {"size": extent(layout, sizes), "isSlim": style.is_slim, "tally": self.tally}
         rows_a_dot = 0 if self.has_tokens or self.is_brief else self.rows_a_dot
         return metrics | {"nodes": nodes, "tokens": tokens, "rowsADot": rows_a_dot, "isAligned": aligned}
 
     def _question(self, node: NodeFigures) -> Json:
         t, rules, number = self.lesson.t, self.lesson.rules, self.tree.nodes[node.node].split_number or 0
         split = self.tree.splits[number]
-        lines = wrapped(t("rule.question", condition=rules.condition(split.question)), _WIDEST_QUESTION)
+        lines = wrapped(
+            t("rule.question", condition=rules.condition(split.question)), self.style.widest_question
+        )
         named = {} if self.is_brief else self.lesson.chapter.question_facts(node, split.question)
         facts: list[Parts] = [(t("tree.forced"),)] if split.forced else []
         facts += [stated_parts(t(key), figure) for key, figure in named.items()]
@@ -145,19 +180,30 @@ class _Tree:
             shown = [] if self.has_tokens else list(chapter.crowd_facts(node).values())
             shown += list(chapter.leaf_facts(node).values())[:1]
             facts = [stated_parts(figure.symbol, figure) for figure in shown]
-        unit = lesson.figures.weight_unit
-        present = [] if self.has_tokens else [f"00{unit}" if unit else f"{n:,}" for n in counts if n]
-        tallies = [present[at : at + _COUNTS_A_LINE] for at in range(0, len(present), _COUNTS_A_LINE)]
-        widths = [sum(_width((count,)) + 18 for count in tally) - 5 for tally in tallies]
+        foot, each, margin = [output], _COUNTS_A_LINE, _PAD
+        if self.style.is_slim:
+            facts, each, margin = facts[-1:], 1, _PAD // 2
+            if f"{node.path}y" not in self.nodes:
+                facts = [line for fact in facts for line in _in_two(fact)]
+            foot = _in_two(output)
+        tallies = self._tallies(counts)
+        widths = [sum(tallies[at : at + each]) - 5 for at in range(0, len(tallies), each)]
+        widths += [*map(_width, facts), *(1.04 * _width(line) for line in foot)]
         return {
             "counts": counts,
             "facts": [*map(parts_html, facts)],
             "letter": self.letters.get(node.node),
-            "output": parts_html(output),
+            "output": "<br>".join(map(parts_html, foot)),
             "gist": chapter.leaf_gist(lesson, node) if is_leaf and node.number == 1 else "",
             "later": counts_in(lesson, node, node.rows, 1) if self.swells and counts else counts,
-            "least": round(max([*widths, *map(_width, facts), 1.04 * _width(output), 40]) + 2 * _PAD),
+            "least": round(max([*widths, 40]) + 2 * margin),
         }
+
+    def _tallies(self, counts: list[float]) -> list[float]:
+        """The width of each class's count, with its mark and the gap to the next."""
+        unit = self.lesson.figures.weight_unit
+        present = [] if self.has_tokens else [f"00{unit}" if unit else f"{n:,}" for n in counts if n]
+        return [_width((count,)) + 18 for count in present]
 
     def _members(self, leaf: Json) -> int:
         """Its tokens, or its dots: each class ends in one that may be part full."""
@@ -172,6 +218,8 @@ class _Tree:
 
         fullest = max(len(end.rows) for end in self.ends)
         choices = [math.ceil(fullest / lines) for lines in range(1, 4)] if self.has_tokens else [16, 13, 10]
+        if self.style.is_slim:
+            choices.append(math.ceil(fullest / 4) if self.has_tokens else 6)
         return next((across for across in choices if width(across) <= _ROOM), choices[-1])
 
     def _leaf_size(self, leaf: Json, most_across: int) -> Point:
@@ -179,6 +227,8 @@ class _Tree:
         members = self._members(leaf)
         width = max(leaf["least"], min(members, most_across) * self.slot[0] + 2 * _PAD)
         lines = math.ceil(members / ((width - 2 * _PAD) // self.slot[0] or 1))
-        tallies = 0 if self.has_tokens else math.ceil(np.count_nonzero(leaf["counts"]) / _COUNTS_A_LINE)
-        text = _LINE * (tallies + len(leaf["facts"]))
-        return width, lines * self.slot[1] + text + 2 * _PAD + _FOOT
+        is_slim = self.style.is_slim
+        each = max(width // (self.tally or 1), 1) if is_slim else _COUNTS_A_LINE
+        tallies = 0 if self.has_tokens else math.ceil(np.count_nonzero(leaf["counts"]) / each)
+        text = _LINE * (tallies + (0 if is_slim else len(leaf["facts"])))
+        return width, lines * self.slot[1] + text + 2 * _PAD + self.foot
