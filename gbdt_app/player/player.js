@@ -218,7 +218,9 @@ export class Player {
     Object.assign(root.dataset, { step: view.step.place, main, stress: view.why ? "working" : main });
     root.classList.toggle("is-still", !view.moves);
     root.classList.toggle("is-story", view.beat !== null);
-    root.classList.toggle("has-why", view.why !== null);
+    const about = view.step.whys.find(({ name }) => name === view.why)?.about;
+    if (about) root.dataset.why = about;
+    else delete root.dataset.why;
     root.style.setProperty(
       "--rows",
       `${view.programme.hasTokens ? Math.min(view.programme.rowCount, 10) : 6.4}`,
@@ -236,7 +238,9 @@ export class Player {
   #makeRoom(view) {
     const { root } = this;
     const { tree } = view.scene;
-    const isAboutTree = view.step.stress === "tree" && view.beat === null && view.why === null;
+    const isAboutTree = view.why
+      ? root.dataset.why === "node"
+      : view.step.stress === "tree" && view.beat === null;
     const wanted = tree && isAboutTree && !root.matches(".is-narrow") ? roomFor(tree) : [0, 0];
     const room = view.sizeOf(this.usualRoom);
     const isLarge = room.some((side, at) => side < wanted[at]);

@@ -77,7 +77,10 @@ export class TablePane {
     const hasTarget = across - target - PAGER_WIDTH >= total(picture.columns);
     const room = across - (hasTarget ? target : 0);
     // Where all fit, the widest step decides, so that columns stay put from step to step.
-    const widest = Math.max(...view.scene.steps.map((step) => total(step.picture.columns)));
+    // A phone has no room to keep empty during the story.
+    const steps =
+      view.beat !== null && this.element.closest(".is-narrow") ? view.step.beats : view.scene.steps;
+    const widest = Math.max(...steps.map((step) => total(step.picture.columns)));
     const reserved = sum(features) + widest <= room ? widest : total(picture.columns);
     const wanted = view.shown.column ?? picture.asked;
     const isNew = this.#shown !== (this.#shown = `${view.step.place} ${view.shown.row} ${wanted}`);
