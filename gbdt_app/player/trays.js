@@ -63,12 +63,23 @@ function widened(box, words) {
   return { ...box, width, left: box.left - (width - box.width) / 2 };
 }
 
-/** From the left of a node's leftmost leaf to the right of its rightmost. @param {Tree} tree @param {TreeNode} node */
-function spanOf(tree, node) {
+/**
+ * From the left of a node's leftmost leaf to the right of its rightmost, less where other questions overhang.
+ * @param {Tree} tree @param {TreeNode} node @param {number} below the top of what is to stand there
+ */
+function spanOf(tree, node, below) {
+  const leftOf = (/** @type {TreeNode} */ { top, size }) => top[0] - size[0] / 2;
+  const rightOf = (/** @type {TreeNode} */ { top, size }) => top[0] + size[0] / 2;
   const leaves = tree.nodes.filter(({ path, question }) => !question && path.startsWith(node.path));
+  const others = tree.nodes.filter(
+    ({ path, question, top, size }) => question && !path.startsWith(node.path) && top[1] + size[1] > below,
+  );
+  // Paths sort from right to left.
+  const before = others.filter(({ path }) => path > node.path).map((other) => rightOf(other) + tree.gap / 2);
+  const after = others.filter(({ path }) => path < node.path).map((other) => leftOf(other) - tree.gap / 2);
   return [
-    Math.min(...leaves.map(({ top, size }) => top[0] - size[0] / 2)),
-    Math.max(...leaves.map(({ top, size }) => top[0] + size[0] / 2)),
+    Math.max(Math.min(...leaves.map(leftOf)), ...before),
+    Math.min(Math.max(...leaves.map(rightOf)), ...after),
   ];
 }
 
@@ -78,11 +89,13 @@ const memberCount = (tree, counts) => sum(counts.map((count) => Math.ceil(count 
 /** For a node that will be split later. @param {Tree} tree @param {TreeNode} node @param {number[]} counts */
 function roomUnder(tree, node, counts) {
   const own = Math.max(node.size[0], node.leaf.least) / 2;
-  const [from, to] = tree.isAligned ? spanOf(tree, node) : [node.top[0] - own, node.top[0] + own];
+  const [from, to] = tree.isAligned
+    ? spanOf(tree, node, node.top[1])
+    : [node.top[0] - own, node.top[0] + own];
   const across = Math.min(memberCount(tree, counts), tree.rowsADot ? 22 : Infinity);
   const width = Math.max(
     node.leaf.least,
-    Math.min(across * tree.slot[0] + 2 * tree.pad, to - from, WIDEST_TRAY),
+    Math.min(across * tree.slot[0] + 2 * tree.side, to - from, WIDEST_TRAY),
   );
   return { left: Math.max(from, Math.min(node.top[0] - width / 2, to - width)), width };
 }
@@ -92,19 +105,19 @@ function traysBeside(tree, node, children, cut) {
   const yesCounts = cut?.yesCounts ?? children[0].leaf.counts;
   const counts = [yesCounts, node.leaf.counts.map((count, place) => +(count - yesCounts[place]).toFixed(3))];
   const rows = tree.tokens.filter((token) => token.path.startsWith(node.path));
+  const top = Math.min(...children.map((child) => child.top[1]));
   const [from, to] = tree.isAligned
-    ? spanOf(tree, node)
+    ? spanOf(tree, node, top)
     : children.map(({ top, size }, side) => top[0] + (side - 0.5) * size[0]);
   const room = Math.min(to - from, WIDEST_TRAY) - tree.gap;
   const start = Math.max(from, Math.min(node.top[0] - room / 2, to - room - tree.gap));
-  const least = Math.min(room / 2, tree.rowsADot ? 130 : tree.slot[0] + 2 * tree.pad);
+  const least = Math.min(room / 2, tree.rowsADot ? 130 : tree.slot[0] + 2 * tree.side);
   const yes =
     least + (room - 2 * least) * clamp((sum(counts[0]) - 1) / Math.max(sum(node.leaf.counts) - 2, 1), 0, 1);
   const rooms = [
     { left: start, width: yes },
     { left: start + yes + tree.gap, width: room - yes },
   ];
-  const top = Math.min(...children.map((child) => child.top[1]));
   return children.map((child, side) => {
     const own = rows.filter(({ row, path }) =>
       cut ? cut.yesRows.includes(row) === !side : path.startsWith(child.path),
@@ -136,7 +149,7 @@ function traysBeside(tree, node, children, cut) {
  */
 function tray(tree, node, { left, width }, counts, rows, kind) {
   const { slot, pad, rowsADot } = tree;
-  const across = Math.floor((width - 2 * pad + 0.5) / slot[0]) || 1;
+  const across = Math.floor((width - 2 * tree.side + 0.5) / slot[0]) || 1;
   const count = rowsADot ? memberCount(tree, counts) : rows.length;
   const seated = rowsADot
     ? runsOf(node.path, counts, rowsADot, across)

@@ -108,7 +108,7 @@ export class TreePane {
     // Beside the edge, on its outer side, however steep it is.
     const [[fromX, fromY], [toX, toY]] = [spline[0], spline[3]];
     const [across, drop] = [toX - fromX, toY - fromY];
-    const lowest = tree.isSlim ? 12 : 30; // a slim tree's next questions are close below
+    const lowest = tree.isSlim ? 15 : 30; // a slim tree's next questions are close below
     const [share, length, out] = [Math.min(0.6, lowest / drop), Math.hypot(across, drop), side ? 1 : -1];
     const x = fromX + share * across + (out * (flow / 2 + 5) * drop) / length;
     const y = fromY + share * drop - (out * (flow / 2 + 9) * across) / length;

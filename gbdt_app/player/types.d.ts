@@ -86,7 +86,9 @@ interface Tree {
   tally: number;
   slot: Point;
   line: number;
+  /** A tray's padding: above and below, and at its sides. */
   pad: number;
+  side: number;
   foot: number;
   gap: number;
 }

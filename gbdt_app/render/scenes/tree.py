@@ -21,6 +21,7 @@ from gbdt_engine._inspect import Floats, Indices, leaf_letters
 
 # In pixels, at the player's type size for trees.
 _EM, _LINE, _PAD, _FOOT = 15, 18, 7, 25
+_SLIM_SIDE = 3
 _TOKEN_SLOT, _DOT_SLOT = (34, 45), (9, 9)
 _TOKEN, _FEW, _LARGEST_OF_FEW, _LARGEST_OF_MANY = 22, 14, 2.2, 1.7
 _ROOM = 530  # across the pane on a projector, beside the sidebar
@@ -110,7 +111,7 @@ class _Tree:
     def part(self) -> Json:
         """In the first style that fits a projector, or else the one that comes nearest."""
         if len(self.ends) > _MOST_THAT_FIT:
-            return self._in_style(_SLIM[0])
+            return self._in_style(_PLAIN)
         tried = []
         for style in (_PLAIN, *_SLIM):
             tried.append(tree := self._in_style(style))
@@ -119,7 +120,8 @@ class _Tree:
         return min(tried, key=_fullness)
 
     def _in_style(self, style: _Style) -> Json:
-        self.style, self.foot = style, _FOOT + _LINE * style.is_slim
+        self.style = style
+        self.side, self.foot = (_SLIM_SIDE, _FOOT + _LINE) if style.is_slim else (_PAD, _FOOT)
         leaves = {path: self._leaf(node) for path, node in self.nodes.items()}
         questions = {
             path: self._question(self.nodes[path]) for path in self.nodes if f"{path}y" in self.nodes
@@ -141,8 +143,8 @@ class _Tree:
             {"row": row, "class": int(self.classes[row]), "path": ends[row], **looks}
             for row, looks in self.looks.items()
         ]
-        metrics = {"slot": self.slot, "line": _LINE, "pad": _PAD, "foot": self.foot, "gap": GAP}
-        metrics |= {"size": extent(layout, sizes), "isSlim": style.is_slim, "tally": self.tally}
+        metrics = {"slot": self.slot, "line": _LINE, "pad": _PAD, "side": self.side, "foot": self.foot}
+        metrics |= {"size": extent(layout, sizes), "isSlim": style.is_slim, "tally": self.tally, "gap": GAP}
         rows_a_dot = 0 if self.has_tokens or self.is_brief else self.rows_a_dot
         return metrics | {"nodes": nodes, "tokens": tokens, "rowsADot": rows_a_dot, "isAligned": aligned}
 
@@ -180,9 +182,9 @@ class _Tree:
             shown = [] if self.has_tokens else list(chapter.crowd_facts(node).values())
             shown += list(chapter.leaf_facts(node).values())[:1]
             facts = [stated_parts(figure.symbol, figure) for figure in shown]
-        foot, each, margin = [output], _COUNTS_A_LINE, _PAD
+        foot, each = [output], _COUNTS_A_LINE
         if self.style.is_slim:
-            facts, each, margin = facts[-1:], 1, _PAD // 2
+            facts, each = facts[-1:], 1
             if f"{node.path}y" not in self.nodes:
                 facts = [line for fact in facts for line in _in_two(fact)]
             foot = _in_two(output)
@@ -196,7 +198,7 @@ class _Tree:
             "output": "<br>".join(map(parts_html, foot)),
             "gist": chapter.leaf_gist(lesson, node) if is_leaf and node.number == 1 else "",
             "later": counts_in(lesson, node, node.rows, 1) if self.swells and counts else counts,
-            "least": round(max([*widths, 40]) + 2 * margin),
+            "least": round(max([*widths, 40]) + 2 * self.side),
         }
 
     def _tallies(self, counts: list[float]) -> list[float]:
@@ -225,8 +227,8 @@ class _Tree:
     def _leaf_size(self, leaf: Json, most_across: int) -> Point:
         """`player/trays.js` fills a leaf by the same rule."""
         members = self._members(leaf)
-        width = max(leaf["least"], min(members, most_across) * self.slot[0] + 2 * _PAD)
-        lines = math.ceil(members / ((width - 2 * _PAD) // self.slot[0] or 1))
+        width = max(leaf["least"], min(members, most_across) * self.slot[0] + 2 * self.side)
+        lines = math.ceil(members / ((width - 2 * self.side) // self.slot[0] or 1))
         is_slim = self.style.is_slim
         each = max(width // (self.tally or 1), 1) if is_slim else _COUNTS_A_LINE
         tallies = 0 if self.has_tokens else math.ceil(np.count_nonzero(leaf["counts"]) / each)
