@@ -1,6 +1,7 @@
 """The stage, as hands and eyes meet it."""
 
 import re
+from itertools import combinations
 from urllib.parse import urlencode
 
 import pytest
@@ -27,6 +28,11 @@ MOTIONS_AFTER = """(stage, key) => {
     dispatchEvent(new KeyboardEvent('keydown', { key }));
     return stage.getAnimations({ subtree: true }).map(each => each.effect.getComputedTiming().endTime);
 }"""
+
+BOXES = """nodes => Object.fromEntries(nodes.map(node => {
+    const { left, top, right, bottom } = node.getBoundingClientRect();
+    return [node.dataset.node, [left, top, right, bottom]];
+}))"""
 
 
 def link(project, step):
@@ -80,6 +86,46 @@ def test_four_leaves_of_penguins_need_no_panning(visit):
     stage = visit("/?example=penguins&step=outputs").stage
     expect(stage.tree.locator(".leaf")).to_have_count(4)
     expect(stage.button("Whole tree")).to_be_hidden()
+
+
+def test_eight_leaves_grow_in_full_view_and_no_question_moves(visit):
+    project = PROJECTS["penguins"].with_settings(n_estimators=1, max_leaf_nodes=8)
+    stage, questions = visit(link(project, "split"), **STILL).stage, {}
+    for code in stage.walk():
+        assert not stage.faults() and stage.button("Whole tree").is_hidden(), code
+        before, questions = questions, stage.tree.locator(".question").evaluate_all(BOXES)
+        assert before.items() <= questions.items(), code
+        for a, b in combinations(stage.tree.locator(".node").evaluate_all(BOXES).values(), 2):
+            assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1], code
+        if code.startswith("outputs"):
+            break
+    assert len(questions) == 7
+
+
+def test_a_long_formula_shows_its_result_and_neither_it_nor_a_why_crops_a_pane(visit):
+    stage = visit(link(PROJECTS["huber-held-out"], "outputs-2"), **STILL).stage
+    for path in "ny":
+        stage.node(path).locator(".cover").press("Enter")
+        expect(stage.working).to_contain_text("Leaf A" if path == "y" else "Leaf B")
+        expect(stage.working.locator(".result:last-child").first).to_be_in_viewport(ratio=1)
+        expect(stage.button("Whole tree")).to_be_hidden()
+    why = stage.working.locator("[data-do=why]").first
+    why.click()
+    expect(stage.table).to_be_hidden()
+    expect(stage.tree.locator(".viewport:not(.pans)")).to_be_visible()
+    stage.button("Next").click()
+    stage.is_at("update-2-0-0")
+    before = stage.table.bounding_box(), stage.chart.bounding_box()
+    why.click()
+    expect(stage.tree).to_be_hidden()
+    assert (stage.table.bounding_box(), stage.chart.bounding_box()) == before
+
+
+def test_a_phone_shows_the_storys_whole_table_at_full_width(visit):
+    stage = visit("/", **PHONE | {"size": (390, 844)}, **STILL).stage
+    legend, target = (stage.table.locator(name).bounding_box() for name in (".legend", "th.target"))
+    assert legend["y"] + legend["height"] <= stage.root.locator(".controls").bounding_box()["y"]
+    assert target["x"] + target["width"] == pytest.approx(legend["x"] + legend["width"], abs=2)
 
 
 @pytest.mark.parametrize(

@@ -99,14 +99,38 @@ def test_every_figure_on_stage_leads_down_to_cells_and_settings_by_true_formulas
     assert given == inputs.keys() and checked > 5  # so no chain goes round in a circle
 
 
+def check_boxes(tree):
+    nodes = {node["path"]: node for node in tree["nodes"]}
+    assert all(nodes[f"{p}y"]["top"][0] < nodes[f"{p}n"]["top"][0] for p in nodes if f"{p}y" in nodes)
+    for upper, lower in combinations(sorted(nodes.values(), key=lambda node: node["top"][1]), 2):
+        is_beside = abs(upper["top"][0] - lower["top"][0]) >= (upper["size"][0] + lower["size"][0]) / 2
+        assert is_beside or upper["top"][1] + upper["size"][1] <= lower["top"][1]
+
+
 @pytest.mark.parametrize("name", samples())
 def test_a_trees_boxes_never_overlap_and_yes_is_on_the_left(name):
     for tree in filter(None, (scene["tree"] for scene in every_scene(scenes_of(name)))):
-        nodes = {node["path"]: node for node in tree["nodes"]}
-        assert all(nodes[f"{p}y"]["top"][0] < nodes[f"{p}n"]["top"][0] for p in nodes if f"{p}y" in nodes)
-        for upper, lower in combinations(sorted(nodes.values(), key=lambda node: node["top"][1]), 2):
-            is_beside = abs(upper["top"][0] - lower["top"][0]) >= (upper["size"][0] + lower["size"][0]) / 2
-            assert is_beside or upper["top"][1] + upper["size"][1] <= lower["top"][1]
+        check_boxes(tree)
+
+
+@pytest.mark.parametrize("language", ["en", "zh-Hant"])
+def test_eight_leaves_fit_the_room_that_a_projector_has(language):
+    scenes = scenes_of(PROJECTS["penguins"].with_settings(max_leaf_nodes=8), language)
+    trees = [scene["tree"] for scene in every_scene(scenes) if scene["tree"]]
+    assert max(len(tree["nodes"]) for tree in trees) == 15
+    for tree in trees:
+        check_boxes(tree)
+        assert tree["size"][0] <= 680 and tree["size"][1] <= 465
+
+
+def test_64_leaves_do_not_overlap():
+    x = np.random.RandomState(0).normal(size=(300, 3))
+    table = Table.of({"a": x[:, 0], "b": x[:, 1], "y": x.sum(axis=1)})
+    tree = scenes_of(Project(table, "y", Settings(n_estimators=1, max_leaf_nodes=64))).part("round/1/0")[
+        "tree"
+    ]
+    assert len(tree["nodes"]) == 127
+    check_boxes(tree)
 
 
 def test_the_widest_gap_is_among_the_rows_that_the_table_shows_as_drawn():
