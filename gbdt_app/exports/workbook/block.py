@@ -2,6 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,9 +70,13 @@ class RoundBlock(ABC):
         self._write_row_headers()
         self._write(earlier)
 
+    @cached_property
+    def _first_columns(self) -> dict[str, int]:
+        starts = accumulate(self.widths.values(), initial=self.first_column)
+        return dict(zip(self.widths, starts, strict=False))
+
     def _column(self, quantity: str, output: int = 0) -> int:
-        before = list(self.widths.values())[: list(self.widths).index(quantity)]
-        return self.first_column + sum(before) + output
+        return self._first_columns[quantity] + output
 
     def _cell(self, quantity: str, row: int, output: int = 0) -> str:
         return address(self.lines.start + row, self._column(quantity, output))

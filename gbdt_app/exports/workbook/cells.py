@@ -1,9 +1,12 @@
 """Writing cells. Nothing here guesses a cell's type, so text can never turn into a formula or a link."""
 
 import math
-from typing import Any
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+from xml.sax.saxutils import escape
 
 from xlsxwriter.utility import quote_sheetname, xl_col_to_name
+from xlsxwriter.worksheet import Worksheet
 
 from gbdt_app.render.plain import text_width
 
@@ -57,12 +60,38 @@ class Book:
         return self._formats[style]
 
 
+class _Formula(NamedTuple):
+    formula: str
+    format: Any
+    value: float | str
+
+
+class _Page(Worksheet):  # type: ignore[misc]
+    """XlsxWriter searches each formula for Excel's newer functions, which costs more than all the rest.
+
+    Ours have none, so they go straight into its table of cells, and from there into the file.
+    """
+
+    def keep_formula(self, row: int, column: int, cell: _Formula) -> None:
+        if not self._check_dimensions(row, column):
+            self.table[row][column] = cell
+
+    def _write_cell(self, row: int, column: int, cell: Any) -> None:
+        if not isinstance(cell, _Formula):
+            super()._write_cell(row, column, cell)
+            return
+        formula, look, value = cell
+        kind, shown = (' t="str"', escape(value)) if isinstance(value, str) else ("", value)
+        start = f'<c r="{address(row, column)}" s="{look._get_xf_index()}"{kind}>'
+        self.fh.write(f"{start}<f>{escape(formula)}</f><v>{shown}</v></c>")
+
+
 class Sheet:
     """Rows and columns count from 0."""
 
     def __init__(self, book: Book, name: str) -> None:
         self.book = book
-        self.page = book.file.add_worksheet(name)
+        self.page = book.file.add_worksheet(name, _Page)
         self.prefix = f"{quote_sheetname(name)}!"
         self.page.hide_gridlines(2)
         self.page.set_landscape()
@@ -87,7 +116,7 @@ class Sheet:
         self, row: int, column: int, formula: str, value: float | str, style: str = "cell figure"
     ) -> None:
         """`value` is what a previewer shows, since it calculates nothing."""
-        self.page.write_formula(row, column, formula, self.book.format(style), _cached(value))
+        self.page.keep_formula(row, column, _Formula(formula, self.book.format(style), _cached(value)))
 
     def array_formula(
         self, row: int, column: int, formula: str, value: float | str, style: str = "cell"
@@ -111,14 +140,18 @@ def _cached(value: float | str) -> float | str:
     return value if isinstance(value, str) else float(value)
 
 
+_letters = cache(xl_col_to_name)
+
+
 def address(row: int, column: int) -> str:
-    return f"{xl_col_to_name(column)}{row + 1}"
+    return f"{_letters(column)}{row + 1}"
 
 
 def anchored(row: int, column: int) -> str:
     return f"${xl_col_to_name(column)}${row + 1}"
 
 
+@lru_cache(256)
 def column_range(rows: range, column: int) -> str:
     return f"{anchored(rows[0], column)}:{anchored(rows[-1], column)}"
 

@@ -14,6 +14,7 @@ from gbdt_engine._inspect import Mask, Question, Tree, leaf_letters
 
 _DEEPEST_NESTING = 64  # Excel's limit; a tree of 64 leaves can need 63 IFs
 _SAME_TO_15_DIGITS = 2e-14
+_LINE = "\0"  # stands for a line's number
 
 
 class Router:
@@ -34,11 +35,10 @@ class Router:
                 unsure |= close & tree.reaches(split.node, self._plan.values)
         self.has_fixed_leaves |= bool(unsure.any())
         asked = {split.question.column for split in splits}
+        in_line = template.format_map({f"x{c}": self._table.feature_column(c) + _LINE for c in asked})
         return [
-            None
-            if is_unsure
-            else template.format_map({f"x{c}": self._table.feature_cell(row, c) for c in asked})
-            for row, is_unsure in enumerate(unsure.tolist())
+            None if is_unsure else in_line.replace(_LINE, str(line))
+            for line, is_unsure in enumerate(unsure.tolist(), 2)  # under the header
         ]
 
     def rule(self, tree: Tree, leaf: int) -> str:

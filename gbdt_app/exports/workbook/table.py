@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from xlsxwriter.utility import xl_col_to_name
 
 from gbdt_app.exports.workbook.cells import Sheet, address, column_range
 from gbdt_app.exports.workbook.plan import Plan
@@ -34,8 +35,9 @@ class TableSheet:
         self._observed_column = self._target_column + bool(plan.data.classes)
         self._training_column = self._observed_column + plan.output_count
 
-    def feature_cell(self, row: int, feature: int) -> str:
-        return self.sheet.prefix + address(row + 1, feature + 1)
+    def feature_column(self, feature: int) -> str:
+        """A reference that only lacks its line's number."""
+        return f"{self.sheet.prefix}{xl_col_to_name(feature + 1)}"
 
     def observed_cell(self, row: int, output: int) -> str:
         return self.sheet.prefix + address(row + 1, self._observed_column + output)
