@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from fractions import Fraction
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -62,6 +63,7 @@ def given(value: float) -> Shown:
     return Shown(repr(float(value) + 0.0).removesuffix(".0"))
 
 
+@lru_cache(4096)  # one figure stands in many formulas
 def short(value: float, least_decimals: int = 2, noise: float = 0.0, truly: Fraction | None = None) -> Shown:
     """At least four significant digits. A difference below `noise` is float error, not a digit.
 

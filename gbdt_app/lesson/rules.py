@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -17,6 +18,11 @@ class Rules:
     data: Dataset
     t: Translator
     new_row: Floats | None = None  # columns × 1, when one is on show
+
+    def __post_init__(self) -> None:
+        # Each figure of a node names every question above it, and a threshold's text takes a pass over a column.
+        self.threshold_text = lru_cache(1024, typed=True)(self._threshold_text)
+        self._has_blanks = cache(lambda column: bool(np.isnan(self._cells_on_show(column)).any()))
 
     def column_name(self, column: int) -> str:
         return str(self.data.features[column].name)
@@ -34,12 +40,15 @@ class Rules:
         cells: Floats = self.data.values[column]
         return cells if self.new_row is None else np.append(cells, self.new_row[column])
 
+    def _threshold_text(self, question: Question) -> str:
+        kind = self.data.features[question.column].kind
+        return threshold_text(question, self._cells_on_show(question.column), kind)
+
     def condition(self, question: Question, answer: bool = True) -> str:
         """ "Age ≤ 38", or for the answer no, "Age > 38"."""
         name, feature = self.column_name(question.column), self.data.features[question.column]
         if question.test == "at_most":
-            threshold = threshold_text(question, self._cells_on_show(question.column), feature.kind)
-            return f"{name} {question.signs[not answer]} {threshold}"
+            return f"{name} {question.signs[not answer]} {self.threshold_text(question)}"
         if question.test == "is_blank" or [feature.categories[code] for code in question.codes] == [None]:
             return self.t("rule.blank" if answer else "rule.not_blank", column=name)
         names = [self.cell_text(question.column, code) for code in question.codes]
@@ -51,7 +60,7 @@ class Rules:
     def takes_blanks(self, question: Question, answer: bool) -> bool:
         """Whether blanks on show go this way past a threshold."""
         goes_here = question.test == "at_most" and question.blank_is_yes == answer
-        return goes_here and bool(np.isnan(self._cells_on_show(question.column)).any())
+        return goes_here and self._has_blanks(question.column)
 
     def full_condition(self, question: Question, answer: bool = True) -> str:
         text = self.condition(question, answer)

@@ -8,6 +8,7 @@ _LONGEST_TEXT = 160
 _NOT_IN_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
+@lru_cache(maxsize=4096)
 def em_width(text: str) -> float:
     return sum(map(_character_width, text))
 

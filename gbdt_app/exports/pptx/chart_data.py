@@ -1,6 +1,7 @@
 """The numbers behind a chart, which PowerPoint opens as a workbook."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from io import BytesIO
 from typing import Any, NamedTuple
@@ -42,8 +43,8 @@ class Stroke(NamedTuple):
     """One series of a scatter chart. A line breaks where y is not a number."""
 
     kind: str
-    x: Sequence[float]
-    y: Sequence[float]
+    x: tuple[float, ...]
+    y: tuple[float, ...]
     colour: Colour
     name: str = ""
     is_faint: bool = False
@@ -55,12 +56,12 @@ def strokes(chart: Chart) -> list[Stroke]:
 
 def _strokes(series: Series, are_dates: bool) -> Iterator[Stroke]:
     days = ((datetime.fromisoformat(each) - _FIRST_DAY) / timedelta(1) for each in series.x)
-    x, y, low = list(days if are_dates else series.x), list(series.y), list(series.low)
+    x, y, low = map(_numbers, (days if are_dates else series.x, series.y, series.low))
     own = Stroke(series.kind, x, y, series.colour, series.name, series.faint)
     if series.kind in ("gaps", "moves"):
-        starts = list(series.start_x) or x
-        ends = np.column_stack([low, y, np.full(len(y), np.nan)]).ravel().tolist()
-        yield Stroke("gaps", np.column_stack([starts, x, x]).ravel().tolist(), ends, series.colour)
+        starts = _numbers(series.start_x) or x
+        ends = np.column_stack([low, y, np.full(len(y), np.nan)]).ravel()
+        yield Stroke("gaps", _numbers(np.column_stack([starts, x, x]).ravel()), _numbers(ends), series.colour)
         if series.kind == "moves":
             yield from (Stroke("hollow", starts, low, series.colour), own._replace(kind="dots"))
     elif series.kind == "band":
@@ -69,13 +70,18 @@ def _strokes(series: Series, are_dates: bool) -> Iterator[Stroke]:
         yield own
 
 
+def _numbers(values: Iterable[Any]) -> tuple[float, ...]:
+    """With one object for every NaN, so that equal strokes compare as equal."""
+    return tuple(value if math.isfinite(value) else math.nan for value in map(float, values))
+
+
 def points(drawn: Sequence[Stroke]) -> Any:
     data: Any = _Points()  # type: ignore[no-untyped-call]
     longest = max(len(stroke.x) for stroke in drawn)
     for stroke in drawn:
         series = data.add_series(clipped(stroke.name, _LONGEST_NAME))
         for x, y in zip(stroke.x, stroke.y, strict=True):
-            series.add_data_point(float(x), float(y) if np.isfinite(y) else None)
+            series.add_data_point(x, y if math.isfinite(y) else None)
         for _ in range(longest - len(stroke.x)):  # LibreOffice loses a series that a longer one follows
             series.add_data_point(None, None)
     return data

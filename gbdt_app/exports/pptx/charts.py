@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
+from pptx.chart.chart import Chart as DrawnChart
 from pptx.enum.chart import XL_CHART_TYPE, XL_LEGEND_POSITION, XL_TICK_LABEL_POSITION, XL_TICK_MARK
 from pptx.enum.chart import XL_MARKER_STYLE as MARKER
 from pptx.enum.dml import MSO_LINE
+from pptx.opc.oxml import serialize_part_xml
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
@@ -100,11 +103,10 @@ def _scatter(shapes: Shapes, chart: Chart, area: Area) -> Any:
     xs = [*(x for each in strokes for x in each.x), *(mark.at for mark in chart.marks if mark.axis == "x")]
     ys = [*(y for each in strokes for y in each.y), *(mark.at for mark in chart.marks if mark.axis == "y")]
     for mark in chart.marks:
-        x, y = (
-            ([mark.at] * 2, [min(ys), max(ys)]) if mark.axis == "x" else ([min(xs), max(xs)], [mark.at] * 2)
-        )
+        at = (float(mark.at),) * 2
+        x, y = (at, (min(ys), max(ys))) if mark.axis == "x" else ((min(xs), max(xs)), at)
         strokes.append(Stroke("mark", x, y, "muted", mark.label))
-    frame = shapes.add_chart(XL_CHART_TYPE.XY_SCATTER, *area.lengths, chart_data.points(strokes))
+    frame = shapes.add_chart(XL_CHART_TYPE.XY_SCATTER, *area.lengths, _plotted(tuple(strokes)))
     drawn, is_dated = frame.chart, chart.x_kind == "date"
     _dress(drawn.category_axis, chart.x_title, area.width, has_grid=False)
     _dress(drawn.value_axis, chart.y_title, area.height, has_grid=True)
@@ -113,11 +115,29 @@ def _scatter(shapes: Shapes, chart: Chart, area: Area) -> Any:
     _scale(drawn.value_axis, chart.y_range or ys, (area.height - 70) / 40)
     if is_dated:
         drawn.category_axis.tick_labels.number_format = "yyyy-mm-dd"
+    return frame
+
+
+class _Plot(NamedTuple):
+    """What python-pptx asks of a chart's data."""
+
+    xml: bytes
+    xlsx_blob: bytes
+
+    def xml_bytes(self, _: XL_CHART_TYPE) -> bytes:
+        return self.xml
+
+
+@lru_cache(4)  # the steps of a tree show the same points, in charts of different sizes
+def _plotted(strokes: tuple[Stroke, ...]) -> _Plot:
+    data = chart_data.points(strokes)
+    space = parse_xml(data.xml_bytes(XL_CHART_TYPE.XY_SCATTER))
+    drawn: Any = DrawnChart(space, None)  # type: ignore[no-untyped-call]
     are_few = sum(len(each.x) for each in strokes if each.kind == "dots") <= _FEW_POINTS
     for series, stroke in zip(drawn.series, strokes, strict=True):
         _style(series, stroke, are_few)
     _legend(drawn, strokes)
-    return frame
+    return _Plot(serialize_part_xml(space), data.xlsx_blob)
 
 
 def _style(series: Any, stroke: Stroke, are_few: bool) -> None:

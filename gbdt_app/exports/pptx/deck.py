@@ -5,15 +5,16 @@ from datetime import UTC, datetime
 from io import BytesIO
 from typing import Any
 
+from pptx.enum.text import MSO_ANCHOR, MSO_AUTO_SIZE
 from pptx.util import Pt
 
 from gbdt_app.exports.pptx import geometry
 from gbdt_app.exports.pptx.flow import Flow, paginate
 from gbdt_app.exports.pptx.geometry import Piece
-from gbdt_app.exports.pptx.panes import Panes
+from gbdt_app.exports.pptx.panes import Cells, Panes
 from gbdt_app.exports.pptx.prose import Prose, line_of
 from gbdt_app.exports.pptx.stage import draw_stage
-from gbdt_app.exports.pptx.text import Line, Run, clipped, fill_shape, legal, text_piece
+from gbdt_app.exports.pptx.text import Line, Run, clipped, legal, text_piece, write
 from gbdt_app.exports.pptx.theme import ACCENT, COVER_SIZE, SMALLEST, TITLE_SIZE, empty_deck
 from gbdt_app.lesson.blocks import Beside, Block, Formula, Step, Text
 from gbdt_app.lesson.cover import cover, cover_settings
@@ -29,6 +30,7 @@ _LEAD_SIZE, _LEAD_HEIGHT = 16, 40
 class Deck:
     def __init__(self, lesson: Lesson) -> None:
         self._lesson, self._t, self._file = lesson, lesson.t, empty_deck()
+        self._cells = Cells(lesson)
 
     def add_cover(self, rounds: Sequence[int]) -> None:
         front, slide = cover(self._lesson, rounds), self._file.slides.add_slide(self._file.slide_layouts[0])
@@ -36,7 +38,10 @@ class Deck:
         title.text = self._file.core_properties.title = clipped(front.title, 36)
         title.text_frame.paragraphs[0].runs[0].font.size = Pt(COVER_SIZE)
         said = [Line([Run(clipped(sentence, 80))], 18, space=6) for sentence in front.sentences]
-        fill_shape(lead, said)
+        frame = lead.text_frame
+        frame.word_wrap, frame.auto_size, frame.vertical_anchor = True, MSO_AUTO_SIZE.NONE, MSO_ANCHOR.MIDDLE
+        frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = 0
+        write(frame, said)
         settings = [Text(cover_settings(self._lesson), "caption")]
         Flow(self._t, 18).fill(settings, geometry.COVER_BODY)[0].draw(slide.shapes, geometry.COVER_BODY)
         self._narrate(slide, front.sentences, settings)
@@ -52,7 +57,7 @@ class Deck:
         kicker = self._t("stage.start") if place.stage == "start" else lesson.kicker(place)
         slide, lead = self._slide(kicker, moment.title), self._lead(sentences)
         lead.draw(slide.shapes, geometry.BODY)
-        panes = Panes(lesson, place, moment.picture)
+        panes = Panes(lesson, self._cells, place, moment.picture)
         draw_stage(slide.shapes, geometry.BODY.below(_LEAD_HEIGHT), panes, moment.stress, working)
         self._narrate(slide, sentences, told)
 

@@ -1,6 +1,7 @@
 """The stage's table, tree and chart at one step, as blocks."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -19,9 +20,19 @@ from gbdt_engine._inspect import Floats
 _MOST_LEAVES, _MOST_CHIP_LINES, _MOST_SHARES, _MOST_DOTS = 12, 4, 6, 42
 
 
+class Cells:
+    """The table's columns for some rows. A deck keeps them, since each slide tries many tables."""
+
+    def __init__(self, lesson: Lesson) -> None:
+        self.features = cache(lambda rows, count: grids.feature_columns(lesson, np.array(rows), count))
+        self.target = cache(lambda rows: grids.target_column(lesson, np.array(rows)))
+        self.worked = cache(lambda rows, column: column.worked(lesson, np.array(rows)))
+
+
 @dataclass
 class Panes:
     lesson: Lesson
+    cells: Cells
     place: Place
     picture: Picture
 
@@ -31,12 +42,13 @@ class Panes:
         rows = lesson.rows.on_show(
             most_rows if is_whole else min(most_rows + 2, lesson.rows.count - 1), picture.row
         )
-        every = grids.feature_columns(lesson, rows, max(features, default=0) + 1)
+        listed = tuple(rows.tolist())
+        every = self.cells.features(listed, max(features, default=0) + 1)
         columns = [every[column] for column in features]
         columns += [("…", [""] * len(rows))] * (len(features) < len(lesson.data.features))
-        columns.append(grids.target_column(lesson, rows))
+        columns.append(self.cells.target(listed))
         for before, column in zip([None, *picture.columns], picture.columns, strict=False):
-            header, cells = column.worked(lesson, rows)
+            header, cells = self.cells.worked(listed, column)
             is_renewed = before == column._replace(done=column.done - 1)
             columns.append((t("player.renewed", name=header) if is_renewed else header, cells))
         if picture.marks_wrong:
@@ -62,7 +74,8 @@ class Panes:
             focus = self.lesson.figures.row(picture.row).leaf(place.round, place.output)
         grown = None if detail == "outputs" else picture.grown
         drawing = TreeDrawing(self.lesson, place, detail, grown, focus.node if focus else 0, _MOST_LEAVES)
-        return replace(drawing.diagram(), items=[self._brief(drawing.root(), focus.path if focus else None)])
+        whole, path = drawing.diagram(), focus.path if focus else None
+        return replace(whole, items=[self._brief(box, path) for box in whole.items if isinstance(box, Box)])
 
     def _node(self, path: str) -> NodeFigures:
         return node_at(self.lesson, self.place.round, self.place.output, path)

@@ -1,17 +1,18 @@
 """One step laid out like the stage: table and chart on the left, tree and working on the right."""
 
 from collections.abc import Sequence
-
-from pptx.enum.shapes import MSO_SHAPE
+from functools import cache
 
 from gbdt_app.exports.pptx.charts import chart_piece
 from gbdt_app.exports.pptx.flow import stacked
 from gbdt_app.exports.pptx.geometry import GAP, Area, Piece, Shapes
 from gbdt_app.exports.pptx.panes import Panes
 from gbdt_app.exports.pptx.prose import Prose, line_of
+from gbdt_app.exports.pptx.shapes import add_box
 from gbdt_app.exports.pptx.tables import least_width, table_piece
-from gbdt_app.exports.pptx.text import LEADING, fill_shape, height_of
+from gbdt_app.exports.pptx.text import LEADING, height_of, paragraphs
 from gbdt_app.exports.pptx.theme import PANEL, SMALLEST
+from gbdt_app.exports.pptx.tree_layout import Layouts
 from gbdt_app.exports.pptx.trees import diagram_piece
 from gbdt_app.lesson.blocks import Block, Formula, Text
 from gbdt_app.lesson.moment import Pane
@@ -25,12 +26,13 @@ _PADDING = (12, 8)
 
 def draw_stage(shapes: Shapes, area: Area, panes: Panes, stress: Pane, blocks: Sequence[Block]) -> None:
     """A tree that the step is about takes the whole width before any of it is folded away."""
-    t, diagram = panes.lesson.t, panes.tree()
+    t, diagram, layouts = panes.lesson.t, panes.tree(), Layouts()
 
+    @cache
     def tree_in(side: Area) -> tuple[Piece | None, list[Piece]]:
         working = _working(blocks, t, side.width)
         room = side.below(stacked(working).height).height
-        return diagram_piece(diagram, t, side.width, room) if diagram else None, working
+        return diagram_piece(diagram, t, side.width, room, layouts) if diagram else None, working
 
     for features in ([] if panes.picture.asked is None else [panes.picture.asked], []):
         needed = least_width(panes.table(_MOST_ROWS, features), SMALLEST) + 1
@@ -78,16 +80,12 @@ def _working(blocks: Sequence[Block], t: Translator, width: float) -> list[Piece
     words = [block for block in blocks if isinstance(block, Prose)]
     more = [line_of(Text(t("deck.see_notes"), "caption"), SMALLEST)]
     choices = [[line_of(block, size) for block in words] for size in (18, 16, SMALLEST)]
-    formulas = [line_of(block, SMALLEST) for block in words if isinstance(block, Formula)]
+    formulas = [line for line, block in zip(choices[-1], words, strict=True) if isinstance(block, Formula)]
     choices += [formulas[:count] + more for count in range(len(formulas), -1, -1)]
     inner = width - 2 * _PADDING[0] - GAP / 2
     lines = next(each for each in choices if height_of(each, inner) <= _TALLEST_WORKING)
 
     def draw(shapes: Shapes, area: Area) -> None:
-        panel = shapes.add_shape(MSO_SHAPE.ROUNDED_RECTANGLE, *area.lengths)
-        panel.adjustments[0] = 6 / area.height
-        PANEL.fill(panel.fill)
-        panel.line.fill.background()
-        fill_shape(panel, lines, (_PADDING[0], _PADDING[1] - 2))
+        add_box(shapes, area, paragraphs(lines), (_PADDING[0], _PADDING[1] - 2), PANEL)
 
     return [Piece(height_of(lines, inner) + 2 * _PADDING[1], draw)] if lines else []

@@ -1,16 +1,15 @@
 """Grids as tables. What does not fit is left out, and the caption says so."""
 
 from collections.abc import Sequence
-from typing import Any
-
-from pptx.enum.text import MSO_ANCHOR
-from pptx.util import Pt
+from functools import lru_cache
+from typing import NamedTuple
 
 from gbdt_app.exports.pptx.geometry import Area, Piece, Shapes
 from gbdt_app.exports.pptx.prose import runs_of
-from gbdt_app.exports.pptx.text import Line, Run, clipped, height_of, swatch, text_piece, write
-from gbdt_app.exports.pptx.theme import PANEL, QUIET, RULE, TEXT
-from gbdt_app.lesson.blocks import Answer, Cell, Grid, GridRow, Tagged
+from gbdt_app.exports.pptx.shapes import add_table, cell_xml
+from gbdt_app.exports.pptx.text import LEADING, Line, Run, clipped, height_of, paragraphs, swatch, text_piece
+from gbdt_app.exports.pptx.theme import PANEL, QUIET, RULE, TEXT, Ink
+from gbdt_app.lesson.blocks import Answer, Cell, Grid, Tagged
 from gbdt_app.locales import Translator
 
 _LIGHT_STYLE = "{3B4B98B0-60AC-42C2-AFA5-B58CD77FA1E5}"  # one of PowerPoint's own, in the first accent
@@ -19,50 +18,51 @@ _MOST_SPARE, _MOST_AIR = 60, 20  # added to a column and to a row where there is
 _WIDEST_NAME, _WIDEST_WORDS = 11, 24  # em
 
 
-def _line(cell: Cell, size: int, is_words: bool, row: GridRow | None) -> Line:
-    ink = QUIET if row is None else RULE if row.state == "unused" else TEXT
+class _Column(NamedTuple):
+    lines: list[Line]  # the header's first
+    least_width: float
+
+
+def _line(cell: Cell, size: int, is_words: bool, ink: Ink, is_header: bool = False) -> Line:
     if isinstance(cell, Answer):
         runs = runs_of([cell])
     elif isinstance(cell, Tagged):
         runs = [swatch(cell.colour), Run(clipped(cell.text, _WIDEST_NAME), ink)]
     else:
         cell = cell.replace(" ≈", "\N{NO-BREAK SPACE}≈")
-        runs = [Run(clipped(cell, _WIDEST_WORDS if is_words or row is None else _WIDEST_NAME), ink, not row)]
+        runs = [Run(clipped(cell, _WIDEST_WORDS if is_words or is_header else _WIDEST_NAME), ink, is_header)]
     return Line(runs, size, "l" if is_words else "ctr")
 
 
-def _lines(grid: Grid, size: int) -> list[list[Line]]:
-    return [
-        [_line(cell, size, place in grid.text_columns, row) for place, cell in enumerate(cells)]
-        for row, cells in [(None, grid.headers), *((row, row.cells) for row in grid.rows)]
-    ]
+@lru_cache(256)  # a layout tries many tables, and the steps of a tree show much the same columns
+def _column(name: Cell, cells: tuple[Cell, ...], inks: tuple[Ink, ...], size: int, is_words: bool) -> _Column:
+    """Headers may wrap between words, unless they are short. Cells never wrap."""
+    header = _line(name, size, is_words, QUIET, is_header=True)
+    lines = [_line(cell, size, is_words, ink) for cell, ink in zip(cells, inks, strict=True)]
+    wrapped = max(header.words.widest, header.width / 2, min(header.width, 3 * size))
+    return _Column([header, *lines], 2 * _ACROSS + 1 + max([wrapped, *(line.width for line in lines)]))
 
 
-def _least_widths(lines: list[list[Line]]) -> list[float]:
-    """Headers may wrap between words, unless they are short."""
+def _columns(grid: Grid, size: int) -> list[_Column]:
+    inks = tuple(RULE if row.state == "unused" else TEXT for row in grid.rows)
+    columns = zip(grid.headers, *(row.cells for row in grid.rows), strict=True)
     return [
-        2 * _ACROSS
-        + 1
-        + max(
-            header.widest_word,
-            header.width / 2,
-            min(header.width, 3 * header.size),
-            *(cell.width for cell in cells),
-        )
-        for header, *cells in zip(*lines, strict=True)
+        _column(cells[0], cells[1:], inks, size, place in grid.text_columns)
+        for place, cells in enumerate(columns)
     ]
 
 
 def least_width(grid: Grid, size: int) -> float:
-    return sum(_least_widths(_lines(grid, size)))
+    return sum(column.least_width for column in _columns(grid, size))
 
 
 def table_piece(
     grid: Grid, t: Translator, width: float, room: float, size: int, lit: int | None = None
 ) -> Piece | None:
     """`lit` is a column to shade."""
-    lines = _lines(grid, size)
-    widths = _least_widths(lines)
+    columns = _columns(grid, size)
+    widths = [column.least_width for column in columns]
+    lines = [*zip(*(column.lines for column in columns), strict=True)]
     while sum(widths) > width:
         widths.pop()
     if not widths:
@@ -72,11 +72,8 @@ def table_piece(
             widths[place] += more
     spare = min((width - sum(widths)) / len(widths), _MOST_SPARE)
     widths = [each + spare for each in widths]
-    heights = [
-        2 * _DOWN
-        + max(height_of([line], each - 2 * _ACROSS) for line, each in zip(row, widths, strict=False))
-        for row in lines
-    ]
+    head = max(height_of([line], each - 2 * _ACROSS) for line, each in zip(lines[0], widths, strict=False))
+    heights = [2 * _DOWN + each for each in (head, *[size * LEADING] * len(grid.rows))]
     for count in range(len(grid.rows), min(len(grid.rows), 3) - 1, -1):
         said = _caption(grid, t, count, len(widths))
         caption = text_piece([Line([Run(said, QUIET)])] * bool(said), width)
@@ -87,12 +84,9 @@ def table_piece(
 
     def draw(shapes: Shapes, area: Area) -> None:
         air = min((area.height - height - caption.height) / (count + 1), _MOST_AIR)
-        placed = Area(area.left, area.top, sum(widths), height + air * (count + 1))
-        table = shapes.add_table(count + 1, len(widths), *placed.lengths).table
-        for column, each in zip(table.columns, widths, strict=True):
-            column.width = Pt(each)
-        _fill(table, lines, [each + air for each in heights], grid.rows, lit)
-        caption.draw(shapes, area.moved(0, placed.height))
+        rows = [(heights[n] + air, _cells(lines[n][: len(widths)], grid, n, lit)) for n in range(count + 1)]
+        add_table(shapes, area, _LIGHT_STYLE, widths, rows)
+        caption.draw(shapes, area.moved(0, height + air * (count + 1)))
 
     return Piece(height + caption.height, draw, is_cut=count < len(grid.rows) or len(widths) < len(lines[0]))
 
@@ -106,18 +100,9 @@ def _caption(grid: Grid, t: Translator, rows: int, columns: int) -> str:
     return t.sentences(said)
 
 
-def _fill(
-    table: Any, lines: list[list[Line]], heights: list[float], rows: Sequence[GridRow], lit: int | None
-) -> None:
-    table.horz_banding = False
-    table._tbl.tblPr[0].text = _LIGHT_STYLE
-    for place, (row, contents, height) in enumerate(zip(table.rows, lines, heights, strict=False)):
-        row.height = Pt(height)
-        is_marked = place > 0 and rows[place - 1].state in ("followed", "chosen")
-        for column, (cell, line) in enumerate(zip(row.cells, contents, strict=False)):
-            write(cell.text_frame, [line])
-            cell.margin_left = cell.margin_right = Pt(_ACROSS)
-            cell.margin_top = cell.margin_bottom = Pt(_DOWN)
-            cell.vertical_anchor = MSO_ANCHOR.MIDDLE
-            if is_marked or column == lit:
-                PANEL.fill(cell.fill)
+def _cells(lines: Sequence[Line], grid: Grid, place: int, lit: int | None) -> str:
+    is_marked = place > 0 and grid.rows[place - 1].state in ("followed", "chosen")
+    return "".join(
+        cell_xml(paragraphs([line]), (_ACROSS, _DOWN), PANEL if is_marked or column == lit else None)
+        for column, line in enumerate(lines)
+    )

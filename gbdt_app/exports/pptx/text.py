@@ -3,15 +3,15 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 from xml.sax.saxutils import escape
 
-from pptx.enum.text import MSO_ANCHOR, MSO_AUTO_SIZE
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
-from pptx.util import Pt
 
 from gbdt_app.exports.pptx.geometry import Area, Piece, Shapes
+from gbdt_app.exports.pptx.shapes import add_text
 from gbdt_app.exports.pptx.theme import SMALLEST, TEXT, Ink, ink_of
 from gbdt_app.lesson.blocks import Colour
 from gbdt_app.render.measure import em_width
@@ -43,28 +43,49 @@ class Line(NamedTuple):
     def text(self) -> str:
         return "".join(run.text for run in self.runs)
 
-    def measure(self, text: str) -> float:
-        is_bold = any(run.is_bold for run in self.runs)
-        swatches = 0.43 * sum(map(text.count, SWATCHES))  # a whole em in a Chinese font
-        return (em_width(text) + swatches) * self.size * _SPARE * (_BOLD if is_bold else 1)
+    @property
+    def words(self) -> "Words":
+        return _words(self.text, self.size, any(run.is_bold for run in self.runs))
 
     @property
     def width(self) -> float:
-        return self.measure(self.text)
+        return self.words.width
+
+
+class Words:
+    """The room that a line's text takes."""
+
+    def __init__(self, text: str, size: int, is_bold: bool) -> None:
+        self._text, self._size, self._is_bold = text, size, is_bold
+        self.width = self._measure(text)
+
+    def _measure(self, text: str) -> float:
+        swatches = 0.43 * sum(map(text.count, SWATCHES))  # a whole em in a Chinese font
+        return (em_width(text) + swatches) * self._size * _SPARE * (_BOLD if self._is_bold else 1)
+
+    @cached_property
+    def _widths(self) -> list[tuple[float, float]]:
+        """Of each word, without and with the space after it."""
+        return [(self._measure(word.rstrip()), self._measure(word)) for word in _WORD.findall(self._text)]
 
     @property
-    def widest_word(self) -> float:
-        return max((self.measure(word.rstrip()) for word in _WORD.findall(self.text)), default=0)
+    def widest(self) -> float:
+        return max((own for own, _ in self._widths), default=0)
 
-    def wraps_into(self, width: float) -> int:
+    def wrap_into(self, width: float) -> int:
+        if self.width <= width:
+            return 1
         count, used = 1, 0.0
-        for word in _WORD.findall(self.text):
-            if used and used + self.measure(word.rstrip()) > width + 0.01:
+        for own, spaced in self._widths:
+            if used and used + own > width + 0.01:
                 count, used = count + 1, 0
-            if (own := self.measure(word.rstrip())) > width + 0.01:
-                count += math.ceil(own / (width - self.size)) - 1
-            used += self.measure(word)
+            if own > width + 0.01:
+                count += math.ceil(own / (width - self._size)) - 1
+            used += spaced
         return count
+
+
+_words = lru_cache(4096)(Words)  # a layout tries the same lines again and again
 
 
 def legal(text: str) -> str:
@@ -88,35 +109,29 @@ def swatch(colour: Colour) -> Run:
 
 def height_of(lines: Sequence[Line], width: float) -> float:
     spaces = sum(line.space for line in lines[1:])
-    return spaces + sum(line.wraps_into(width) * line.size * LEADING for line in lines)
+    return spaces + sum(line.words.wrap_into(width) * line.size * LEADING for line in lines)
 
 
-def write(frame: Any, lines: Sequence[Line]) -> None:
-    """As XML, which is many times faster than setting each property."""
-    body = frame._txBody
-    body.clear_content()
-    for place, line in enumerate(lines):
-        spacing = f'<a:lnSpc><a:spcPts val="{round(100 * LEADING * line.size)}"/></a:lnSpc>'
-        spacing += f'<a:spcBef><a:spcPts val="{100 * line.space * bool(place)}"/></a:spcBef>'
-        runs = "".join(_run_xml(run, line.size) for run in line.runs if run.text)
-        inside = f'<a:pPr algn="{line.align}">{spacing}</a:pPr>{runs}<a:endParaRPr sz="{line.size}00"/>'
-        body.append(parse_xml(f"<a:p {nsdecls('a')}>{inside}</a:p>"))
+def paragraphs(lines: Sequence[Line]) -> str:
+    return "".join(_line_xml(line, line.space * bool(place)) for place, line in enumerate(lines))
+
+
+def _line_xml(line: Line, space: int) -> str:
+    spacing = f'<a:lnSpc><a:spcPts val="{round(100 * LEADING * line.size)}"/></a:lnSpc>'
+    spacing += f'<a:spcBef><a:spcPts val="{100 * space}"/></a:spcBef>'
+    runs = "".join(_run_xml(run, line.size) for run in line.runs if run.text)
+    return f'<a:p><a:pPr algn="{line.align}">{spacing}</a:pPr>{runs}<a:endParaRPr sz="{line.size}00"/></a:p>'
 
 
 def _run_xml(run: Run, size: int) -> str:
-    name, light = run.ink.name, round(100_000 * run.ink.brightness)
-    shade = f'<a:lumMod val="{100_000 - abs(light)}"/><a:lumOff val="{max(light, 0)}"/>' if light else ""
     look = f'sz="{size}00" b="{run.is_bold:d}"'
-    fill = f'<a:solidFill><a:schemeClr val="{name}">{shade}</a:schemeClr></a:solidFill>'
-    return f"<a:r><a:rPr {look}>{fill}</a:rPr><a:t>{escape(legal(run.text))}</a:t></a:r>"
+    return f"<a:r><a:rPr {look}>{run.ink.xml}</a:rPr><a:t>{escape(legal(run.text))}</a:t></a:r>"
 
 
-def fill_shape(shape: Any, lines: Sequence[Line], padding: tuple[float, float] = (0, 0)) -> None:
-    frame = shape.text_frame
-    frame.word_wrap, frame.auto_size, frame.vertical_anchor = True, MSO_AUTO_SIZE.NONE, MSO_ANCHOR.MIDDLE
-    frame.margin_left = frame.margin_right = Pt(padding[0])
-    frame.margin_top = frame.margin_bottom = Pt(padding[1])
-    write(frame, lines)
+def write(frame: Any, lines: Sequence[Line]) -> None:
+    """Into a frame that python-pptx has made."""
+    frame._txBody.clear_content()
+    frame._txBody.extend(parse_xml(f"<a:txBody {nsdecls('a')}>{paragraphs(lines)}</a:txBody>"))
 
 
 def text_piece(lines: Iterable[Line], width: float) -> Piece:
@@ -125,6 +140,6 @@ def text_piece(lines: Iterable[Line], width: float) -> Piece:
 
     def draw(shapes: Shapes, area: Area) -> None:
         if listed:
-            fill_shape(shapes.add_textbox(*area._replace(width=width, height=height).lengths), listed)
+            add_text(shapes, area._replace(width=width, height=height), paragraphs(listed))
 
     return Piece(height, draw)

@@ -39,13 +39,25 @@ def lines_in(box: Box) -> list[Line]:
     return [Line(runs, align="ctr") for runs in lines if runs[0].text]
 
 
-def lay_out(box: Box) -> list[Placed]:
-    """Parents first. The root's top middle is at 0, 0."""
+class Layouts:
+    """Remembers each subtree's, since a fold changes only the boxes above it."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, list[Placed]] = {}  # by identity; a layout keeps its box alive
+
+    def of(self, box: Box) -> list[Placed]:
+        """Parents first. The root's top middle is at 0, 0."""
+        if id(box) not in self._known:
+            self._known[id(box)] = _lay_out(box, [self.of(child) for _, child in box.children])
+        return self._known[id(box)]
+
+
+def _lay_out(box: Box, below: list[list[Placed]]) -> list[Placed]:
     lines = lines_in(box)
     width = min(max([_NARROWEST, *(line.width + 1 for line in lines)]), _WIDEST)
     outer = width + 2 * PADDING[0]
     own = Area(-outer / 2, 0, outer, height_of(lines, width) + 2 * PADDING[1])
-    placed, below = [Placed(box, own)], [lay_out(child) for _, child in box.children]
+    placed = [Placed(box, own)]
     reach = _distance(*below) / 2 if len(below) == 2 else 0
     for (word, _), subtree, side in zip(box.children, below, (-1, 1), strict=False):
         first, across, down = len(placed), side * reach, own.bottom + _DROP
@@ -74,12 +86,13 @@ def _footprint(placed: list[Placed]) -> Iterator[Area]:
 
 
 def _distance(left: list[Placed], right: list[Placed]) -> float:
-    others = list(_footprint(right))
+    others = [(other.left, other.top, other.bottom + _APART) for other in _footprint(right)]
+    ones = [(one.right, one.top, one.bottom + _APART) for one in _footprint(left)]
     return _APART + max(
-        one.right - other.left
-        for one in _footprint(left)
-        for other in others
-        if one.top < other.bottom + _APART and other.top < one.bottom + _APART
+        end - start
+        for end, top, foot in ones
+        for start, head, bottom in others
+        if top < bottom and head < foot
     )
 
 
@@ -110,7 +123,9 @@ def folded(root: Box, t: Translator) -> Box | None:
 
 def _without(box: Box, question: Box, t: Translator) -> Box:
     if box is not question:
-        return replace(box, children=[(word, _without(child, question, t)) for word, child in box.children])
+        children = [(word, _without(child, question, t)) for word, child in box.children]
+        is_same = all(new is old for (_, new), (_, old) in zip(children, box.children, strict=True))
+        return box if is_same else replace(box, children=children)
     ends = [each for each in boxes_in(box) if not each.children]
     is_known = all(end.kind == "leaf" or isinstance(end, _Counted) for end in ends)
     count = sum(end.count if isinstance(end, _Counted) else 1 for end in ends)

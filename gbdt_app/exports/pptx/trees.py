@@ -1,19 +1,16 @@
 """Diagrams as shapes, joined by connectors that follow them when they are moved."""
 
-from typing import Any, NamedTuple
-
-from pptx.enum.dml import MSO_LINE
-from pptx.enum.shapes import MSO_CONNECTOR, MSO_SHAPE
+from typing import NamedTuple
 
 from gbdt_app.exports.pptx.geometry import Area, Piece, Shapes
-from gbdt_app.exports.pptx.text import LEADING, Line, Run, fill_shape, text_piece
+from gbdt_app.exports.pptx.shapes import Drawn, Edge, add_box, add_connector, add_text
+from gbdt_app.exports.pptx.text import LEADING, Line, Run, paragraphs, text_piece
 from gbdt_app.exports.pptx.theme import ACCENT, PANEL, PAPER, QUIET, RULE, SMALLEST, ink_of
-from gbdt_app.exports.pptx.tree_layout import PADDING, Placed, boxes_in, extent, folded, lay_out, lines_in
+from gbdt_app.exports.pptx.tree_layout import PADDING, Layouts, Placed, boxes_in, extent, folded, lines_in
 from gbdt_app.lesson.blocks import Box, Diagram
 from gbdt_app.locales import Translator
 
-_TOP, _BOTTOM = 0, 2  # a rectangle's connection sites
-_CORNER, _AROUND_SIGN = 6, 12
+_AROUND_SIGN = 12
 _LARGER_SIZES = (20, 18, 16)
 
 
@@ -21,20 +18,22 @@ def _sign(text: str) -> Line:
     return Line([Run(text)], align="ctr")
 
 
-def _extent(item: Box | str) -> Area:
+def _extent(item: Box | str, layouts: Layouts) -> Area:
     if isinstance(item, Box):
-        return extent(lay_out(item))
+        return extent(layouts.of(item))
     return Area(0, 0, _sign(item).width + _AROUND_SIGN, 2 * SMALLEST * LEADING)
 
 
-def diagram_piece(diagram: Diagram, t: Translator, width: float, room: float) -> Piece | None:
+def diagram_piece(
+    diagram: Diagram, t: Translator, width: float, room: float, layouts: Layouts
+) -> Piece | None:
     items = list(diagram.items)
     while True:
         is_cut = any(
             box.kind == "folded" for item in items if isinstance(item, Box) for box in boxes_in(item)
         )
         caption = text_piece([Line([Run(t("deck.folded"), QUIET)], align="ctr")] * is_cut, width)
-        extents = [*map(_extent, items)]
+        extents = [_extent(item, layouts) for item in items]
         across, height = sum(each.width for each in extents), max(each.height for each in extents)
         is_tall = height + caption.height + PADDING[1] * is_cut > room
         if across <= width and not is_tall:
@@ -57,7 +56,7 @@ def diagram_piece(diagram: Diagram, t: Translator, width: float, room: float) ->
         for item, own in zip(items, extents, strict=True):
             canvas = _Canvas(shapes, left - own.left * scale, top, scale)
             if isinstance(item, Box):
-                canvas.add_tree(lay_out(item))
+                canvas.add_tree(layouts.of(item))
             else:
                 canvas.add_text(own, _sign(item))
             left += own.width * scale
@@ -75,36 +74,28 @@ class _Canvas(NamedTuple):
     scale: float
 
     def add_text(self, area: Area, line: Line) -> None:
-        fill_shape(self.shapes.add_textbox(*self._placed(area).lengths), self._enlarged([line]))
+        add_text(self.shapes, self._placed(area), self._enlarged([line]))
 
     def add_tree(self, placed: list[Placed]) -> None:
         drawn = [self._add_box(each.box, self._placed(each.area)) for each in placed]
         for each, shape in zip(placed, drawn, strict=True):
             if each.parent is None:
                 continue
-            connector = self.shapes.add_connector(MSO_CONNECTOR.STRAIGHT, 0, 0, 0, 0)
-            connector.begin_connect(drawn[each.parent], _BOTTOM)
-            connector.end_connect(shape, _TOP)
-            ink, width = (ink_of("followed"), 3) if each.box.is_lit else (RULE, 1.5)
-            ink.stroke(connector.line, width)
+            edge = Edge(ink_of("followed"), 3) if each.box.is_lit else Edge(RULE, 1.5)
+            add_connector(self.shapes, drawn[each.parent], shape, edge)
             if each.label and each.answer and each.answer.text:
                 self.add_text(each.label, each.answer)
 
-    def _add_box(self, box: Box, area: Area) -> Any:
-        shape = self.shapes.add_shape(MSO_SHAPE.ROUNDED_RECTANGLE, *area.lengths)
-        shape.adjustments[0] = _CORNER / min(area.width, area.height)
+    def _add_box(self, box: Box, area: Area) -> Drawn:
         is_question = box.kind == "question"
-        (PANEL if is_question else PAPER).fill(shape.fill)
         ink = ink_of("followed") if box.is_lit else ACCENT if box.is_new or is_question else RULE
-        ink.stroke(shape.line, 3 if box.is_lit or box.is_new else 1)
-        if box.is_pruned or box.kind == "folded":
-            shape.line.dash_style = MSO_LINE.DASH
-        # The round corners take the rest of the padding.
-        fill_shape(shape, self._enlarged(lines_in(box)), (PADDING[0] - 2, PADDING[1] - 2))
-        return shape
+        edge = Edge(ink, 3 if box.is_lit or box.is_new else 1, box.is_pruned or box.kind == "folded")
+        padding = (PADDING[0] - 2, PADDING[1] - 2)  # the round corners take the rest
+        words = self._enlarged(lines_in(box))
+        return add_box(self.shapes, area, words, padding, PANEL if is_question else PAPER, edge)
 
     def _placed(self, area: Area) -> Area:
         return Area(*(self.scale * each for each in area)).moved(self.left, self.top)
 
-    def _enlarged(self, lines: list[Line]) -> list[Line]:
-        return [line._replace(size=round(line.size * self.scale)) for line in lines]
+    def _enlarged(self, lines: list[Line]) -> str:
+        return paragraphs([line._replace(size=round(line.size * self.scale)) for line in lines])

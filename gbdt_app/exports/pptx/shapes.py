@@ -1,0 +1,133 @@
+"""A slide's shapes, written as XML, which is many times faster than setting each property."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from pptx.oxml import parse_xml
+from pptx.oxml.ns import nsdecls
+from pptx.util import Pt
+
+from gbdt_app.exports.pptx.geometry import Area
+from gbdt_app.exports.pptx.theme import Ink
+
+_NAMESPACES = nsdecls("a", "p")
+_TOP, _BOTTOM = 0, 2  # a rectangle's connection sites
+_CORNER = 6
+_TABLE = "http://schemas.openxmlformats.org/drawingml/2006/table"
+
+
+class Edge(NamedTuple):
+    ink: Ink
+    width: float
+    is_dashed: bool = False
+
+
+class Drawn(NamedTuple):
+    id: int
+    area: Area
+
+
+def add_text(shapes: Any, area: Area, paragraphs: str) -> None:
+    _, name = _next(shapes, "TextBox")
+    look = f'<a:xfrm>{_place(*area.lengths)}</a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom>'
+    _add(
+        shapes,
+        "sp",
+        f'<p:nvSpPr>{name}<p:cNvSpPr txBox="1"/><p:nvPr/></p:nvSpPr>'
+        f"<p:spPr>{look}<a:noFill/></p:spPr>{_body(paragraphs, (0, 0))}",
+    )
+
+
+def add_box(
+    shapes: Any, area: Area, paragraphs: str, padding: tuple[float, float], ink: Ink, edge: Edge | None = None
+) -> Drawn:
+    """With round corners."""
+    id, name = _next(shapes, "Rounded Rectangle")
+    corner = f'<a:gd name="adj" fmla="val {int(_CORNER / min(area.width, area.height) * 100_000)}"/>'
+    outline = f'<a:prstGeom prst="roundRect"><a:avLst>{corner}</a:avLst></a:prstGeom>'
+    _add(
+        shapes,
+        "sp",
+        f"<p:nvSpPr>{name}<p:cNvSpPr/><p:nvPr/></p:nvSpPr>"
+        f"<p:spPr><a:xfrm>{_place(*area.lengths)}</a:xfrm>{outline}{ink.xml}{edge_xml(edge)}</p:spPr>"
+        f"{_style(1, 3, 2, 'lt1')}{_body(paragraphs, padding)}",
+    )
+    return Drawn(id, area)
+
+
+def add_connector(shapes: Any, upper: Drawn, lower: Drawn, edge: Edge) -> None:
+    """From the foot of one box to the head of another, glued to both."""
+    _, name = _next(shapes, "Connector")
+    glue = f'<a:stCxn id="{upper.id}" idx="{_BOTTOM}"/><a:endCxn id="{lower.id}" idx="{_TOP}"/>'
+    left, top, width, height = upper.area.lengths
+    start, foot = left + width // 2, top + height
+    left, head, width, _ = lower.area.lengths
+    end = left + width // 2
+    place, flip = _place(min(start, end), foot, abs(end - start), head - foot), ' flipH="1"' * (end < start)
+    _add(
+        shapes,
+        "cxnSp",
+        f"<p:nvCxnSpPr>{name}<p:cNvCxnSpPr>{glue}</p:cNvCxnSpPr><p:nvPr/></p:nvCxnSpPr>"
+        f'<p:spPr><a:xfrm{flip}>{place}</a:xfrm><a:prstGeom prst="line"><a:avLst/></a:prstGeom>'
+        f"{edge_xml(edge)}</p:spPr>{_style(2, 0, 1, 'tx1')}",
+    )
+
+
+def cell_xml(paragraphs: str, margins: tuple[float, float], ink: Ink | None) -> str:
+    across, down = map(Pt, margins)
+    look = f'<a:tcPr marL="{across}" marR="{across}" marT="{down}" marB="{down}" anchor="ctr">'
+    body = f"<a:txBody><a:bodyPr/><a:lstStyle/>{paragraphs}</a:txBody>"
+    return f"<a:tc>{body}{look}{ink.xml if ink else ''}</a:tcPr></a:tc>"
+
+
+def add_table(
+    shapes: Any, area: Area, style: str, widths: Sequence[float], rows: Sequence[tuple[float, str]]
+) -> None:
+    """A row is its height and its cells."""
+    _, name = _next(shapes, "Table")
+    place = _place(*area.lengths[:2], sum(map(Pt, widths)), sum(Pt(height) for height, _ in rows))
+    columns = "".join(f'<a:gridCol w="{Pt(width)}"/>' for width in widths)
+    table = f'<a:tblPr firstRow="1"><a:tableStyleId>{style}</a:tableStyleId></a:tblPr>'
+    table += f"<a:tblGrid>{columns}</a:tblGrid>"
+    table += "".join(f'<a:tr h="{Pt(height)}">{cells}</a:tr>' for height, cells in rows)
+    locks = '<p:cNvGraphicFramePr><a:graphicFrameLocks noGrp="1"/></p:cNvGraphicFramePr>'
+    _add(
+        shapes,
+        "graphicFrame",
+        f"<p:nvGraphicFramePr>{name}{locks}<p:nvPr/></p:nvGraphicFramePr><p:xfrm>{place}</p:xfrm>"
+        f'<a:graphic><a:graphicData uri="{_TABLE}"><a:tbl>{table}</a:tbl></a:graphicData></a:graphic>',
+    )
+
+
+def edge_xml(edge: Edge | None) -> str:
+    if edge is None:
+        return "<a:ln><a:noFill/></a:ln>"
+    dashes = '<a:prstDash val="dash"/>' * edge.is_dashed
+    return f'<a:ln w="{Pt(edge.width)}">{edge.ink.xml}{dashes}</a:ln>'
+
+
+def _next(shapes: Any, kind: str) -> tuple[int, str]:
+    """The slide's group has the id 1 and two elements, and no shape is ever removed."""
+    id = len(shapes.element)
+    return id, f'<p:cNvPr id="{id}" name="{kind} {id - 1}"/>'
+
+
+def _add(shapes: Any, tag: str, inside: str) -> None:
+    shapes.element.append(parse_xml(f"<p:{tag} {_NAMESPACES}>{inside}</p:{tag}>"))
+
+
+def _place(left: int, top: int, width: int, height: int) -> str:
+    return f'<a:off x="{left}" y="{top}"/><a:ext cx="{width}" cy="{height}"/>'
+
+
+def _body(paragraphs: str, padding: tuple[float, float]) -> str:
+    across, down = map(Pt, padding)
+    look = f'wrap="square" anchor="ctr" lIns="{across}" rIns="{across}" tIns="{down}" bIns="{down}"'
+    return f"<p:txBody><a:bodyPr {look}><a:noAutofit/></a:bodyPr><a:lstStyle/>{paragraphs or '<a:p/>'}</p:txBody>"
+
+
+def _style(line: int, fill: int, effect: int, font: str) -> str:
+    """Places in the theme's lists of styles."""
+    places = {"lnRef": line, "fillRef": fill, "effectRef": effect}
+    refs = "".join(f'<a:{tag} idx="{n}"><a:schemeClr val="accent1"/></a:{tag}>' for tag, n in places.items())
+    return f'<p:style>{refs}<a:fontRef idx="minor"><a:schemeClr val="{font}"/></a:fontRef></p:style>'
