@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from gbdt_app.lesson.blocks import Part, Term
@@ -43,9 +43,14 @@ def _any_term(language: str) -> re.Pattern[str]:
     return re.compile(f"(?<![a-z])({'|'.join(map(re.escape, terms(language)))})(?![a-z])", re.IGNORECASE)
 
 
+@lru_cache(1024)
+def _split_at_terms(text: str, language: str) -> tuple[str, ...]:
+    return tuple(_any_term(language).split(text))
+
+
 def _with_terms(text: str, language: str, explained: set[str]) -> Iterator[Part]:
     spellings = terms(language)
-    for place, piece in enumerate(_any_term(language).split(text)):
+    for place, piece in enumerate(_split_at_terms(text, language)):
         name = spellings[piece.lower()] if place % 2 else None
         yield Term(piece, name) if name and name not in explained else piece
         explained.add(name or "")

@@ -85,6 +85,11 @@ def spelled_out(expression: Expression, most_apart: int = MOST_TERMS) -> Express
 
 
 def _parts(expression: Expression, name: Callable[[Figure], str], is_tight: bool = False) -> Parts:
+    if isinstance(expression, Figure):
+        return (name(expression),)
+    if isinstance(expression, Literally):
+        return (expression.text,)
+
     def whole(operand: Expression) -> Parts:
         return _parts(operand, name, is_tight)
 
@@ -95,10 +100,6 @@ def _parts(expression: Expression, name: Callable[[Figure], str], is_tight: bool
         is_loose = isinstance(operand, Operation) and operand.operator in loose
         return ("(", *parts, ")") if is_loose or str(parts[0]).startswith(signs) else parts
 
-    if isinstance(expression, Figure):
-        return (name(expression),)
-    if isinstance(expression, Literally):
-        return (expression.text,)
     assert isinstance(expression, Operation), "a total is printed by its figure, or spelled out"
     first, *others = expression.operands
     space = "" if is_tight else " "

@@ -20,7 +20,7 @@ class Rules:
     new_row: Floats | None = None  # columns × 1, when one is on show
 
     def __post_init__(self) -> None:
-        # Each figure of a node names every question above it, and a threshold's text takes a pass over a column.
+        # Each takes a pass over a column, and every figure of a node names all the questions above it.
         self.threshold_text = lru_cache(1024, typed=True)(self._threshold_text)
         self._has_blanks = cache(lambda column: bool(np.isnan(self._cells_on_show(column)).any()))
 

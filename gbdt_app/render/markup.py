@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from pathlib import Path
 
@@ -45,11 +45,15 @@ def text_html(text: Cell) -> str:
     if isinstance(text, Tagged):
         look = f'data-shape="{shape_of(text.colour)}" style="background:{colour_of(text.colour)}"'
         return f'<i class="swatch" {look}></i>{escape(text.text)}'
-    if isinstance(text, Shown) and text.figure:
-        return f'<span data-figure="{escape(text.figure)}">{escape(text)}</span>'
-    return escape(text)
+    return _words_html(text, text.figure if isinstance(text, Shown) else "")
 
 
+@lru_cache(4096)  # a deck repeats the same signs and figures thousands of times
+def _words_html(text: str, figure: str) -> str:
+    return f'<span data-figure="{escape(figure)}">{escape(text)}</span>' if figure else escape(text)
+
+
+@lru_cache(512)
 def token_html(row: str, colour: Colour) -> str:
     look = f'data-shape="{shape_of(colour)}" style="--colour:{colour_of(colour)}"'
     return f'<span class="token" data-row="{row}" {look}>{row}</span>'
@@ -124,6 +128,8 @@ def parts_html(parts: Iterable[Part]) -> str:
 
 def _part_html(part: Part) -> str:
     match part:
+        case str():
+            return _words_html(part, part.figure if isinstance(part, Shown) else "")
         case Fraction():
             top, bottom = map(parts_html, part)
             return f'<span class="fraction"><span>{top}</span><span>{bottom}</span></span>'

@@ -123,7 +123,8 @@ def _place(left: int, top: int, width: int, height: int) -> str:
 def _body(paragraphs: str, padding: tuple[float, float]) -> str:
     across, down = map(Pt, padding)
     look = f'wrap="square" anchor="ctr" lIns="{across}" rIns="{across}" tIns="{down}" bIns="{down}"'
-    return f"<p:txBody><a:bodyPr {look}><a:noAutofit/></a:bodyPr><a:lstStyle/>{paragraphs or '<a:p/>'}</p:txBody>"
+    settings = f"<a:bodyPr {look}><a:noAutofit/></a:bodyPr><a:lstStyle/>"
+    return f"<p:txBody>{settings}{paragraphs or '<a:p/>'}</p:txBody>"
 
 
 def _style(line: int, fill: int, effect: int, font: str) -> str:

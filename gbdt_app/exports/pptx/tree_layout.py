@@ -89,10 +89,7 @@ def _distance(left: list[Placed], right: list[Placed]) -> float:
     others = [(other.left, other.top, other.bottom + _APART) for other in _footprint(right)]
     ones = [(one.right, one.top, one.bottom + _APART) for one in _footprint(left)]
     return _APART + max(
-        end - start
-        for end, top, foot in ones
-        for start, head, bottom in others
-        if top < bottom and head < foot
+        end - start for end, top, low in ones for start, head, foot in others if top < foot and head < low
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
@@ -391,8 +391,8 @@ class NodeFigures:
     def gain(self, question: Question) -> Figure:
         criterion = self._replay.criterion
         value = criterion.gain(self.rows, question.answers(self.figures.trace.data.values)[self.rows])
-        expression = self.gain_expression(question)
-        return checked(self.gain_id(question), "G", value, lambda: expression, criterion.tolerance)
+        derive = cache(partial(self.gain_expression, question))
+        return checked(self.gain_id(question), "G", value, derive, criterion.tolerance)
 
     def gain_expression(self, question: Question) -> Expression:
         yes, no = self.sides(question)

@@ -62,9 +62,9 @@ def why_this_split(lesson: Lesson, place: Place, column: int | None) -> list[Blo
     ]
     has_blanks = bool(np.isnan(lesson.data.values[column, node.rows]).any())
     noise = replay.criterion.tolerance
-    own = [
-        Candidate(question, gain if abs(gain) > noise else 0) for question, gain in search.candidates(column)
-    ]
+    is_one_line = not has_blanks and lesson.data.features[column].kind != "category"
+    tried = search.candidates(column, _MOST_POINTS if is_one_line else None)
+    own = [Candidate(question, gain if abs(gain) > noise else 0) for question, gain in tried]
     blocks: list[Block] = [
         Text(rival.said if rival else t("why_split.residuals_not_classes")),
         *([Text(t(f"split.tie.{made.tie}"), "note")] if made.tie else []),

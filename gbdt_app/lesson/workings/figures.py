@@ -161,7 +161,8 @@ def _terms(lesson: Lesson, figure: Figure, total: Total, listed: int) -> list[Bl
 
     def term(row: int) -> Parts:
         if not total.is_count:
-            return in_figures(apply("tight", total.term(row)))
+            own = total.term(row)
+            return (own.shown,) if isinstance(own, Figure) else in_figures(apply("tight", own))
         if column is not None:
             return (cell_shown(lesson, column, row),)
         return (Shown.verbatim(lesson.target.cell_text(row), str(lesson.figures.row(row).observed(0).id)),)

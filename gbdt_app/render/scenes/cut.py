@@ -66,10 +66,9 @@ def cuts_part(lesson: Lesson, node: NodeFigures, column: int, most: int) -> Json
 
 def _cut(cuts: Cuts, candidate: Candidate) -> Json:
     lesson, (question, gain) = cuts.lesson, candidate
-    cells, kind = lesson.data.values[question.column], lesson.data.features[question.column].kind
     rows = cuts.node.rows[question.answers(lesson.data.values)[cuts.node.rows]]
     if question.test == "at_most":
-        typed = threshold_text(question, cells, kind).replace("−", "-")
+        typed = lesson.rules.threshold_text(question).replace("−", "-")
     else:
         typed = lesson.rules.cell_text(question.column, question.value) if question.test == "equals" else ""
     return {
