@@ -27,7 +27,7 @@ lint: .venv/dev-ready node_modules
 benchmarks: .venv/dev-ready
 	$(BIN)/python -m benchmarks.fit_speed
 	$(BIN)/python -m benchmarks.explain_speed
-	$(BIN)/python -m benchmarks.class_set_speed
+	$(BIN)/python -m benchmarks.export_speed
 	$(BIN)/python -m benchmarks.click_to_paint
 	$(BIN)/python -m benchmarks.classroom_load
 
