@@ -1,5 +1,6 @@
 """The `gbdt-lab` command. docs/command-line.md is its manual."""
 
+import gc
 import io
 import json
 import os
@@ -9,6 +10,7 @@ from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from gbdt_app import progress
@@ -99,7 +101,7 @@ def _export(arguments: Namespace, t: Translator) -> None:
         own["names"], _, read = decode(_bytes(arguments.names), None)
         notes += read
     job = Job(project, t, None, arguments.rounds, **own)
-    with _native_chatter_dropped(), _progress_shown():
+    with _native_chatter_dropped(), _progress_shown(), _garbage_seldom_sought():
         content = export(name, job)
     try:
         output.write_bytes(content)
@@ -111,16 +113,28 @@ def _export(arguments: Namespace, t: Translator) -> None:
 
 @contextmanager
 def _progress_shown() -> Iterator[None]:
-    def show(share: float) -> None:
-        bar = ("█" * round(share * _BAR_WIDTH)).ljust(_BAR_WIDTH, "·")
-        print(f"\r{bar} {share:4.0%}", end="", flush=True)
+    @lru_cache(1)  # most reports change nothing that is shown
+    def show(percent: int) -> None:
+        bar = ("█" * round(percent * _BAR_WIDTH / 100)).ljust(_BAR_WIDTH, "·")
+        print(f"\r{bar} {percent:3}%", end="", flush=True)
 
-    with progress.listening(show if sys.stdout.isatty() else None):
+    with progress.listening((lambda share: show(round(100 * share))) if sys.stdout.isatty() else None):
         try:
             yield
         finally:
             if sys.stdout.isatty():
                 print("\r".ljust(_BAR_WIDTH + 6), end="\r", flush=True)
+
+
+@contextmanager
+def _garbage_seldom_sought() -> Iterator[None]:
+    """An export makes a million small objects, and looking them over takes a tenth of its time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 @contextmanager

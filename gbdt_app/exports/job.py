@@ -17,7 +17,7 @@ class Job:
     project: Project
     t: Translator
     trace: Trace | None = None  # the project's model, if that is at hand
-    written_rounds: str = ""  # such as "1-3, 100"; empty for the first three and the last
+    written_rounds: str = ""  # such as "1-3, 100"; empty for the first three and the last, or fewer
     hide_results: bool = False
     seed: int = 1
     solutions: bool = False
@@ -32,8 +32,18 @@ class Job:
             return open_lesson(self.trace or self.project.train(), self.t)
 
     @property
+    def is_brief(self) -> bool:
+        """Unless its rounds are named, a file holds only what is quick to make."""
+        return not self.written_rounds.strip()
+
+    @property
     def rounds(self) -> list[int]:
-        return pick_rounds(self.written_rounds, self.lesson)
+        """Those whose every step is shown."""
+        return (
+            self.lesson.outline.brief_rounds()
+            if self.is_brief
+            else pick_rounds(self.written_rounds, self.lesson)
+        )
 
 
 def pick_rounds(written: str, lesson: Lesson) -> list[int]:

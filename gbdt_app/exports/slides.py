@@ -11,6 +11,7 @@ from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.cover import cover_line
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import OPENING
+from gbdt_app.progress import stretch
 from gbdt_app.render import player
 from gbdt_app.render.markup import blocks_html
 from gbdt_app.render.scenes import Running, Scenes
@@ -23,13 +24,16 @@ def check(job: Job) -> None:
 
 def write(job: Job) -> bytes:
     check(job)
-    return deck(with_new_row(job), job.rounds, job.hide_results).encode()
+    return deck(with_new_row(job), job.rounds, job.hide_results, job.is_brief).encode()
 
 
-def deck(lesson: Lesson, rounds: Sequence[int], hides_results: bool = False) -> str:
-    parts = json.dumps(bundle(Scenes(lesson, Running(tuple(rounds)))), ensure_ascii=False)
+def deck(lesson: Lesson, rounds: Sequence[int], hides_results: bool = False, is_brief: bool = False) -> str:
+    with stretch(0, 0.9):
+        parts = bundle(Scenes(lesson, Running(tuple(rounds))), is_brief)
+    with stretch(0.9, 1):
+        packed = _packed(json.dumps(parts, ensure_ascii=False))
     details = {
-        "packed": _packed(parts),
+        "packed": packed,
         "start": {"step": OPENING.code, "row": None, "why": None},
         "hidesResults": hides_results,
         "note": blocks_html([Text(cover_line(lesson, rounds), "caption")]),

@@ -6,6 +6,7 @@ from gbdt_app.exports.documents import check_size, document, with_new_row
 from gbdt_app.exports.job import Job
 from gbdt_app.lesson import extras
 from gbdt_app.lesson.cover import cover
+from gbdt_app.progress import counted
 
 
 def check(job: Job) -> None:
@@ -15,7 +16,7 @@ def check(job: Job) -> None:
 def write(job: Job) -> bytes:
     check(job)
     lesson, rounds = with_new_row(job), job.rounds
-    steps = (extras.step(lesson, page) for page in extras.pages(lesson, rounds, job.extras))
+    steps = (extras.step(lesson, page) for page in counted(extras.pages(lesson, rounds, job.extras)))
     return document(
         lesson, "solution.html", "handout.css", steps=chain([cover(lesson, rounds)], steps)
     ).encode()

@@ -11,6 +11,6 @@ def check(job: Job) -> None:
 
 
 def write(job: Job) -> bytes:
-    lesson, rounds = job.lesson, job.rounds
+    lesson, rounds = job.lesson, pick_rounds(job.written_rounds, job.lesson)
     fields = {"about": cover(lesson, rounds).sentences, "problems": problems(lesson, job.seed, rounds)}
     return document(lesson, "worksheet.html", "handout.css", seed=job.seed, **fields).encode()

@@ -27,6 +27,7 @@ ABOUT_A_ROW = (
 )  # so they work out a followed one
 MOST_SPLITS_EXPORTED = 7
 MOST_STEPS_EXPORTED = 300  # one round never has more, even with a tree for each of 20 classes
+USUAL_STEPS_EXPORTED = 48  # four rounds of one tree each, at the default size
 
 
 class Place(NamedTuple):
@@ -98,6 +99,10 @@ class Outline:
         while len(rounds) > 1 and not (len(self.exported(rounds)) <= MOST_STEPS_EXPORTED and fit(rounds)):
             del rounds[max(len(rounds) - 2, 1)]
         return rounds
+
+    def brief_rounds(self) -> list[int]:
+        """Those of a deck or a worked solution, unless others are asked for."""
+        return self.default_rounds(lambda rounds: len(self.exported(rounds)) <= USUAL_STEPS_EXPORTED)
 
     def exported(self, rounds: Sequence[int]) -> list[Place]:
         """Every step of the chosen rounds, except the middle splits of a large tree."""

@@ -97,7 +97,7 @@ def test_names_stay_text_in_documents(name, kind):
 @pytest.mark.parametrize("name", samples())
 def test_a_handout_holds_the_lessons_own_steps(name):
     lesson = lesson_of(name)
-    places = lesson.outline.exported(lesson.outline.default_rounds())
+    places = lesson.outline.exported(lesson.outline.brief_rounds())
     texts = "".join(page("solution", PROJECTS[name]).texts)
     assert all(sentence in texts for place in places for sentence in lesson.step(place).sentences)
 

@@ -10,6 +10,7 @@ from gbdt_app.exports.job import Job
 from gbdt_app.exports.pptx.deck import Deck
 from gbdt_app.lesson import extras
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.progress import counted, stretch
 
 
 def check(job: Job) -> None:
@@ -24,9 +25,11 @@ def write(job: Job) -> bytes:
 def presentation(lesson: Lesson, rounds: Sequence[int], wanted: Collection[str] = ()) -> bytes:
     deck = Deck(lesson)
     deck.add_cover(rounds)
-    for page in extras.pages(lesson, rounds, wanted):
-        if page.extra or page.place.stage == "model":  # whose moment is about the new row
-            deck.add_step(extras.step(lesson, page))
-        else:
-            deck.add_moment(page.place)
-    return deck.content()
+    with stretch(0, 0.9):
+        for page in counted(extras.pages(lesson, rounds, wanted)):
+            if page.extra or page.place.stage == "model":  # whose moment is about the new row
+                deck.add_step(extras.step(lesson, page))
+            else:
+                deck.add_moment(page.place)
+    with stretch(0.9, 1):
+        return deck.content()

@@ -17,8 +17,10 @@ from gbdt_app.exports.workbook.plan import Plan
 from gbdt_app.exports.workbook.routing import Router
 from gbdt_app.exports.workbook.start import StartSheet
 from gbdt_app.exports.workbook.table import TableSheet
+from gbdt_app.progress import counted, stretch
 from gbdt_engine import InputError
 
+_FILLING = 0.5  # of the time; saving takes the rest
 _BLOCKS: dict[str, type[RoundBlock]] = {
     "classic": BoostingBlock,
     "xgboost": BoostingBlock,
@@ -33,7 +35,7 @@ def check(job: Job) -> None:
 def _plan(job: Job) -> Plan:
     if job.lesson.settings.method not in _BLOCKS:
         raise InputError("workbook_no_forest")
-    return Plan(job.project, job.lesson, job.rounds)
+    return Plan(job.project, job.lesson, None if job.is_brief else job.rounds)
 
 
 def write(job: Job) -> bytes:
@@ -49,18 +51,21 @@ def write(job: Job) -> bytes:
     shared_sheet = book.sheet(t("workbook.sheet.other_rounds")) if plan.carried_live else None
     router = Router(book, table, plan, t)
 
-    table.write()
-    start.write(table)
+    with stretch(0, table_share := _FILLING / (1 + 2 * len(plan.written))):
+        table.write()
+        start.write(table)
     carried: dict[int, Carried] = {0: start.carried}
     next_free_row, block_of = 0, _BLOCKS[trace.settings.method]
-    for number in plan.written:
-        if shared_sheet and number not in own_sheets:
-            block = block_of(shared_sheet, next_free_row, number, table, router)
-            next_free_row = block.bottom + 2
-        else:
-            block = block_of(own_sheets[number], 0, number, table, router)
-        block.write(carried.get(number - 1))
-        carried[number] = block.carried
+    with stretch(table_share, _FILLING):
+        for number in counted(plan.written):
+            if shared_sheet and number not in own_sheets:
+                block = block_of(shared_sheet, next_free_row, number, table, router)
+                next_free_row = block.bottom + 2
+            else:
+                block = block_of(own_sheets[number], 0, number, table, router)
+            block.write(carried.get(number - 1))
+            carried[number] = block.carried
     start.write_notes(has_fixed_leaves=router.has_fixed_leaves)
-    file.close()
+    with stretch(_FILLING, 1):
+        file.close()
     return output.getvalue()

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from gbdt_app.exports.workbook.cells import COLUMN_WIDTH, Sheet, address, column_range
 from gbdt_app.exports.workbook.routing import Router
 from gbdt_app.exports.workbook.table import TableSheet, write_row_numbers
+from gbdt_app.progress import report
 from gbdt_engine._inspect import Floats, Tree, leaf_letters, route
 
 # A quantity, a row and an output → a reference to it as a round leaves it, with its sheet.
@@ -33,6 +34,7 @@ class RoundBlock(ABC):
         self.sheet, self.top, self.number, self.table, self.router = sheet, top, number, table, router
         self.plan, self.t = table.plan, table.t
         self.figures, self.owners = self.plan.lesson.figures, self.plan.lesson.target.owners
+        self._filled: set[str] = set()
         self._lay_out()
 
     @abstractmethod
@@ -138,3 +140,5 @@ class RoundBlock(ABC):
                     write(line, column, value, f"{style} fixed")
                 else:
                     self.sheet.formula(line, column, written, value, style)
+        self._filled.add(quantity)
+        report(len(self._filled) / len(self.widths))

@@ -8,6 +8,7 @@ from xml.sax.saxutils import escape
 from xlsxwriter.utility import quote_sheetname, xl_col_to_name
 from xlsxwriter.worksheet import Worksheet
 
+from gbdt_app.progress import report
 from gbdt_app.render.plain import text_width
 
 COLUMN_WIDTH = 13
@@ -36,6 +37,7 @@ _EXACT_DECIMALS = 4
 _SMALLEST_FIXED = 0.1
 _LINE_POINTS = 15
 _TALLEST_ROW_POINTS = 409
+_FORMULAS_A_REPORT = 500
 
 
 class Book:
@@ -49,6 +51,7 @@ class Book:
             "product": {"num_format": _number_format(shown if decimals is None else 2 * shown, 1)},
         }
         self._formats: dict[str, Any] = {}
+        self.formulas_kept = self._formulas_saved = 0
 
     def sheet(self, name: str) -> "Sheet":
         return Sheet(self, name)
@@ -58,6 +61,11 @@ class Book:
             merged = {key: value for name in style.split() for key, value in self._styles[name].items()}
             self._formats[style] = self.file.add_format(merged)
         return self._formats[style]
+
+    def count_saved_formula(self) -> None:
+        self._formulas_saved += 1
+        if self._formulas_saved % _FORMULAS_A_REPORT == 0:
+            report(self._formulas_saved / self.formulas_kept)
 
 
 class _Formula(NamedTuple):
@@ -72,9 +80,12 @@ class _Page(Worksheet):  # type: ignore[misc]
     Ours have none, so they go straight into its table of cells, and from there into the file.
     """
 
+    book: Book
+
     def keep_formula(self, row: int, column: int, cell: _Formula) -> None:
         if not self._check_dimensions(row, column):
             self.table[row][column] = cell
+            self.book.formulas_kept += 1
 
     def _write_cell(self, row: int, column: int, cell: Any) -> None:
         if not isinstance(cell, _Formula):
@@ -84,6 +95,7 @@ class _Page(Worksheet):  # type: ignore[misc]
         kind, shown = (' t="str"', escape(value)) if isinstance(value, str) else ("", value)
         start = f'<c r="{address(row, column)}" s="{look._get_xf_index()}"{kind}>'
         self.fh.write(f"{start}<f>{escape(formula)}</f><v>{shown}</v></c>")
+        self.book.count_saved_formula()
 
 
 class Sheet:
@@ -92,6 +104,7 @@ class Sheet:
     def __init__(self, book: Book, name: str) -> None:
         self.book = book
         self.page = book.file.add_worksheet(name, _Page)
+        self.page.book = book
         self.prefix = f"{quote_sheetname(name)}!"
         self.page.hide_gridlines(2)
         self.page.set_landscape()

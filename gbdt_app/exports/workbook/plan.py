@@ -12,27 +12,39 @@ from gbdt_engine import InputError
 from gbdt_engine._inspect import Floats, label_text
 
 MAX_ROW_STEPS = 30_000  # rows × trees; each takes about nine formulas
+USUAL_ROW_STEPS = 6_000  # unless rounds are asked for
 MAX_TABLE_CELLS = 200_000
 
 _LONGEST_TEXT = 32_767
 _SMALLEST_NUMBER, _LARGEST_NUMBER = 1e-307, 1e307
 
 
+def brief_rounds(lesson: Lesson) -> list[int]:
+    """Those with a sheet of their own, unless others are asked for."""
+    return lesson.outline.default_rounds(
+        lambda rounds: len(rounds) * lesson.data.observed.size <= USUAL_ROW_STEPS
+    )
+
+
 class Plan:
     """Rows are the model's rows in order, then the new row."""
 
-    def __init__(self, project: Project, lesson: Lesson, rounds: Sequence[int]) -> None:
+    def __init__(self, project: Project, lesson: Lesson, rounds: Sequence[int] | None) -> None:
         self.lesson = lesson
         self.trace = trace = lesson.trace
         self.data = trace.data
         self.row_count, self.output_count = trace.data.observed.shape
-        self.picked = sorted(set(rounds))
+        self.picked = brief_rounds(lesson) if rounds is None else sorted(set(rounds))
         self._check_size()
         needed = range(1, self.picked[-1] + 1)
         self.skipped = sorted(set(needed) - set(self.picked))
         self.unreached = list(range(needed.stop, len(trace.rounds) + 1))
-        self.carried_live = bool(self.skipped) and len(needed) <= self._affordable_rounds
+        budget = USUAL_ROW_STEPS if rounds is None else MAX_ROW_STEPS
+        self.carried_live = bool(self.skipped) and len(needed) * self.data.observed.size <= budget
         self.written = list(needed) if self.carried_live else self.picked
+        self.could_hold_more = rounds is None and len(self.written) < min(
+            len(trace.rounds), self.affordable_rounds
+        )
 
         self.new_cells = project.new_cells()
         new_values = trace.data.encode(project.frame_of(self.new_cells))
@@ -45,15 +57,15 @@ class Plan:
         return np.vstack([self.trace.scores[rounds_done], self._new_scores[rounds_done]])
 
     @property
-    def _affordable_rounds(self) -> int:
+    def affordable_rounds(self) -> int:
         return MAX_ROW_STEPS // self.data.observed.size
 
     def _check_size(self) -> None:
         most_rows = min(MAX_ROW_STEPS // self.output_count, MAX_TABLE_CELLS // (len(self.data.features) + 1))
         if self.row_count > most_rows:
             raise InputError("workbook_too_many_rows", rows=self.row_count, limit=most_rows)
-        if len(self.picked) > self._affordable_rounds:
-            raise InputError("workbook_too_many_rounds", rows=self.row_count, limit=self._affordable_rounds)
+        if len(self.picked) > self.affordable_rounds:
+            raise InputError("workbook_too_many_rounds", rows=self.row_count, limit=self.affordable_rounds)
 
     def _check_values(self) -> None:
         columns = [(self.data.target, self.data.classes, self.data.observed)]

@@ -136,6 +136,8 @@ class StartSheet:
             )
         if self.plan.unreached:
             yield self._note("unreached", rounds=spans(self.plan.unreached))
+        if self.plan.could_hold_more:
+            yield self._note("brief", count=self.plan.affordable_rounds)
         if blank := self.data.table_rows - self.plan.row_count:
             yield self._note("blank_targets", count=blank)
 

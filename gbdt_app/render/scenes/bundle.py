@@ -2,39 +2,52 @@
 
 import html
 import re
-from collections import deque
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from gbdt_app.lesson.outline import OPENING
+from gbdt_app.progress import counted, report, stretch
 from gbdt_app.render.scenes import Scenes
 from gbdt_app.render.scenes.table import ROWS_A_PAGE
 
 # Those nearest to the screen come first. Where rows are dots, no number of them could hold a whole sum.
-_MOST_FIGURES, _MOST_OF_DOTS = 4000, 1500
+MOST_FIGURES, FEW_FIGURES = 4000, 1500
+_FIGURES_A_STEP = 20  # that take as long to make as a step's other parts
 _MOST_PAGES = 2
 _MOST_COLUMNS = 6  # whose cuts can be tried, where rows are tokens
 _FIGURE = re.compile(r'data-figure="([^"]+)"')
 
 
-def bundle(scenes: Scenes) -> dict[str, Any]:
+def bundle(scenes: Scenes, is_brief: bool = False) -> dict[str, Any]:
     lesson, parts = scenes.lesson, scenes.parts(["programme", f"at/{OPENING.code}"])
+    most = MOST_FIGURES if lesson.rows.are_tokens and not is_brief else FEW_FIGURES
     rows = range(min(lesson.rows.count, _MOST_PAGES * ROWS_A_PAGE))
-    for key, _ in parts["programme"]["order"]:
-        parts[key] = scene = scenes.part(key)
-        needed = [each for row in (None, *rows) for each in scenes.needed_by(scene, row)]
-        parts |= scenes.parts(
-            [each for each in dict.fromkeys([*needed, *_clicks(scenes, scene)]) if each not in parts]
-        )
-    ids = [lesson.rows.id(row) for row in rows[:ROWS_A_PAGE]]
+    weight = _FIGURES_A_STEP * sum(count for _, count in parts["programme"]["order"])
+    with stretch(0, share := weight / (weight + most)):
+        for key, _ in counted(parts["programme"]["order"]):
+            parts[key] = scene = scenes.part(key)
+            needed = [each for row in (None, *rows) for each in scenes.needed_by(scene, row)]
+            wanted = [each for each in dict.fromkeys([*needed, *_clicks(scenes, scene)]) if each not in parts]
+            parts |= {each: scenes.part(each) for each in counted(wanted)}
+    with stretch(share, 1):
+        return parts | _figures(scenes, parts, most)
+
+
+def _figures(scenes: Scenes, parts: dict[str, Any], most: int) -> dict[str, Any]:
+    rows = scenes.lesson.rows
+    ids = [rows.id(row) for row in range(min(rows.count, ROWS_A_PAGE))]
     nearest = [part for key, part in parts.items() if not key.startswith(("group/", "why/"))]
-    waiting = deque([*_figures_in(nearest), *_table_figures(parts, ids), *_figures_in(parts)])
     found: dict[str, Any] = {}
-    while waiting and len(found) < (_MOST_FIGURES if lesson.rows.are_tokens else _MOST_OF_DOTS):
-        if (key := f"figure/{waiting.popleft()}") not in found:
+    further: list[str] = []  # grows while it is read
+    for id in chain(_figures_in(nearest), _table_figures(parts, ids), _figures_in(parts), further):
+        if (key := f"figure/{id}") not in found:
             found[key] = scenes.part(key)
-            waiting += _figures_in(found[key])
-    return parts | found
+            further += _figures_in(found[key])
+            report(len(found) / most)
+        if len(found) == most:
+            break
+    return found
 
 
 def _clicks(scenes: Scenes, scene: dict[str, Any]) -> Iterator[str]:
@@ -51,12 +64,15 @@ def _clicks(scenes: Scenes, scene: dict[str, Any]) -> Iterator[str]:
             yield from (f"cuts/{tree}/{step['cuts']['path']}/{column}" for column in columns)
 
 
-def _figures_in(part: Any) -> list[str]:
+def _figures_in(part: Any) -> Iterator[str]:
     if isinstance(part, str):
-        return [*map(html.unescape, _FIGURE.findall(part))]
-    if isinstance(part, dict):  # a gain that was only dragged past is the least likely to be clicked
-        part = [value for key, value in part.items() if key != "cuts" or not isinstance(value, list)]
-    return [id for each in part for id in _figures_in(each)] if isinstance(part, list) else []
+        yield from map(html.unescape, _FIGURE.findall(part))
+    elif isinstance(part, dict):  # a gain that was only dragged past is the least likely to be clicked
+        yield from _figures_in([v for key, v in part.items() if key != "cuts" or not isinstance(v, list)])
+    elif isinstance(part, list):
+        for each in part:
+            if isinstance(each, (str, dict, list)):
+                yield from _figures_in(each)
 
 
 def _table_figures(parts: dict[str, Any], ids: list[str]) -> Iterator[str]:

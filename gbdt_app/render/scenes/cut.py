@@ -7,7 +7,6 @@ import numpy as np
 from gbdt_app.lesson.cuts import Cuts
 from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.numbers import threshold_text
 from gbdt_app.lesson.workings.finding import node_at
 from gbdt_app.render.markup import parts_html
 from gbdt_app.render.scenes.table import class_places

@@ -1,0 +1,169 @@
+"""What keeps a default export quick, counted and never timed; and how a slow one reports its progress."""
+
+import gzip
+import io
+import json
+import re
+import zipfile
+from base64 import b64decode
+from functools import cache
+from html import unescape
+from itertools import pairwise
+from unittest.mock import patch
+
+import numpy as np
+import pandas as pd
+import pytest
+from pptx import Presentation
+from pptx.opc.package import OpcPackage
+from xlsxwriter.worksheet import Worksheet
+
+from gbdt_app import progress
+from gbdt_app.exports import EXPORTS, export
+from gbdt_app.exports.job import Job
+from gbdt_app.exports.pptx import chart_data, tree_layout
+from gbdt_app.exports.pptx.deck import Deck
+from gbdt_app.exports.workbook.plan import USUAL_ROW_STEPS, Plan
+from gbdt_app.lesson import rules
+from gbdt_app.lesson.moment import Column
+from gbdt_app.lesson.outline import Place
+from gbdt_app.locales import Translator
+from gbdt_app.project import Project
+from gbdt_app.project.examples import example
+from gbdt_app.render.scenes.bundle import FEW_FIGURES
+from gbdt_app.tables.table import Table
+
+EN = Translator()
+
+
+@cache
+def fit(rows, classes):
+    """With the default settings."""
+    random = np.random.RandomState(0)
+    frame = pd.DataFrame(random.normal(size=(rows, 3)).round(2), columns=[*"abc"])
+    signal = frame["a"] + frame["b"] * frame["c"] + random.normal(size=rows)
+    target = pd.qcut(signal, classes, [*"pqr"[:classes]]).astype(object) if classes else signal.round(2)
+    project = Project(Table(frame.assign(y=target)), "y")
+    return project, project.train()
+
+
+def job(rows, classes, rounds="", **options):
+    project, trace = fit(rows, classes)
+    return Job(project, EN, trace, rounds, **options)
+
+
+def spy(owner, name):
+    return patch.object(owner, name, autospec=True, side_effect=getattr(owner, name))
+
+
+def xml_of(content, prefix):
+    with zipfile.ZipFile(io.BytesIO(content)) as file:
+        return "".join(file.read(name).decode() for name in file.namelist() if name.startswith(prefix))
+
+
+@pytest.mark.parametrize(
+    ("rows", "classes", "picked", "written"),
+    [
+        (60, 2, [1, 2, 3, 100], 100),
+        (300, 2, [1, 2, 3, 100], 4),
+        (1000, 0, [1, 2, 3, 100], 4),
+        (1000, 3, [1, 100], 2),
+    ],
+)
+def test_a_default_workbook_is_bounded_by_its_cells(rows, classes, picked, written):
+    asked = job(rows, classes)
+    plan = Plan(asked.project, asked.lesson, None)
+    assert (plan.picked, len(plan.written)) == (picked, written)
+    assert xml_of(export("workbook", asked), "xl/worksheets/").count("<f>") < 10 * USUAL_ROW_STEPS
+
+
+def test_a_default_workbook_says_what_it_lacks_and_named_rounds_bring_it():
+    brief = EN("workbook.note.brief", count=100)
+    said = xml_of(export("workbook", job(300, 2)), "xl/sharedStrings")
+    assert brief in said and EN("workbook.note.skipped_pasted", rounds="4–99") in said
+    said = xml_of(export("workbook", job(300, 2, "1-3, 30")), "xl/sharedStrings")
+    assert brief not in said and EN("workbook.note.skipped_live", rounds="4–29", sheet="Other rounds") in said
+    whole = xml_of(export("workbook", Job(example("article"), EN)), "xl/sharedStrings")
+    assert brief.split(".")[0] not in whole
+
+
+def test_no_formula_of_a_row_is_searched_for_newer_functions():
+    with spy(Worksheet, "_prepare_formula") as searched:
+        formulas = xml_of(export("workbook", job(300, 2)), "xl/worksheets/").count("<f>")
+    assert formulas > 10_000 and searched.call_count < 10
+
+
+@pytest.mark.parametrize(("classes", "rounds"), [(0, [1, 2, 3, 100]), (2, [1, 2, 3, 100]), (3, [1])])
+def test_a_default_deck_is_bounded_by_its_steps(classes, rounds):
+    assert job(1000 if classes != 2 else 300, classes).rounds == rounds
+
+
+def test_a_default_deck_says_what_it_lacks_and_named_rounds_bring_it():
+    left_out = EN("export.rounds_left_out", rounds="2–100", count=100)
+    brief, longer = (export("pptx", job(1000, 3, rounds)) for rounds in ("", "1-2"))
+    assert [len(Presentation(io.BytesIO(each)).slides) for each in (brief, longer)] == [34, 65]
+    assert left_out in xml_of(brief, "ppt/slides/slide1.xml")
+    assert left_out in unescape(export("solution", job(1000, 3)).decode())
+
+
+def test_a_worksheet_still_draws_on_the_first_three_rounds_and_the_last():
+    assert export("worksheet", job(1000, 3)) == export("worksheet", job(1000, 3, "1-3, 100"))
+
+
+def test_default_slides_hold_the_nearest_figures_and_named_rounds_bring_more():
+    def figures(rounds):
+        packed = re.search(rb'"packed": "(.*?)"', export("slides", job(30, 2, rounds)))[1]
+        return [key for key in json.loads(gzip.decompress(b64decode(packed))) if key.startswith("figure/")]
+
+    brief, full = figures(""), figures("1-3, 100")
+    assert len(full) > 2 * FEW_FIGURES and brief == full[:FEW_FIGURES]
+
+
+def test_slides_shorten_each_threshold_once():
+    with spy(rules, "threshold_text") as shortened:
+        export("slides", job(300, 2, "1"))
+    questions = [call.args[0] for call in shortened.call_args_list]
+    assert len(questions) == len(set(questions)) > 100
+
+
+def test_a_deck_repeats_no_work_for_each_slide():
+    with (
+        spy(OpcPackage, "iter_parts") as walks,
+        spy(Column, "worked") as columns,
+        spy(chart_data, "points") as plots,
+    ):
+        slides = Presentation(io.BytesIO(export("pptx", job(300, 2)))).slides
+    assert walks.call_count < 5
+    worked = [(column, tuple(rows)) for column, _, rows in (call.args for call in columns.call_args_list)]
+    assert len(worked) == len(set(worked)) > 0
+    assert 0 < plots.call_count < 0.7 * sum(shape.has_chart for slide in slides for shape in slide.shapes)
+
+
+def test_folding_a_tree_lays_no_branch_out_twice():
+    with spy(tree_layout, "_lay_out") as layouts:
+        Deck(job(300, 2).lesson).add_moment(Place("outputs"))
+    assert any(call.args[0].kind == "folded" for call in layouts.call_args_list)
+    boxes = [id(call.args[0]) for call in layouts.call_args_list]
+    assert len(boxes) == len(set(boxes))
+
+
+def test_every_shape_of_a_slide_has_its_own_id():
+    for slide in Presentation(
+        io.BytesIO(export("pptx", Job(example("article"), EN, extras=("new_row",))))
+    ).slides:
+        ids = [shape.shape_id for shape in slide.shapes]
+        assert len(ids) == len(set(ids)) > 1
+
+
+@pytest.mark.parametrize("name", [name for name, each in EXPORTS.items() if each.is_slow])
+@pytest.mark.parametrize(("rows", "classes"), [(300, 2), (1000, 3)])
+def test_a_slow_export_reports_its_progress_in_small_steps(name, rows, classes):
+    asked, shares = (
+        Job(fit(rows, classes)[0], EN),
+        [0.0],
+    )  # with no model at hand, whose training must not count
+    with progress.listening(shares.append):
+        export(name, asked)
+    steps = [after - before for before, after in pairwise(shares)]
+    assert min(steps) > -1e-12 and max(steps) < 0.11
+    assert shares[-1] == pytest.approx(1)
