@@ -12,8 +12,8 @@ import pandas as pd
 
 from gbdt_app import importers
 from gbdt_app.exports import slides
-from gbdt_app.exports.documents import check_size
 from gbdt_app.exports.job import pick_rounds
+from gbdt_app.exports.walkthrough import check_size
 from gbdt_app.importers.rows import as_frame
 from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.lesson import Lesson

@@ -5,8 +5,9 @@ import json
 from base64 import b64encode
 from collections.abc import Sequence
 
-from gbdt_app.exports.documents import TEMPLATES, check_size, document, with_new_row
+from gbdt_app.exports.documents import TEMPLATES, document
 from gbdt_app.exports.job import Job
+from gbdt_app.exports.walkthrough import check_size, with_new_row
 from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.cover import cover_line
 from gbdt_app.lesson.lesson import Lesson

@@ -2,8 +2,9 @@
 
 from itertools import chain
 
-from gbdt_app.exports.documents import check_size, document, with_new_row
+from gbdt_app.exports.documents import document
 from gbdt_app.exports.job import Job
+from gbdt_app.exports.walkthrough import check_size, with_new_row
 from gbdt_app.lesson import extras
 from gbdt_app.lesson.cover import cover
 from gbdt_app.progress import counted

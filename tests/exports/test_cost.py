@@ -4,6 +4,8 @@ import gzip
 import io
 import json
 import re
+import subprocess
+import sys
 import zipfile
 from base64 import b64decode
 from functools import cache
@@ -145,6 +147,12 @@ def test_folding_a_tree_lays_no_branch_out_twice():
     assert any(call.args[0].kind == "folded" for call in layouts.call_args_list)
     boxes = [id(call.args[0]) for call in layouts.call_args_list]
     assert len(boxes) == len(set(boxes))
+
+
+def test_a_deck_loads_neither_plotly_nor_graphviz():
+    code = "import sys, gbdt_app.exports.pptx; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert {"pptx", "plotly", "pygraphviz"} & set(loaded.split()) == {"pptx"}
 
 
 def test_every_shape_of_a_slide_has_its_own_id():

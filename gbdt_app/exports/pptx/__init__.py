@@ -5,9 +5,9 @@ Type never shrinks below 14 points. Rows are left out and branches folded instea
 
 from collections.abc import Collection, Sequence
 
-from gbdt_app.exports.documents import check_size, with_new_row
 from gbdt_app.exports.job import Job
 from gbdt_app.exports.pptx.deck import Deck
+from gbdt_app.exports.walkthrough import check_size, with_new_row
 from gbdt_app.lesson import extras
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.progress import counted, stretch
