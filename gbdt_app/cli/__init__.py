@@ -1,5 +1,6 @@
 """The `gbdt-lab` command. docs/command-line.md is its manual."""
 
+import atexit
 import gc
 import io
 import json
@@ -129,6 +130,7 @@ def _progress_shown() -> Iterator[None]:
 @contextmanager
 def _garbage_seldom_sought() -> Iterator[None]:
     """An export makes a million small objects, and looking them over takes a tenth of its time."""
+    atexit.register(gc.freeze)  # nor need they be collected on the way out
     usual = gc.get_threshold()
     gc.set_threshold(100_000)
     try:

@@ -31,16 +31,16 @@ class Likeness:
         blurred = [name for name in project.features if name in kept] + [project.target] * (not data.classes)
         self._columns = {name: _Column(self._frame[name]) for name in blurred}
         self._target = project.target
+        self._labels = values_of(self._frame[self._target])
+        self._kinds = {name: kind_of(self._frame[name]) for name in (*blurred, self._target)}
         commonest = np.argsort(-np.bincount(data.class_of_row), kind="stable")[:_MOST_CLASSES]
         self._groups = [np.flatnonzero(data.class_of_row == k) for k in commonest] if data.classes else []
 
     def table(self, random: np.random.RandomState) -> Table:
         rows = self._source_rows(random, random.choice(_ROWS))
         cells = {name: column.near(rows, random) for name, column in self._columns.items()}
-        cells.setdefault(self._target, values_of(self._frame[self._target][rows]))
-        return Table(
-            pd.DataFrame({name: series_of(cells[name], kind_of(self._frame[name])) for name in cells})
-        )
+        cells.setdefault(self._target, [self._labels[row] for row in rows])
+        return Table(pd.DataFrame({name: series_of(cells[name], self._kinds[name]) for name in cells}))
 
     def _source_rows(self, random: np.random.RandomState, count: int) -> Indices:
         """At least two of each class."""

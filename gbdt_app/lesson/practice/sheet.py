@@ -6,7 +6,6 @@ from itertools import count
 
 import numpy as np
 
-from gbdt_app import progress
 from gbdt_app.lesson import grids
 from gbdt_app.lesson.blocks import Block, Text
 from gbdt_app.lesson.chapters import open_lesson
@@ -21,7 +20,7 @@ from gbdt_app.lesson.practice.marking import Problem
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_engine import InputError, Settings
-from gbdt_engine._inspect import Question, Trace, applies
+from gbdt_engine._inspect import Question, Trace, applies, prepare, train
 
 _CARRIED = ("method", "learning_rate", "loss", "alpha", "reg_lambda", "positive_class")
 _PATIENCE = 600  # tables in a row that give no new sheet
@@ -59,8 +58,7 @@ def _stumps(trace: Trace) -> Settings:
 def _sheet(project: Project, t: Translator, seed: int) -> Sheet | None:
     """None if the table has a tie, or anything else that a student could not settle."""
     try:
-        with progress.listening(None):
-            trace = project.train()
+        trace = train(prepare(project.table.frame, project.target, project.settings), project.settings)
     except InputError:  # such as a target that came out constant
         return None
     trees, last = [tree for trees in trace.rounds for tree in trees], project.settings.n_estimators
