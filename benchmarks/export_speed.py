@@ -22,7 +22,6 @@ from gbdt_app.project.examples import example
 
 LARGEST_RATIO = 2.0
 LARGEST_CLASS_RATIO = 20  # of sixty students to one worksheet
-REPEATS = 2
 COMMAND = Path(sys.executable).with_name("gbdt-lab")
 FLAGS = {
     name: ["--format", each.format, *["--worksheet"] * (name == "worksheet")]
@@ -30,6 +29,7 @@ FLAGS = {
 }
 FLAGS["sixty"] = [*FLAGS["class_set"], "--students", "60"]
 TIMED = [name for name in EXPORTS if name != "project"]
+TIMED_TWICE = ["project", *(name for name, each in EXPORTS.items() if each.is_slow)]  # the faster run counts
 
 
 def tables() -> Iterator[tuple[str, str, bytes]]:
@@ -64,8 +64,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for title, file_name, content in tables():
             (file := Path(folder) / file_name).write_bytes(content)
-            turns = [{name: seconds(file, flags) for name, flags in FLAGS.items()} for _ in range(REPEATS)]
-            best = {name: min(turn[name] for turn in turns) for name in FLAGS}
+            best = {name: seconds(file, flags) for name, flags in FLAGS.items()}
+            best |= {name: min(best[name], seconds(file, FLAGS[name])) for name in TIMED_TWICE}
             ratios = {name: round(best[name] / best["project"], 1) for name in TIMED}
             sixty = best["sixty"] / best["worksheet"]
             print_row(title, f"{best['project']:.1f} s", *ratios.values(), f"{sixty:.1f}")
