@@ -13,7 +13,7 @@ from gbdt_app.render.scenes.table import ROWS_A_PAGE
 
 # Those nearest to the screen come first. Where rows are dots, no number of them could hold a whole sum.
 MOST_FIGURES, FEW_FIGURES = 4000, 1500
-_FIGURES_A_STEP = 20  # that take as long to make as a step's other parts
+_FIGURES_A_STEP = 35  # that take as long to make as a step's other parts
 _MOST_PAGES = 2
 _MOST_COLUMNS = 6  # whose cuts can be tried, where rows are tokens
 _FIGURE = re.compile(r'data-figure="([^"]+)"')
@@ -23,14 +23,15 @@ def bundle(scenes: Scenes, is_brief: bool = False) -> dict[str, Any]:
     lesson, parts = scenes.lesson, scenes.parts(["programme", f"at/{OPENING.code}"])
     most = MOST_FIGURES if lesson.rows.are_tokens and not is_brief else FEW_FIGURES
     rows = range(min(lesson.rows.count, _MOST_PAGES * ROWS_A_PAGE))
-    weight = _FIGURES_A_STEP * sum(count for _, count in parts["programme"]["order"])
-    with stretch(0, share := weight / (weight + most)):
-        for key, _ in counted(parts["programme"]["order"]):
+    order, done = parts["programme"]["order"], 0.0
+    step_share = _FIGURES_A_STEP / (_FIGURES_A_STEP * sum(steps for _, steps in order) + most)
+    for key, steps in order:
+        with stretch(done, done := done + steps * step_share):
             parts[key] = scene = scenes.part(key)
             needed = [each for row in (None, *rows) for each in scenes.needed_by(scene, row)]
             wanted = [each for each in dict.fromkeys([*needed, *_clicks(scenes, scene)]) if each not in parts]
             parts |= {each: scenes.part(each) for each in counted(wanted)}
-    with stretch(share, 1):
+    with stretch(done, 1):
         return parts | _figures(scenes, parts, most)
 
 
