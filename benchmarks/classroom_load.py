@@ -156,8 +156,13 @@ async def longest_fit(port: int) -> Wire:
     return wire
 
 
-async def large_table(port: int, rows: int = MAX_ROWS, columns: int = MAX_CELLS // MAX_ROWS) -> Wire:
-    wire = await Wire(port, page="data").arrive()
+async def large_table(
+    port: int, rows: int = MAX_ROWS, columns: int = MAX_CELLS // MAX_ROWS, most_trees: int = limits.MAX_TREES
+) -> Wire:
+    leaves = 8  # an upload keeps the sliders of the link that it arrives by
+    trees = min(limits.MAX_WORK // limits.work_of_round(rows, columns - 1, 1, leaves), most_trees)
+    sliders = example("article").with_settings(max_leaf_nodes=leaves, n_estimators=trees)
+    wire = await Wire(port, link(sliders), "data").arrive()
     await wire.upload("upload", "large.csv", await asyncio.to_thread(table_file, rows, columns))
     await wire.wait()
     await turn_to(wire, "walkthrough")
@@ -203,7 +208,7 @@ async def neighbour(process: Any) -> list[str]:
 async def waves(process: Any) -> list[str]:
     peaks, left = [], []
     for _ in range(WAVES):
-        wires = await asyncio.gather(*(large_table(process.port, 20_000, 12) for _ in range(WAVE_SIZE)))
+        wires = await asyncio.gather(*(large_table(process.port, 20_000, 12, 50) for _ in range(WAVE_SIZE)))
         peaks.append(megabytes(process))
         await asyncio.gather(*(wire.leave() for wire in wires))
         await asyncio.sleep(PATIENCE_SECONDS + 2)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from gbdt_app import progress
 from gbdt_app.project import Project, storage
 from gbdt_app.project.roles import counting_notes, giveaway_notes, guess_target, identifier_columns
 from gbdt_app.tables import NewRows, Reading, ReadOptions, Table, read_new_rows, read_table
@@ -29,7 +30,8 @@ def project_in(
     """A saved project, or a table with how it was read."""
     if storage.looks_like_project(content):
         return warmed(storage.from_file(content)), None
-    reading = read_table(content, name, options)
+    with progress.stretch(0.1, 0.8):
+        reading = read_table(content, name, options)
     if len(reading.table.names) < 2:
         raise InputError("no_columns")
     return warmed(project_from_reading(reading, settings)), reading

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from gbdt_app import progress
 from gbdt_app.tables.cells import blank_spellings
 from gbdt_app.tables.column import Column, Read
 from gbdt_app.tables.spelling import Convention, Spelling, first_doubt
@@ -20,7 +21,8 @@ class Typed:
 
 def type_columns(columns: Sequence[Column], spelling: Spelling) -> Typed:
     blanks = blank_spellings(spelling.blanks)
-    looks = {column.name: column.look(blanks) for column in columns}
+    with progress.stretch(0, 0.4):
+        looks = {column.name: column.look(blanks) for column in progress.counted(columns)}
     numeric = {name: look.evidence for name, look in looks.items() if look.leaning == "number"}
     dated = {name: look.evidence for name, look in looks.items() if look.leaning == "date"}
     usual_mark = "comma" if spelling.continental and "," in first_doubt(numeric) else "point"
@@ -30,7 +32,8 @@ def type_columns(columns: Sequence[Column], spelling: Spelling) -> Typed:
 
     read: dict[str, Read] = {}
     notes: list[Note] = []
-    for column in columns:
+    for done, column in enumerate(columns):
+        progress.report(0.4 + 0.6 * done / len(columns))
         name = column.name
         way = marks if name in numeric else orders if name in dated else None
         read[name] = column.read(blanks, way.of(name), way.doubt(name)) if way else column.read(blanks)

@@ -8,6 +8,7 @@ import streamlit as st
 
 from gbdt_app.exports import EXPORTS
 from gbdt_app.exports.class_set import USUAL_STUDENTS, names_in
+from gbdt_app.exports.workbook.plan import brief_rounds
 from gbdt_app.lesson import extras
 from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.lesson import Lesson
@@ -22,11 +23,16 @@ GROUPS = {
     "sheets": ("worksheet", "class_set"),
     "code": ("workbook", "script", "lab"),
 }
+_USUAL_ROUNDS: dict[str, Callable[[Lesson], list[int]]] = {
+    "materials": lambda lesson: lesson.outline.brief_rounds(),
+    "sheets": lambda lesson: lesson.outline.default_rounds(),
+    "code": brief_rounds,
+}
 
 
 def show(group: str, lesson: Lesson) -> None:
     t, names = lesson.t, GROUPS[group]
-    default = ", ".join(map(str, lesson.outline.default_rounds()))
+    default = ", ".join(map(str, _USUAL_ROUNDS[group](lesson)))
     own = {option for name in names for option in EXPORTS[name].options}
     with row():
         details = {"placeholder": default, "help": t("cli.rounds"), "width": 190}

@@ -15,7 +15,8 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from gbdt_app.lesson.numbers import percent, short
 from gbdt_app.lesson.playground.challenges import CHALLENGES
-from gbdt_app.lesson.playground.plane import Plane
+from gbdt_app.lesson.playground.plane import Mesh, Plane
+from gbdt_app.lesson.playground.regions import regions
 from gbdt_app.lesson.playground.rivals import SAMPLES, contenders, rivals_view
 from gbdt_app.lesson.playground.rounds import rounds_view
 from gbdt_app.lesson.playground.shades import LEVELS
@@ -278,3 +279,9 @@ def test_every_word_that_the_browser_names_exists():
     )
     named = {a or b for a, b in re.findall(r'say\("(\w+)"|words\.(\w+)', code)}
     assert len(named) > 7 and {f"playground.say.{name}" for name in named} <= set(catalogue("en"))
+
+
+def test_a_leaf_too_thin_to_see_gets_no_label():
+    mesh = Mesh(np.array([0.0, 50, 50, 100]), np.array([0.0, 50, 100]), np.empty((2, 6)))
+    found = regions(mesh, np.array([[1, 1, 1], [1, 2, 1]]), {1: "A", 2: "B"})
+    assert [each.middle for each in found] == [(50, 50), None]

@@ -53,7 +53,8 @@ def _runs(is_in: Mask, edges: Floats) -> list[list[float]]:
 
 def _middle(mesh: Mesh, is_in: Mask, label: str) -> tuple[float, float] | None:
     """Of the widest run of cells, and then of the tallest run through that."""
-    widest = is_in[(is_in @ np.diff(mesh.across)).argmax()]
+    lines = is_in[is_in.any(axis=1)]  # a leaf between two close cuts may have no width at all
+    widest = lines[(lines @ np.diff(mesh.across)).argmax()]
     left, right = max(_runs(widest, mesh.across), key=np.ptp)
     if right - left < _LETTER_WIDTH * (len(label) + 1):
         return None
