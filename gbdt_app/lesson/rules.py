@@ -24,6 +24,9 @@ class Rules:
         self.threshold_text = lru_cache(1024, typed=True)(self._threshold_text)
         self._has_blanks = cache(lambda column: bool(np.isnan(self._cells_on_show(column)).any()))
 
+    def __reduce__(self) -> tuple[type["Rules"], tuple[object, ...]]:
+        return Rules, (self.data, self.t, self.new_row)
+
     def column_name(self, column: int) -> str:
         return str(self.data.features[column].name)
 

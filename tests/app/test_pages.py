@@ -4,6 +4,7 @@ import html
 import itertools
 import json
 import math
+import pickle
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +16,7 @@ from gbdt_app.lesson.outline import Place
 from gbdt_app.locales import LANGUAGES, Translator, catalogue
 from gbdt_app.project import costs, editing
 from gbdt_app.project.examples import example
+from gbdt_app.ui import errands
 from gbdt_app.ui.address import PAGES
 from gbdt_app.ui.state import Visitor
 from gbdt_app.ui.work import Work
@@ -44,7 +46,14 @@ SAYS = {
 
 @pytest.fixture(autouse=True)
 def nothing_is_waited_for(monkeypatch):
+    """Work is done on the spot, but it must be able to travel to an errand's process and back."""
+
+    def travelled(value):
+        return pickle.loads(pickle.dumps(value))
+
+    outcome_of = errands._outcome_of
     monkeypatch.setattr(costs, "INSTANT", math.inf)
+    monkeypatch.setattr(errands, "_outcome_of", lambda work: travelled(outcome_of(travelled(work))))
 
 
 def start(visitor):

@@ -2,6 +2,7 @@
 
 import math
 import os
+import pickle
 import time
 from functools import partial
 
@@ -9,6 +10,8 @@ import psutil
 import pytest
 
 from gbdt_app import progress
+from gbdt_app.exports import EXPORTS, check_export, export
+from gbdt_app.exports.job import Job
 from gbdt_app.lesson import prediction
 from gbdt_app.locales import Translator
 from gbdt_app.project import costs, editing, storage
@@ -177,3 +180,9 @@ def test_a_cancelled_edit_is_answered_and_changes_nothing(all_is_slow):
     visitor.chore.errand.cancel()
     assert not app.run().exception
     assert (visitor.applied_edit, visitor.project) == (1, ARTICLE)
+
+
+@pytest.mark.parametrize("name", EXPORTS)
+def test_an_export_that_has_been_checked_can_still_travel(name):
+    check_export(name, job := Job(ARTICLE, Translator(), ARTICLE.train(), students=2))
+    assert export(name, pickle.loads(pickle.dumps(job)))
