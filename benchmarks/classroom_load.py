@@ -102,12 +102,12 @@ async def alone(port: int) -> tuple[Reader, float]:
 
 @asynccontextmanager
 async def watched(process: Any) -> AsyncIterator[list[float]]:
-    """Gives the server's megabytes, each second."""
+    """Gives the server's megabytes, every two seconds."""
 
     async def sample() -> None:
         while True:
             samples.append(await asyncio.to_thread(megabytes, process))
-            await asyncio.sleep(1)
+            await asyncio.sleep(2)
 
     samples: list[float] = []
     sampling = asyncio.create_task(sample())
@@ -172,7 +172,7 @@ async def large_table(
 
 
 async def files(port: int) -> Wire:
-    project = example("penguins").with_settings(max_leaf_nodes=limits.MAX_LEAVES, n_estimators=10)
+    project = example("overfit").with_settings(max_leaf_nodes=limits.MAX_LEAVES, n_estimators=100)
     for view, names in (("materials", ("slides", "pptx")), ("code", ("workbook",)), ("pictures", ("png",))):
         wire = await Wire(port, link(project, view=view), "share").arrive()
         await wire.wait()

@@ -2,11 +2,12 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from fractions import Fraction
 from functools import lru_cache
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -169,13 +170,11 @@ def threshold_text(question: Question, cells: Floats, kind: Kind) -> str:
     threshold, compare = question.value, np.less if question.signs[0] == "<" else np.less_equal
     if kind != "number":
         units = (86_400, 60, 1) if kind == "date" else (60, 1)
-        shorter = [math.floor(threshold / unit) * float(unit) for unit in units]
+        shorter: Iterable[float] = (math.floor(threshold / unit) * float(unit) for unit in units)
     else:
-        whole_digits = len(f"{abs(threshold):.0f}")
-        shorter = [
-            float(f"{threshold:.{digits}g}") for digits in range(min(max(6, whole_digits + 1), 17), 17)
-        ]
-        shorter = [0.0] * (abs(threshold) < 1e-30) + shorter  # LightGBM writes 0 as 1e-35
+        counts = range(min(max(6, len(f"{abs(threshold):.0f}") + 1), 17), 17)
+        zero = [0.0] * (abs(threshold) < 1e-30)  # LightGBM writes 0 as 1e-35
+        shorter = chain(zero, (float(f"{threshold:.{digits}g}") for digits in counts))
     at_most = np.count_nonzero(question._replace(column=0, blank_is_yes=False).answers(cells[None]))
     chosen = next(
         (short for short in shorter if np.count_nonzero(compare(cells, short)) == at_most), threshold

@@ -18,6 +18,7 @@ from typing import Any, Generic, TypeVar
 import psutil
 
 from gbdt_app import progress
+from gbdt_app.ui.turns import on_the_spot
 from gbdt_engine import InputError
 
 Value = TypeVar("Value")
@@ -58,7 +59,8 @@ class Errand(Generic[Value]):
 
     def run_here(self) -> None:
         if (work := self._work) is not None:
-            self._finish(_outcome_of(work))
+            with on_the_spot.take():
+                self._finish(_outcome_of(work))
 
     def start(self, *turns: threading.Semaphore) -> None:
         """It waits for these turns, and then for one of the server's."""

@@ -15,7 +15,6 @@ Pieces = dict[int, int]  # bytes by an object's id, so that what two tables shar
 
 HEAVY_BYTES = 8 * 2**20
 _SWEEP_SECONDS = 3.0
-_TURN_SECONDS = 0.001  # a fetch waits this long for a busy neighbour, each time that it lets go
 _sweep_is_due = threading.Lock()
 
 
@@ -36,10 +35,10 @@ def together(pieces: Iterable[Pieces]) -> Pieces:
 
 
 @cache
-def share_the_interpreter() -> None:
-    """Once, before the first visitor."""
+def collect_seldom() -> None:
+    """Once, before the first visitor. A collection stops every thread."""
     gc.freeze()  # so that a collection does not go through every module
-    sys.setswitchinterval(_TURN_SECONDS)
+    gc.set_threshold(20_000)  # a fetch makes that many objects, and drops them by itself
 
 
 def sweep_soon() -> None:

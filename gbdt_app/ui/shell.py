@@ -47,7 +47,7 @@ def show(page: Callable[[], None]) -> None:
 
 
 def start() -> None:
-    memory.share_the_interpreter()
+    memory.collect_seldom()
     is_new = not has_visitor()
     current = visitor()
     current.begin_page()

@@ -19,6 +19,7 @@ from gbdt_app.render.scenes import Running, Scenes
 from gbdt_app.ui import display, fitting, waiting
 from gbdt_app.ui.controls import guarded, row
 from gbdt_app.ui.state import Visitor, visitor
+from gbdt_app.ui.turns import on_the_spot
 from gbdt_engine import InputError
 from gbdt_engine._inspect import Question, Trace
 
@@ -52,10 +53,12 @@ def _fragment(
     place = (
         current.work.place if keeps_place else Place.from_code(wish.get("bookmark", {}).get("step", "new"))
     )
-    if wish.get("model") == model:
-        parts = scenes.answer(wish["keys"][:_MOST_PARTS_A_TRIP])
-    else:
-        parts = scenes.first_parts(place or Place("new"), lesson.rows.followed)
+    is_reading = wish.get("model") == model
+    with on_the_spot.take(is_urgent=is_reading):
+        if is_reading:
+            parts = scenes.answer(wish["keys"][:_MOST_PARTS_A_TRIP])
+        else:
+            parts = scenes.first_parts(place or Place("new"), lesson.rows.followed)
 
     def take_bookmark() -> None:
         wish = st.session_state[key]["wish"]

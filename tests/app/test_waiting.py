@@ -4,6 +4,7 @@ import math
 import os
 import pickle
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import psutil
@@ -20,6 +21,7 @@ from gbdt_app.tables.options import GUESS
 from gbdt_app.ui import edits, errands, predict, waiting
 from gbdt_app.ui.errands import Errand
 from gbdt_app.ui.state import Visitor
+from gbdt_app.ui.turns import Turns
 from gbdt_app.ui.work import Upload, Work
 from gbdt_engine import InputError
 from tests.app.test_pages import delivery, start, text_of, visiting
@@ -186,3 +188,29 @@ def test_a_cancelled_edit_is_answered_and_changes_nothing(all_is_slow):
 def test_an_export_that_has_been_checked_can_still_travel(name):
     check_export(name, job := Job(ARTICLE, Translator(), ARTICLE.train(), students=2))
     assert export(name, pickle.loads(pickle.dumps(job)))
+
+
+def test_a_reader_goes_before_those_who_are_arriving_and_one_goes_at_a_time():
+    turns, order = Turns(600, 600), []
+
+    def take(name):
+        with turns.take(is_urgent=name == "reader"):
+            order.append(name)
+
+    with ThreadPoolExecutor(3) as pool, turns.take():
+        for count, name in enumerate(("first", "second", "reader"), 1):
+            pool.submit(take, name)
+            until(lambda count=count: len(turns._queue) == count)
+        assert order == []
+    assert order == ["reader", "first", "second"]
+
+
+def test_a_long_turn_does_not_hold_up_a_reader():
+    turns = Turns(urgent_patience=0.01, patience=600)
+
+    def read():
+        with turns.take(is_urgent=True):
+            return "read"
+
+    with ThreadPoolExecutor(1) as pool, turns.take():
+        assert pool.submit(read).result(timeout=60) == "read"
