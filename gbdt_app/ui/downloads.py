@@ -45,10 +45,10 @@ def file_button(
         saver = st.components.v2.component("save", js=_SAVER)
         saver(key=f"save-{key}", data={"button": f"download-{key}", "file": errand.id})
     elif errand.is_running:
-        current.send(name, errand)
+        current.errands.send(name, errand)
         waiting.bar(name, errand, "file")
     else:
-        st.button(label, f"make-{key}", on_click=guarded(current.send, name, errand), icon=_ICON)
+        st.button(label, f"make-{key}", on_click=guarded(current.errands.send, name, errand), icon=_ICON)
         if errand.has_failed:
             display.show(display.told([waiting.NOT_FINISHED]))
     return None

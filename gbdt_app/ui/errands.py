@@ -8,7 +8,7 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import ExitStack, suppress
 from copy import copy
 from functools import partial
@@ -117,6 +117,27 @@ class Errand(Generic[Value]):
                 self.share = message
         outcome: Value | InputError = message[0]
         return outcome
+
+
+class Errands:
+    """One visitor's, by name. Each runs for as long as every drawing of the page sends it."""
+
+    def __init__(self) -> None:
+        self.sent: dict[str, Errand[Any]] = {}
+        self.wanted: set[str] = set()
+        self._turn = threading.Semaphore()  # so that no one takes all of the server's
+
+    def send(self, name: str, errand: Errand[Any]) -> None:
+        if (other := self.sent.get(name)) and other is not errand:
+            other.stop()
+        self.sent[name] = errand
+        self.wanted.add(name)
+        errand.start(self._turn)
+
+    def stop(self, spared: Collection[str] = ()) -> None:
+        for name in self.sent.keys() - spared:
+            if errand := self.sent.pop(name, None):  # the server's loop may stop them too
+                errand.stop()
 
 
 def _end(process: Any, ended: threading.Event) -> None:

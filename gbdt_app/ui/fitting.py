@@ -21,7 +21,7 @@ def task(project: Project) -> Task[Trace]:
 
 def model(current: Visitor) -> Trace | None:
     project, count = current.project, current.project.settings.n_estimators
-    if trace := current.known_model(project):
+    if trace := current.models.get(project):
         return trace
     fit = task(project)
 

@@ -32,7 +32,7 @@ def _is_away(stay: _Stay, departure: int) -> None:
     """A tab can bring its tables back, but not its undo, pins or scores. So a light visitor is waited for."""
     if not _is_still_away(stay, departure):
         return
-    stay.current.stop_errands()
+    stay.current.errands.stop()
     can_go = stay.current.is_safe_in_tab and stay.current.nbytes > memory.HEAVY_BYTES
     patience = 0 if can_go else st.get_option("server.disconnectedSessionTTL") - 2 * _BLIP_SECONDS
     asyncio.get_running_loop().call_later(patience, _is_gone, stay, departure)

@@ -6,7 +6,6 @@ import sys
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
 
 from gbdt_app.tables import Table
 from gbdt_engine._inspect import Trace
@@ -34,10 +33,8 @@ def together(pieces: Iterable[Pieces]) -> Pieces:
     return {key: size for each in pieces for key, size in each.items()}
 
 
-@cache
 def collect_seldom() -> None:
-    """Once, before the first visitor. A collection stops every thread."""
-    gc.freeze()  # so that a collection does not go through every module
+    """A collection stops every thread."""
     gc.set_threshold(20_000)  # a fetch makes that many objects, and drops them by itself
 
 

@@ -1,6 +1,6 @@
 """The Practice page: one problem at a time, with a hint first and then the worked answer."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 import streamlit as st
@@ -13,6 +13,7 @@ from gbdt_app.lesson.practice.levels import at_level, levels
 from gbdt_app.lesson.practice.marking import Problem
 from gbdt_app.ui import display
 from gbdt_app.ui.controls import as_typed, guarded, row, tabs
+from gbdt_app.ui.models import fitted_part
 from gbdt_app.ui.state import Visitor, visitor
 from gbdt_app.ui.work import Work
 from gbdt_engine import InputError
@@ -58,11 +59,11 @@ def page() -> None:
     if (lesson := display.current_lesson()) is None:
         return
     t, level = lesson.t, tabs("practice", levels(lesson), "practice.level")
-    sitting = current.record("sitting", (replace(current.project, new_row=()), level), _Sitting)
+    sitting = current.record("sitting", (fitted_part(current.project), level), _Sitting)
     try:
         asked = current.remember(
             "problems",
-            (replace(current.project, new_row=()), t, level, sitting.seed),
+            (fitted_part(current.project), t, level, sitting.seed),
             lambda: at_level(current.project, open_lesson(lesson.trace, t), level, sitting.seed),
         )
     except InputError as error:

@@ -1,10 +1,10 @@
 """Everything that one visitor has. Widgets only show this state and report changes to it."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field, replace
 from secrets import token_hex
-from threading import RLock, Semaphore
+from threading import RLock
 from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
@@ -17,16 +17,15 @@ from gbdt_app.project.examples import EXAMPLES, example, opening_example
 from gbdt_app.tables import Table
 from gbdt_app.tables.layout import unique_names
 from gbdt_app.ui import memory
-from gbdt_app.ui.errands import Errand
+from gbdt_app.ui.errands import Errand, Errands
+from gbdt_app.ui.models import Models, fitted_part
 from gbdt_app.ui.work import Upload, Work
 from gbdt_engine import InputError
 from gbdt_engine._inspect import ForcedSplit, Note, Trace
 
 MOST_TABLES = 20
 MOST_REMOVED = 5
-MOST_MODELS = 4
 MOST_RECORDS = 16
-MOST_MODEL_BYTES = 32 * 2**20
 MOST_TABLE_BYTES = 200 * 2**20
 MOST_HISTORY_BYTES = 48 * 2**20
 
@@ -74,10 +73,8 @@ class Visitor:
     edit_refusal: InputError | None = None
     held_columns: list[str] = field(default_factory=list)  # those that the editor needs not be sent
     lock: AbstractContextManager[object] = field(default_factory=RLock)
-    _models: dict[Project, tuple[Trace, int]] = field(default_factory=dict)  # with its bytes; oldest first
-    _errands: dict[str, Errand[Any]] = field(default_factory=dict)
-    _turn: Semaphore = field(default_factory=Semaphore)  # so that no one takes all of the server's
-    _wanted: set[str] = field(default_factory=set)
+    models: Models = field(default_factory=Models)
+    errands: Errands = field(default_factory=Errands)
     _records: dict[tuple[str, int], Any] = field(default_factory=dict)  # oldest first
     _remembered: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
@@ -206,33 +203,13 @@ class Visitor:
             work.done, work.undone = [], []
             self.drop_twins()
 
-    def known_model(self, project: Project) -> Trace | None:
-        """Each visitor has their own few models, so nothing of one visitor's can reach another."""
-        key = replace(project, new_row=())
-        if found := self._models.pop(key, None):
-            self._models[key] = found
-        return found and found[0]
-
     def keep_model(self, project: Project, trace: Trace) -> None:
-        key = replace(project, new_row=())
-        self._models[key] = trace, memory.of_model(trace)
+        self.models.keep(project, trace, self.project)
         self._remembered.pop("fit", None)
-        protected = (key, replace(self.project, new_row=()))
-        for old in [old for old in self._models if old not in protected]:
-            if len(self._models) > MOST_MODELS or self._model_bytes > MOST_MODEL_BYTES:
-                self._drop_model(old)
-
-    def _drop_model(self, key: Project) -> None:
-        if self._models.pop(key)[1] > memory.HEAVY_BYTES // 8:
-            memory.sweep_soon()
-
-    @property
-    def _model_bytes(self) -> int:
-        return sum(size for _, size in self._models.values())
 
     @property
     def nbytes(self) -> int:
-        return self._model_bytes + _weight(self.shelf) + self._history_bytes
+        return self.models.nbytes + _weight(self.shelf) + self._history_bytes
 
     @property
     def _history_bytes(self) -> int:
@@ -255,36 +232,21 @@ class Visitor:
                 del stack[oldest]
                 memory.sweep_soon()
 
-    def send(self, name: str, errand: Errand[Any]) -> None:
-        """It runs for as long as every drawing of the page asks for it."""
-        if (other := self._errands.get(name)) and other is not errand:
-            other.stop()
-        self._errands[name] = errand
-        self._wanted.add(name)
-        errand.start(self._turn)
-
-    def stop_errands(self, spared: Collection[str] = ()) -> None:
-        for name in self._errands.keys() - spared:
-            self._errands.pop(name).stop()
-
     def begin_page(self) -> None:
         self.is_page_stale = self.is_page_drawn = self.is_asked = False
-        self._wanted = set()
+        self.errands.wanted.clear()
 
     def end_page(self) -> None:
         """Lets go of whatever was for another page, table or model."""
-        self.stop_errands(self._wanted)
+        self.errands.stop(self.errands.wanted)
         self.is_page_drawn, self.linked = True, self.linked if self.is_asked else None
-        current = (replace(self.project, new_row=()), self.project.table)
+        current = (fitted_part(self.project), self.project.table)
         for name, (inputs, _) in list(self._remembered.items()):
             named = inputs if isinstance(inputs, tuple) else (inputs,)
-            subjects = [replace(each, new_row=()) for each in named if isinstance(each, Project)]
+            subjects = [fitted_part(each) for each in named if isinstance(each, Project)]
             if any(each not in current for each in (*subjects, *(x for x in named if isinstance(x, Table)))):
                 self._remembered.pop(name, None)
-        for key in [key for key in self._models if key != current[0]]:
-            is_large = key.table != current[1] and key.table.frame_bytes > memory.HEAVY_BYTES // 8
-            if is_large or self._model_bytes > MOST_MODEL_BYTES:  # a key holds its table
-                self._drop_model(key)
+        self.models.trim(self.project)
 
     def record(self, name: str, subject: Hashable, start: Callable[[], Value]) -> Value:
         """Small work of the visitor's own, which is still there when they come back to its subject."""

@@ -45,7 +45,7 @@ def result(
         _ask(current, name, errand, other_way)
         return None
     is_new = not errand.is_running
-    current.send(name, errand)
+    current.errands.send(name, errand)
     if errand.is_done(within=QUIET_SECONDS * is_new):
         return errand.result()
     bar(name, errand, task.words)
@@ -113,5 +113,5 @@ def tend_chore(current: Visitor) -> None:
         guarded(chore.finish, errand.result)()
         st.rerun()  # edits may have queued behind it
     else:
-        current.send("chore", errand)
+        current.errands.send("chore", errand)
         bar("chore", errand, chore.words)

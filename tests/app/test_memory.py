@@ -13,7 +13,7 @@ from gbdt_app.locales import Translator
 from gbdt_app.project import editing
 from gbdt_app.project.opening import project_in
 from gbdt_app.tables.options import GUESS
-from gbdt_app.ui import memory, state
+from gbdt_app.ui import memory, models, state
 from gbdt_app.ui.work import Upload, Work
 from gbdt_engine import InputError, Settings
 from tests.samples import ARTICLE
@@ -77,16 +77,16 @@ def test_tables_are_bounded_in_bytes_and_a_refusal_loses_none(monkeypatch):
     assert len(visitor.shelf) == 3 and visitor.work is visitor.shelf[-1]
 
 
-@pytest.mark.parametrize(("limit", "count"), [(state.MOST_MODEL_BYTES, state.MOST_MODELS), (0, 2)])
+@pytest.mark.parametrize(("limit", "count"), [(models.MOST_MODEL_BYTES, models.MOST_MODELS), (0, 2)])
 def test_a_visitor_keeps_few_models_and_always_the_one_on_show(monkeypatch, limit, count):
-    monkeypatch.setattr(state, "MOST_MODEL_BYTES", limit)
-    visitor, models = state.Visitor(), []
+    monkeypatch.setattr(models, "MOST_MODEL_BYTES", limit)
+    visitor, kept = state.Visitor(), []
     for project in (ARTICLE, *(ARTICLE.with_settings(n_estimators=trees) for trees in range(3, 12))):
         visitor.keep_model(project, project.train())
-        models.append(weakref.ref(visitor.known_model(project)))
-    assert sum(model() is not None for model in models) == count
-    assert visitor.known_model(replace(ARTICLE, new_row=())) is models[0]() is not None
-    assert state.Visitor().known_model(ARTICLE) is None
+        kept.append(weakref.ref(visitor.models.get(project)))
+    assert sum(model() is not None for model in kept) == count
+    assert visitor.models.get(replace(ARTICLE, new_row=())) is kept[0]() is not None
+    assert state.Visitor().models.get(ARTICLE) is None
 
 
 def test_bands_are_numpys_percentiles_without_every_round_in_memory():

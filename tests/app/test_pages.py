@@ -186,9 +186,9 @@ def test_a_finished_set_leads_on_to_harder_ones():
 
 def test_a_change_of_page_keeps_the_model():
     visitor = Visitor()
-    app, model = start(visitor), visitor.known_model(ARTICLE)
+    app, model = start(visitor), visitor.models.get(ARTICLE)
     app.switch_page("pages/convergence.py").run()
-    assert model is visitor.known_model(ARTICLE) is not None
+    assert model is visitor.models.get(ARTICLE) is not None
 
 
 @pytest.mark.parametrize(

@@ -89,11 +89,11 @@ def test_errands_take_turns_and_cancelling_one_ends_its_process(tmp_path):
 def test_one_visitor_cannot_take_every_turn():
     greedy = Visitor()
     for place in range(errands.MOST_AT_ONCE):
-        greedy.send(str(place), Errand(partial(time.sleep, 600)))
+        greedy.errands.send(str(place), Errand(partial(time.sleep, 600)))
     try:
         assert finished(Errand(os.getpid))
     finally:
-        greedy.stop_errands()
+        greedy.errands.stop()
 
 
 def test_a_process_that_dies_is_a_failure_and_frees_its_turn():
@@ -125,7 +125,7 @@ def test_a_fit_can_be_cancelled_and_is_not_started_again_unasked(all_is_slow):
 def test_work_for_a_page_stops_when_the_page_is_left(all_is_slow):
     visitor = Visitor(work=Work(LARGEST))
     app = start(visitor)
-    errand = visitor._errands["fit"]
+    errand = visitor.errands.sent["fit"]
     assert errand.is_running
     app.switch_page("pages/data.py").run()
     assert not errand.is_running
