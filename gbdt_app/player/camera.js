@@ -3,6 +3,7 @@ import { append, clamp, hit } from "./dom.js";
 
 const TREE_TYPE = 15;
 const SMALLEST = 14 / TREE_TYPE;
+const FAINTEST = 8 / TREE_TYPE;
 const MARGIN = 10;
 const DRAG_FROM = 6;
 
@@ -35,11 +36,11 @@ export class Camera {
   /** @type {{ view: View, boxes: Box[], focus: string, bounds: Frame } | null} */
   #shot = null;
 
-  /** @param {HTMLElement} viewport @param {HTMLElement} canvas @param {HTMLElement} pane */
-  constructor(viewport, canvas, pane) {
+  /** @param {HTMLElement} viewport @param {HTMLElement} canvas @param {HTMLElement} footer */
+  constructor(viewport, canvas, footer) {
     this.viewport = viewport;
     this.canvas = canvas;
-    this.toggle = append(pane, `<button type="button" class="whole" hidden></button>`);
+    this.toggle = append(footer, `<button type="button" class="whole" hidden></button>`);
     this.toggle.onclick = () => {
       [this.#showsWhole, this.#subject] = [!this.#showsWhole, ""];
       if (this.#shot) this.frame(this.#shot.view, this.#shot.boxes, this.#shot.focus);
@@ -87,6 +88,7 @@ export class Camera {
     this.toggle.hidden = !isLarge;
     this.toggle.textContent = view.say(this.#showsWhole ? "zoom_in" : "whole_tree");
     this.viewport.classList.toggle("is-map", isLarge && this.#showsWhole);
+    this.viewport.classList.toggle("is-wordless", this.#scale < FAINTEST);
     this.viewport.classList.toggle("pans", isLarge && !this.#showsWhole);
     const subject = [view.step.place, focus, width, height, this.#scale, bounds.width, bounds.height].join();
     if (subject === this.#subject) return; // the reader may have panned

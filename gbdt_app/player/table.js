@@ -73,8 +73,9 @@ export class TablePane {
     const token = Math.max(2.2, 1.2 + 0.5 * `${idOf(programme, programme.rowCount - 1)}`.length);
     const total = (/** @type {string[]} */ names) => sum(names.map((name) => figures[name]));
     const across = view.sizeOf(this.scroller)[0] / view.em - token;
-    // The results matter most. A row's token tells its class, if the target has to go.
-    const hasTarget = across - target - PAGER_WIDTH >= total(picture.columns);
+    // The results matter most, and then the column in question. A row's token tells its class, if the target has to go.
+    const asked = picture.asked === null ? 0 : (features[picture.asked] * 2) / 3;
+    const hasTarget = across - target - PAGER_WIDTH - asked >= total(picture.columns);
     const room = across - (hasTarget ? target : 0);
     // Where all fit, the widest step decides, so that columns stay put from step to step.
     // A phone has no room to keep empty during the story.

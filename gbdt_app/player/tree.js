@@ -9,6 +9,8 @@ import { boxesOf, sum } from "./trays.js";
 
 const WIDEST_FLOW = 16;
 
+const TOGGLE_EMS = 7;
+
 export class TreePane {
   /** @param {HTMLElement} element @param {HTMLElement} stage */
   constructor(element, stage) {
@@ -19,9 +21,9 @@ export class TreePane {
     );
     const canvas = one(viewport, ".canvas");
     this.waiting = append(element, `<div class="no-tree"></div>`);
-    append(element, `<div class="under"><div class="sum"></div></div>`);
+    const under = append(element, `<div class="under"><div class="sum"></div></div>`);
     append(element, `<span class="scale"></span>`);
-    this.camera = new Camera(viewport, canvas, element);
+    this.camera = new Camera(viewport, canvas, under);
     this.edges = new Cast(one(canvas, "svg"));
     this.nodes = new Cast(one(canvas, "div"));
     this.crowd = new Crowd(append(canvas, "<div></div>"), stage, this.camera);
@@ -40,7 +42,6 @@ export class TreePane {
     this.element.classList.toggle("is-slim", Boolean(tree?.isSlim));
     this.element.classList.toggle("has-new-row", picture.travels);
     setHtml(this.waiting, picture.tree === "none" ? scene.noTree : "");
-    setHtml(one(this.element, ".sum"), sumHtml(view, view.sizeOf(this.element)[0] / view.em));
     const rowsADot = boxes.length ? tree?.rowsADot : 0;
     setHtml(
       one(this.element, ".scale"),
@@ -51,6 +52,8 @@ export class TreePane {
       boxes,
       focus ?? way ?? (view.shown.row === null ? null : factsOf(view, view.shown.row)?.path) ?? "",
     );
+    const room = view.sizeOf(this.element)[0] / view.em - (this.camera.toggle.hidden ? 0 : TOGGLE_EMS);
+    setHtml(one(this.element, ".sum"), sumHtml(view, room));
     for (const box of boxes) {
       this.#drawBox(view, box, box.node.path === focus);
       const parent = boxes.find(({ node }) => node.path === box.node.path.slice(0, -1));

@@ -1,5 +1,6 @@
 """A file of rows to predict, read to match the table that the model learnt from."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -66,7 +67,13 @@ def read_new_rows(
     matched = {name: _match_categories(name, columns[name], known[name], blanks, notes) for name in known}
     read = dict(typed.frame.items()) | matched
     frame = pd.DataFrame({name: read[name] if name in read else _as_typed(columns[name]) for name in names})
-    reading = reading_of(typed, grid, layout, [*notes, *typed.typed.notes])
+    words = Counter[str]()
+    for name in features:
+        unknown = blanks.difference(["", *known.get(name, ())])
+        words.update(as_text(cell) for cell in columns[name] if cell in unknown)
+    notes += [note for note in typed.typed.notes if note.code != "blank_words"]
+    notes += [Note("blank_words", words=tuple(sorted(words)), count=words.total())] * bool(words)
+    reading = reading_of(typed, grid, layout, notes)
     return NewRows(frame, reading.assumed, reading.sheets, reading.file_notes)
 
 

@@ -14,7 +14,7 @@ from gbdt_app.project.opening import column_notes
 from gbdt_app.project.roles import likely_targets
 from gbdt_app.tables import BLANKS, Reading, ReadOptions
 from gbdt_app.tables.cells import excerpt
-from gbdt_app.ui import display, editor, reading, waiting
+from gbdt_app.ui import display, editor, keeping, reading, waiting
 from gbdt_app.ui.controls import as_typed, bound, guarded, panel, row
 from gbdt_app.ui.downloads import file_button
 from gbdt_app.ui.reading import fresh_settings, open_file, uploader
@@ -210,7 +210,7 @@ def _this_table(current: Visitor) -> None:
             st.button(
                 label, f"bring-back-{gone.id}", icon=":material/undo:", on_click=guarded(current.open, gone)
             )
-    if work.origin not in EXAMPLES:
+    if work.origin not in EXAMPLES and not keeping.at_risk(current):
         display.caption(t("shelf.where"))
 
 

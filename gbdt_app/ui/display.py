@@ -75,6 +75,8 @@ def current_trace() -> Trace | None:
     except InputError as error:
         heading(current.t("untrainable"))
         show(told([error]))
+        if error.code == "too_much_work":
+            fitting.offer_trees(current, error.details["limit"])
         st.page_link("pages/data.py", label=current.t("go_to_data"), icon=":material/table:")
         return None
 

@@ -16,8 +16,9 @@ from gbdt_app.ui.errands import Errand
 from gbdt_app.ui.state import visitor
 from gbdt_app.ui.waiting import Task
 from gbdt_engine import InputError
-from gbdt_engine._inspect import Trace
+from gbdt_engine._inspect import Note, Trace
 
+_FILE = "file-"
 _ICON = ":material/download:"
 _SAVER = (Path(__file__).with_name("assets") / "save.js").read_text("utf-8")
 
@@ -34,7 +35,7 @@ def file_button(
 
     if task.is_instant:
         return button(task.work)
-    current, name = visitor(), f"file-{key}"
+    current, name = visitor(), _FILE + key
     errand = current.remember(name, inputs, partial(Errand, task.work))
     if errand.is_done():
         try:
@@ -67,3 +68,15 @@ def download(name: str, key: str, label: str, trace: Trace | None = None, **opti
         file_button(
             key, label, Task(partial(export, name, job), seconds), inputs, file.file_name, file.media_type
         )
+
+
+def tell_if_dropped() -> None:
+    """Once the page is drawn: a file whose bar is no longer on it is about to be stopped."""
+    errands = visitor().errands
+    unwanted = [
+        errand
+        for name, errand in errands.sent.items()
+        if name.startswith(_FILE) and name not in errands.wanted
+    ]
+    if any(errand.is_running for errand in unwanted):
+        display.show(display.told([Note("file_dropped", warning=True)]))

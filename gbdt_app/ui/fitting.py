@@ -27,9 +27,13 @@ def model(current: Visitor) -> Trace | None:
 
     def offer_fewer() -> None:
         if fewer := next((n for n in _FEWER_TREES if n < count and fit.seconds * n / count < costs.LONG), 0):
-            change = guarded(lambda: current.change_settings(n_estimators=fewer))
-            st.button(current.t("waiting.fewer", count=fewer), "fewer-trees", on_click=change)
+            offer_trees(current, fewer)
 
     if trace := waiting.result("fit", project, fit, offer_fewer):
         current.keep_model(project, trace)
     return trace
+
+
+def offer_trees(current: Visitor, count: int) -> None:
+    change = guarded(lambda: current.change_settings(n_estimators=count))
+    st.button(current.t("waiting.fewer", count=count), "fewer-trees", on_click=change)

@@ -69,6 +69,7 @@ def _restore(current: Visitor, message: Json, page: str) -> None:
         current.notices.append(Note("tables_lost", warning=True, names=lost))
     current.visit, current.awaits_tab = message["visit"], False
     current.applied_edit = index["applied"] if type(index.get("applied")) is int else 0
+    current.sittings.restore(index.get("sittings"))
     current.shelf = [*works, *([] if last else [arrived])]
     if last:
         last.keep_bookmark(
@@ -143,6 +144,7 @@ def send(current: Visitor, answers: int | None) -> None:
     query, applied = address.project_query(current), current.applied_edit
     index = json.dumps(
         {"works": entries, "current": current.work.id, "query": query, "applied": applied}
+        | {"sittings": current.sittings.for_tab()}
         | {"hasChosen": current.has_chosen, "setAside": current.set_aside and current.set_aside.id}
     )
     _keeper("tables", {"tables": {"text": tables, "stamp": stamp}})

@@ -1,6 +1,5 @@
 """The Practice page: one problem at a time, with a hint first and then the worked answer."""
 
-from dataclasses import dataclass, field
 from functools import partial
 
 import streamlit as st
@@ -14,44 +13,10 @@ from gbdt_app.lesson.practice.marking import Problem
 from gbdt_app.ui import display
 from gbdt_app.ui.controls import as_typed, guarded, row, tabs
 from gbdt_app.ui.models import fitted_part
+from gbdt_app.ui.sittings import Attempt, Sitting
 from gbdt_app.ui.state import Visitor, visitor
 from gbdt_app.ui.work import Work
 from gbdt_engine import InputError
-
-_FREE = (["right"], ["unreadable"], ["too_short"])  # verdicts that use no try
-
-
-@dataclass
-class _Attempt:
-    verdicts: list[str] = field(default_factory=list)
-    misses: set[str] = field(default_factory=set)  # so that one answer, sent twice, is one try
-    has_hint: bool = False
-    is_closed: bool = False
-
-    @property
-    def is_right(self) -> bool:
-        return self.verdicts == ["right"]
-
-    def answer(self, problem: Problem, typed: str) -> None:
-        self.verdicts = problem.judge(typed)
-        if self.verdicts not in _FREE and typed not in self.misses:
-            self.misses.add(typed)
-            self.is_closed, self.has_hint = self.has_hint, True
-        self.is_closed |= self.is_right
-
-
-@dataclass
-class _Sitting:
-    seed: int = 1
-    index: int = 0
-    attempts: dict[int, _Attempt] = field(default_factory=dict)
-
-    @property
-    def closed(self) -> list[_Attempt]:
-        return [attempt for attempt in self.attempts.values() if attempt.is_closed]
-
-    def ask_again(self) -> None:
-        self.seed, self.index, self.attempts = self.seed + 1, 0, {}
 
 
 def page() -> None:
@@ -59,7 +24,7 @@ def page() -> None:
     if (lesson := display.current_lesson()) is None:
         return
     t, level = lesson.t, tabs("practice", levels(lesson), "practice.level")
-    sitting = current.record("sitting", (fitted_part(current.project), level), _Sitting)
+    sitting = current.sittings.of(current.project, level)
     try:
         asked = current.remember(
             "problems",
@@ -69,7 +34,8 @@ def page() -> None:
     except InputError as error:
         display.show(display.told([error]))
         return
-    problem, attempt = asked[sitting.index], sitting.attempts.setdefault(sitting.index, _Attempt())
+    sitting.index = min(sitting.index, len(asked) - 1)
+    problem, attempt = asked[sitting.index], sitting.attempts.setdefault(sitting.index, Attempt())
     _toolbar(current, lesson, sitting, len(asked))
     title = t(
         "practice.title", number=sitting.index + 1, count=len(asked), kind=t(f"practice.kind.{problem.kind}")
@@ -83,12 +49,14 @@ def page() -> None:
         display.show(problem.facts, "facts")
         if not attempt.is_closed:
             _answer_form(lesson, problem, attempt, f"answer-{level}-{sitting.seed}-{sitting.index}")
+        feedback = _feedback(lesson, problem, attempt)
+        display.show(feedback[:1], "verdict")
         if len(sitting.closed) == len(asked):
             _way_on(lesson, sitting, level)
-        display.show(_feedback(lesson, problem, attempt), "feedback")
+        display.show(feedback[1:], "feedback")
 
 
-def _way_on(lesson: Lesson, sitting: _Sitting, level: str) -> None:
+def _way_on(lesson: Lesson, sitting: Sitting, level: str) -> None:
     t, harder = lesson.t, levels(lesson)[levels(lesson).index(level) + 1 :]
     right = sum(attempt.is_right for attempt in sitting.closed)
     display.show([Text(t("practice.finished", right=right, count=len(sitting.closed)), "note")])
@@ -97,7 +65,7 @@ def _way_on(lesson: Lesson, sitting: _Sitting, level: str) -> None:
         st.button(t("practice.harder"), "harder", on_click=go_on, type="primary")
 
 
-def _toolbar(current: Visitor, lesson: Lesson, sitting: _Sitting, count: int) -> None:
+def _toolbar(current: Visitor, lesson: Lesson, sitting: Sitting, count: int) -> None:
     t = lesson.t
 
     def turn(direction: int) -> None:
@@ -153,7 +121,7 @@ def _toolbar(current: Visitor, lesson: Lesson, sitting: _Sitting, count: int) ->
         )
 
 
-def _answer_form(lesson: Lesson, problem: Problem, attempt: _Attempt, key: str) -> None:
+def _answer_form(lesson: Lesson, problem: Problem, attempt: Attempt, key: str) -> None:
     t, key = lesson.t, f"{key}-{lesson.t.language}"
     with st.form("answer", border=False):
         if problem.choices:
@@ -180,7 +148,7 @@ def _answer_form(lesson: Lesson, problem: Problem, attempt: _Attempt, key: str) 
             st.form_submit_button(t(label), on_click=lambda: setattr(attempt, field_name, True))
 
 
-def _feedback(lesson: Lesson, problem: Problem, attempt: _Attempt) -> list[Block]:
+def _feedback(lesson: Lesson, problem: Problem, attempt: Attempt) -> list[Block]:
     t, blocks = lesson.t, list[Block]()
     if len(attempt.verdicts) > 1:
         blocks.append(Text(t("practice.either")))

@@ -22,7 +22,7 @@ from gbdt_app.tables.times import counts_minutes, read_time, time_text
 from gbdt_app.ui import display, stage, waiting
 from gbdt_app.ui.controls import as_typed, bound, chosen, class_picker, panel, row, tabs
 from gbdt_app.ui.downloads import file_button
-from gbdt_app.ui.reading import LAYOUT, REMEDIES, SPELLING, option_controls, uploader
+from gbdt_app.ui.reading import LAYOUT, REMEDIES, SPELLING, assumptions, option_controls, uploader
 from gbdt_app.ui.state import Visitor, visitor
 from gbdt_app.ui.waiting import Task
 from gbdt_app.ui.work import Upload
@@ -155,7 +155,12 @@ def _from_file(current: Visitor, lesson: Lesson, threshold: float) -> None:
     except InputError as error:
         display.show(display.told([error]))
         fields = LAYOUT if error.code == "new_rows_lack_columns" else REMEDIES.get(error.code, ())
-    option_controls("new-rows", options, reading, partial(keep, name, content), fields)
+        option_controls("new-rows", options, reading, partial(keep, name, content), fields)
+    else:
+        controls = partial(
+            option_controls, "new-rows", options, reading, partial(keep, name, content), fields
+        )
+        panel("new-rows", t("panel.reading", facts=assumptions(reading)), controls, "description")
 
 
 def _answers(lesson: Lesson, frame: pd.DataFrame, threshold: float, inputs: tuple[Hashable, ...]) -> None:

@@ -117,7 +117,7 @@ def fresh_settings(old: Settings) -> Settings:
     )
 
 
-def assumptions(reading: Reading) -> list[str]:
+def assumptions(reading: Reading | NewRows) -> list[str]:
     """The main guesses, in a few words."""
     t, assumed = visitor().t, reading.assumed
     header = t("reading.with_header" if assumed.header else "reading.without_header")

@@ -98,4 +98,5 @@ def _pictures(lesson: Lesson) -> None:
         if missing
         else []
     )
-    display.show([*warnings, whole], "picture")
+    with st.container(key="tree-picture"):
+        display.show([*warnings, whole], "picture")

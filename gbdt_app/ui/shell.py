@@ -17,6 +17,7 @@ from gbdt_app.ui import (
     address,
     borrowing,
     display,
+    downloads,
     embed,
     keeping,
     leaving,
@@ -31,7 +32,15 @@ from gbdt_app.ui.state import Visitor, has_visitor, visitor
 _ASSETS = Path(__file__).with_name("assets")
 _SCRIPT = "".join(
     (_ASSETS / name).read_text("utf-8")
-    for name in ("address.js", "full_screen.js", "reveal_panels.js", "single_click.js", "typed_first.js")
+    for name in (
+        "address.js",
+        "clicker.js",
+        "close_menu.js",
+        "full_screen.js",
+        "reveal_panels.js",
+        "single_click.js",
+        "typed_first.js",
+    )
 )
 _HEAD_START_SECONDS = 0.3
 _FOR_TEACHING = ("present", "share")
@@ -94,6 +103,8 @@ def _start_pages(current: Visitor, is_new: bool) -> None:
         time.sleep(_HEAD_START_SECONDS)
         with controls:
             sidebar.show(current)
+    with messages:
+        downloads.tell_if_dropped()
     with scripts:
         keeping.send(current, message_number)
         _page_script(current, name)

@@ -19,6 +19,7 @@ from gbdt_app.tables.layout import unique_names
 from gbdt_app.ui import memory
 from gbdt_app.ui.errands import Errand, Errands
 from gbdt_app.ui.models import Models, fitted_part
+from gbdt_app.ui.sittings import Sittings
 from gbdt_app.ui.work import Upload, Work
 from gbdt_engine import InputError
 from gbdt_engine._inspect import ForcedSplit, Note, Trace
@@ -75,6 +76,7 @@ class Visitor:
     lock: AbstractContextManager[object] = field(default_factory=RLock)
     models: Models = field(default_factory=Models)
     errands: Errands = field(default_factory=Errands)
+    sittings: Sittings = field(default_factory=Sittings)
     _records: dict[tuple[str, int], Any] = field(default_factory=dict)  # oldest first
     _remembered: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 

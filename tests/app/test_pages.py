@@ -18,6 +18,7 @@ from gbdt_app.project import costs, editing
 from gbdt_app.project.examples import example
 from gbdt_app.ui import errands
 from gbdt_app.ui.address import PAGES
+from gbdt_app.ui.sittings import Attempt, Sittings
 from gbdt_app.ui.state import Visitor
 from gbdt_app.ui.work import Work
 from gbdt_engine import Settings
@@ -282,3 +283,24 @@ def test_the_playground_pictures_the_visitors_own_table(name, language):
         assert fixed_words(visitor.t, "rivals.too_few") in text_of(app)
     else:
         assert delivery(app)["view"] == "rivals"
+
+
+def test_a_hint_uses_no_try_and_the_share_is_not_the_start_score():
+    app = start(Visitor()).switch_page("pages/practice.py").run()
+    next(each for each in app.main.button if each.label == "Hint").click().run()
+    app.main.text_input[0].input("2/3")
+    next(each for each in app.main.button if each.label == "Check").click().run()
+    assert fixed_words(Translator(), "verdict.share_not_score") in text_of(app)
+    assert "Score: 0 of 0" in text_of(app)
+
+
+@pytest.mark.parametrize(
+    "damaged", [None, [], {"key": 1}, {"key": {"seed": "x", "index": 0, "attempts": {}}}]
+)
+def test_practice_scores_come_back_from_the_tab_and_damage_starts_afresh(damaged):
+    before, after = Sittings(), Sittings()
+    before.of(ARTICLE, "first").attempts[0] = Attempt(["right"], ["3"], True, True)
+    after.restore(damaged)
+    assert after.for_tab() == {}
+    after.restore(json.loads(json.dumps(before.for_tab())))
+    assert after.of(ARTICLE, "first") == before.of(ARTICLE, "first") != after.of(ARTICLE, "later")

@@ -214,3 +214,18 @@ def test_a_long_turn_does_not_hold_up_a_reader():
 
     with ThreadPoolExecutor(1) as pool, turns.take():
         assert pool.submit(read).result(timeout=60) == "read"
+
+
+def test_a_file_that_is_left_half_made_says_so(monkeypatch):
+    monkeypatch.setattr(Errand, "_attend", lambda *_: None)
+    visitor = Visitor(choices={"view-share": "materials"})
+    app = start(visitor).switch_page("pages/share.py").run().button("make-pptx").click().run()
+    assert (said := Translator()("note.file_dropped")) not in text_of(app)
+    visitor.choices["view-share"] = "link"
+    assert said in text_of(app.run())
+
+
+def test_too_much_work_offers_the_most_trees_that_fit(monkeypatch):
+    monkeypatch.setenv("GBDT_LAB_MAX_WORK", "100000")
+    app = start(Visitor(work=Work(ARTICLE.with_settings(n_estimators=1000))))
+    assert delivery(app.button("fewer-trees").click().run())["parts"]["programme"]

@@ -148,6 +148,8 @@ def test_practice_names_the_mistake_gives_a_hint_and_keeps_score(visit):
     app.type("answer-first-1-0", "0,7")
     expect(app.main).to_contain_text("Score: 1 of 1 (0 at the first try)")
     expect(app.main.locator(".lab-formula")).to_contain_text("0.6931")
+    app.page.reload()
+    expect(app.main).to_contain_text("Score: 1 of 1 (0 at the first try)")
     app.click("new-exercise")
     expect(app.main).to_contain_text("Score: 0 of 0")
     app.go("Walkthrough")
@@ -160,6 +162,9 @@ def test_every_download_of_the_share_page_uses_what_is_typed_on_a_slow_link(brow
     app.control("rounds").locator("input").fill("2")  # and no Enter
     assert b"these are not shown: 1" in app.download("slides")
     assert "γ = −2.0".encode() in app.download("solution")
+    for written, absent in (("1", 2), ("2", 1)):  # its button is now one that has the old file
+        app.control("rounds").locator("input").fill(written)
+        assert f"these are not shown: {absent}".encode() in app.download("solution")
     app.segment("view-extras", "The convergence chart")
     assert app.download("pptx").startswith(b"PK")
     app.segment("view-share", "Worksheets")

@@ -210,3 +210,14 @@ def test_a_scene_of_50_000_rows_is_under_300_kb():
     table = Table.of({f"x{n}": x[:, n] for n in range(3)} | {"y": (x.sum(axis=1) > 0).astype(int)})
     scenes = scenes_of(Project(table, "y", Settings(n_estimators=2, max_leaf_nodes=64)), "zh-Hant")
     assert len(json.dumps(scenes.answer(["round/2/0"]))) < 300_000
+
+
+@pytest.mark.parametrize("blank_is_yes", [True, False])
+def test_a_cut_can_be_dragged_along_its_whole_axis_wherever_blanks_go(blank_is_yes):
+    part = scenes_of(example("penguins")).part("round/1/0")["steps"][3]["cuts"]
+    values = [
+        cut["value"] for cut in part["cuts"] if (cut["test"], cut["blankIsYes"]) == ("at_most", blank_is_yes)
+    ]
+    low, high = part["ends"]
+    assert part["hasBlanks"] and np.diff([low, *values, high]).max() < (high - low) / 6
+    assert part["cuts"][-1]["test"] == "is_blank"

@@ -82,3 +82,8 @@ def test_case_times_and_short_years_follow_the_table():
     ).table
     frame = read("gene,start,born\naa,7:35,1-Jan-28\n", ["gene", "start", "born"], like).frame
     assert frame.iloc[0].tolist() == ["aa", timedelta(hours=7, minutes=35), datetime(1928, 1, 1)]
+
+
+def test_blank_words_are_counted_among_categories_too_unless_they_are_one():
+    reading = read("Age,Fav color,Zone\nNA,NA,NA\n3,Red,01\n", ["Age", "Fav color", "Zone"])
+    assert [note.details["count"] for note in reading.notes if note.code == "blank_words"] == [2]

@@ -8,7 +8,7 @@ import numpy as np
 
 from gbdt_app.lesson import grids
 from gbdt_app.lesson.arithmetic import core
-from gbdt_app.lesson.blocks import Block, Formula, Text
+from gbdt_app.lesson.blocks import Beside, Block, Formula, Text
 from gbdt_app.lesson.chapters.boosting.start import formula as start_formula
 from gbdt_app.lesson.expressions import Figure, Ranked, as_printed, evaluate, inputs, peeled
 from gbdt_app.lesson.figures import NodeFigures
@@ -212,7 +212,8 @@ class BoostingMaker(Maker):
         row = column_grid(
             [(rules.column_name(c), [rules.cell_text(c, values[c, 0])]) for c in sorted(asked) or [0]]
         )
-        facts: list[Block] = [row, walk.trees(numbers, output, lit=False)]
+        first, *second = (walk.trees([number], output, lit=False) for number in numbers)
+        facts: list[Block] = [row, Beside([first], second) if second else first]  # a phone stacks them
         # The other classes' trees would fill the page, so their sums are given.
         scores = [walk.row.score(0 if k == output else count, k) for k in each]
         if others := [

@@ -51,7 +51,11 @@ async function holdPress(event) {
   isHolding = true;
   await sending;
   isHolding = false;
-  const buttons = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(`.${key} button`));
+  // A file's button is one that makes it or one that has it, and the new value may have changed which.
+  const keys = ["make", "download"].map((verb) => key.replace(/^st-key-(make|download)-/, `st-key-${verb}-`));
+  const buttons = /** @type {NodeListOf<HTMLElement>} */ (
+    document.querySelectorAll(`:is(.${keys.join(", .")}) button`)
+  );
   [...buttons].find((button) => button.offsetParent)?.click();
 }
 

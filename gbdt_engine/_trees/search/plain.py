@@ -64,10 +64,16 @@ class PlainGroup(Group):
 
     def candidates(self, column: int, most: int | None = None) -> Iterator[Candidate]:
         """In order. Past `most`, the best of each run of them, so that the peak is never lost."""
-        gains = self._tried(column).gains
-        run = -(-len(gains) // most) if most and len(gains) else 1
-        firsts = range(0, len(gains), run)
-        return (self._candidate(column, at + int(gains[at : at + run].argmax())) for at in firsts)
+        options, places = self._tried(column), []
+        lines = [np.arange(len(options.gains))]
+        if np.isnan(self._data.values[column, self._rows]).any():  # each way for blanks is a line of its own
+            ways = np.where(np.isnan(options.lows), 2, options.blank_is_yes)
+            lines = [np.flatnonzero(ways == way) for way in np.unique(ways)]
+        run = -(-len(options.gains) // most) if most and len(options.gains) else 1
+        for line in lines:
+            runs = (line[at : at + run] for at in range(0, len(line), run))
+            places += [int(each[options.gains[each].argmax()]) for each in runs]
+        return (self._candidate(column, place) for place in sorted(places))
 
     def _candidate(self, column: int, place: int) -> Candidate:
         gain, low, high, blank_is_yes = (part.item(place) for part in self._tried(column))

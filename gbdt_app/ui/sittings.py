@@ -1,0 +1,83 @@
+"""Where a student is in a set of practice questions. The tab keeps it, so that a refresh loses no score."""
+
+import hashlib
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from gbdt_app.lesson.practice.marking import Problem
+from gbdt_app.locales import catalogue
+from gbdt_app.project import Project
+
+MOST_SITTINGS = 16
+_FREE = (["right"], ["unreadable"], ["too_short"])  # verdicts that use no try
+
+
+@dataclass
+class Attempt:
+    verdicts: list[str] = field(default_factory=list)
+    misses: list[str] = field(default_factory=list)  # so that one answer, sent twice, is one try
+    has_hint: bool = False
+    is_closed: bool = False
+
+    @property
+    def is_right(self) -> bool:
+        return self.verdicts == ["right"]
+
+    def answer(self, problem: Problem, typed: str) -> None:
+        self.verdicts = problem.judge(typed)
+        if self.verdicts not in _FREE and typed not in self.misses:
+            self.misses.append(typed)
+            self.is_closed, self.has_hint = len(self.misses) > 1, True
+        self.is_closed |= self.is_right
+
+
+@dataclass
+class Sitting:
+    seed: int = 1
+    index: int = 0
+    attempts: dict[int, Attempt] = field(default_factory=dict)
+
+    @property
+    def closed(self) -> list[Attempt]:
+        return [attempt for attempt in self.attempts.values() if attempt.is_closed]
+
+    def ask_again(self) -> None:
+        self.seed, self.index, self.attempts = self.seed + 1, 0, {}
+
+
+class Sittings:
+    """The last few, one for each model and level."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, Sitting] = {}  # the oldest first
+
+    def of(self, project: Project, level: str) -> Sitting:
+        model = (
+            project.table.fingerprint,
+            project.target,
+            project.settings,
+            project.left_out,
+            project.forced,
+        )
+        key = hashlib.sha256(json.dumps([*model, level], default=repr).encode()).hexdigest()[:16]
+        self._kept[key] = sitting = self._kept.pop(key, None) or Sitting()
+        if len(self._kept) > MOST_SITTINGS:
+            del self._kept[next(iter(self._kept))]
+        return sitting
+
+    def for_tab(self) -> dict[str, Any]:
+        return {key: asdict(sitting) for key, sitting in self._kept.items()}
+
+    def restore(self, kept: Any) -> None:
+        """What is damaged starts afresh."""
+        with suppress(TypeError, ValueError, KeyError, AttributeError, OverflowError):
+            for key, sitting in list(kept.items())[-MOST_SITTINGS:]:
+                attempts = {int(place): _attempt(each) for place, each in sitting["attempts"].items()}
+                self._kept[key] = Sitting(int(sitting["seed"]), abs(int(sitting["index"])), attempts)
+
+
+def _attempt(kept: Any) -> Attempt:
+    verdicts = [verdict for verdict in kept["verdicts"] if f"verdict.{verdict}" in catalogue("en")]
+    return Attempt(verdicts, [*map(str, kept["misses"])], bool(kept["has_hint"]), bool(kept["is_closed"]))
