@@ -46,7 +46,8 @@ def page() -> None:
     with beside:
         display.show(scene, "scene")
     with work:
-        display.show(problem.facts, "facts")
+        with st.container(key="facts"):
+            display.show(problem.facts, "facts")
         if not attempt.is_closed:
             _answer_form(lesson, problem, attempt, f"answer-{level}-{sitting.seed}-{sitting.index}")
         feedback = _feedback(lesson, problem, attempt)

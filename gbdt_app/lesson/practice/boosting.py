@@ -212,8 +212,12 @@ class BoostingMaker(Maker):
         row = column_grid(
             [(rules.column_name(c), [rules.cell_text(c, values[c, 0])]) for c in sorted(asked) or [0]]
         )
-        first, *second = (walk.trees([number], output, lit=False) for number in numbers)
-        facts: list[Block] = [row, Beside([first], second) if second else first]  # a phone stacks them
+        whole = walk.trees(numbers, output, lit=False)
+        first, second = (replace(whole, items=part) for part in (whole.items[:3], whole.items[3:]))
+        facts: list[Block] = [
+            row,
+            Beside([first], [second], 0.58) if count > 1 else whole,
+        ]  # a phone stacks them
         # The other classes' trees would fill the page, so their sums are given.
         scores = [walk.row.score(0 if k == output else count, k) for k in each]
         if others := [
