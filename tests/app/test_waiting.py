@@ -229,3 +229,11 @@ def test_too_much_work_offers_the_most_trees_that_fit(monkeypatch):
     monkeypatch.setenv("GBDT_LAB_MAX_WORK", "100000")
     app = start(Visitor(work=Work(ARTICLE.with_settings(n_estimators=1000))))
     assert delivery(app.button("fewer-trees").click().run())["parts"]["programme"]
+
+
+def test_the_playgrounds_picture_stays_while_the_next_is_fitted(monkeypatch):
+    app = start(visitor := Visitor()).switch_page("pages/playground.py").run()
+    before = delivery(app)
+    monkeypatch.setattr(Errand, "_attend", lambda *_: None)
+    visitor.change_settings(n_estimators=1000, max_leaf_nodes=64)
+    assert app.run().get("progress") and delivery(app) == before

@@ -185,3 +185,11 @@ def test_exercises_are_seeded_small_and_free_of_ties(task, method):
         trace = project.train()
         assert (trace.data.task.name, len(project.table)) == (task, 6)
         assert not any(split.tie for trees in trace.rounds for tree in trees for split in tree.splits)
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [("0.7", "right"), ("0.693", "right"), ("0.67", "share_not_score"), ("4/6", "share_not_score")],
+)
+def test_the_share_is_not_the_start_score_though_both_round_to_the_articles(typed, verdict):
+    assert problems(lesson_of("article"), 1)[0].judge(typed) == [verdict]

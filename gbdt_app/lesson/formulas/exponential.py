@@ -61,11 +61,7 @@ class Exponential(LogLoss):
         return {}
 
     def start_slips(self, start: float, observed: Floats) -> dict[str, float]:
-        return {
-            "no_half": 2 * start,
-            "log10": start / math.log(10),
-            "share_not_score": float(observed.mean()),
-        }
+        return {"no_half": 2 * start, "log10": start / math.log(10)}
 
     def update_slips(self, score: float, prediction: float, output: float, rate: float) -> dict[str, float]:
         undoubled = float(super().link_height(np.array(score + rate * output)))

@@ -91,7 +91,7 @@ class LogLoss(Formulas):
         return {"shown": start, "score": score, "probability": probability, "share": share}
 
     def start_slips(self, start: float, observed: Floats) -> dict[str, float]:
-        return {"log10": start / math.log(10), "share_not_score": float(observed.mean())}
+        return {"log10": start / math.log(10)}
 
     def update_slips(self, score: float, prediction: float, output: float, rate: float) -> dict[str, float]:
         return {

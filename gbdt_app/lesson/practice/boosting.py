@@ -61,7 +61,11 @@ class BoostingMaker(Maker):
         slips = _with_sign(lesson.formulas.start_slips(answers[1], observed), answers)
         prompt, worked = self._ask("start", k), [*sorted_terms(lesson, start), start_formula(lesson, k)]
         problem = self._problem("start", t("stage.start"), prompt, [Text(fact)], worked, answers, slips)
-        return problem if chosen is None else replace(problem, hint=t("practice.hint.given_start"))
+        if chosen is not None:
+            return replace(problem, hint=t("practice.hint.given_start"))
+        return replace(
+            problem, near_misses={"share_not_score": float(observed.mean())} if lesson.data.classes else {}
+        )
 
     def _to_rank(self, ranked: Ranked, name: str) -> str:
         """All the values if they are few, or else those around the place that is wanted."""

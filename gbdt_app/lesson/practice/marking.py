@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations
 
 import numpy as np
@@ -29,6 +29,8 @@ class Problem:
     mistakes: Mapping[str, Sequence[float]]  # what each usual slip gives, by each way of working
     choices: Sequence[str] = ()  # when there are any, an answer is a place among them
     scene: Callable[[], Sequence[Block]] = tuple  # the table and the tree, for a screen
+    # Slips that are not worth asking for another decimal, but are named if the answer has one.
+    near_misses: Mapping[str, float] = field(default_factory=dict)
 
     def rounded(self, values: Iterable[float], decimals: int | None = None) -> list[float]:
         kept = round_by_hand(np.array([*values]), self.decimals if decimals is None else decimals)
@@ -55,7 +57,11 @@ class Problem:
         """ "right", "unreadable", "too_short", "wrong", or every usual mistake that gives this number."""
         if not (numbers := read_numbers(typed)):
             return ["unreadable"]
-        readings = set(self.rounded(numbers))
+        readings, finer = set(self.rounded(numbers)), set(self.rounded(numbers, self.decimals + 1))
+        if finer.isdisjoint([*self.rounded(self.answers), *self.rounded(self.answers, self.decimals + 1)]):
+            for name, value in self.near_misses.items():
+                if finer.intersection([*self.rounded([value]), *self.rounded([value], self.decimals + 1)]):
+                    return [name]
         if readings.intersection(self.rounded(self.answers)):
             return ["right"]
         written = _DECIMALS.search(unicodedata.normalize("NFKC", typed).strip())

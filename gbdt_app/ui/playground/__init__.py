@@ -1,6 +1,5 @@
 """The Playground page: what does each tree add, and when does it stop helping?"""
 
-from gbdt_app.ui import display
 from gbdt_app.ui.controls import row, tabs
 from gbdt_app.ui.playground import challenges, compare, patterns, rivals, rounds
 from gbdt_app.ui.state import visitor
@@ -19,5 +18,4 @@ def page() -> None:
     with row("playground-bar", vertical_alignment="center"):
         view = tabs("playground", list(_VIEWS), "playground.view")
         (challenges.picker if view == "challenges" else patterns.picker)(current)
-    if (trace := display.current_trace()) is not None:
-        _VIEWS[view](current, trace)
+    _VIEWS[view](current)

@@ -1,9 +1,13 @@
 """Choosing a challenge. The open one is known by its table, so a link carries it too."""
 
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
 from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.playground.challenges import CHALLENGES, Challenge
+from gbdt_app.locales import Translator
 from gbdt_app.ui import display
 from gbdt_app.ui.controls import bound, guarded
 from gbdt_app.ui.playground import rounds
@@ -36,11 +40,15 @@ def picker(current: Visitor) -> None:
         )
 
 
-def show(current: Visitor, trace: Trace) -> None:
+def _goal(challenge: Challenge, t: Translator, trace: Trace) -> dict[str, Any]:
+    is_met, outcome = challenge.outcome(trace, t)
+    return {"task": challenge.task(t), "isMet": is_met, "outcome": outcome}
+
+
+def show(current: Visitor) -> None:
     t = current.t
     if challenge := _open_one(current):
-        is_met, outcome = challenge.outcome(trace, t)
-        rounds.show(current, trace, {"task": challenge.task(t), "isMet": is_met, "outcome": outcome})
+        rounds.show(current, partial(_goal, challenge, t))
         return
     display.heading(t("playground.view.challenges"), t("challenge.intro"))
     for column, each in zip(st.columns(len(CHALLENGES), border=True), CHALLENGES, strict=True):

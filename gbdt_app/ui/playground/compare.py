@@ -20,12 +20,13 @@ from gbdt_app.ui.controls import chosen, row
 from gbdt_app.ui.state import Visitor
 from gbdt_app.ui.waiting import Task
 from gbdt_engine import InputError
-from gbdt_engine._inspect import Trace
 
 _PINS = "pins"
 
 
-def show(current: Visitor, trace: Trace) -> None:
+def show(current: Visitor) -> None:
+    if (trace := display.current_trace()) is None:
+        return
     t, project, pins = current.t, current.project, current.pins
     display.heading(t("compare.title"), t("compare.intro"))
 

@@ -14,10 +14,11 @@ from gbdt_app.ui.playground import host
 from gbdt_app.ui.state import Visitor
 from gbdt_app.ui.waiting import Task
 from gbdt_engine import InputError
-from gbdt_engine._inspect import Trace
 
 
-def show(current: Visitor, trace: Trace) -> None:
+def show(current: Visitor) -> None:
+    if (trace := display.current_trace()) is None:
+        return
     t, project = current.t, current.project
     if len(trace.held_out) < ROWS_FOR_HOLDING_OUT:
         display.show([Text(t("rivals.too_few", count=ROWS_FOR_HOLDING_OUT), "note")])

@@ -1,16 +1,18 @@
 """The main view's host."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.playground.plane import Plane
 from gbdt_app.lesson.rules import Rules
 from gbdt_app.project import costs
 from gbdt_app.render.playground import packed_rounds
-from gbdt_app.ui import waiting
+from gbdt_app.ui import display, waiting
 from gbdt_app.ui.controls import chosen, pick, row
 from gbdt_app.ui.playground import host
 from gbdt_app.ui.playground.patterns import open_recipe
@@ -20,9 +22,35 @@ from gbdt_app.ui.waiting import Task
 from gbdt_engine._inspect import Trace, label_text
 
 
-def show(current: Visitor, trace: Trace, challenge: dict[str, Any] | None = None) -> None:
+def show(current: Visitor, goal: Callable[[Trace], dict[str, Any]] | None = None) -> None:
+    """With the `goal` of a challenge, no point can be changed."""
+    view = "challenge" if goal else "rounds"
+    axes, held = row("playground-axes", "center"), row("playground-held")
+    last = current.remember("last-picture", (current.work.id, current.t, view), dict[str, Any])
+    with st.container(key="playground-wait"):
+        trace = display.current_trace()
+        output, scene = _scene(current, trace, axes, held) if trace else (0, None)
+    if trace and scene:
+        last.update(
+            scene=scene, editing=None if goal else _editing(current, trace), challenge=goal and goal(trace)
+        )
+    elif goal or not (
+        last and current.errands.wanted
+    ):  # the old picture takes clicks until the new one comes
+        return
+    number = host.draw(current, view, **last)
+    if trace and number in range(len(trace.scores)):
+        current.open(current.work)  # a borrowed pattern is now theirs
+        current.go(Place("residuals", number, trace.tree_of(output)) if number else Place())
+        st.switch_page("pages/walkthrough.py")
+
+
+def _scene(
+    current: Visitor, trace: Trace, axes: DeltaGenerator, held: DeltaGenerator
+) -> tuple[int, str | None]:
+    """With the output that it shows."""
     t, project, data = current.t, current.project, trace.data
-    with row("playground-axes", "center"):
+    with axes:
         columns, output = host.pick_columns(current, trace), 0
         # Where the classes share their trees, only a curve over one column belongs to one of them.
         if len(trace.start) > 1 and (len(trace.owners) > 1 or len(columns) == 1):
@@ -31,26 +59,16 @@ def show(current: Visitor, trace: Trace, challenge: dict[str, Any] | None = None
         cells = current.remember("new-cells", project, project.new_cells)
         others = {name: cell for column, (name, cell) in enumerate(cells.items()) if column not in columns}
         is_held = bool(others) and chosen(st.toggle, "hold", t("playground.hold"), False)
-    with row("playground-held"):
+    with held:
         cell_controls(current, others if is_held else {})
 
     plane = Plane(
         Rules(data, t), columns, project.new_values(data) if is_held else None, host.extent(current)
     )
     task = Task(partial(packed_rounds, trace, plane, output, t), costs.of_surface(trace))
-    inputs = (project, open_recipe(current), t, tuple(columns), output, is_held)
-    with st.container(key="playground-wait"):
-        scene = waiting.result("surface", inputs, task)
-    if scene is None:
-        return
-    editing = None if challenge else _editing(current, trace)
-    number = host.draw(
-        current, "challenge" if challenge else "rounds", scene, editing=editing, challenge=challenge
+    return output, waiting.result(
+        "surface", (project, open_recipe(current), t, tuple(columns), output, is_held), task
     )
-    if number in range(len(trace.scores)):
-        current.open(current.work)  # a borrowed pattern is now theirs
-        current.go(Place("residuals", number, trace.tree_of(output)) if number else Place())
-        st.switch_page("pages/walkthrough.py")
 
 
 def _editing(current: Visitor, trace: Trace) -> dict[str, Any] | None:
