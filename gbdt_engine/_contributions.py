@@ -13,7 +13,7 @@ import numpy as np
 
 from gbdt_engine._arrays import Floats, Indices, Mask
 from gbdt_engine._trace import Trace
-from gbdt_engine._trees.tree import Tree
+from gbdt_engine._trees.tree import Tree, children_of
 
 _CELLS_AT_ONCE = 2**18
 
@@ -27,28 +27,47 @@ class _Ways(NamedTuple):
     follows: Mask  # leaves × slots × rows: whether the row does
 
 
-def contributions(trace: Trace, values: Floats, output: int, rounds_done: int | None = None) -> Floats:
+class _Slot(NamedTuple):
+    column: int
+    share: float
+    follows: Mask
+
+
+def contributions(trace: Trace, values: Floats, output: int) -> Floats:
     """rows × columns"""
     totals, most_leaves = np.zeros(values.shape), max(len(t.splits) + 1 for ts in trace.rounds for t in ts)
     step = max(1, _CELLS_AT_ONCE // most_leaves // min(most_leaves, len(values)))
     for rows in (slice(first, first + step) for first in range(0, values.shape[1], step)):
-        for ways in _all_ways(trace, values[:, rows], output, rounds_done):
-            is_column = np.equal.outer(np.arange(len(values)), ways.columns.ravel())
-            totals[:, rows] += is_column @ _by_slot(ways).reshape(ways.columns.size, -1)
+        for ways in _all_ways(trace, values[:, rows], output, len(trace.rounds)):
+            totals[:, rows] += _by_column(ways, len(values))
     return totals.T
 
 
-def expected_scores(
-    trace: Trace, values: Floats, output: int, known: Mask, rounds_done: int | None = None
-) -> Floats:
-    """One row's score for each choice of known columns (choices × columns). Nothing is rounded."""
-    count = rounds_done or len(trace.rounds)
-    totals = np.full(len(known), trace.scoring.shares(count)[0] * trace.start[output])
-    for ways in _all_ways(trace, values, output, rounds_done):
-        totals += (
-            np.where(known[:, ways.columns], ways.follows[..., 0], ways.shares).prod(axis=2) @ ways.outputs
-        )
-    return totals
+class RowWays:
+    """One row's ways down the trees, found once for all that is asked about it. Nothing is rounded."""
+
+    def __init__(self, trace: Trace, values: Floats, output: int, rounds_done: int) -> None:
+        self._ways, self._column_count = list(_all_ways(trace, values, output, rounds_done)), len(values)
+        self._start = trace.scoring.shares(rounds_done)[0] * trace.start[output]
+
+    def contributions(self) -> Floats:
+        totals = np.zeros(self._column_count)
+        for ways in self._ways:
+            totals += _by_column(ways, self._column_count)[:, 0]
+        return totals
+
+    def expected_scores(self, known: Mask) -> Floats:
+        """For each choice of known columns (choices × columns)."""
+        totals = np.full(len(known), self._start)
+        for ways in self._ways:
+            reached = np.where(known[:, ways.columns], ways.follows[..., 0], ways.shares).prod(axis=2)
+            totals += reached @ ways.outputs
+        return totals
+
+
+def _by_column(ways: _Ways, column_count: int) -> Floats:
+    is_column = np.equal.outer(np.arange(column_count), ways.columns.ravel())
+    return np.asarray(is_column @ _by_slot(ways).reshape(ways.columns.size, -1))
 
 
 def _by_slot(ways: _Ways) -> Floats:
@@ -71,36 +90,31 @@ def _gauss_points(count: int) -> tuple[Floats, Floats]:
     return (points + 1) / 2, weights / 2
 
 
-def _all_ways(trace: Trace, values: Floats, output: int, rounds_done: int | None) -> Iterator[_Ways]:
-    count, place = rounds_done or len(trace.rounds), trace.tree_of(output)
-    for number in range(count):
+def _all_ways(trace: Trace, values: Floats, output: int, rounds_done: int) -> Iterator[_Ways]:
+    place, share = trace.tree_of(output), trace.scoring.shares(rounds_done)[1]
+    for number in range(rounds_done):
         tree = trace.rounds[number][place]
         outputs = tree.outputs[:, output] if tree.outputs.ndim > 1 else tree.outputs
-        yield _ways(
-            tree, trace.scoring.shares(count)[1] * outputs, trace.row_counts(number + 1, place), values
-        )
+        yield _ways(tree, share * outputs, trace.row_counts(number + 1, place).tolist(), values)
 
 
-def _ways(tree: Tree, outputs: Floats, counts: Floats, values: Floats) -> _Ways:
-    ways: dict[int, dict[int, tuple[float, Mask | bool]]] = {0: {}}
-    for split in (split for split in tree.splits if not split.pruned):
+def _ways(tree: Tree, outputs: Floats, counts: list[float], values: Floats) -> _Ways:
+    spare = _Slot(0, 1.0, np.ones(values.shape[1], np.bool_))
+    ways: dict[int, dict[int, _Slot]] = {0: {}}
+    for number, split in enumerate(tree.splits):
+        if split.pruned:
+            continue
         way, column, says_yes = ways.pop(split.node), split.question.column, split.question.answers(values)
-        share, follows = way.get(column, (1.0, True))
-        for child, answers in zip(tree.children(split.node), (says_yes, ~says_yes), strict=True):
+        _, share, follows = way.get(column, spare)
+        for child, answers in zip(children_of(number), (says_yes, ~says_yes), strict=True):
             own_share = counts[child] / counts[split.node] if counts[split.node] else 0.5
-            ways[child] = way | {column: (share * own_share, answers & follows)}
+            ways[child] = way | {column: _Slot(column, share * own_share, answers & follows)}
     shape = len(ways), max(1, *map(len, ways.values()))
-    found = _Ways(
+    slots = [slot for way in ways.values() for slot in (*way.values(), *[spare] * (shape[1] - len(way)))]
+    columns, shares, followed = zip(*slots, strict=True)
+    return _Ways(
         outputs[list(ways)],
-        np.zeros(shape, np.intp),
-        np.ones(shape),
-        np.ones((*shape, values.shape[1]), np.bool_),
+        np.reshape(columns, shape),
+        np.reshape(shares, shape),
+        np.concatenate(followed).reshape(*shape, -1),
     )
-    for leaf, way in enumerate(ways.values()):
-        for slot, (column, (share, follows)) in enumerate(way.items()):
-            found.columns[leaf, slot], found.shares[leaf, slot], found.follows[leaf, slot] = (
-                column,
-                share,
-                follows,
-            )
-    return found

@@ -1,7 +1,7 @@
 """The one module through which the app sees inside the engine. Nothing here is public."""
 
 from gbdt_engine._arrays import SMALLEST_DENOMINATOR, Floats, Indices, Mask, safe_ratio
-from gbdt_engine._contributions import contributions, expected_scores
+from gbdt_engine._contributions import RowWays
 from gbdt_engine._dataset import Dataset, encode, label_text, prepare
 from gbdt_engine._errors import Note
 from gbdt_engine._features import UNSEEN, Feature, Kind, distinct_values

@@ -1,18 +1,39 @@
 """A forest's free test: each training row, predicted by the trees that did not draw it."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gbdt_engine._arrays import Floats, Indices
 from gbdt_engine._trace import Trace
 
 
-class OutOfBag(NamedTuple):
+@dataclass(eq=False)
+class OutOfBag:
+    """After some rounds. Those that are only passed through are never scored."""
+
+    trace: Trace
+    left_out: tuple[NDArray[np.uint8], ...]  # by round: a bit for each row
     tree_counts: Indices  # by row; 0 for one that every tree drew, or that is held out
-    scores: Floats
-    misses: Floats  # by row: 1 for the wrong class and else 0, or the squared error
+    totals: Floats
+
+    @cached_property
+    def scores(self) -> Floats:
+        return self.trace.scoring.kept(self.totals / np.maximum(self.tree_counts, 1)[:, None])
+
+    @cached_property
+    def misses(self) -> Floats:
+        """By row: 1 for the wrong class and else 0, or the squared error."""
+        if self.trace.data.classes:
+            return np.asarray(self.trace.classify(self.scores) != self.trace.data.class_of_row, np.float64)
+        return self.trace.reported_losses(self.scores)
+
+    def rounds_without(self, row: int) -> list[int]:
+        byte, bit = divmod(row, 8)
+        return [number for number, bits in enumerate(self.left_out, 1) if bits[byte] >> bit & 1]
 
     @property
     def rows(self) -> Indices:
@@ -27,11 +48,13 @@ class OutOfBag(NamedTuple):
 def out_of_bag(trace: Trace) -> Iterator[OutOfBag]:
     """After each round."""
     data, training = trace.data, ~trace.held_out
-    total, counts = np.zeros_like(data.observed), np.zeros(len(training), np.intp)
+    found = OutOfBag(trace, (), np.zeros(len(training), np.intp), np.zeros_like(data.observed))
     for number in range(1, len(trace.rounds) + 1):
         left_out = training & (trace.method.draw(training, number) == 0)
-        total = total + trace.ensemble.round_outputs(number, data.values) * left_out[:, None]
-        counts = counts + left_out
-        scores = trace.scoring.kept(total / np.maximum(counts, 1)[:, None])
-        is_wrong = trace.classify(scores) != data.class_of_row
-        yield OutOfBag(counts, scores, 1.0 * is_wrong if data.classes else trace.reported_losses(scores))
+        found = OutOfBag(
+            trace,
+            (*found.left_out, np.packbits(left_out, bitorder="little")),
+            found.tree_counts + left_out,
+            found.totals + trace.ensemble.round_outputs(number, data.values) * left_out[:, None],
+        )
+        yield found

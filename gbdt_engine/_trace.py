@@ -12,7 +12,7 @@ from gbdt_engine._forced import ForcedSplit
 from gbdt_engine._losses import Standing
 from gbdt_engine._methods import Method
 from gbdt_engine._stopping import StopCause
-from gbdt_engine._trees.tree import Leaves, route
+from gbdt_engine._trees.tree import Leaves, children_of, route
 
 
 @dataclass(eq=False)
@@ -44,8 +44,9 @@ class Trace:
                 leaves = Leaves(tree.splits, route(tree.splits, self.data.values), ~self.held_out)
                 counts = leaves.sums(np.ones(len(self.held_out)))
             self._row_counts[key] = counts = counts.copy()
-            for node in range(len(counts) - 1, 0, -1):
-                counts[tree.nodes[node].parent] += counts[node]
+            for number in reversed(range(len(tree.splits))):
+                yes, no = children_of(number)
+                counts[tree.splits[number].node] += counts[yes] + counts[no]
         return self._row_counts[key]
 
     def standing(self, rounds_done: int) -> Standing:

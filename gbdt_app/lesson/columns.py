@@ -10,7 +10,7 @@ from gbdt_app.lesson.figures import RowFigures
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.numbers import Shown, short
 from gbdt_app.tables.cells import excerpt
-from gbdt_engine._inspect import UNSEEN, Floats, contributions, expected_scores
+from gbdt_engine._inspect import UNSEEN, Floats, RowWays
 
 _MOST_BARS = 6
 _LOWERS = 5  # the palette's light blue
@@ -30,11 +30,15 @@ class Contributions:
     done: int
 
     @cached_property
+    def _ways(self) -> RowWays:
+        return RowWays(self.lesson.trace, self.row.values, self.output, self.done)
+
+    @cached_property
     def parts(self) -> Floats:
-        return np.asarray(contributions(self.lesson.trace, self.row.values, self.output, self.done)[0])
+        return self._ways.contributions()
 
     def expected(self, known: list[list[bool]]) -> Floats:
-        return expected_scores(self.lesson.trace, self.row.values, self.output, np.array(known), self.done)
+        return self._ways.expected_scores(np.array(known))
 
     @cached_property
     def baseline(self) -> float:

@@ -1,5 +1,7 @@
 """What the lesson says of each column."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,7 +15,7 @@ from gbdt_app.lesson.dependence import dependence
 from gbdt_app.lesson.outline import Place
 from gbdt_app.project import Project
 from gbdt_app.tables import Table
-from gbdt_engine import Settings
+from gbdt_engine import Settings, _contributions
 from tests.lesson.calculator import links_checked
 from tests.samples import ARTICLE, flat, lesson_of, samples
 
@@ -58,3 +60,10 @@ def test_partial_dependence_is_scikit_learns():
 def test_partial_dependence_steps_at_the_thresholds():
     [steps] = dependence(lesson_of(ARTICLE), 1, 0)[1].series
     assert (steps.kind, steps.x.tolist()) == ("steps", [12, 38, 65.5, 87])
+
+
+def test_the_view_walks_each_tree_once():
+    lesson = lesson_of("article")
+    with patch.object(_contributions, "_ways", wraps=_contributions._ways) as walks:
+        assert any(flat(whys.VIEWS["why_column"].build(lesson, Place("new", 2), None), Grid))
+    assert walks.call_count == 2

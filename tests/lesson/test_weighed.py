@@ -1,6 +1,7 @@
 """AdaBoost's and the forest's lessons."""
 
 import re
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from gbdt_app.project import Project
 from gbdt_app.render.plain import block_lines, step_text
 from gbdt_app.tables import Table
 from gbdt_engine import Settings
+from gbdt_engine._methods import forest
 from tests.lesson.test_scenes import every_scene, figures_in, scenes_of, step_at, text
 from tests.samples import PROJECTS, every_place, flat, lesson_of
 
@@ -87,3 +89,13 @@ def test_a_row_that_every_tree_drew_has_no_out_of_bag_prediction():
     pairs = zip(columns["weight:0:0"]["cells"], columns["oob:1:0"]["cells"], strict=True)
     assert {(weight == "0", shown != "–") for weight, shown in pairs} == {(True, True), (False, False)}
     assert "every tree so far drew it" in scenes.part("figure/oob:1:0:2")
+
+
+def test_the_out_of_bag_step_repeats_no_draw_and_names_the_trees_that_missed_a_row():
+    lesson = lesson_of("forest-numbers")
+    with patch.object(forest, "bootstrap_counts", wraps=forest.bootstrap_counts) as draws:
+        lesson.moment(Place("oob", 8))
+    assert draws.call_count == 8
+    counts = np.array([lesson.trace.method.draw(~lesson.trace.held_out, n) for n in range(1, 9)])
+    for row, drawn in enumerate(counts.T):
+        assert lesson.figures.row(row).missed_by(8) == [*np.flatnonzero(drawn == 0) + 1]

@@ -56,8 +56,7 @@ class ForestRow(WeighedRow):
 
     def missed_by(self, done: int) -> list[int]:
         """The trees that did not draw this training row."""
-        draw, training = self._trace.method.draw, ~self._trace.held_out
-        return [number for number in range(1, done + 1) if not draw(training, number)[self.row]]
+        return self.figures.out_of_bag(done).rounds_without(self.row or 0)
 
     def oob(self, done: int, k: int) -> Figure:
         found, id = self.figures.out_of_bag(done), FigureId("oob", done, k, self.id)
