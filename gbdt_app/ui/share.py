@@ -1,5 +1,6 @@
 """The Share page: a link, the project file, and everything to take away."""
 
+from contextlib import suppress
 from functools import partial
 from html import escape
 
@@ -13,12 +14,13 @@ from gbdt_app.project import costs
 from gbdt_app.project.storage import MAX_LINK_CHARS
 from gbdt_app.render import pictures
 from gbdt_app.render.qr import qr_code
-from gbdt_app.ui import address, display, embed, materials
+from gbdt_app.ui import address, display, embed, fitting, materials
 from gbdt_app.ui.controls import class_picker, pick, row, tabs, ticks
 from gbdt_app.ui.downloads import download, file_button
 from gbdt_app.ui.reading import open_file, refusal, uploader
 from gbdt_app.ui.state import Visitor, visitor
 from gbdt_app.ui.waiting import Task
+from gbdt_engine import InputError
 
 _PICTURE_TYPES = {"svg": "image/svg+xml", "png": "image/png", "dot": "text/vnd.graphviz"}
 
@@ -59,6 +61,9 @@ def _show_link(current: Visitor, link: str | None) -> None:
     st.code(link, language=None)
     is_local = any(f"//{host}" in link for host in ("localhost", "127.0.0.1"))
     display.show([Text(t("share.contains_data"), "note"), *[Text(t("share.local"), "caption")] * is_local])
+    with suppress(InputError):  # a table that cannot be trained can still be shared
+        if fitting.task(current.project).seconds > costs.LONG:
+            display.show([Text(t("share.slow"), "warning")])
 
 
 def _embed(current: Visitor) -> str | None:

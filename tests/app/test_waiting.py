@@ -131,6 +131,15 @@ def test_work_for_a_page_stops_when_the_page_is_left(all_is_slow):
     assert not errand.is_running
 
 
+def test_whoever_shares_a_link_is_told_if_it_will_make_its_readers_wait():
+    def is_told(project):
+        app = start(Visitor(work=Work(project), linked=project)).switch_page("pages/share.py").run()
+        return Translator()("share.slow") in text_of(app)
+
+    assert is_told(LARGEST) and not is_told(example("penguins"))
+    assert not is_told(ARTICLE.with_settings(max_leaf_nodes=65))
+
+
 def test_no_file_is_made_before_its_click_and_then_only_that_one():
     app = start(Visitor(choices={"view-share": "materials"})).switch_page("pages/share.py").run()
     assert not app.get("download_button") and not app.get("progress")
