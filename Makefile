@@ -25,11 +25,8 @@ lint: .venv/dev-ready node_modules
 	npm run --silent lint
 
 benchmarks: .venv/dev-ready
-	$(BIN)/python -m benchmarks.fit_speed
-	$(BIN)/python -m benchmarks.explain_speed
-	$(BIN)/python -m benchmarks.export_speed
-	$(BIN)/python -m benchmarks.click_to_paint
-	$(BIN)/python -m benchmarks.classroom_load
+	missed=0; for name in click_to_paint classroom_load export_speed fit_speed explain_speed; do \
+		$(BIN)/python -m benchmarks.$$name || missed=1; done; exit $$missed
 
 node_modules: package.json
 	npm install --silent --no-package-lock
