@@ -100,14 +100,18 @@ def _table_picker(current: Visitor) -> None:
     t, work = current.t, current.work
     own = {each.id: each for each in reversed(current.shelf) if each.origin not in EXAMPLES}
     shown = work.origin if work.origin in EXAMPLES else work.id
+    names = {
+        option: own[option].name if option in own else t(f"example.{option}.name")
+        for option in (*own, *examples_for(t.language), shown)
+    }
     bound(
         st.selectbox,
         "example",
         t("sidebar.table"),
         shown,
         lambda chosen: current.open(own[chosen]) if chosen in own else current.open_example(chosen),
-        options=list(dict.fromkeys([*own, *examples_for(t.language), shown])),
-        format_func=lambda option: own[option].name if option in own else t(f"example.{option}.name"),
+        options=list(names),
+        format_func=names.get,
     )
 
 

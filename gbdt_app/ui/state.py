@@ -195,8 +195,12 @@ class Visitor:
         self.work.place, self.cue = place, self.cue + 1
 
     def speak(self, language: str) -> None:
-        """The opening example follows the language, unless it was changed."""
-        was, self.t = opening_example(self.t.language), Translator(language)
+        """The opening example follows the language, and so do the names that we gave, unless changed."""
+        before, was, self.t = self.t, opening_example(self.t.language), Translator(language)
+        for each in self.shelf:
+            key = f"pattern.{each.recipe.name}" if each.recipe else "shelf.exercise"
+            if each.origin and each.name == before(key):
+                self.rename(each, self.t(key))
         work, name = self.set_aside or self.work, opening_example(language)
         settings = work.project.settings
         is_untouched = work.origin == was and work.project == replace(example(was), settings=settings)

@@ -272,6 +272,16 @@ def test_the_playground_lends_a_newcomer_a_pattern_until_they_leave():
     assert on_page(app, "playground") is opening
 
 
+def test_a_patterns_name_follows_the_language_until_it_is_renamed():
+    visitor = Visitor()
+    pattern = on_page(start(visitor), "playground")
+    visitor.speak("zh-Hans")
+    assert pattern.name == Translator("zh-Hans")(f"pattern.{pattern.recipe.name}")
+    visitor.rename(pattern, "Week 3")
+    visitor.speak("en")
+    assert pattern.name == "Week 3"
+
+
 @pytest.mark.parametrize(("name", "language"), KINDS)
 def test_the_playground_pictures_the_visitors_own_table(name, language):
     visitor = Visitor(Translator(language), Work(PROJECTS[name]), choices={"hold": name == "messy"})
