@@ -6,6 +6,7 @@ from importlib.resources import files
 from typing import Any
 
 import numpy as np
+import plotly.graph_objects as go
 import plotly.io
 import plotly.offline
 
@@ -21,6 +22,18 @@ _FEW_POINTS = 25
 def literal(text: str) -> str:
     """Plotly reads tags and entities in every label."""
     return html.escape(text, quote=False)
+
+
+class ReadyFigure(go.Figure):  # type: ignore[misc]
+    """Streamlit validates a dictionary, but takes a Figure's word for its own."""
+
+    def __init__(self, spec: Spec) -> None:
+        super().__init__()
+        self._spec = spec
+
+    def to_dict(self) -> Spec:
+        """The empty figure brings the default template."""
+        return self._spec | {"layout": super().to_dict()["layout"] | self._spec["layout"]}
 
 
 def as_json(spec: Spec) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count, groupby
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from gbdt_app.lesson.blocks import Beside, Block, Chart, Diagram, Text
@@ -16,18 +15,6 @@ from gbdt_app.ui import fitting
 from gbdt_app.ui.state import visitor
 from gbdt_engine import InputError
 from gbdt_engine._inspect import Note, Trace
-
-
-class ReadyFigure(go.Figure):  # type: ignore[misc]
-    """Streamlit validates a dictionary, but takes a Figure's word for its own."""
-
-    def __init__(self, spec: charts.Spec) -> None:
-        super().__init__()
-        self._spec = spec
-
-    def to_dict(self) -> charts.Spec:
-        """The empty figure brings the default template."""
-        return self._spec | {"layout": super().to_dict()["layout"] | self._spec["layout"]}
 
 
 def heading(title: str, *sentences: str, kicker: str = "") -> None:
@@ -68,7 +55,7 @@ def _show_picture(block: Block, key: str) -> None:
     match block:
         case Chart():
             spec = charts.chart_spec(block)
-            st.plotly_chart(ReadyFigure(spec), config=charts.CONFIG, key=f"chart{key}")
+            st.plotly_chart(charts.ReadyFigure(spec), config=charts.CONFIG, key=f"chart{key}")
         case Diagram():
             st.html(image_html(block))
         case Beside():

@@ -27,9 +27,8 @@ from gbdt_app.locales import LANGUAGES, Translator
 from gbdt_app.project import Project
 from gbdt_app.project.examples import example
 from gbdt_app.project.examples.patterns import PATTERNS, pattern_table
-from gbdt_app.render.charts import chart_spec
+from gbdt_app.render.charts import ReadyFigure, chart_spec
 from gbdt_app.render.plain import block_lines, step_text
-from gbdt_app.ui.display import ReadyFigure
 from gbdt_engine import Settings
 from tests.samples import PROJECTS, every_place, flat, lesson_of, samples
 
