@@ -25,13 +25,29 @@ def far_url(url):
         yield address
 
 
+@pytest.fixture(scope="session")
+def spare_tabs():
+    """Half of a new tab's cost is compiling Streamlit and Plotly, so a test hands its first tab on."""
+    return []
+
+
 @pytest.fixture(autouse=True)
-def close_tabs(browser):
+def close_tabs(browser, spare_tabs):
     yield
-    for context in browser.contexts:
+    for context in {*browser.contexts} - {tab.context for tab in spare_tabs}:
         context.close()
 
 
 @pytest.fixture
-def visit(browser, url):
-    return lambda path="/", **options: App(browser, url + path, **options)
+def visit(browser, url, spare_tabs):
+    desktops = []
+
+    def open_app(path="/", **options):
+        if options.keys() & {"locale", "has_touch", "is_mobile"}:  # these are fixed when a profile is made
+            return App(browser, url + path, **options)
+        desktops.append(App(browser, url + path, tab=spare_tabs.pop() if spare_tabs else None, **options))
+        return desktops[-1]
+
+    yield open_app
+    if desktops:
+        spare_tabs.append(desktops[0].leave())

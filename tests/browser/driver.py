@@ -14,6 +14,7 @@ import time
 import urllib.request
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import urljoin
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -173,20 +174,48 @@ class Stage:
 class App:
     """One visitor's tab."""
 
-    def __init__(self, browser, url, *, locale="en-US", size=(1280, 720), scheme="light", **options):
-        viewport = {"width": size[0], "height": size[1]}
-        self.context = browser.new_context(viewport=viewport, locale=locale, color_scheme=scheme, **options)
-        self.page = self.context.new_page()
+    def __init__(
+        self,
+        browser,
+        url,
+        *,
+        size=(1280, 720),
+        scheme="light",
+        reduced_motion="no-preference",
+        tab=None,
+        **device,
+    ):
+        """Opens the address in a new profile, unless it is given a tab that another visitor has left."""
+        self.page = tab or browser.new_context(**{"locale": "en-US"} | device).new_page()
+        self.context, self._opened = self.page.context, url
+        self.page.set_viewport_size({"width": size[0], "height": size[1]})
+        self.page.emulate_media(color_scheme=scheme, reduced_motion=reduced_motion)
         self.requests, self.errors, self.sent = [], [], []
-        self.page.on("pageerror", self._note_error)
-        self.page.on("websocket", lambda link: link.on("framesent", lambda frame: self.sent.append(frame)))
-        self.page.on("request", lambda request: self.requests.append(request.url))
+        self._listeners = {
+            "pageerror": self._note_error,
+            "websocket": lambda link: link.on("framesent", lambda frame: self.sent.append(frame)),
+            "request": lambda request: self.requests.append(request.url),
+        }
+        for event, listener in self._listeners.items():
+            self.page.on(event, listener)
         self.page.goto(url)
         self.page.locator(".stMain .stElementContainer:visible").first.wait_for()
         self.main = self.page.locator(".stMain")
         self.title = self.main.locator(".lab-heading h2").first
         self.stage, self.sheet = Stage(self.page), self.main.locator(".lab-sheet")
         self.settle()
+
+    def leave(self):
+        """Returns the tab with nothing of this visitor in it, but with its scripts still compiled."""
+        for event, listener in self._listeners.items():
+            self.page.remove_listener(event, listener)
+        self.page.unroute_all(behavior="ignoreErrors")
+        self.page.goto(urljoin(self._opened, "/_stcore/health"))  # the app saves as it unloads
+        self.page.evaluate("sessionStorage.clear(), localStorage.clear()")
+        self.page.mouse.move(0, 0)
+        self.context.clear_cookies()
+        self.context.clear_permissions()
+        return self.page
 
     def _note_error(self, error):
         if error.message != "undefined":  # Plotly rejects an interrupted animation, with no reason

@@ -76,6 +76,7 @@ def test_controls_whose_code_arrives_after_the_tabs_tables_change_nothing(visit)
     app.page.reload()
     app.stage.rest()
     app.page.wait_for_function("!window.gbdtLabKeeper.isWaiting")
+    assert held
     for request in held:
         request.continue_()
     expect(cell).to_have_value("7")
