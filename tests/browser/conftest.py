@@ -43,7 +43,7 @@ def visit(browser, url, spare_tabs):
     desktops = []
 
     def open_app(path="/", **options):
-        if options.keys() & {"locale", "has_touch", "is_mobile"}:  # these are fixed when a profile is made
+        if options.keys() - {"size", "scheme", "reduced_motion"}:  # any other is fixed with the profile
             return App(browser, url + path, **options)
         desktops.append(App(browser, url + path, tab=spare_tabs.pop() if spare_tabs else None, **options))
         return desktops[-1]

@@ -179,6 +179,7 @@ class App:
         browser,
         url,
         *,
+        locale="en-US",
         size=(1280, 720),
         scheme="light",
         reduced_motion="no-preference",
@@ -186,7 +187,7 @@ class App:
         **device,
     ):
         """Opens the address in a new profile, unless it is given a tab that another visitor has left."""
-        self.page = tab or browser.new_context(**{"locale": "en-US"} | device).new_page()
+        self.page = tab or browser.new_context(locale=locale, **device).new_page()
         self.context, self._opened = self.page.context, url
         self.page.set_viewport_size({"width": size[0], "height": size[1]})
         self.page.emulate_media(color_scheme=scheme, reduced_motion=reduced_motion)
