@@ -258,6 +258,15 @@ class App:
             self.page.keyboard.press(key)
             self.settle()
 
+    def tap(self, x, y, at_seconds=(0,)):
+        """Each tap is stamped with its own moment, as a screen does, however late a busy page gets to it."""
+        screen, start = self.context.new_cdp_session(self.page), time.time() - max(at_seconds)
+        for moment in at_seconds:
+            for kind, points in (("touchStart", [{"x": x, "y": y}]), ("touchEnd", [])):
+                touch = {"type": kind, "touchPoints": points, "timestamp": start + moment}
+                screen.send("Input.dispatchTouchEvent", touch)
+        screen.detach()
+
     def segment(self, key, text):
         self.control(key).get_by_text(text, exact=True).click()
         self.settle()

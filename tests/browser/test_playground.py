@@ -56,8 +56,8 @@ def test_every_click_counts_once_on_a_slow_link_and_outlasts_a_refresh(browser, 
     for step in range(5):
         app.page.mouse.click(*spot(app, 0.03 + 0.06 * step, 0.97))
     app.page.mouse.click(*spot(app, 0.03, 0.97))  # takes back one that may not have arrived yet
-    for _ in range(2):
-        app.page.touchscreen.tap(*spot(app, 0.97, 0.97))
+    app.tap(*spot(app, 0.97, 0.97), at_seconds=(0, 0.2))
+    app.tap(*spot(app, 0.8, 0.03), at_seconds=(0, 0.7))  # too slow for a double tap: it adds and takes back
     app.page.keyboard.press("Tab")
     app.main.locator(".editable").focus()
     for key in ["ArrowLeft"] * 24 + ["Enter"]:
