@@ -8,6 +8,7 @@ from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from gbdt_app.lesson.blocks import Text
 from gbdt_app.project import Project, costs
@@ -44,7 +45,8 @@ def uploader(name: str, label: str, take: Callable[[str, bytes], object], **deta
     key = f"{name}-{count}"
 
     def on_change() -> None:
-        if (file := st.session_state[key]) is not None:
+        # A browser that is behind names the file again, after it was taken and deleted.
+        if isinstance(file := st.session_state[key], UploadedFile):
             choices[f"count-{name}"] = count + 1
             if context := get_script_run_ctx():  # or Streamlit would keep it until the visitor has gone
                 context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]

@@ -102,6 +102,7 @@ class Wire:
             await self.run(fragment=fragment)
 
     async def upload(self, key, name, content):
+        """Gives the field's state, which a browser repeats for as long as it shows the field."""
         request = BackMsg(
             file_urls_request={"request_id": name, "file_names": [name], "session_id": self.session}
         )
@@ -112,7 +113,9 @@ class Wire:
         await asyncio.to_thread(self._put, urls.upload_url, name, content)
         sent = {"name": name, "size": len(content), "file_id": urls.file_id, "file_urls": urls}
         field = self.find(f"{key}-")[0]
-        await self.run(WidgetState(id=field.id, file_uploader_state_value={"uploaded_file_info": [sent]}))
+        state = WidgetState(id=field.id, file_uploader_state_value={"uploaded_file_info": [sent]})
+        await self.run(state)
+        return state
 
     def _put(self, path, name, content):
         home = f"http://127.0.0.1:{self.port}"
