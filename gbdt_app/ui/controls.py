@@ -67,10 +67,12 @@ def bound(
         st.session_state[key], st.session_state[f"{key}-look"] = current, look
 
     def report() -> None:
-        value = st.session_state[key]
-        # A browser that is behind may name a choice that has gone since.
+        nonlocal current
+        # A browser that is behind may repeat the value of a widget that has gone, or name a choice that has.
+        if (value := st.session_state[key]) == current:
+            return
         if widget is not st.selectbox or value in details["options"] or details.get("accept_new_options"):
-            change(value)
+            change(current := value)
 
     widget(label, key=key, on_change=guarded(report), **details)
 

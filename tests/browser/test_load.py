@@ -5,7 +5,7 @@ import io
 import re
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import psutil
 import pytest
@@ -54,19 +54,6 @@ def test_typing_goes_on_while_a_large_table_gains_a_row(visit):
     app.settle()
     lines = app.table()
     assert (len(lines), lines[-2][0], lines[-1][:3]) == (13_002, "5", ["6", "7", ""])
-
-
-def test_a_message_that_crosses_the_answer_to_an_upload_does_not_open_it_again(url):
-    async def upload_and_repeat():
-        visitor = await Wire(urlsplit(url).port, page="data").arrive()
-        await visitor.run(await visitor.upload("upload", "mine.csv", table_file(20)))
-        await visitor.leave()
-        return visitor
-
-    with ThreadPoolExecutor() as beside_playwright:
-        visitor = beside_playwright.submit(asyncio.run, upload_and_repeat()).result()
-    assert visitor.errors == 0
-    assert sum("mine" in name for name in visitor.find("example")[0].options) == 1
 
 
 def uploaded_bytes(process):

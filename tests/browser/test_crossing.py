@@ -1,0 +1,43 @@
+"""On a slow link, a message can cross the server's answer. It repeats the values of controls that have gone."""
+
+import asyncio
+import json
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
+
+from streamlit.proto.WidgetStates_pb2 import WidgetState
+
+from tests.browser.wire import Wire
+
+
+def on_the_data_page(url, act):
+    async def visit():
+        visitor = await Wire(urlsplit(url).port, page="data").arrive()
+        await act(visitor)
+        await visitor.leave()
+        assert visitor.errors == 0
+        return visitor
+
+    with ThreadPoolExecutor() as beside_playwright:
+        return beside_playwright.submit(asyncio.run, visit()).result()
+
+
+def test_an_upload_is_opened_once(url):
+    async def act(visitor):
+        await visitor.run(await visitor.upload("upload", "mine.csv", b"x,y\n1,0\n2,1\n"))
+
+    tables = on_the_data_page(url, act).find("example")[0].options
+    assert sum("mine" in name for name in tables) == 1
+
+
+def test_one_tables_positive_class_does_not_reach_the_next(url):
+    async def act(visitor):
+        states = [
+            WidgetState(id=visitor.find(key)[0].id, string_value=value)
+            for key, value in (("positive", "Yes"), ("example", "Weight (regression)"))
+        ]
+        for _ in range(2):
+            await visitor.run(*states)
+
+    address = json.loads(on_the_data_page(url, act).find("page-script")[0].json)
+    assert address["query"].get("example") == "weight"
