@@ -1,4 +1,4 @@
-"""On a slow link, a message can cross the server's answer. It repeats the values of controls that have gone."""
+"""On a slow link, a message can cross the answer, and repeat the values of controls that have gone."""
 
 import asyncio
 import json
