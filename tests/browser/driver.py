@@ -244,6 +244,14 @@ class App:
         expect(self.page.locator(".stException")).to_have_count(0)
         assert self.errors == [], self.errors
 
+    def has_sent(self, part):
+        """Waits for a message to the server that holds these bytes."""
+        for _ in range(300):
+            if any(part in frame for frame in self.sent):
+                return
+            self.page.wait_for_timeout(100)
+        raise TimeoutError(part)
+
     def control(self, key):
         """By its key, with or without the language that follows it."""
         endings = ("", "-en", "-zh-Hant", "-zh-Hans")

@@ -39,11 +39,12 @@ def test_stepping_sliding_and_switching_language_keep_the_readers_place(visit):
 
 def test_no_quick_key_press_is_lost_and_none_inside_a_round_reaches_the_server(visit):
     app = visit("/?example=overfit&step=residuals-3")
+    app.has_sent(b"rows/2/")  # the last of what is fetched ahead
     sent = len(app.sent)
     for key in ["ArrowRight"] * 9 + ["ArrowLeft"]:
         app.page.keyboard.press(key)
     app.stage.is_at("outputs-3-0-0")
-    assert len(app.sent) == sent > 0
+    assert len(app.sent) == sent
     for _ in range(41):
         app.page.keyboard.press("ArrowRight")
     app.stage.is_at("update-7-0-0")
