@@ -115,7 +115,8 @@ export class TreePane {
     const [share, length, out] = [Math.min(0.6, lowest / drop), Math.hypot(across, drop), side ? 1 : -1];
     const x = fromX + share * across + (out * (flow / 2 + 5) * drop) / length;
     const y = fromY + share * drop - (out * (flow / 2 + 9) * across) / length;
-    label.style.transform = translation([x, Math.max(y, fromY + 9)]);
+    const lowered = Math.max(0, fromY + 9 - y); // along the edge, until it is clear of the question above
+    label.style.transform = translation([x + (lowered * across) / drop, y + lowered]);
     setHtml(one(label, "span"), escape(answer ?? ""));
   }
 }

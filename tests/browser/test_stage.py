@@ -33,6 +33,11 @@ BOXES = """nodes => Object.fromEntries(nodes.map(node => {
     const { left, top, right, bottom } = node.getBoundingClientRect();
     return [node.dataset.node, [left, top, right, bottom]];
 }))"""
+ANSWERS_ON_BRANCHES = """tree => [...tree.querySelectorAll('.answer span')].filter(answer => {
+    const { left, right, top, height } = answer.getBoundingClientRect(), baseline = top + 0.75 * height;
+    return [...tree.querySelectorAll('.flow')].some(flow => [left + 1, right - 1].some(x =>
+        flow.isPointInStroke(new DOMPoint(x, baseline).matrixTransform(flow.getScreenCTM().inverse()))));
+}).map(answer => answer.textContent)"""
 
 
 def link(project, step):
@@ -99,7 +104,7 @@ def test_eight_leaves_grow_in_full_view_and_no_question_moves(visit):
             assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1], code
         if code.startswith("outputs"):
             break
-    assert len(questions) == 7
+    assert len(questions) == 7 and stage.tree.evaluate(ANSWERS_ON_BRANCHES) == []
 
 
 def test_a_long_formula_shows_its_result_and_neither_it_nor_a_why_crops_a_pane(visit):
