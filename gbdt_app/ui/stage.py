@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 from secrets import token_hex
 from typing import Any
 
@@ -14,9 +13,9 @@ from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.cuts import Cuts
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
-from gbdt_app.render import charts, player
+from gbdt_app.render import player
 from gbdt_app.render.scenes import Running, Scenes
-from gbdt_app.ui import display, fitting, waiting
+from gbdt_app.ui import display, fitting, plotly_file, waiting
 from gbdt_app.ui.controls import guarded, row
 from gbdt_app.ui.state import Visitor, visitor
 from gbdt_app.ui.turns import on_the_spot
@@ -80,20 +79,12 @@ def _fragment(
         if keeps_place
         else {"step": Place("new").code, "row": None, "why": None},
         "hidesResults": hides_results,
-        "plotly": _plotly_address(),
+        "plotly": plotly_file.address(),
         "entry": "streamlit.js",
         "sources": None if wish else player.sources(),
     }
     component = st.components.v2.component("stage", js=player.loader(), isolate_styles=False)
     component(key=key, data=delivery, on_wish_change=take_bookmark, on_action_change=guarded(act))
-
-
-@cache
-def _plotly_address() -> str:
-    """Streamlit serves a component's folder, so Plotly's own copy of plotly.js is declared as one."""
-    version, folder = charts.plotly_folder()
-    name = st.components.v1.declare_component(f"plotly-{version}", path=folder).name
-    return f"component/{name}/plotly.min.js"
 
 
 def _act(current: Visitor, lesson: Lesson, action: Json) -> None:

@@ -8,6 +8,8 @@ from gbdt_app.project import storage
 from tests.browser.driver import App, server
 from tests.samples import PROJECTS
 
+DOWNLOADS = "performance.getEntriesByType('resource').map(each => each.toJSON())"
+
 
 def test_stepping_sliding_and_switching_language_keep_the_readers_place(visit):
     app = visit()
@@ -62,7 +64,7 @@ def test_playing_pausing_and_scrubbing(visit):
     app.stage.is_at("update-40-0-0")
 
 
-def test_a_refresh_keeps_the_followed_row_the_open_view_and_the_threshold(visit):
+def test_a_refresh_keeps_the_followed_row_the_open_view_the_threshold_and_plotly(visit):
     app = visit("/?step=outputs-1-0-0")
     app.stage.button("Row 4").click()
     app.stage.button("Why divide by Σp(1−p)?").click()
@@ -70,6 +72,9 @@ def test_a_refresh_keeps_the_followed_row_the_open_view_and_the_threshold(visit)
     app.page.reload()
     expect(app.stage.table.locator("tr.is-followed")).to_have_attribute("data-row", "4")
     expect(app.stage.working).to_contain_text("Output of leaf A")
+    app.stage.rest()
+    [plotly] = [each for each in app.page.evaluate(DOWNLOADS) if each["name"].endswith("plotly.min.js")]
+    assert plotly["transferSize"] == 0 < 3 * plotly["encodedBodySize"] < plotly["decodedBodySize"]
 
     app.go("Convergence")
     app.segment("view-convergence", "Loss")
