@@ -4,10 +4,21 @@ import pytest
 
 from tests.browser.driver import HOW_TO_GET_CHROMIUM, App, chromium, delayed, server
 
+# A test's page is short-lived, so what V8 does for the long run only takes a core from the other tests.
+SHORT_LIVED = [
+    "--no-enable-lazy-source-positions",  # or Plotly is parsed again for each stack that Playwright notes
+    "--no-turbofan",
+    "--no-maglev",
+    "--no-flush-bytecode",
+    "--no-memory-reducer",
+    "--single-threaded-gc",
+    "--min-semi-space-size=32",
+]
+
 
 @pytest.fixture(scope="session")
 def browser():
-    with chromium() as started:
+    with chromium(f"--js-flags={' '.join(SHORT_LIVED)}") as started:
         if started is None:
             pytest.skip(HOW_TO_GET_CHROMIUM)
         yield started

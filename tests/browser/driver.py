@@ -120,14 +120,14 @@ def delayed(port, round_trip):
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     """Yields the browser, or None when there is none."""
     with sync_playwright() as playwright:
         # The headless shell opens a window at far less cost.
         usual = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
         names = (os.environ.get("CHROMIUM", ""), *usual)
         path = next(filter(None, map(shutil.which, (*names, playwright.chromium.executable_path))), None)
-        yield path and playwright.chromium.launch(executable_path=path, args=QUIET_FLAGS)
+        yield path and playwright.chromium.launch(executable_path=path, args=[*QUIET_FLAGS, *flags])
 
 
 class Stage:
