@@ -1,6 +1,7 @@
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser.driver import HOW_TO_GET_CHROMIUM, App, chromium, delayed, server
 
@@ -30,7 +31,7 @@ def url(browser):
         yield running.url
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def far_url(url):
     with delayed(urlsplit(url).port, 0.15) as address:
         yield address
@@ -51,14 +52,18 @@ def close_tabs(browser, spare_tabs):
 
 @pytest.fixture
 def visit(browser, url, spare_tabs):
-    desktops = []
+    """Each visit also checks that its address names a page, and that no other host is asked."""
+    apps, desktops = [], []
 
-    def open_app(path="/", **options):
-        if options.keys() - {"size", "scheme", "reduced_motion"}:  # any other is fixed with the profile
-            return App(browser, url + path, **options)
-        desktops.append(App(browser, url + path, tab=spare_tabs.pop() if spare_tabs else None, **options))
-        return desktops[-1]
+    def open_app(path="/", home=url, **options):
+        is_desktop = options.keys() <= {"size", "scheme", "reduced_motion"}  # the profile fixes any other
+        tab = spare_tabs.pop() if is_desktop and spare_tabs else None
+        apps.append(app := App(browser, home + path, tab=tab, **options))
+        desktops.extend([app] * is_desktop)
+        expect(app.page.locator("[data-testid=stSidebarNav], [role=dialog]")).to_have_count(0)
+        return app
 
     yield open_app
     if desktops:
         spare_tabs.append(desktops[0].leave())
+    assert {urlsplit(request).hostname for app in apps for request in app.requests} <= {"127.0.0.1", None}

@@ -3,11 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import AXE, ROOT, App
+from tests.browser.driver import AXE, ROOT
 
 
-def test_300_cells_typed_without_a_pause_from_far_away(browser, far_url):
-    app = App(browser, f"{far_url}/data")
+def test_300_cells_typed_without_a_pause_from_far_away(visit, far_url):
+    app = visit("/data", far_url)
     app.click("blank")
     rows = [[str(12 + n), ("Toast", "Tea", "Jam")[n % 3], ("Yes", "No")[n % 2]] for n in range(100)]
     app.keys("".join(f"{cell}\t" for row in rows for cell in row))
@@ -16,8 +16,8 @@ def test_300_cells_typed_without_a_pause_from_far_away(browser, far_url):
     expect(app.sheet.get_by_role("rowheader").last).to_have_text("101")
 
 
-def test_a_cell_is_kept_without_enter_through_a_change_of_page_or_a_refresh(browser, far_url):
-    app = App(browser, f"{far_url}/data")
+def test_a_cell_is_kept_without_enter_through_a_change_of_page_or_a_refresh(visit, far_url):
+    app = visit("/data", far_url)
     app.pick_cell(0, 1)
     app.keys("13")
     app.go("Walkthrough")
@@ -51,8 +51,8 @@ def test_a_spreadsheets_keys(visit):
     expect(app.sheet.locator(":focus")).to_have_count(0)
 
 
-def test_an_input_method_composes_through_the_servers_answer(browser, far_url):
-    app = App(browser, f"{far_url}/data")
+def test_an_input_method_composes_through_the_servers_answer(visit, far_url):
+    app = visit("/data", far_url)
     keyboard = app.context.new_cdp_session(app.page)
     app.pick_cell(0, 1)
     app.keys("5\t")

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from benchmarks.workloads import number_table
 from gbdt_app.project import storage
 from tests.app.test_waiting import LARGEST
-from tests.browser.driver import NO_PROXY, App, server
+from tests.browser.driver import NO_PROXY, server
 from tests.browser.wire import Wire, errands
 
 LINK = urlencode(storage.to_query(LARGEST))
@@ -24,8 +24,8 @@ def table_file(rows):
     return number_table(rows, 11).round(3).to_csv(index=False).encode()
 
 
-def test_a_fit_is_started_cancelled_and_made_smaller_from_far_away(browser, far_url):
-    app = App(browser, f"{far_url}/?{LINK}")
+def test_a_fit_is_started_cancelled_and_made_smaller_from_far_away(visit, far_url):
+    app = visit(f"/?{LINK}", far_url)
     app.control("start-fit").locator("button:visible").dblclick()
     expect(app.main.get_by_role("progressbar")).to_have_attribute("aria-valuenow", re.compile("[1-9]"))
     app.control("n_estimators").get_by_role("slider").press("PageDown")

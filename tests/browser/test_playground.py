@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import AXE, ROOT, App
+from tests.browser.driver import AXE, ROOT
 
 
 def is_at(app, number):
@@ -45,8 +45,8 @@ def test_a_newcomer_gets_a_pattern_on_one_screen_and_keeps_the_opening_example(v
     expect(table_name(app)).to_have_value("Moons")
 
 
-def test_every_click_counts_once_on_a_slow_link_and_outlasts_a_refresh(browser, far_url):
-    app = App(browser, f"{far_url}/playground", has_touch=True)
+def test_every_click_counts_once_on_a_slow_link_and_outlasts_a_refresh(visit, far_url):
+    app = visit("/playground", far_url, has_touch=True)
     dots, said = app.main.locator(".model .area .dot"), app.main.locator("header p")
     expect(dots).to_have_count(200)
     app.press("PageDown")

@@ -41,8 +41,9 @@ def test_a_link_to_an_edited_table_opens_for_a_guest_and_for_nobody_else(visit):
 def test_a_deep_link_is_the_first_request_to_a_fresh_server(browser):
     query = urlencode(storage.to_query(PROJECTS["exact"]))
     with server() as fresh:
+        guest = None
         for _ in range(2):
-            guest = App(browser, f"{fresh.url}/predict?{query}")
+            guest = App(browser, f"{fresh.url}/predict?{query}", tab=guest and guest.leave())
             expect(guest.main).to_contain_text("≈ 0.9088")
             expect(guest.control("learning_rate")).to_be_visible()
             expect(guest.page.locator("[data-testid=stSidebarNav], [role=dialog]")).to_have_count(0)
@@ -57,6 +58,7 @@ def test_a_table_too_big_for_a_link_is_saved_and_opened_as_a_file(visit):
 
     other = visit("/share")
     expect(other.main.locator(".stCode")).to_contain_text("/?example=article&lang=en")
+    expect(other.main).to_contain_text("The link contains your table")
     expect(other.main.locator(".stCode button")).to_be_visible()
     expect(other.main.locator(".lab-qr img")).to_be_visible()
     other.upload("saved.json", saved, key="open-project")

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from gbdt_app.exports import export
 from gbdt_app.exports.job import Job
 from gbdt_app.locales import Translator
-from tests.browser.driver import App, Stage
+from tests.browser.driver import Stage
 from tests.samples import ARTICLE, PROJECTS
 
 TYPE_SIZES = """stage => ['.lab-lead', 'td', '.body'].map(
@@ -156,8 +156,8 @@ def test_practice_names_the_mistake_gives_a_hint_and_keeps_score(visit):
     expect(app.main).to_contain_text("Hours of study")
 
 
-def test_every_download_of_the_share_page_uses_what_is_typed_on_a_slow_link(browser, far_url):
-    app = App(browser, f"{far_url}/share")
+def test_every_download_of_the_share_page_uses_what_is_typed_on_a_slow_link(visit, far_url):
+    app = visit("/share", far_url)
     app.segment("view-share", "Slides and handouts")
     app.control("rounds").locator("input").fill("2")  # and no Enter
     assert b"these are not shown: 1" in app.download("slides")
