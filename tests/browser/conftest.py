@@ -60,7 +60,9 @@ def visit(browser, url, spare_tabs):
         tab = spare_tabs.pop() if is_desktop and spare_tabs else None
         apps.append(app := App(browser, home + path, tab=tab, **options))
         desktops.extend([app] * is_desktop)
-        expect(app.page.locator("[data-testid=stSidebarNav], [role=dialog]")).to_have_count(0)
+        expect(app.page.get_by_role("dialog")).to_have_count(0)
+        if "size" not in options:  # a phone lists the pages in its sidebar
+            expect(app.page.get_by_test_id("stSidebarNav")).to_have_count(0)
         return app
 
     yield open_app
