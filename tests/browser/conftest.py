@@ -52,20 +52,21 @@ def close_tabs(browser, spare_tabs):
 
 @pytest.fixture
 def visit(browser, url, spare_tabs):
-    """Each visit also checks that its address names a page, and that no other host is asked."""
-    apps, desktops = [], []
+    """Each visit also checks that its address names a page, and that only its own server is asked."""
+    homes, desktops = {}, []
 
     def open_app(path="/", home=url, **options):
-        is_desktop = options.keys() <= {"size", "scheme", "reduced_motion"}  # the profile fixes any other
-        tab = spare_tabs.pop() if is_desktop and spare_tabs else None
-        apps.append(app := App(browser, home + path, tab=tab, **options))
-        desktops.extend([app] * is_desktop)
+        if options.keys() - {"size", "scheme", "reduced_motion"}:  # any other is fixed with the profile
+            app = App(browser, home + path, **options)
+        else:
+            app = App(browser, home + path, tab=spare_tabs.pop() if spare_tabs else None, **options)
+            desktops.append(app)
+        homes[app] = home
         expect(app.page.get_by_role("dialog")).to_have_count(0)
-        if "size" not in options:  # a phone lists the pages in its sidebar
-            expect(app.page.get_by_test_id("stSidebarNav")).to_have_count(0)
         return app
 
     yield open_app
     if desktops:
         spare_tabs.append(desktops[0].leave())
-    assert {urlsplit(request).hostname for app in apps for request in app.requests} <= {"127.0.0.1", None}
+    for app, home in homes.items():
+        assert [each for each in app.requests if not each.startswith((home, "data:", "blob:"))] == []

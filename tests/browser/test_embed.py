@@ -35,6 +35,7 @@ def test_the_qr_code_scans_and_the_snippet_plays_inside_another_site(visit, tmp_
 
     with course_page(tmp_path, snippet) as address:
         app.page.goto(address)
+        app.requests.remove(address)  # the test asked for it, not the app
         frame = app.page.frame_locator("iframe")
         stage = Stage(frame)
         stage.is_at("residuals-1-0-0")

@@ -58,7 +58,6 @@ def test_a_table_too_big_for_a_link_is_saved_and_opened_as_a_file(visit):
 
     other = visit("/share")
     expect(other.main.locator(".stCode")).to_contain_text("/?example=article&lang=en")
-    expect(other.main).to_contain_text("The link contains your table")
     expect(other.main.locator(".stCode button")).to_be_visible()
     expect(other.main.locator(".lab-qr img")).to_be_visible()
     other.upload("saved.json", saved, key="open-project")

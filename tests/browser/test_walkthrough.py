@@ -93,7 +93,6 @@ def test_a_refresh_keeps_the_followed_row_the_open_view_the_threshold_and_plotly
 def test_on_predict_the_new_row_goes_down_each_tree(visit):
     app = visit("/predict")
     expect(app.main.locator(".lab-formula").first).to_contain_text("Log-odds")
-    expect(app.main).to_contain_text("F = 0.7 + 0.8 × 1.4 + 0.8 × 0.6 = 2.3")
     expect(app.stage.tree.locator(".in-hand")).to_contain_text("γ = 1.4")
     app.type("cell-1-number", "50")
     expect(app.stage.tree.locator(".in-hand")).to_contain_text("γ = −1.0")
@@ -136,13 +135,24 @@ def test_with_the_server_stopped_what_is_loaded_plays_and_a_new_server_takes_ove
         expect(app.control("arithmetic").locator("[aria-checked=true]")).to_have_text("Exact")
 
 
-@pytest.mark.parametrize(
-    ("page", "title"), [("walkthrough", "Can we predict"), ("convergence", "Watch the model converge")]
-)
-def test_a_page_that_no_other_test_starts_on_opens_by_its_address(visit, page, title):
+TITLES = {
+    "walkthrough": "Can we predict",
+    "data": "Bring your own table",
+    "convergence": "Watch the model converge",
+    "predict": "F = 0.7 + 0.8 × 1.4 + 0.8 × 0.6 = 2.3",
+    "playground": "The model so far",
+    "practice": "What is the start score",
+    "present": "Hide results",
+    "share": "The link contains your table",
+}
+
+
+@pytest.mark.parametrize("page", TITLES)
+def test_each_page_opens_by_its_address(visit, page):
     app = visit(f"/{page}")
-    expect(app.main).to_contain_text(title)
+    expect(app.main).to_contain_text(TITLES[page])
     expect(app.control("learning_rate")).to_be_visible()
+    expect(app.page.locator("[data-testid=stSidebarNav], [role=dialog]")).to_have_count(0)
 
 
 def test_one_click_applies_xgboosts_defaults(visit):

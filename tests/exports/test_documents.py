@@ -25,7 +25,7 @@ from gbdt_app.locales import Translator
 from gbdt_app.project.examples import example
 from gbdt_app.render import pictures
 from gbdt_app.render.dot import to_dot
-from gbdt_app.render.scenes import Running, Scenes, bundle
+from gbdt_app.render.scenes import Running, Scenes
 from gbdt_app.tables import Table
 from gbdt_engine import InputError
 from tests.samples import ARTICLE, AWKWARD, PROJECTS, awkward, every_place, flat, lesson_of, samples
@@ -103,9 +103,7 @@ def test_a_handout_holds_the_lessons_own_steps(name):
 
 
 @pytest.mark.parametrize("name", samples())
-def test_slides_hold_the_stages_own_scenes(name, monkeypatch):
-    for limit in ("MOST_FIGURES", "FEW_FIGURES"):  # test_scenes.py follows every sample's figures
-        monkeypatch.setattr(bundle, limit, 50)
+def test_slides_hold_the_stages_own_scenes(name):
     job = Job(PROJECTS[name], Translator(), written_rounds="1")
     packed = re.search(rb'"packed": "(.*?)"', export("slides", job))[1]
     parts = json.loads(gzip.decompress(b64decode(packed)))
