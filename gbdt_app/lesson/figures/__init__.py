@@ -1,32 +1,23 @@
 """Every figure of a fit, each with the engine's value and the expression that gives it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache, partial
-from typing import TYPE_CHECKING, ClassVar, Self
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
-from gbdt_app.lesson.expressions import (
-    Expression,
-    Figure,
-    FigureId,
-    Literally,
-    Total,
-    added,
-    apply,
-    evaluate,
-    exactly,
-    substituted,
-)
-from gbdt_app.lesson.numbers import Digits, Shown, given, short, unrounded_probability
-from gbdt_app.lesson.printing import letters
-from gbdt_engine._inspect import Floats, Indices, Mask, Question, Trace, TreeReplay, route
+from gbdt_app.lesson.expressions import Expression, Figure, FigureId, Literally, Total, apply
+from gbdt_app.lesson.figures.nodes import NodeFigures
+from gbdt_app.lesson.figures.rows import RowFigures
+from gbdt_app.lesson.numbers import Digits, given, short
+from gbdt_engine._inspect import Floats, Indices, Mask, Trace, TreeReplay
 
 if TYPE_CHECKING:
     from gbdt_app.lesson.chapters.chapter import Chapter
     from gbdt_app.lesson.formulas import Formulas
 
+
+__all__ = ["Figures", "NodeFigures", "RowFigures"]
 
 _ONE = Literally("1")
 _SYMBOLS = {"reg_lambda": "λ", "alpha": "α"}
@@ -35,7 +26,7 @@ _SYMBOLS = {"reg_lambda": "λ", "alpha": "α"}
 class Figures:
     """`done` counts finished rounds, `number` names a round, and k is an output.
 
-    These are gradient boosting's. The modules beside this one have the other methods' subclasses.
+    These are gradient boosting's. Each other method has its subclass in a module beside this one.
     """
 
     kinds: ClassVar[frozenset[str]] = frozenset(
@@ -74,17 +65,17 @@ class Figures:
         symbol = _SYMBOLS.get(name, "")
         return Figure(FigureId("setting", subject=name), symbol, getattr(self.trace.settings, name), given)
 
-    def row(self, row: int) -> "RowFigures":
+    def row(self, row: int) -> RowFigures:
         return RowFigures(self, self.trace.data.values[:, row : row + 1], row)
 
-    def new_row(self, values: Floats) -> "RowFigures":
+    def new_row(self, values: Floats) -> RowFigures:
         return RowFigures(self, values)
 
     def wrong_rows(self, number: int) -> Mask:
         """Those that a step of this round marks as wrong."""
         return np.zeros_like(self.trace.held_out)
 
-    def node(self, number: int, k: int, node: int) -> "NodeFigures":
+    def node(self, number: int, k: int, node: int) -> NodeFigures:
         return NodeFigures(self, number, k, node)
 
     def kept(self, expression: Expression) -> Expression:
@@ -135,279 +126,3 @@ class Figures:
 
         value = float(self.trace.training_losses[done])
         return Figure(FigureId("mean_loss", done), "L", value, short, derive)
-
-
-@dataclass(eq=False)
-class RowFigures:
-    """Of a row of the table, or of a new one, which has no `row`, no y and no residual."""
-
-    figures: Figures
-    values: Floats  # columns × 1
-    row: int | None = None
-
-    def __post_init__(self) -> None:
-        self._trace, self._formulas = self.figures.trace, self.figures.formulas
-        self.id = "new" if self.row is None else str(self._trace.data.row_numbers[self.row])
-
-    @cached_property
-    def _new_scores(self) -> Floats:
-        return np.vstack(list(self._trace.ensemble.staged_scores(self.values)))
-
-    def scores(self, done: int) -> Floats:
-        return np.asarray(self._new_scores[done] if self.row is None else self._trace.scores[done][self.row])
-
-    def leaf(self, number: int, k: int) -> "NodeFigures":
-        tree = self._trace.rounds[number - 1][self._trace.tree_of(k)]
-        return self.figures.node(number, k, int(route(tree.splits, self.values)[0]))
-
-    def observed(self, k: int) -> Figure:
-        """The target's cell. For a class, 1 if the cell holds it and else 0."""
-        value = float(self._trace.data.observed[self.row, k])
-        return Figure(FigureId("observed", 0, k, self.id), "y", value, given)
-
-    def score(self, done: int, k: int) -> Figure:
-        def derive() -> Expression:
-            if done == 0:
-                return self.figures.start(k)
-            return self.figures.kept(self.score_expression(done, k))
-
-        id, value = FigureId("score", done, k, self.id), float(self.scores(done)[k])
-        return Figure(id, self._formulas.score_symbol, value, self.figures.digits.kept, derive)
-
-    def score_expression(self, done: int, k: int) -> Expression:
-        return self.score(done - 1, k) + self._step(done, k)
-
-    def score_as_one_sum(self, done: int, k: int) -> Figure | None:
-        """None where rounding after each tree makes one long sum come out differently."""
-        steps = [self._step(number, k) for number in range(1, done + 1)]
-        whole, score = self.figures.kept(added([self.figures.start(k), *steps])), self.score(done, k)
-        if self.figures.digits.decimals is not None and float(evaluate(whole)) != score.value:
-            return None
-        return replace(score, id=score.id._replace(kind="whole_score"), derive=lambda: whole)
-
-    def _step(self, number: int, k: int) -> Expression:
-        return self.figures.rate * self.leaf(number, k).output
-
-    def all_scores(self, done: int) -> list[Figure]:
-        return [self.score(done, k) for k in range(len(self._trace.start))]
-
-    def prediction(self, done: int, k: int) -> Figure:
-        """Where the loss has no link, this is the score."""
-        if not self._formulas.has_link:
-            return self.score(done, k)
-        return Figure(
-            FigureId("prediction", done, k, self.id),
-            "p",
-            float(self._trace.scoring.predictions(self.scores(done))[k]),
-            partial(self._formulas.prediction_text, self.figures.digits),
-            lambda: self.figures.kept(self._formulas.link(self.all_scores(done), k)),
-        )
-
-    def residual(self, done: int, k: int) -> Figure:
-        return Figure(
-            FigureId("residual", done, k, self.id),
-            "r",
-            float(self.figures.standing(done).residuals[self.row, k]),
-            partial(self._formulas.residual_text, self.figures.digits),
-            lambda: self.figures.kept(self._formulas.residual(self, done, k)),
-        )
-
-    def gap(self, done: int, k: int) -> Figure:
-        """Observed minus predicted. For the default losses, that is r itself."""
-        if self._trace.loss.gradient_is_gap:
-            return self.residual(done, k)
-        id, value = FigureId("gap", done, k, self.id), float(self.figures.standing(done).gaps[self.row, k])
-        return Figure(
-            id, "d", value, self.figures.digits.unrounded, lambda: self.observed(k) - self.prediction(done, k)
-        )
-
-    def curvature(self, done: int, k: int) -> Expression | None:
-        """None where it is 1 for every row."""
-        curvature = self._formulas.curvature(self, done, k)
-        return curvature and self.figures.chapter.curvature(self.figures, curvature)
-
-    def own_probability(self, done: int, expression: Expression) -> Figure:
-        """For a log loss: that of the row's own class, straight from its scores."""
-        id, value = FigureId("own_probability", done, 0, self.id), float(np.exp(-self._loss_value(done)))
-        return Figure(id, "p", value, unrounded_probability, lambda: expression)
-
-    def loss(self, done: int) -> Figure:
-        derive = partial(self._formulas.row_loss, self, done)
-        return checked(FigureId("loss", done, 0, self.id), "L", self._loss_value(done), derive)
-
-    def _loss_value(self, done: int) -> float:
-        loss, observed = self.figures.standing(done).loss, self._trace.data.observed[self.row]
-        return float(loss.reported_factor * loss.row_losses(observed[None], self.scores(done)[None])[0])
-
-
-@dataclass(eq=False)
-class NodeFigures:
-    """Of the rows that a node learned from, or of those among them that give one `answer` to a question."""
-
-    figures: Figures
-    number: int
-    k: int
-    node: int
-    answer: tuple[Question, bool] | None = None
-    output_symbol: ClassVar[str] = "γ"
-
-    def __post_init__(self) -> None:
-        self._tree_place = self.figures.trace.tree_of(self.k)
-        self.tree = self.figures.trace.rounds[self.number - 1][self._tree_place]
-        self.path = self.tree.nodes[self.node].path
-        self._chapter = self.figures.chapter
-
-    @property
-    def _replay(self) -> TreeReplay:
-        return self.figures.replay(self.number, self._tree_place)
-
-    def id(self, kind: str, *more: object) -> FigureId:
-        if self.answer is not None:
-            more = (*self.answer[0], self.answer[1])
-        subject = "~".join(map(str, [self.path, *more]))
-        return FigureId(kind, self.number, self.k, subject)
-
-    @cached_property
-    def rows(self) -> Indices:
-        rows = self._replay.rows(self.node)
-        if self.answer is None:
-            return rows
-        question, is_yes = self.answer
-        return np.compress(question.answers(self.figures.trace.data.values)[rows] == is_yes, rows)
-
-    def sides(self, question: Question) -> tuple[Self, Self]:
-        return replace(self, answer=(question, True)), replace(self, answer=(question, False))
-
-    def residual(self, row: int) -> Figure:
-        return self.figures.row(row).residual(self.number - 1, self.k)
-
-    def gap(self, row: int) -> Figure:
-        return self.figures.row(row).gap(self.number - 1, self.k)
-
-    @property
-    def gaps(self) -> Floats:
-        return np.asarray(self._replay.before.gaps[self.rows, self.k])
-
-    @property
-    def heights(self) -> Floats:
-        """What the tree tells its rows apart by."""
-        return self._replay.residuals[self.rows]
-
-    def caption(self, row: int) -> Figure:
-        """What a row carries down the tree."""
-        return self.residual(row)
-
-    def later_caption(self, row: int) -> Figure | None:
-        """What the round changes that to, if the stage shows it."""
-        return None
-
-    def sizes(self, later: int = 0) -> Floats:
-        """How much each row of the table counts in this tree, or `later` in the next."""
-        return np.ones(len(self.figures.trace.held_out))
-
-    def amounts(self, rows: Indices, later: int = 0) -> list[float]:
-        """How much some rows count, by class."""
-        data = self.figures.trace.data
-        return [*np.bincount(data.class_of_row[rows], minlength=len(data.classes)).tolist()]
-
-    @property
-    def summary(self) -> Figure:
-        """What a click on its rows explains, while it has no output."""
-        return self.residual_sum
-
-    def output_source(self, row: int) -> Figure:
-        """What a row brings to its leaf's output."""
-        return self.residual(row) if self.figures.formulas.takes_newton_step else self.gap(row)
-
-    @property
-    def size(self) -> Figure:
-        return self.figures.count(self.id("size"), self.rows)
-
-    @property
-    def residual_sum(self) -> Figure:
-        residuals = self._replay.residuals[self.rows]
-        return self.figures.total(self.id("residual_sum"), "Σr", self.rows, residuals, self.residual)
-
-    @property
-    def mean_residual(self) -> Figure:
-        residuals = self._replay.residuals[self.rows]
-        write = partial(short, noise=1e-13 * float(np.abs(residuals).max()))
-        derive = partial(apply, "mean", self.residual_sum, self.size)
-        return Figure(self.id("mean_residual"), "r̄", float(residuals.mean()), write, derive)
-
-    @property
-    def curvature_sum(self) -> Figure:
-        def term(row: int) -> Expression:
-            return self.figures.row(row).curvature(self.number - 1, self.k) or _ONE
-
-        if (first := term(0)) is _ONE:
-            return self.size
-        symbol = "Σ" + letters(apply("tight", first))
-        terms = self._replay.before.curvatures[self.rows, self.k]
-        return self.figures.total(self.id("curvature_sum"), symbol, self.rows, terms, term)
-
-    @property
-    def cover(self) -> Figure:
-        """What the similarity divides by, before any penalty."""
-        return self._chapter.cover(self)
-
-    @property
-    def denominator(self) -> Expression:
-        """Of the Newton step."""
-        return self._chapter.penalised(self.figures, self.curvature_sum)
-
-    @property
-    def newton_step(self) -> Expression:
-        return self.residual_sum / self.denominator
-
-    @property
-    def output(self) -> Figure:
-        own, write = self.tree.outputs[self.node], self.figures.digits.kept
-        value = float(own[self.k] if own.ndim else own)
-        return Figure(self.id("output"), self.output_symbol, value, write, self.output_expression)
-
-    @property
-    def worked_output(self) -> Figure:
-        """As worked out from its rows. Only another library's can differ."""
-        return self.output
-
-    def output_expression(self) -> Expression:
-        value = self._chapter.leaf_value(self)
-        if self.figures.trace.settings.max_delta_step is not None:
-            value = apply("cap", value, self.figures.setting("max_delta_step"))
-        return self.figures.kept(value)
-
-    @property
-    def similarity(self) -> Figure:
-        total = self.residual_sum
-        expression = apply("square", total) / self._chapter.penalised(self.figures, self.cover)
-        value = self._replay.criterion.score_of(self.rows)
-        noise = 0.0 if total.shown.number else value  # the square of a sum that is only float noise
-        return checked(self.id("similarity"), "S", value, lambda: expression, noise)
-
-    def gain_id(self, question: Question) -> FigureId:
-        return self.id("gain", *question)
-
-    def gain(self, question: Question) -> Figure:
-        criterion = self._replay.criterion
-        value = criterion.gain(self.rows, question.answers(self.figures.trace.data.values)[self.rows])
-        derive = cache(partial(self.gain_expression, question))
-        return checked(self.gain_id(question), "G", value, derive, criterion.tolerance)
-
-    def gain_expression(self, question: Question) -> Expression:
-        yes, no = self.sides(question)
-        return yes.similarity + no.similarity - self.similarity
-
-
-def checked(
-    id: FigureId, symbol: str, value: float, derive: Callable[[], Expression], noise: float = 0.0
-) -> Figure:
-    """Squares outgrow a float's digits, so where the inputs are exact, their arithmetic is printed."""
-
-    def opened(figure: Figure) -> Expression:
-        return figure.expression if figure.id.kind in ("similarity", "gini") else figure
-
-    def write(value: float) -> Shown:
-        return short(value, noise=noise, truly=exactly(substituted(derive(), opened)))
-
-    return Figure(id, symbol, value, write, derive)

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gbdt_app.lesson.expressions import Expression, Figure, FigureId, Literally, added, apply
-from gbdt_app.lesson.figures import Figures, checked
+from gbdt_app.lesson.figures import Figures
+from gbdt_app.lesson.figures.checking import checked
 from gbdt_app.lesson.figures.weighed import KINDS, WeighedNode, WeighedRow
 from gbdt_app.lesson.numbers import Shown, short
 from gbdt_engine._inspect import Floats, Indices, Mask, Question, VotingTree

@@ -10,7 +10,8 @@ from typing import Self
 import numpy as np
 
 from gbdt_app.lesson.expressions import Expression, Figure, FigureId, Literally, Total, apply
-from gbdt_app.lesson.figures import NodeFigures, RowFigures, checked
+from gbdt_app.lesson.figures import NodeFigures, RowFigures
+from gbdt_app.lesson.figures.checking import checked
 from gbdt_app.lesson.numbers import short
 from gbdt_engine._inspect import Floats, Indices, Question, Weighted, label_text, safe_ratio
 
