@@ -32,4 +32,5 @@ from gbdt_engine._trace import Trace
 from gbdt_engine._training import begin, train
 from gbdt_engine._trees.criteria import LeastError, Weighted
 from gbdt_engine._trees.search.group import Candidate
+from gbdt_engine._trees.search.plain import PlainGroup
 from gbdt_engine._trees.tree import Question, Split, Test, Tree, children_of, leaf_letters, route

@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from gbdt_app.exports.job import Job
+from gbdt_app.lesson.remembering import remembering
 
 _PPTX = "application/vnd.openxmlformats-officedocument.presentationml.presentation"
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -41,5 +42,6 @@ def check_export(name: str, job: Job) -> None:
 
 
 def export(name: str, job: Job) -> bytes:
-    content: bytes = import_module(f"{__name__}.{name}").write(job)
+    with remembering(len(job.project.table.frame)):
+        content: bytes = import_module(f"{__name__}.{name}").write(job)
     return content

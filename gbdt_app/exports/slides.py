@@ -32,7 +32,7 @@ def deck(lesson: Lesson, rounds: Sequence[int], hides_results: bool = False, is_
     with stretch(0, 0.9):
         parts = bundle(Scenes(lesson, Running(tuple(rounds))), is_brief)
     with stretch(0.9, 1):
-        packed = _packed(json.dumps(parts, ensure_ascii=False))
+        packed = _packed(json.dumps(parts, ensure_ascii=False, check_circular=False, separators=(",", ":")))
     details = {
         "packed": packed,
         "start": {"step": OPENING.code, "row": None, "why": None},

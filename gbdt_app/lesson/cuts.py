@@ -18,7 +18,7 @@ class Cuts:
 
     def __post_init__(self) -> None:
         self._replay = self.lesson.figures.replay(self.node.number, self.node.k)
-        self._search = self._replay.search(self.node.node)
+        self._search = self.node.search
         self.made = self.node.tree.splits[self.node.tree.nodes[self.node.node].split_number or 0]
 
     @cached_property

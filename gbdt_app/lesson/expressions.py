@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -52,7 +52,7 @@ class Literally(Expression):
     text: str
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)  # not frozen, which doubles the cost of making one
 class Operation(Expression):
     operator: Operator
     operands: tuple[Expression, ...]
@@ -101,7 +101,7 @@ class FigureId(NamedTuple):
     subject: str = ""  # a row's number, a node's path or a setting's name
 
     def __str__(self) -> str:
-        return ":".join(map(str, self))
+        return f"{self.kind}:{self.round}:{self.output}:{self.subject}"
 
     @classmethod
     def parse(cls, text: str) -> "FigureId":
@@ -134,7 +134,12 @@ class Figure(Expression):
 
 
 def apply(operator: Operator, *operands: Expression | int) -> Operation:
-    return Operation(operator, tuple(Literally(str(o)) if isinstance(o, int) else o for o in operands))
+    return Operation(operator, tuple([_whole(each) if isinstance(each, int) else each for each in operands]))
+
+
+@lru_cache(64, typed=True)
+def _whole(number: int) -> Literally:
+    return Literally(str(number))
 
 
 def added(terms: Iterable[Expression]) -> Operation:

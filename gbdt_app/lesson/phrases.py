@@ -17,11 +17,21 @@ _HELD = re.compile("\0(\\w+)\0")
 def phrased(t: Translator, key: str, arguments: Mapping[str, Any]) -> Parts:
     """Text arguments are put in last, so that nothing in users' text is taken for a term."""
     held = {name: value for name, value in arguments.items() if isinstance(value, str | Figure)}
-    pieces = _HELD.split(t(key, **{**arguments, **{name: f"\0{name}\0" for name in held}}))
-    parts, explained = list[Part](), set[str]()
-    for place, piece in enumerate(pieces):
-        parts += _parts_of(held[piece]) if place % 2 else _with_terms(piece, t.language, explained)
+    message = t(key, **{**arguments, **{name: f"\0{name}\0" for name in held}})
+    parts = list[Part]()
+    for piece in _pieces(message, t.language):
+        parts += _parts_of(held[piece]) if isinstance(piece, str) else piece
     return tuple(parts)
+
+
+@lru_cache(1024)
+def _pieces(message: str, language: str) -> list[str | Parts]:
+    """The name of each argument, and the words between them."""
+    explained = set[str]()
+    return [
+        piece if place % 2 else tuple(_with_terms(piece, language, explained))
+        for place, piece in enumerate(_HELD.split(message))
+    ]
 
 
 def _parts_of(value: str | Figure) -> tuple[str, ...]:
@@ -43,14 +53,9 @@ def _any_term(language: str) -> re.Pattern[str]:
     return re.compile(f"(?<![a-z])({'|'.join(map(re.escape, terms(language)))})(?![a-z])", re.IGNORECASE)
 
 
-@lru_cache(1024)
-def _split_at_terms(text: str, language: str) -> tuple[str, ...]:
-    return tuple(_any_term(language).split(text))
-
-
 def _with_terms(text: str, language: str, explained: set[str]) -> Iterator[Part]:
     spellings = terms(language)
-    for place, piece in enumerate(_split_at_terms(text, language)):
+    for place, piece in enumerate(_any_term(language).split(text)):
         name = spellings[piece.lower()] if place % 2 else None
         yield Term(piece, name) if name and name not in explained else piece
         explained.add(name or "")

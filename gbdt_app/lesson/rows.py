@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from gbdt_app.lesson.remembering import remembered
 from gbdt_engine._inspect import Floats, Indices, Trace
 
 ROWS_ON_SCREEN = 10
@@ -25,6 +26,7 @@ class Rows:
     def id(self, row: int) -> str:
         return str(self._data.row_numbers[row])
 
+    @remembered
     def find(self, id: str) -> int:
         """Raises LookupError if no row with a target has that number."""
         return int(np.flatnonzero(self._data.row_numbers == int(id))[0])

@@ -1,14 +1,15 @@
 """Charts as Plotly figures, in plain dictionaries: Plotly's validation costs more than a whole step."""
 
 import html
+import json
+import math
 from collections.abc import Sequence
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
-import plotly.io
-import plotly.offline
+import plotly
 
 from gbdt_app.lesson.blocks import Chart, Mark, Series, Values
 from gbdt_app.render.palette import ROLES, colour_of, translucent
@@ -24,24 +25,12 @@ def literal(text: str) -> str:
     return html.escape(text, quote=False)
 
 
-class ReadyFigure(go.Figure):  # type: ignore[misc]
-    """Streamlit validates a dictionary, but takes a Figure's word for its own."""
-
-    def __init__(self, spec: Spec) -> None:
-        super().__init__()
-        self._spec = spec
-
-    def to_dict(self) -> Spec:
-        """The empty figure brings the default template."""
-        return self._spec | {"layout": super().to_dict()["layout"] | self._spec["layout"]}
-
-
 def as_json(spec: Spec) -> str:
-    return str(plotly.io.to_json(spec, validate=False))
+    return json.dumps(spec, separators=(",", ":"), default=np.generic.item)
 
 
 def plotly_script() -> str:
-    return str(plotly.offline.get_plotlyjs())
+    return Path(plotly_folder()[1], "plotly.min.js").read_text("utf-8")
 
 
 def plotly_folder() -> tuple[str, str]:
@@ -99,7 +88,9 @@ def chart_spec(chart: Chart, font_size: int = 14) -> Spec:
 
 
 def _plain(values: Values) -> list[Any]:
-    return list(values.tolist() if isinstance(values, np.ndarray) else values)
+    """JSON has no NaN, and Plotly leaves a gap for a null."""
+    listed = values.tolist() if isinstance(values, np.ndarray) else values
+    return [None if isinstance(each, float) and not math.isfinite(each) else each for each in listed]
 
 
 def _segments(starts: Sequence[Any], ends: Sequence[Any]) -> list[Any]:
@@ -178,7 +169,7 @@ def _traces(series: Series, x: list[Any], is_few: bool) -> list[Spec]:
             ]
         case "bars":
             bottoms = low or [0] * len(y)
-            lengths = [top - bottom for top, bottom in zip(y, bottoms, strict=True)]
+            lengths = _plain(np.array(y, float) - np.array(bottoms, float))
             bars = {
                 "type": "bar",
                 "y": lengths,

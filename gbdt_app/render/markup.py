@@ -127,9 +127,9 @@ def parts_html(parts: Iterable[Part]) -> str:
 
 
 def _part_html(part: Part) -> str:
+    if isinstance(part, str):  # nearly all are, and a match takes several times as long
+        return _words_html(part, part.figure if isinstance(part, Shown) else "")
     match part:
-        case str():
-            return _words_html(part, part.figure if isinstance(part, Shown) else "")
         case Fraction():
             top, bottom = map(parts_html, part)
             return f'<span class="fraction"><span>{top}</span><span>{bottom}</span></span>'

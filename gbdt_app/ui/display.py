@@ -11,6 +11,7 @@ from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.render import charts
 from gbdt_app.render.markup import blocks_html, heading_html, image_html
+from gbdt_app.render.ready_figure import ReadyFigure
 from gbdt_app.ui import fitting
 from gbdt_app.ui.state import visitor
 from gbdt_engine import InputError
@@ -55,7 +56,7 @@ def _show_picture(block: Block, key: str) -> None:
     match block:
         case Chart():
             spec = charts.chart_spec(block)
-            st.plotly_chart(charts.ReadyFigure(spec), config=charts.CONFIG, key=f"chart{key}")
+            st.plotly_chart(ReadyFigure(spec), config=charts.CONFIG, key=f"chart{key}")
         case Diagram():
             st.html(image_html(block))
         case Beside():

@@ -6,6 +6,7 @@ import json
 import re
 import subprocess
 import sys
+import weakref
 import zipfile
 from base64 import b64decode
 from functools import cache
@@ -29,11 +30,15 @@ from gbdt_app.exports.workbook.plan import USUAL_ROW_STEPS, Plan
 from gbdt_app.lesson import rules
 from gbdt_app.lesson.moment import Column
 from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.remembering import remembering
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_app.project.examples import example
-from gbdt_app.render.scenes.bundle import FEW_FIGURES
+from gbdt_app.render.scenes import Running, Scenes
+from gbdt_app.render.scenes.bundle import FEW_FIGURES, bundle
 from gbdt_app.tables.table import Table
+from gbdt_engine._inspect import TreeReplay
+from tests.samples import lesson_of, samples
 
 EN = Translator()
 
@@ -153,6 +158,47 @@ def test_a_deck_loads_neither_plotly_nor_graphviz():
     code = "import sys, gbdt_app.exports.pptx; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert {"pptx", "plotly", "pygraphviz"} & set(loaded.split()) == {"pptx"}
+
+
+def test_slides_load_plotlys_script_but_not_its_figures():
+    code = "import sys, gbdt_app.exports.slides; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert {"plotly", "plotly.basedatatypes"} & set(loaded.split()) == {"plotly"}
+
+
+def test_slides_search_a_node_once_for_its_cuts_and_its_view():
+    with spy(TreeReplay, "search") as searches:
+        export("slides", job(300, 2))
+    searched = [
+        (replay.round_number, node) for replay, node in (each.args for each in searches.call_args_list)
+    ]
+    assert len(searched) == len(set(searched)) > 0
+
+
+@pytest.mark.parametrize("name", samples())
+def test_remembering_changes_no_part_of_the_slides(name):
+    def parts():
+        return json.dumps(bundle(Scenes(lesson_of(name), Running((1,))), is_brief=True))
+
+    afresh = parts()
+    with remembering(1):
+        assert parts() == afresh
+
+
+def test_a_figure_is_remembered_only_while_a_file_is_written():
+    figures = lesson_of("article").figures
+    with remembering(6):
+        kept = weakref.ref(figures.node(1, 0, 0).residual_sum)
+        assert figures.node(1, 0, 0).residual_sum is kept()
+    assert kept() is None
+
+
+def test_a_long_table_has_fewer_things_remembered():
+    figures = lesson_of("article").figures
+    with remembering(4_000_000):
+        first, *_, last = (weakref.ref(figures.row(row)) for row in range(6))
+        assert first() is None
+        assert last() is not None
 
 
 def test_every_shape_of_a_slide_has_its_own_id():

@@ -12,7 +12,7 @@ from scipy.special import logsumexp
 from sklearn.metrics import confusion_matrix
 
 from gbdt_app.lesson import convergence, whys
-from gbdt_app.lesson.blocks import Chart, Grid, Text
+from gbdt_app.lesson.blocks import Chart, Grid, Series, Text
 from gbdt_app.lesson.experiments import (
     EXPERIMENTS,
     Run,
@@ -27,8 +27,9 @@ from gbdt_app.locales import LANGUAGES, Translator
 from gbdt_app.project import Project
 from gbdt_app.project.examples import example
 from gbdt_app.project.examples.patterns import PATTERNS, pattern_table
-from gbdt_app.render.charts import ReadyFigure, chart_spec
+from gbdt_app.render.charts import as_json, chart_spec
 from gbdt_app.render.plain import block_lines, step_text
+from gbdt_app.render.ready_figure import ReadyFigure
 from gbdt_engine import Settings
 from tests.samples import PROJECTS, every_place, flat, lesson_of, samples
 
@@ -114,6 +115,12 @@ def test_rows_move_along_the_sigmoid_from_before_to_after(name):
     for series, (_, rows) in zip(moves, lesson.target.groups(np.arange(6)), strict=True):
         assert series.low == pytest.approx(lesson.trace.predictions(1)[rows, 0])
         assert series.y == pytest.approx(lesson.trace.predictions(2)[rows, 0])
+
+
+@pytest.mark.parametrize("kind", ["line", "bars"])
+def test_a_missing_height_is_null_in_a_charts_json(kind):
+    chart = Chart([Series(kind, np.arange(3), np.array([1, np.nan, np.inf]))], "", "")
+    assert json.loads(as_json(chart_spec(chart)))["data"][0]["y"] == [1, None, None]
 
 
 def test_a_ready_figure_is_what_plotly_would_make_of_the_same_chart():

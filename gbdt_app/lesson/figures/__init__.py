@@ -10,6 +10,7 @@ from gbdt_app.lesson.expressions import Expression, Figure, FigureId, Literally,
 from gbdt_app.lesson.figures.nodes import NodeFigures
 from gbdt_app.lesson.figures.rows import RowFigures
 from gbdt_app.lesson.numbers import Digits, given, short
+from gbdt_app.lesson.remembering import remembered
 from gbdt_engine._inspect import Floats, Indices, Mask, Trace, TreeReplay
 
 if TYPE_CHECKING:
@@ -65,6 +66,7 @@ class Figures:
         symbol = _SYMBOLS.get(name, "")
         return Figure(FigureId("setting", subject=name), symbol, getattr(self.trace.settings, name), given)
 
+    @remembered
     def row(self, row: int) -> RowFigures:
         return RowFigures(self, self.trace.data.values[:, row : row + 1], row)
 
@@ -75,6 +77,7 @@ class Figures:
         """Those that a step of this round marks as wrong."""
         return np.zeros_like(self.trace.held_out)
 
+    @remembered
     def node(self, number: int, k: int, node: int) -> NodeFigures:
         return NodeFigures(self, number, k, node)
 
@@ -104,6 +107,7 @@ class Figures:
             id, "Σy", rows, self.trace.data.observed[rows, k], lambda row: self.row(row).observed(k)
         )
 
+    @remembered
     def start(self, k: int) -> Figure:
         def derive() -> Expression:
             if self.trace.settings.base_prediction is None:

@@ -10,6 +10,7 @@ from gbdt_app.lesson.figures import Figures
 from gbdt_app.lesson.figures.checking import checked
 from gbdt_app.lesson.figures.weighed import KINDS, WeighedNode, WeighedRow
 from gbdt_app.lesson.numbers import Shown, short
+from gbdt_app.lesson.remembering import remembered
 from gbdt_engine._inspect import Floats, Indices, Mask, Question, VotingTree
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ class VotingRow(WeighedRow):
     def leaf(self, number: int, k: int) -> "VotingNode":
         return self.figures.node(number, k, super().leaf(number, k).node)
 
+    @remembered
     def weight(self, done: int, k: int = 0) -> Figure:
         figures, row = self.figures, self.row
         assert row is not None
@@ -79,9 +81,11 @@ class Ballots(Figures):
     spells_sums = False
     weight_unit = "%"
 
+    @remembered
     def row(self, row: int) -> VotingRow:
         return VotingRow(self, self.trace.data.values[:, row : row + 1], row)
 
+    @remembered
     def node(self, number: int, k: int, node: int) -> VotingNode:
         return VotingNode(self, number, k, node)
 

@@ -13,6 +13,7 @@ from gbdt_app.lesson.figures import Figures
 from gbdt_app.lesson.figures.weighed import KINDS, WeighedNode, WeighedRow
 from gbdt_app.lesson.numbers import Shown, given, short
 from gbdt_app.lesson.printing import MOST_TERMS
+from gbdt_app.lesson.remembering import remembered
 from gbdt_engine._inspect import Floats, Indices, Mask, OutOfBag, out_of_bag
 
 if TYPE_CHECKING:
@@ -95,12 +96,14 @@ class Averages(Figures):
     kinds = frozenset([*KINDS, "tree_output", "tree_sum", "oob", "oob_count", "oob_misses", "oob_error"])
     spells_sums = False
 
+    @remembered
     def row(self, row: int) -> ForestRow:
         return ForestRow(self, self.trace.data.values[:, row : row + 1], row)
 
     def new_row(self, values: Floats) -> ForestRow:
         return ForestRow(self, values)
 
+    @remembered
     def node(self, number: int, k: int, node: int) -> ForestNode:
         return ForestNode(self, number, k, node)
 

@@ -5,6 +5,7 @@ import numpy as np
 from gbdt_app.lesson.expressions import Expression, Figure, FigureId
 from gbdt_app.lesson.figures import Figures, NodeFigures
 from gbdt_app.lesson.numbers import short
+from gbdt_app.lesson.remembering import remembered
 from gbdt_engine._inspect import LibraryMethod, LibraryTree
 
 _AGREEMENT = 1e-5  # all but one of the libraries keep their gradients in 32 bits
@@ -50,6 +51,7 @@ class LibraryFigures(Figures):
         assert isinstance(self.trace.method, LibraryMethod)
         return self.trace.method
 
+    @remembered
     def node(self, number: int, k: int, node: int) -> LibraryNode:
         return LibraryNode(self, number, k, node)
 

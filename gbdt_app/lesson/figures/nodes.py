@@ -10,7 +10,8 @@ from gbdt_app.lesson.expressions import Expression, Figure, FigureId, Literally,
 from gbdt_app.lesson.figures.checking import checked
 from gbdt_app.lesson.numbers import short
 from gbdt_app.lesson.printing import letters
-from gbdt_engine._inspect import Floats, Indices, Question, TreeReplay
+from gbdt_app.lesson.remembering import remembered
+from gbdt_engine._inspect import Floats, Indices, PlainGroup, Question, TreeReplay
 
 if TYPE_CHECKING:
     from gbdt_app.lesson.figures import Figures
@@ -53,8 +54,15 @@ class NodeFigures:
         question, is_yes = self.answer
         return np.compress(question.answers(self.figures.trace.data.values)[rows] == is_yes, rows)
 
+    @remembered
     def sides(self, question: Question) -> tuple[Self, Self]:
         return replace(self, answer=(question, True)), replace(self, answer=(question, False))
+
+    @property
+    @remembered
+    def search(self) -> PlainGroup:
+        """Every question that it could have asked."""
+        return self._replay.search(self.node)
 
     def residual(self, row: int) -> Figure:
         return self.figures.row(row).residual(self.number - 1, self.k)
@@ -98,10 +106,12 @@ class NodeFigures:
         return self.residual(row) if self.figures.formulas.takes_newton_step else self.gap(row)
 
     @property
+    @remembered
     def size(self) -> Figure:
         return self.figures.count(self.id("size"), self.rows)
 
     @property
+    @remembered
     def residual_sum(self) -> Figure:
         residuals = self._replay.residuals[self.rows]
         return self.figures.total(self.id("residual_sum"), "Σr", self.rows, residuals, self.residual)
@@ -114,6 +124,7 @@ class NodeFigures:
         return Figure(self.id("mean_residual"), "r̄", float(residuals.mean()), write, derive)
 
     @property
+    @remembered
     def curvature_sum(self) -> Figure:
         def term(row: int) -> Expression:
             return self.figures.row(row).curvature(self.number - 1, self.k) or _ONE
@@ -139,6 +150,7 @@ class NodeFigures:
         return self.residual_sum / self.denominator
 
     @property
+    @remembered
     def output(self) -> Figure:
         own, write = self.tree.outputs[self.node], self.figures.digits.kept
         value = float(own[self.k] if own.ndim else own)
@@ -156,6 +168,7 @@ class NodeFigures:
         return self.figures.kept(value)
 
     @property
+    @remembered
     def similarity(self) -> Figure:
         total = self.residual_sum
         expression = apply("square", total) / self._chapter.penalised(self.figures, self.cover)
@@ -166,6 +179,7 @@ class NodeFigures:
     def gain_id(self, question: Question) -> FigureId:
         return self.id("gain", *question)
 
+    @remembered
     def gain(self, question: Question) -> Figure:
         criterion = self._replay.criterion
         value = criterion.gain(self.rows, question.answers(self.figures.trace.data.values)[self.rows])

@@ -10,6 +10,7 @@ from gbdt_app.lesson.expressions import Expression, Figure, FigureId, added, eva
 from gbdt_app.lesson.figures.checking import checked
 from gbdt_app.lesson.figures.nodes import NodeFigures
 from gbdt_app.lesson.numbers import given, unrounded_probability
+from gbdt_app.lesson.remembering import remembered
 from gbdt_engine._inspect import Floats, route
 
 if TYPE_CHECKING:
@@ -35,15 +36,18 @@ class RowFigures:
     def scores(self, done: int) -> Floats:
         return np.asarray(self._new_scores[done] if self.row is None else self._trace.scores[done][self.row])
 
+    @remembered
     def leaf(self, number: int, k: int) -> NodeFigures:
         tree = self._trace.rounds[number - 1][self._trace.tree_of(k)]
         return self.figures.node(number, k, int(route(tree.splits, self.values)[0]))
 
+    @remembered
     def observed(self, k: int) -> Figure:
         """The target's cell. For a class, 1 if the cell holds it and else 0."""
         value = float(self._trace.data.observed[self.row, k])
         return Figure(FigureId("observed", 0, k, self.id), "y", value, given)
 
+    @remembered
     def score(self, done: int, k: int) -> Figure:
         def derive() -> Expression:
             if done == 0:
@@ -70,6 +74,7 @@ class RowFigures:
     def all_scores(self, done: int) -> list[Figure]:
         return [self.score(done, k) for k in range(len(self._trace.start))]
 
+    @remembered
     def prediction(self, done: int, k: int) -> Figure:
         """Where the loss has no link, this is the score."""
         if not self._formulas.has_link:
@@ -82,6 +87,7 @@ class RowFigures:
             lambda: self.figures.kept(self._formulas.link(self.all_scores(done), k)),
         )
 
+    @remembered
     def residual(self, done: int, k: int) -> Figure:
         return Figure(
             FigureId("residual", done, k, self.id),
@@ -100,6 +106,7 @@ class RowFigures:
             id, "d", value, self.figures.digits.unrounded, lambda: self.observed(k) - self.prediction(done, k)
         )
 
+    @remembered
     def curvature(self, done: int, k: int) -> Expression | None:
         """None where it is 1 for every row."""
         curvature = self._formulas.curvature(self, done, k)

@@ -13,6 +13,7 @@ from gbdt_app.lesson.expressions import Expression, Figure, FigureId, Literally,
 from gbdt_app.lesson.figures import NodeFigures, RowFigures
 from gbdt_app.lesson.figures.checking import checked
 from gbdt_app.lesson.numbers import short
+from gbdt_app.lesson.remembering import remembered
 from gbdt_engine._inspect import Floats, Indices, Question, Weighted, label_text, safe_ratio
 
 KINDS = (
@@ -60,9 +61,11 @@ class WeighedNode(NodeFigures):
         return self.figures.total(id, symbol, rows, self.weights[rows], self.weight)
 
     @property
+    @remembered
     def weight_sum(self) -> Figure:
         return self.weight_of(self.id("weight_sum"), "W", self.rows)
 
+    @remembered
     def class_weight(self, place: int) -> Figure:
         data = self.figures.trace.data
         id, symbol = self.id("class_weight")._replace(output=place), f"W({label_text(data.classes[place])})"
@@ -74,6 +77,7 @@ class WeighedNode(NodeFigures):
         return [*map(self.class_weight, np.unique(self.figures.trace.data.class_of_row[self.rows]).tolist())]
 
     @property
+    @remembered
     def gini(self) -> Figure:
         total, parts = self.weight_sum, self.class_weights
         shares = safe_ratio(np.array([part.value for part in parts]), np.array(total.value))

@@ -126,7 +126,7 @@ class Maker(ABC):
         lesson, t, place = self.lesson, self.t, place or self._place()
         replay, root = lesson.replay(place), lesson.node(place, 0)
         if not questions:
-            ranked = [each.question for each in replay.search(0).ranked(CHOICES)]
+            ranked = [each.question for each in root.search.ranked(CHOICES)]
             questions = sorted(ranked, key=lambda _: self._random.random())
             if len(questions) < 2:
                 return None

@@ -83,7 +83,7 @@ def _sheet(project: Project, t: Translator, seed: int) -> Sheet | None:
 
 def _shortlist(lesson: Lesson, asked: list[Question]) -> list[Question]:
     """What the trees ask, among near misses, so that a student works a few gains and not dozens."""
-    others = [each.question for each in lesson.replay(Place("outputs")).search(0).ranked(CHOICES + 1)]
+    others = [each.question for each in lesson.node(Place("outputs"), 0).search.ranked(CHOICES + 1)]
     by_text = {lesson.rules.question_text(each): each for each in (*asked, *others)}
     return sorted([*by_text.values()][: max(CHOICES, len(asked) + 1)], key=lambda q: (q.column, q.value))
 

@@ -33,7 +33,8 @@ class Rival(NamedTuple):
 def why_this_split(lesson: Lesson, place: Place, column: int | None) -> list[Block]:
     t, replay = lesson.t, lesson.replay(place)
     made = replay.tree.splits[place.split]
-    node, search = lesson.node(place, made.node), replay.search(made.node)
+    node = lesson.node(place, made.node)
+    search = node.search
     column = made.question.column if column is None else column
     mine = Candidate(made.question, made.gain)
     ranked = search.ranked(CANDIDATES_LISTED) or [mine]

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 from gbdt_app.lesson.arithmetic import core, stated_parts
 from gbdt_app.lesson.blocks import Answer, Block, Formula, Part, Sentence, Tally, Text
-from gbdt_app.lesson.expressions import Figure, FigureId, Operation, Ranked, Total, apply, inputs
+from gbdt_app.lesson.expressions import Expression, Figure, FigureId, Operation, Ranked, Total, apply, inputs
+from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.numbers import Shown, given
 from gbdt_app.lesson.printing import Parts, in_figures, in_letters, relation
+from gbdt_app.lesson.remembering import remembered
 from gbdt_app.lesson.workings.finding import (
     OF_A_NODE,
     OF_A_QUESTION,
@@ -86,7 +88,10 @@ def _name(lesson: Lesson, figure: Figure) -> Parts:
         row = row_of(lesson, figure.id).row
         facts["who"] = t("working.new_row") if row is None else lesson.row_name(row)
     elif kind in OF_A_NODE:
-        facts |= {"who": _group_name(lesson, figure.id), "when": t("tree_number", round=done)}
+        facts |= {
+            "who": _group_name(lesson, node_of(lesson, figure.id)),
+            "when": t("tree_number", round=done),
+        }
     if kind in OF_A_QUESTION:
         facts["question"] = lesson.rules.question_text(question_of(figure.id))
     facts["label"] = target.classes[k].text if kind in ("class_count", "class_weight") else target.label(k)
@@ -98,8 +103,8 @@ def _name(lesson: Lesson, figure: Figure) -> Parts:
     return *lesson.say(f"figure.{kind}", symbol=figure.symbol, **facts), *owner
 
 
-def _group_name(lesson: Lesson, id: FigureId) -> str:
-    node = node_of(lesson, id)
+@remembered
+def _group_name(lesson: Lesson, node: NodeFigures) -> str:
     if node.answer is not None:
         rule = [*lesson.rules.rule(node.tree, node.node), lesson.rules.full_condition(*node.answer)]
         return lesson.t("rule.and").join(rule)
@@ -161,8 +166,7 @@ def _terms(lesson: Lesson, figure: Figure, total: Total, listed: int) -> list[Bl
 
     def term(row: int) -> Parts:
         if not total.is_count:
-            own = total.term(row)
-            return (own.shown,) if isinstance(own, Figure) else in_figures(apply("tight", own))
+            return _term_parts(total.term(row))
         if column is not None:
             return (cell_shown(lesson, column, row),)
         return (Shown.verbatim(lesson.target.cell_text(row), str(lesson.figures.row(row).observed(0).id)),)
@@ -182,6 +186,11 @@ def _terms(lesson: Lesson, figure: Figure, total: Total, listed: int) -> list[Bl
         Formula(what, (figure.symbol, relation(None, figure), Answer((figure.shown,)))),
         tally,
     ]
+
+
+@remembered
+def _term_parts(term: Expression) -> Parts:
+    return in_figures(apply("tight", term))
 
 
 def sorted_terms(lesson: Lesson, figure: Figure) -> list[Block]:

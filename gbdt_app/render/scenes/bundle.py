@@ -16,6 +16,8 @@ MOST_FIGURES, FEW_FIGURES = 4000, 1500
 _FIGURES_A_STEP = 35  # that take as long to make as a step's other parts
 _MOST_PAGES = 2
 _MOST_COLUMNS = 6  # whose cuts can be tried, where rows are tokens
+# Long lists with no figures, and gains that were only dragged past, which are the least likely to be clicked.
+_UNREAD = ("spots", "traces", "heights", "cuts")
 _FIGURE = re.compile(r'data-figure="([^"]+)"')
 
 
@@ -68,11 +70,13 @@ def _clicks(scenes: Scenes, scene: dict[str, Any]) -> Iterator[str]:
 def _figures_in(part: Any) -> Iterator[str]:
     if isinstance(part, str):
         yield from map(html.unescape, _FIGURE.findall(part))
-    elif isinstance(part, dict):  # a gain that was only dragged past is the least likely to be clicked
-        yield from _figures_in([v for key, v in part.items() if key != "cuts" or not isinstance(v, list)])
+    elif isinstance(part, dict):
+        yield from _figures_in(
+            [v for key, v in part.items() if key not in _UNREAD or not isinstance(v, list)]
+        )
     elif isinstance(part, list):
         for each in part:
-            if isinstance(each, (str, dict, list)):
+            if isinstance(each, (dict, list)) or (isinstance(each, str) and "data-figure" in each):
                 yield from _figures_in(each)
 
 

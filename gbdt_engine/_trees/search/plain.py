@@ -71,12 +71,12 @@ class PlainGroup(Group):
             lines = [np.flatnonzero(ways == way) for way in np.unique(ways)]
         run = -(-len(options.gains) // most) if most and len(options.gains) else 1
         for line in lines:
-            runs = (line[at : at + run] for at in range(0, len(line), run))
-            places += [int(each[options.gains[each].argmax()]) for each in runs]
+            runs = np.append(options.gains[line], [NOT_ALLOWED] * (-len(line) % run)).reshape(-1, run)
+            places += line[runs.argmax(axis=1) + run * np.arange(len(runs))].tolist()
         return (self._candidate(column, place) for place in sorted(places))
 
     def _candidate(self, column: int, place: int) -> Candidate:
-        gain, low, high, blank_is_yes = (part.item(place) for part in self._tried(column))
+        gain, low, high, blank_is_yes = [part.item(place) for part in self._tried(column)]
         if self._data.features[column].kind == "category":
             return Candidate(Question(column, "equals", int(low)), gain)
         if math.isnan(low):
