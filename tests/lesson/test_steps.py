@@ -9,7 +9,7 @@ from gbdt_app.lesson.diagrams import tree_diagram
 from gbdt_app.lesson.numbers import threshold_text
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.prediction import Prediction, scores_of, with_answers
-from gbdt_app.lesson.printing import letters
+from gbdt_app.lesson.printing import as_text, letters
 from gbdt_app.locales import LANGUAGES
 from gbdt_app.project.examples import example
 from gbdt_app.render.plain import block_lines, step_text
@@ -161,3 +161,11 @@ def test_a_threshold_is_shortened_only_while_every_row_follows_it():
     question = Question(0, "at_most", 1.23456785)
     assert threshold_text(question, np.array([1.0, 2.0]), "number") == "1.23457"
     assert threshold_text(question, np.array([1.2345678, 1.2345679]), "number") == "1.2345678"
+
+
+@pytest.mark.parametrize(("cap", "said"), [(2, "≈1.4332 (leaf A)."), (8, "≈1.5088 (leaves C, E, G).")])
+def test_the_strongest_push_names_every_leaf_that_shows_it(cap, said):
+    lesson = lesson_of(PROJECTS["penguins"].with_settings(max_leaf_nodes=cap))
+    moment = lesson.moment(Place("outputs"))
+    assert as_text(moment.sentences[-1]) == lesson.step(Place("outputs")).sentences[-1]
+    assert as_text(moment.sentences[-1]) == f"The strongest push is {said}"

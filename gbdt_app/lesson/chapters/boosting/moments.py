@@ -5,6 +5,7 @@ from dataclasses import replace
 from gbdt_app.lesson.advice import notes_at
 from gbdt_app.lesson.blocks import Block
 from gbdt_app.lesson.chapters.boosting.residuals import widest_gap
+from gbdt_app.lesson.chapters.boosting.trees import strongest_leaf
 from gbdt_app.lesson.chapters.moves import moves
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.moment import (
@@ -21,7 +22,6 @@ from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.printing import Parts
 from gbdt_app.lesson.workings.nodes import leaf_working
 from gbdt_app.lesson.workings.rows import row_working
-from gbdt_engine._inspect import leaf_letters
 
 
 def start(lesson: Lesson, place: Place) -> Moment:
@@ -66,12 +66,11 @@ def residuals(lesson: Lesson, place: Place) -> Moment:
 
 def outputs(lesson: Lesson, place: Place) -> Moment:
     tree = lesson.replay(place).tree
-    letters = leaf_letters(tree)
-    strongest = lesson.node(place, max(letters, key=lambda leaf: abs(tree.outputs[leaf])))
+    strongest, whose = strongest_leaf(lesson, place)
     now = replace(standing(lesson, place), focus=strongest.path)
     sentences = [
         lesson.say_of_loss("stage.outputs"),
-        lesson.say("outputs.largest", letter=letters[strongest.node], output=strongest.output),
+        lesson.say("outputs.largest", leaves=whose, output=strongest.output),
     ]
     return Moment(
         lesson.t("outputs.title"),

@@ -2,6 +2,7 @@
 
 from gbdt_app.lesson.blocks import Block, Step, Text
 from gbdt_app.lesson.diagrams import tree_diagram
+from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.grids import leaves_grid
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.numbers import given
@@ -9,6 +10,7 @@ from gbdt_app.lesson.outline import Place
 from gbdt_engine._inspect import leaf_letters
 
 LEAVES_WRITTEN_OUT = 4
+_MOST_NAMED = 4
 
 
 def split_step(lesson: Lesson, place: Place) -> Step:
@@ -45,16 +47,25 @@ def split_step(lesson: Lesson, place: Place) -> Step:
     return Step(lesson.kicker(place), title, sentences, blocks, lambda: appendix)
 
 
+def strongest_leaf(lesson: Lesson, place: Place) -> tuple[NodeFigures, str]:
+    """And the names of all the leaves that show its output, which a reader cannot tell apart."""
+    t, letters = lesson.t, leaf_letters(lesson.replay(place).tree)
+    leaves = [lesson.node(place, leaf) for leaf in letters]
+    shown = max((leaf.output for leaf in leaves), key=lambda output: abs(output.value)).shown
+    first, *others = tied = [leaf for leaf in leaves if leaf.output.shown == shown]
+    named = [letters[leaf.node] for leaf in tied[:_MOST_NAMED]] + ["…"] * (len(tied) > _MOST_NAMED)
+    return first, t("outputs.leaves" if others else "outputs.leaf", letters=named)
+
+
 def outputs_step(lesson: Lesson, place: Place) -> Step:
     t, settings, tree, count = lesson.t, lesson.settings, lesson.replay(place).tree, len(lesson.trace.start)
     letters = leaf_letters(tree)
-    strongest = max(letters, key=lambda leaf: abs(tree.outputs[leaf]))
-    push = lesson.node(place, strongest).output.shown.about
+    strongest, whose = strongest_leaf(lesson, place)
     facts = {"reg_lambda": given(settings.reg_lambda), "count": count, "fewer": count - 1}
     sentences = [
         lesson.of_loss("outputs.why"),
         lesson.of_loss(f"outputs.how.{settings.method}", **facts),
-        t("outputs.largest", letter=letters[strongest], output=push),
+        t("outputs.largest", leaves=whose, output=strongest.output.shown.about),
     ]
     written_out = list(letters) if len(letters) <= LEAVES_WRITTEN_OUT else [lesson.focus_leaf(place)]
     blocks: list[Block] = [tree_diagram(lesson, place)]
