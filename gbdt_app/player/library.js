@@ -1,4 +1,5 @@
 // The parts of one model that have come, and those that are missed.
+import { firstRowOf } from "./rows.js";
 
 export class Library {
   /** @type {Set<string>} */
@@ -38,7 +39,7 @@ export class Library {
     const scene = this.scene(key);
     const { pageSize, rowCount } = this.programme;
     for (const step of scene?.steps ?? []) {
-      const row = followed ?? step.picture.row ?? 0;
+      const row = followed ?? step.picture.row ?? firstRowOf(scene, step.picture.focus) ?? 0;
       // The table shows the rows on either side of it too.
       for (const near of [Math.max(row - pageSize / 2, 0), Math.min(row + pageSize / 2, rowCount - 1), row]) {
         const page = Math.floor(near / pageSize);

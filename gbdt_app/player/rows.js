@@ -31,6 +31,10 @@ export function factsOf(view, row) {
   };
 }
 
+/** The first row of a node. @param {Scene | undefined} scene @param {string | null} path */
+export const firstRowOf = (scene, path) =>
+  scene?.tree?.nodes.find((node) => node.path === path)?.firstRow ?? null;
+
 /** @param {Programme} programme @param {number} place in the list of classes */
 export function lookOf(programme, place) {
   const { shape, colour } = programme.classes[place];

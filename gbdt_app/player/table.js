@@ -1,7 +1,7 @@
 // The table pane. Only the rows in sight exist, and only as many columns as fit.
 import { append, button, clamp, classes, escape, one, setHtml } from "./dom.js";
 import { sum } from "./trays.js";
-import { factsOf, idOf, lookOf, markedToken, newTokenHtml } from "./rows.js";
+import { factsOf, firstRowOf, idOf, lookOf, markedToken, newTokenHtml } from "./rows.js";
 
 const ROW_HEIGHT = 1.72; // in em, as are all widths here
 const TIGHT_ROW = 1.54;
@@ -84,7 +84,8 @@ export class TablePane {
     const widest = Math.max(...steps.map((step) => total(step.picture.columns)));
     const reserved = sum(features) + widest <= room ? widest : total(picture.columns);
     const wanted = view.shown.column ?? picture.asked;
-    const isNew = this.#shown !== (this.#shown = `${view.step.place} ${view.shown.row} ${wanted}`);
+    const isNew =
+      this.#shown !== (this.#shown = `${view.step.place} ${view.shown.row} ${wanted} ${focusOf(view)}`);
     const columns = this.#fit(view, features, room - reserved, isNew ? wanted : null);
     const hasPager = columns.length < features.length;
     const shown = { columns, hasPager, hasTarget };
@@ -177,8 +178,10 @@ export class TablePane {
     const inSight = (view.sizeOf(scroller)[1] - view.sizeOf(one(scroller, "thead"))[1]) / height;
     let top = this.#scrolled / height;
     const { row } = view.shown;
-    const jumps = isNew && row !== null && (row < top - 0.3 || row + 0.7 > top + inSight);
-    if (jumps) top = clamp(row - Math.floor(inSight / 2), 0, rowCount - inSight);
+    const isOutOfSight = isNew && row !== null && (row < top - 0.3 || row + 0.7 > top + inSight);
+    const lit = isNew && row === null ? rowToLight(view, top, inSight) : null;
+    const start = isOutOfSight ? row - Math.floor(inSight / 2) : lit;
+    if (start !== null) top = clamp(start, 0, rowCount - inSight);
     const first = hasTokens ? 0 : clamp(Math.floor(top) - 1, 0, rowCount - 1);
     const end = hasTokens ? rowCount : Math.min(Math.ceil(top + inSight) + 1, rowCount);
     const gap = (/** @type {number} */ rows) =>
@@ -186,8 +189,32 @@ export class TablePane {
     const rows = Array.from({ length: end - first }, (_, at) => rowHtml(view, first + at, shown));
     scroller.style.setProperty("--row", `${height}px`);
     setHtml(one(scroller, "tbody"), gap(first) + rows.join("") + gap(rowCount - end));
-    if (jumps) scroller.scrollTop = this.#scrolled = top * height;
+    if (start !== null) scroller.scrollTop = this.#scrolled = top * height;
   }
+}
+
+/** The path of the node whose rows are lit. @param {View} view */
+function focusOf({ picture, trail }) {
+  if (picture.travels) return null;
+  return trail[0]?.match(/^(?:leaf|group|question)\/.*\/([yn]*)$/)?.[1] ?? picture.focus;
+}
+
+/** @param {View} view @param {NonNullable<ReturnType<typeof factsOf>>} facts */
+function isAside(view, { isHeldOut, isLeftOut, path }) {
+  const focus = focusOf(view);
+  return focus !== null && (isHeldOut || isLeftOut || !path.startsWith(focus));
+}
+
+/** Where to scroll, if every row in sight is dimmed. @param {View} view @param {number} top @param {number} inSight */
+function rowToLight(view, top, inSight) {
+  const first = firstRowOf(view.scene, focusOf(view));
+  if (first === null) return null;
+  for (let row = Math.ceil(top - 0.3); row + 0.7 <= top + inSight; row++) {
+    const facts = factsOf(view, row);
+    if (facts && !isAside(view, facts)) return null;
+  }
+  // Slides hold only the first rows.
+  return view.part(`cells/${Math.floor(first / view.programme.pageSize)}`) === null ? null : first;
 }
 
 /** @param {View} view @param {number} row @param {Shown} shown */
@@ -198,11 +225,7 @@ function rowHtml(view, row, { columns, hasPager, hasTarget }) {
     const isMissing = view.part(`cells/${Math.floor(row / programme.pageSize)}`) === null;
     return `<tr class="aside"><td>${id}</td><td colspan="${columns.length + 2}">${isMissing ? escape(view.say("missing")) : "…"}</td></tr>`;
   }
-  const focus = picture.travels
-    ? null
-    : (view.trail[0]?.match(/^(?:leaf|group|question)\/.*\/([yn]*)$/)?.[1] ?? picture.focus);
   const isUnused = facts.isHeldOut || facts.isLeftOut;
-  const isAside = focus !== null && (isUnused || !facts.path.startsWith(focus));
   const name = `aria-label="${escape(view.say("row", { row: id }))}" aria-pressed="${row === view.followed}"`;
   const cells = [
     `<td><button type="button" ${name}>${markedToken(view, id, facts.class, facts)}</button></td>`,
@@ -213,7 +236,12 @@ function rowHtml(view, row, { columns, hasPager, hasTarget }) {
     hasTarget ? cellHtml(facts.target, `target:${id}`, "target") : "",
     ...picture.columns.map((column) => figureHtml(column, id, facts.figure(column))),
   ];
-  const states = classes({ aside: isAside, unused: isUnused, worse: facts.isWorse, wrong: facts.isWrong });
+  const states = classes({
+    aside: isAside(view, facts),
+    unused: isUnused,
+    worse: facts.isWorse,
+    wrong: facts.isWrong,
+  });
   return `<tr class="${states}" data-row="${id}">${cells.join("")}<td></td></tr>`;
 }
 

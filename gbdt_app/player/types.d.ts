@@ -101,6 +101,8 @@ interface Look {
 interface TreeNode {
   path: string;
   number: number;
+  /** Of those that it learned from. */
+  firstRow: number | null;
   top: Point;
   size: Point;
   edge: Point[] | null;

@@ -136,6 +136,7 @@ class _Tree:
         nodes = [
             {"path": path, "number": node.node, "top": layout.tops[path], "size": sizes[path]}
             | {"edge": layout.edges.get(path), "leaf": leaves[path], "question": questions.get(path)}
+            | {"firstRow": None if self.is_brief or not len(node.rows) else int(node.rows[0])}
             for path, node in self.nodes.items()
         ]
         ends = {row: end.path for end in self.ends for row in end.rows if self.has_tokens}
