@@ -123,6 +123,14 @@ def test_a_missing_height_is_null_in_a_charts_json(kind):
     assert json.loads(as_json(chart_spec(chart)))["data"][0]["y"] == [1, None, None]
 
 
+def test_with_three_classes_the_chart_shows_the_shortened_step_that_the_leaf_takes():
+    *_, newton, _, taken = next(
+        flat(whys.why_divide(lesson_of("penguins"), Place("outputs"), None), Chart)
+    ).series
+    assert taken.x[0] == pytest.approx(2 / 3 * newton.x[0])
+    assert taken.name == f"Leaf B: γ ≈ {taken.x[0]:.4f}"
+
+
 def test_a_ready_figure_is_what_plotly_would_make_of_the_same_chart():
     spec = chart_spec(next(flat(convergence.loss_view(lesson_of("overfit"), 0), Chart)))
     assert json.loads(ReadyFigure(spec).to_json()) == json.loads(Figure(spec).to_json())

@@ -1,9 +1,11 @@
 """Why divide by that? A leaf's loss, the parabola that stands in for it, and their lowest points."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
 
+from gbdt_app.lesson.arithmetic import stated
 from gbdt_app.lesson.blocks import Beside, Block, Chart, Formula, Mark, Series, Text
 from gbdt_app.lesson.expressions import Literally, evaluate
 from gbdt_app.lesson.lesson import Lesson
@@ -44,7 +46,11 @@ def why_divide(lesson: Lesson, place: Place, node: int | None) -> list[Block]:
         series.append(
             Series("ring", [best], [loss(best)], "followed", named("why_divide.true_minimum", best))
         )
-    x_title = t("why_divide.axis", letter=leaf_letters(replay.tree)[leaf.node])
+    letter, output = leaf_letters(replay.tree)[leaf.node], leaf.output
+    if lesson.formulas.shortens_step and not math.isclose(output.value, newton):
+        name = f"{t('leaf_name', letter=letter)}: γ {stated(output)}"
+        series.append(Series("dots", [output.value], [loss(output.value)], place.output, name))
+    x_title = t("why_divide.axis", letter=letter)
     chart = Chart(series, x_title, t("why_divide.loss"), marks=[Mark("x", newton)], height=360)
 
     bend = letters(leaf.denominator * Literally("γ"))
