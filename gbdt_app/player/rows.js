@@ -31,6 +31,9 @@ export function factsOf(view, row) {
   };
 }
 
+/** The path of the node that the reader clicked. @param {View} view */
+export const pickedNode = ({ trail }) => trail[0]?.match(/^(?:leaf|group|question)\/.*\/([yn]*)$/)?.[1];
+
 /** The first row of a node. @param {Scene | undefined} scene @param {string | null} path */
 export const firstRowOf = (scene, path) =>
   scene?.tree?.nodes.find((node) => node.path === path)?.firstRow ?? null;

@@ -1,7 +1,7 @@
 // The table pane. Only the rows in sight exist, and only as many columns as fit.
 import { append, button, clamp, classes, escape, one, setHtml } from "./dom.js";
 import { sum } from "./trays.js";
-import { factsOf, firstRowOf, idOf, lookOf, markedToken, newTokenHtml } from "./rows.js";
+import { factsOf, firstRowOf, idOf, lookOf, markedToken, newTokenHtml, pickedNode } from "./rows.js";
 
 const ROW_HEIGHT = 1.72; // in em, as are all widths here
 const TIGHT_ROW = 1.54;
@@ -85,7 +85,7 @@ export class TablePane {
     const reserved = sum(features) + widest <= room ? widest : total(picture.columns);
     const wanted = view.shown.column ?? picture.asked;
     const isNew =
-      this.#shown !== (this.#shown = `${view.step.place} ${view.shown.row} ${wanted} ${focusOf(view)}`);
+      this.#shown !== (this.#shown = `${view.step.place} ${view.shown.row} ${wanted} ${pickedNode(view)}`);
     const columns = this.#fit(view, features, room - reserved, isNew ? wanted : null);
     const hasPager = columns.length < features.length;
     const shown = { columns, hasPager, hasTarget };
@@ -177,7 +177,8 @@ export class TablePane {
     const height = Math.round((hasTokens && rowCount > 8 ? TIGHT_ROW : ROW_HEIGHT) * view.em);
     const inSight = (view.sizeOf(scroller)[1] - view.sizeOf(one(scroller, "thead"))[1]) / height;
     let top = this.#scrolled / height;
-    const { row } = view.shown;
+    // A node that has just been clicked comes before the followed row.
+    const row = view.trail.length === 1 && pickedNode(view) !== undefined ? null : view.shown.row;
     const isOutOfSight = isNew && row !== null && (row < top - 0.3 || row + 0.7 > top + inSight);
     const lit = isNew && row === null ? rowToLight(view, top, inSight) : null;
     const start = isOutOfSight ? row - Math.floor(inSight / 2) : lit;
@@ -194,10 +195,7 @@ export class TablePane {
 }
 
 /** The path of the node whose rows are lit. @param {View} view */
-function focusOf({ picture, trail }) {
-  if (picture.travels) return null;
-  return trail[0]?.match(/^(?:leaf|group|question)\/.*\/([yn]*)$/)?.[1] ?? picture.focus;
-}
+const focusOf = (view) => (view.picture.travels ? null : (pickedNode(view) ?? view.picture.focus));
 
 /** @param {View} view @param {NonNullable<ReturnType<typeof factsOf>>} facts */
 function isAside(view, { isHeldOut, isLeftOut, path }) {
@@ -213,8 +211,7 @@ function rowToLight(view, top, inSight) {
     const facts = factsOf(view, row);
     if (facts && !isAside(view, facts)) return null;
   }
-  // Slides hold only the first rows.
-  return view.part(`cells/${Math.floor(first / view.programme.pageSize)}`) === null ? null : first;
+  return first;
 }
 
 /** @param {View} view @param {number} row @param {Shown} shown */
@@ -222,7 +219,7 @@ function rowHtml(view, row, { columns, hasPager, hasTarget }) {
   const { picture, programme } = view;
   const [facts, id] = [factsOf(view, row), idOf(programme, row)];
   if (!facts) {
-    const isMissing = view.part(`cells/${Math.floor(row / programme.pageSize)}`) === null;
+    const isMissing = view.part(`rows/${view.scene.rows}/${Math.floor(row / programme.pageSize)}`) === null;
     return `<tr class="aside"><td>${id}</td><td colspan="${columns.length + 2}">${isMissing ? escape(view.say("missing")) : "…"}</td></tr>`;
   }
   const isUnused = facts.isHeldOut || facts.isLeftOut;

@@ -3,7 +3,7 @@ import { Camera } from "./camera.js";
 import { Crowd } from "./crowd.js";
 import { Cast, append, classes, escape, one, setHtml } from "./dom.js";
 import { fadeAway, translation } from "./motion.js";
-import { factsOf, lookOf } from "./rows.js";
+import { factsOf, lookOf, pickedNode } from "./rows.js";
 import { sumHtml } from "./sum.js";
 import { boxesOf, sum } from "./trays.js";
 
@@ -36,12 +36,12 @@ export class TreePane {
     const boxes = tree ? boxesOf(tree, picture, view.trial) : [];
     const followedWay = view.followed === null ? undefined : factsOf(view, view.followed)?.path;
     const way = picture.travels ? (picture.focus ?? "") : followedWay;
-    const picked = view.trail[0]?.match(/^(?:leaf|group|question)\/.*\/([yn]*)$/)?.[1];
-    const focus = picked ?? picture.focus;
+    const focus = pickedNode(view) ?? picture.focus;
     this.element.dataset.shows = picture.tree;
     this.element.classList.toggle("is-slim", Boolean(tree?.isSlim));
     this.element.classList.toggle("has-new-row", picture.travels);
     setHtml(this.waiting, picture.tree === "none" ? scene.noTree : "");
+    this.element.classList.toggle("leans-right", Boolean(tree && tree.nodes[0].top[0] > tree.size[0] / 2));
     const rowsADot = boxes.length ? tree?.rowsADot : 0;
     setHtml(
       one(this.element, ".scale"),

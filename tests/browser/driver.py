@@ -166,6 +166,15 @@ class Stage:
             self.page.keyboard.press("ArrowRight")
             expect(self.root).not_to_have_attribute("data-step", code)
 
+    def lit_rows(self):
+        """The ids of the table's rows that are in sight and not dimmed."""
+        return self.table.locator("tbody tr[data-row]:not(.aside)").evaluate_all(
+            """rows => rows.filter(row => {
+                const {left, top, height} = row.getBoundingClientRect();
+                return row.contains(document.elementFromPoint(left + 20, top + height / 2));
+            }).map(row => row.dataset.row)"""
+        )
+
     def faults(self):
         """Text that is too small or lies outside its pane, and anything that scrolls sideways."""
         return self.root.evaluate(FAULTS)

@@ -296,21 +296,23 @@ def test_axe_finds_nothing_serious(visit, scheme, path):
     assert len(found) >= 4 and not any(found.values()), found
 
 
-def test_the_table_turns_to_a_nodes_rows_when_none_is_in_sight(visit):
-    app = visit("/?example=penguins&step=outputs-1-2", **STILL)
-    lesson, lit = lesson_of("penguins"), app.stage.table.locator("tbody tr[data-row]:not(.aside)")
+@pytest.mark.parametrize("following", ["", "&row=20"])
+def test_the_table_turns_to_a_nodes_rows_when_none_is_in_sight(visit, following):
+    app, lesson = visit(f"/?example=penguins&step=outputs-1-2{following}", **STILL), lesson_of("penguins")
     leaves = [lesson.node(Place("outputs", 1, 2), node) for node in lesson.trace.rounds[0][2].leaves()]
     assert max(leaf.rows[0] for leaf in leaves) > 60  # the table is sorted by species
     for leaf in leaves:
         app.stage.node(leaf.path).locator(".cover").press("Enter")
         app.settle()
-        in_sight = lit.evaluate_all(
-            """rows => rows.filter(row => {
-                const {left, top, height} = row.getBoundingClientRect();
-                return row.contains(document.elementFromPoint(left + 20, top + height / 2));
-            }).map(row => row.dataset.row)"""
-        )
-        assert in_sight and {*in_sight} <= {*map(lesson.rows.id, leaf.rows)}, leaf.path
+        lit = app.stage.lit_rows()
+        assert lit and {*lit} <= {*map(lesson.rows.id, leaf.rows)}, leaf.path
+
+
+def test_the_key_to_the_dots_keeps_clear_of_the_root(visit):
+    stage = visit("/?example=penguins&step=split-5-0-1", **STILL).stage
+    stage.rest()
+    key, root = stage.tree.locator(".scale").bounding_box(), stage.node("").bounding_box()
+    assert key["x"] + key["width"] < root["x"]
 
 
 def test_a_run_has_a_bar_that_waits_a_moment_and_goes_with_it(visit):

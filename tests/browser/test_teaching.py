@@ -55,6 +55,18 @@ def test_the_articles_slides_work_offline_by_keyboard_and_are_legible(open_file,
     page.wait_for_function("() => document.fullscreenElement !== null")
 
 
+def test_slides_hold_the_rows_that_each_step_and_each_leaf_turns_the_table_to(open_file):
+    project = PROJECTS["penguins"].with_settings(n_estimators=1, max_leaf_nodes=8)
+    stage = Stage(open_file("slides", project, still=True))
+    for code in stage.walk():
+        leaves = stage.tree.locator(".leaf .cover").all() if code.startswith("outputs") else []
+        for leaf in [None, *leaves]:
+            if leaf:
+                leaf.press("Enter")
+            assert stage.lit_rows(), code
+            assert stage.table.locator("tr.aside:not([data-row])").count() == 0, code
+
+
 def test_slides_answer_clicks_and_offer_nothing_that_needs_the_app(open_file):
     stage = Stage(open_file("slides", still=True))
     for code in stage.walk():

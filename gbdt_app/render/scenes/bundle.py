@@ -31,7 +31,8 @@ def bundle(scenes: Scenes, is_brief: bool = False) -> dict[str, Any]:
         with stretch(done, done := done + steps * step_share):
             parts[key] = scene = scenes.part(key)
             needed = [each for row in (None, *rows) for each in scenes.needed_by(scene, row)]
-            wanted = [each for each in dict.fromkeys([*needed, *_clicks(scenes, scene)]) if each not in parts]
+            needed += [*_pages_turned_to(scenes, scene), *_clicks(scenes, scene)]
+            wanted = [each for each in dict.fromkeys(needed) if each not in parts]
             parts |= {each: scenes.part(each) for each in counted(wanted)}
     with stretch(done, 1):
         return parts | _figures(scenes, parts, most)
@@ -51,6 +52,17 @@ def _figures(scenes: Scenes, parts: dict[str, Any], most: int) -> dict[str, Any]
         if len(found) == most:
             break
     return found
+
+
+def _pages_turned_to(scenes: Scenes, scene: dict[str, Any]) -> Iterator[str]:
+    """The table shows a step's row in its middle, and a node's first row at its top."""
+    half, last = ROWS_A_PAGE // 2, scenes.lesson.rows.count - 1
+    middles = [step["picture"]["row"] or 0 for step in scene["steps"]]
+    tops = [node["firstRow"] or 0 for node in scene["tree"]["nodes"]] if scene["tree"] else []
+    rows = [row + by for row in middles for by in (-half, half)]
+    rows += [min(row, last - half) + by for row in tops for by in (0, half)]
+    for page in sorted({min(max(row, 0), last) // ROWS_A_PAGE for row in rows}):
+        yield from (f"cells/{page}", f"rows/{scene['rows']}/{page}")
 
 
 def _clicks(scenes: Scenes, scene: dict[str, Any]) -> Iterator[str]:
