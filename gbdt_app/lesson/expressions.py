@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -134,12 +134,7 @@ class Figure(Expression):
 
 
 def apply(operator: Operator, *operands: Expression | int) -> Operation:
-    return Operation(operator, tuple([_whole(each) if isinstance(each, int) else each for each in operands]))
-
-
-@lru_cache(64, typed=True)
-def _whole(number: int) -> Literally:
-    return Literally(str(number))
+    return Operation(operator, tuple(Literally(str(o)) if isinstance(o, int) else o for o in operands))
 
 
 def added(terms: Iterable[Expression]) -> Operation:

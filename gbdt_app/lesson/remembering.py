@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 _Maker = TypeVar("_Maker", bound=Callable[..., Any])
 _MOST_THINGS = 2**14
-_MOST_NUMBERS = 8_000_000  # a node's figure holds one for each of its rows
+_MOST_NUMBERS = 8_000_000  # a node's figure holds one a row, and its search a few a cell
 _make: ContextVar[Callable[..., Any]] = ContextVar("make", default=call)
 
 

@@ -5,11 +5,10 @@ import json
 import math
 from collections.abc import Sequence
 from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import plotly
+import plotly.offline
 
 from gbdt_app.lesson.blocks import Chart, Mark, Series, Values
 from gbdt_app.render.palette import ROLES, colour_of, translucent
@@ -30,7 +29,7 @@ def as_json(spec: Spec) -> str:
 
 
 def plotly_script() -> str:
-    return Path(plotly_folder()[1], "plotly.min.js").read_text("utf-8")
+    return str(plotly.offline.get_plotlyjs())
 
 
 def plotly_folder() -> tuple[str, str]:

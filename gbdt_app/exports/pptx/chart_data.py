@@ -27,7 +27,6 @@ class _TextStaysText:
         with Workbook(file := BytesIO(), {"in_memory": True}) as book:
             sheet = book.add_worksheet()
             sheet.add_write_handler(str, type(sheet).write_string)
-            sheet.add_write_handler(type(None), lambda *_: 0)  # a blank needs no cell
             self._workbook_writer._populate_worksheet(book, sheet)
         return file.getvalue()
 

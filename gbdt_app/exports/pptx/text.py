@@ -45,7 +45,7 @@ class Line(NamedTuple):
 
     @property
     def words(self) -> "Words":
-        return _words(tuple(self.runs), self.size)
+        return _words(self.text, self.size, any(run.is_bold for run in self.runs))
 
     @property
     def width(self) -> float:
@@ -85,9 +85,7 @@ class Words:
         return count
 
 
-@lru_cache(4096)  # a layout tries the same lines again and again
-def _words(runs: tuple[Run, ...], size: int) -> Words:
-    return Words(Line(runs).text, size, any(run.is_bold for run in runs))
+_words = lru_cache(4096)(Words)  # a layout tries the same lines again and again
 
 
 def legal(text: str) -> str:

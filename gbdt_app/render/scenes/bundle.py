@@ -88,7 +88,7 @@ def _figures_in(part: Any) -> Iterator[str]:
         )
     elif isinstance(part, list):
         for each in part:
-            if isinstance(each, (dict, list)) or (isinstance(each, str) and "data-figure" in each):
+            if isinstance(each, (str, dict, list)):
                 yield from _figures_in(each)
 
 
