@@ -18,6 +18,7 @@ from gbdt_engine._rounding import round_by_hand
 from gbdt_engine._settings import (
     CHOICES,
     DEFAULTS,
+    LARGEST_TARGET,
     ONLY_FOR,
     RANGES,
     REFUSED_ELSEWHERE,

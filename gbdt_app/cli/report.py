@@ -12,6 +12,7 @@ from gbdt_app.lesson.cover import cover
 from gbdt_app.lesson.grids import Column, column_grid
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.prediction import Prediction
+from gbdt_app.lesson.rules import Rules
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_app.render.plain import block_lines, one_line, step_text
@@ -56,6 +57,7 @@ def as_json(
     """The fields are public; docs/command-line.md lists them."""
     data, with_target = trace.data, project.table.frame.iloc[trace.data.row_numbers - 1]
     in_english = open_lesson(trace, Translator())  # programs read the rules, whatever the language
+    rules = Rules(data, in_english.t, shortens_names=False)
     document = {
         "task": data.task.name,
         "target": project.target,
@@ -73,7 +75,7 @@ def as_json(
         ],
         "baseline": trace.start.tolist(),
         "trees": [
-            _tree(in_english, TreeReplay(trace, number, output))
+            _tree(in_english, rules, TreeReplay(trace, number, output))
             for number in range(1, len(trace.rounds) + 1)
             for output in range(len(trace.owners))
         ],
@@ -89,11 +91,11 @@ def as_json(
     }
 
 
-def _tree(lesson: Lesson, replay: TreeReplay) -> dict[str, Any]:
+def _tree(lesson: Lesson, rules: Rules, replay: TreeReplay) -> dict[str, Any]:
     tree, trace = replay.tree, replay.trace
     leaves = [
         {
-            "rule": lesson.rules.rule(replay.tree, leaf),
+            "rule": rules.rule(replay.tree, leaf),
             "rows": lesson.data.row_numbers[
                 np.flatnonzero((replay.leaves.of_row == leaf) & replay.drawn)
             ].tolist(),

@@ -8,23 +8,12 @@ from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import MOST_STEPS_EXPORTED
 from gbdt_engine import InputError
 
-MAX_DOCUMENT_BYTES = 8_000_000
-_NAMES_A_STEP = 10  # the steps are bounded, so only very long names can swell a file without end
-
 
 def check_size(lesson: Lesson, rounds: Sequence[int]) -> None:
     """Every refusal that a deck or a worked handout can meet, made without building a step."""
     count = len(lesson.outline.exported(rounds))
     if count > MOST_STEPS_EXPORTED:
         raise InputError("too_many_steps", count=count, limit=MOST_STEPS_EXPORTED)
-    if count * _NAMES_A_STEP * _longest_name(lesson) > MAX_DOCUMENT_BYTES:
-        raise InputError("document_too_large", limit=MAX_DOCUMENT_BYTES // 10**6)
-
-
-def _longest_name(lesson: Lesson) -> int:
-    names = [lesson.target.name, *(tag.text for tag in lesson.target.classes)]
-    names += [str(name) for feature in lesson.data.features for name in (feature.name, *feature.categories)]
-    return max(map(len, names))
 
 
 def with_new_row(job: Job) -> Lesson:

@@ -6,6 +6,7 @@ from gbdt_app.lesson.blocks import Grid, GridRow, Step
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.numbers import spans
 from gbdt_app.locales import Translator
+from gbdt_app.locales.names import short_name
 from gbdt_engine import Settings
 from gbdt_engine._inspect import CHOICES, DEFAULTS, LibraryMethod, applies, label_text
 
@@ -13,7 +14,7 @@ from gbdt_engine._inspect import CHOICES, DEFAULTS, LibraryMethod, applies, labe
 def settings_in_words(settings: Settings, t: Translator) -> list[tuple[str, str]]:
     """The three main settings, and any other that is not at its default."""
     return [
-        (t(f"setting.{name}"), t(f"choice.{value}") if name in CHOICES else label_text(value))
+        (t(f"setting.{name}"), t(f"choice.{value}") if name in CHOICES else short_name(label_text(value)))
         for place, (name, value) in enumerate(vars(settings).items())
         if (place < 3 or value != DEFAULTS[name]) and (name != "learning_rate" or applies(name, settings))
     ]

@@ -71,9 +71,10 @@ class Lesson:
 
     def where(self, place: Place) -> list[str]:
         """Which round, and whose tree."""
-        owners = [] if self.stages[place.stage].scope == "round" else self.trace.owners[place.output :][:1]
         rounds = self.t("round_of", round=place.round, count=self.outline.round_count)
-        return [rounds, *(self.t("tree_for", label=owner) for owner in owners if owner is not None)]
+        if self.stages[place.stage].scope == "round" or len(self.trace.owners) == 1:
+            return [rounds]
+        return [rounds, self.t("tree_for", label=self.target.owners[place.output])]
 
     def kicker(self, place: Place) -> str:
         """Such as "Round 1 of 2 · Residuals"."""

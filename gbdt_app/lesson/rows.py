@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from gbdt_app.lesson.missing import require
 from gbdt_app.lesson.remembering import remembered
 from gbdt_engine._inspect import Floats, Indices, Trace
 
@@ -28,8 +29,10 @@ class Rows:
 
     @remembered
     def find(self, id: str) -> int:
-        """Raises LookupError if no row with a target has that number."""
-        return int(np.flatnonzero(self._data.row_numbers == int(id))[0])
+        """Raises NotInModel if no row with a target has that number."""
+        found = np.flatnonzero(self._data.row_numbers == int(id))
+        require(len(found))
+        return int(found[0])
 
     def listed(self, rows: Sequence[int] | Indices, most: int = 8) -> list[str]:
         if len(rows) <= most + 1:

@@ -8,6 +8,7 @@ import numpy as np
 
 from gbdt_app.lesson.numbers import threshold_text, value_text
 from gbdt_app.locales import Translator
+from gbdt_app.locales.names import short_names
 from gbdt_engine._inspect import Dataset, Floats, Question, Tree, label_text
 
 _MOST_LISTED = 4
@@ -18,23 +19,32 @@ class Rules:
     data: Dataset
     t: Translator
     new_row: Floats | None = None  # columns × 1, when one is on show
+    shortens_names: bool = True  # a program that reads the rules needs them whole
 
     def __post_init__(self) -> None:
         # Each takes a pass over a column, and every figure of a node names all the questions above it.
         self.threshold_text = lru_cache(1024, typed=True)(self._threshold_text)
         self._has_blanks = cache(lambda column: bool(np.isnan(self._cells_on_show(column)).any()))
+        shown = short_names if self.shortens_names else list[str]
+        features, blank = self.data.features, self.t("blank")
+        self._column_names = shown(str(feature.name) for feature in features)
+        self._categories = cache(
+            lambda column: shown(
+                blank if category is None else label_text(category)
+                for category in features[column].categories
+            )
+        )
 
     def __reduce__(self) -> tuple[type["Rules"], tuple[object, ...]]:
-        return Rules, (self.data, self.t, self.new_row)
+        return Rules, (self.data, self.t, self.new_row, self.shortens_names)
 
     def column_name(self, column: int) -> str:
-        return str(self.data.features[column].name)
+        return self._column_names[column]
 
     def cell_text(self, column: int, value: float) -> str:
         feature = self.data.features[column]
         if feature.kind == "category":
-            category = feature.categories[int(value)]
-            return self.t("blank") if category is None else label_text(category)
+            return self._categories(column)[int(value)]
         if math.isnan(value):
             return self.t("blank")
         return value_text(value, feature.kind)

@@ -9,6 +9,7 @@ from gbdt_app.lesson.blocks import Colour, Mark, Tagged, Text
 from gbdt_app.lesson.figures import RowFigures
 from gbdt_app.lesson.numbers import given, short
 from gbdt_app.locales import Translator
+from gbdt_app.locales.names import short_name, short_names
 from gbdt_engine._inspect import Floats, Indices, TaskName, Trace, label_text
 
 
@@ -19,12 +20,12 @@ class Target:
 
     def __init__(self, trace: Trace, t: Translator) -> None:
         self._trace, self._data, self._t = trace, trace.data, t
-        self.name = str(trace.data.target)
+        self.name = short_name(str(trace.data.target))
         # Colours go by name, so that choosing another positive class does not swap them.
-        names = [label_text(label) for label in trace.data.classes]
+        names = short_names(map(label_text, trace.data.classes))
         self.classes = [Tagged(name, sorted(names).index(name)) for name in names]
         # By output: the class that its trees belong to. Empty where the classes share their trees.
-        self.owners = [owner for owner in trace.data.owner_names if owner is not None]
+        self.owners = names if len(trace.data.owner_names) > 1 else []
 
     def label(self, output: int) -> str:
         """The class whose probability an output gives."""
@@ -112,9 +113,10 @@ class _ManyClasses(Target):
         return [self._data.classes[k] for k in winners], self._trace.probabilities(scores)
 
     def answer_text(self, answer: Any) -> str:
-        return label_text(answer)
+        return self.classes[self._data.classes.index(answer)].text
 
-    answer_cell = answer_text
+    def answer_cell(self, answer: Any) -> str:
+        return label_text(answer)
 
     def goals(self, most: int) -> list[Mark]:
         return [

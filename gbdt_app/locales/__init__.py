@@ -9,11 +9,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from gbdt_app.locales.names import short_name, without_direction_controls
 from gbdt_engine import InputError
 from gbdt_engine._inspect import Note
 
 LANGUAGES = {"en": "English", "zh-Hant": "繁體中文", "zh-Hans": "简体中文"}
 LOCALES = Path(__file__).parent
+# The placeholders of a note or an error that hold the name of a column, a class or a table.
+_NAMES = ("column", "columns", "target", "label", "classes", "name", "names")
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,8 @@ class Translator:
 
     def explain(self, told: Note | InputError) -> str:
         section = "note" if isinstance(told, Note) else "error"
-        return self(f"{section}.{told.code}", **told.details)
+        names = {key: _shortened(value) for key, value in told.details.items() if key in _NAMES}
+        return self(f"{section}.{told.code}", **told.details | names)
 
     def sentences(self, sentences: Iterable[str]) -> str:
         return self("sentence_separator").join(sentences)
@@ -54,7 +58,13 @@ class Translator:
             return self(value.key)
         if isinstance(value, list | tuple):
             return self("list_separator").join(str(self._word(item)) for item in value)
-        return value
+        return without_direction_controls(value) if isinstance(value, str) else value
+
+
+def _shortened(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [*map(_shortened, value)]
+    return short_name(value) if isinstance(value, str) else value
 
 
 class _PluralFormatter(string.Formatter):

@@ -10,6 +10,8 @@ import pandas as pd
 
 from gbdt_app import progress
 from gbdt_app.project import limits
+from gbdt_app.project.roles import identifier_columns
+from gbdt_app.project.targets import affirmed_class
 from gbdt_app.tables.table import Table
 from gbdt_app.tables.values import cells_of, series_of, values_of
 from gbdt_engine import InputError, Settings
@@ -88,9 +90,14 @@ class Project:
         return replace(self, settings=replace(self.settings, **changes))
 
     def with_target(self, target: str) -> "Project":
-        """Choices that only made sense for the old target are reset."""
-        retargeted = replace(self, target=target, left_out=tuple(n for n in self.left_out if n != target))
-        return retargeted.with_settings(task=None, positive_class=None, base_prediction=None, loss=None)
+        """Choices that only made sense for the old target are reset, and an identifier is not learnt from."""
+        left_out = [name for name in self.left_out if name != target]
+        found = (note.details["column"] for note in identifier_columns(self.table, target, left_out))
+        if self.target in found:
+            left_out.append(self.target)
+        return replace(self, target=target, left_out=tuple(left_out)).with_settings(
+            task=None, positive_class=affirmed_class(self.table, target), base_prediction=None, loss=None
+        )
 
 
 def fitted(data: Dataset, settings: Settings, forced: tuple[ForcedSplit, ...] = ()) -> Trace:

@@ -6,7 +6,8 @@ from typing import Any
 
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
-from gbdt_app.project.roles import guess_target
+from gbdt_app.project.roles import why_identifier
+from gbdt_app.project.targets import affirmed_class, guess_target
 from gbdt_app.tables import Column, Table, check_size
 from gbdt_app.tables.cells import as_text, clean
 from gbdt_app.tables.layout import unique_names
@@ -26,10 +27,13 @@ def with_table(project: Project, table: Table) -> Project:
         new_row=tuple((name, cell) for name, cell in project.new_row if name in table.names),
     )
     if project.target not in table.names:
-        return edited.with_target(guess_target(table))
-    positive = project.settings.positive_class
-    if positive is not None and label_text(positive) not in target_labels(edited):
-        return edited.with_settings(positive_class=None)
+        return edited.with_target(guess_target(table, edited.left_out))
+    positive, guessed = project.settings.positive_class, affirmed_class(project.table, project.target)
+    is_gone = positive is not None and label_text(positive) not in target_labels(edited)
+    if (
+        is_gone or positive == guessed
+    ):  # the reader has chosen none, so it follows the labels as they are typed
+        return edited.with_settings(positive_class=affirmed_class(table, project.target))
     return edited
 
 
@@ -114,8 +118,16 @@ def remove_column(project: Project, at: int) -> Project:
 
 def read_column_as(project: Project, at: int, **rules: Any) -> Project:
     """Sets `kind` or `match_case`. The cells stay as they were typed."""
-    columns = project.table.columns
-    return _with_columns(project, [*columns[:at], replace(columns[at], **rules), *columns[at + 1 :]])
+    columns, name = project.table.columns, project.table.names[at]
+    edited = _with_columns(project, [*columns[:at], replace(columns[at], **rules), *columns[at + 1 :]])
+    # 3 kg and 4.5 kg start left out as text that never repeats. Read as numbers, they are worth using.
+    if (
+        name in edited.left_out
+        and why_identifier(project.table, name)
+        and not why_identifier(edited.table, name)
+    ):
+        return set_role(edited, at, "input")
+    return edited
 
 
 def set_role(project: Project, at: int, role: str) -> Project:

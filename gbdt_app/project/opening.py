@@ -1,27 +1,39 @@
 """A table that has been read → a project. The app and the command line make the same guesses."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from gbdt_app import progress
 from gbdt_app.project import Project, storage
-from gbdt_app.project.roles import counting_notes, giveaway_notes, guess_target, identifier_columns
+from gbdt_app.project.roles import counting_notes, giveaway_notes, identifier_columns, why_identifier
+from gbdt_app.project.targets import affirmed_class, guess_target
 from gbdt_app.tables import NewRows, Reading, ReadOptions, Table, read_new_rows, read_table
 from gbdt_engine import InputError, Settings
 from gbdt_engine._inspect import Note
 
 
-def project_from(table: Table, settings: Settings, target: str | None = None) -> Project:
-    target = guess_target(table) if target is None else column_named(table, target)
-    left_out = tuple(note.details["column"] for note in identifier_columns(table, target))
-    return Project(table, target, settings, left_out)
+def project_from(
+    table: Table, settings: Settings, target: str | None = None, unused: Sequence[str] = ()
+) -> Project:
+    """`unused` names the columns that the file itself sets aside."""
+    target = guess_target(table, unused) if target is None else column_named(table, target)
+    project = Project(table, target, settings, tuple(name for name in unused if name != target))
+    positive = (
+        settings.positive_class if settings.positive_class is not None else affirmed_class(table, target)
+    )
+    return without_identifiers(project).with_settings(positive_class=positive)
+
+
+def without_identifiers(project: Project) -> Project:
+    notes = identifier_columns(project.table, project.target, project.left_out)
+    return replace(project, left_out=(*project.left_out, *(note.details["column"] for note in notes)))
 
 
 def project_from_reading(reading: Reading, settings: Settings, target: str | None = None) -> Project:
     """What the file says of its own columns comes before any guess."""
     marked = next((name for name, role in reading.roles if role == "target"), None)
-    project = project_from(reading.table, settings, marked if target is None else target)
-    unused = tuple(name for name in project.features if (name, "left_out") in reading.roles)
-    return project if unused == project.features else replace(project, left_out=project.left_out + unused)
+    unused = dict.fromkeys(name for name, role in reading.roles if role == "left_out")
+    return project_from(reading.table, settings, marked if target is None else target, [*unused])
 
 
 def project_in(
@@ -67,9 +79,10 @@ def column_named(table: Table, name: str) -> str:
 
 def column_notes(project: Project) -> list[Note]:
     """Why columns are left out, and which of the others look too good to be true."""
-    identifiers = identifier_columns(project.table, project.target)
+    reasons = {name: why_identifier(project.table, name) for name in project.table.names}
     return [
-        *(note for note in identifiers if note.details["column"] in project.left_out),
+        *(Note(code, column=name) for name in project.left_out if (code := reasons.get(name))),
+        *(Note("identifier_used", column=name) for name in project.features if reasons[name]),
         *counting_notes(project.table, project.features),
         *giveaway_notes(project.table, project.target, project.features),
     ]

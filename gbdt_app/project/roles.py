@@ -1,7 +1,7 @@
-"""Guesses about what columns are for: the target, identifiers, and columns that give the target away."""
+"""Columns that a model should not learn from: identifiers, and those that give the target away."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,64 +13,17 @@ from gbdt_app.tables.layout import default_name, is_headerless
 from gbdt_app.tables.table import Table
 from gbdt_engine._inspect import Note
 
-LARGE_TABLE_ROWS = 50  # below this, chance explains a unique column or a perfect one
+LARGE_TABLE_ROWS = 50  # below this, chance explains a nearly unique column or a perfect one
+_LEAST_UNIQUE_TEXTS = 6  # fewer may be a few categories that happen to come once each
 _NEARLY_ALL = 0.9
-_TARGET_NAMES = (
-    ("target", "目标", "目標", "目标值", "目標值"),
-    ("label", "labels", "标签", "標籤"),
-    ("outcome", "response"),
-    ("class", "类别", "類別"),
-)
-_OUTCOME = re.compile(
-    r"\b(surviv|species|diagnos|churn|default|admit|pass(ed)?\b|result|quality|price|grade|approv|purchas|fraud"
-    r"|spam|disease|disorder|income|salary|sales|charges|play|mpg|medv|chd|class\b|label|target)|是否|[結结]果|[價价]格"
-)
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w{2,}")
 _ROW_LABELS = re.compile(r"unnamed: 0(\.\d+)?|row[._ ]?(name|label)s?|\.\.\.1|level_0|obs|_n_")
 _ID_NAME = re.compile(
-    r"(.* )?(id|uuid|guid|identifier|no|nr)|id .*|#|index|idx|key|row( num(ber)?)?|serial( number)?"
-    r"|(full |first |last )?name|(user|customer|student|patient|passenger|row|record|order|item)(id| number)"
-    r"|.*([编編序学學座][号號]|[^a-z]id)|姓名"
+    r"(.* )?(id|uuid|guid|identifier|no|nr|num|number|name|phone|mobile|ssn)|id .*|.* (code|key|ref)|.*#"
+    r"|index|idx|key|row|serial|(user|sur|nick|first|last|full)name"
+    r"|(user|customer|student|patient|passenger|employee|emp|member|row|record|order|item)(id|no|number)"
+    r"|.*([編编序学學座工單单帳账][号號]|[號号代][碼码]|[^a-z]id|姓名|[電电][話话])|名字|手[機机]"
 )
-
-
-def guess_target(table: Table) -> str:
-    """A column named like a target, else the last; but one that can be fitted, if there is any."""
-    usual = _named_target(table) or table.names[-1]
-    return usual if _can_be_target(table, usual) else next(iter(likely_targets(table)), usual)
-
-
-def _named_target(table: Table) -> str | None:
-    keys = [fold(name) for name in table.names]
-    for names in _TARGET_NAMES:
-        for position in reversed(range(len(keys))):
-            if keys[position] in names:
-                return table.names[position]
-    # After an x, y is as likely to be a coordinate.
-    return table.names[keys.index("y")] if "y" in keys and "x" not in keys[: keys.index("y")] else None
-
-
-def _can_be_target(table: Table, name: str) -> bool:
-    kind = table.kind(name)
-    return kind == "number" or (kind != "date" and table.frame[name].nunique() <= limits.MAX_CLASSES)
-
-
-def likely_targets(table: Table) -> list[str]:
-    """The columns that could be the target, the likeliest first."""
-    named, counts = _named_target(table), table.frame.nunique()
-    names = [name for name in table.names if not _why_identifier(table, name)]
-
-    def likelihood(name: str) -> tuple[object, ...]:
-        is_unique_text = table.kind(name) != "number" and counts[name] == len(table) > 2
-        place = 2 * (name == table.names[-1]) + (name == names[0])
-        has_few = counts[name] <= 5 and counts[name] < len(table) / 2
-        return (
-            name == named,
-            not is_unique_text,
-            3 * bool(_OUTCOME.search(_words(name))) + place + has_few / 2,
-        )
-
-    possible = [name for name in names if counts[name] > 1 and _can_be_target(table, name)]
-    return sorted(possible, key=likelihood, reverse=True)
 
 
 def counting_notes(table: Table, features: Sequence[str]) -> tuple[Note, ...]:
@@ -82,28 +35,34 @@ def counting_notes(table: Table, features: Sequence[str]) -> tuple[Note, ...]:
     return tuple(Note("counts_rows", column=name) for name in counting if len(features) > 1)
 
 
-def identifier_columns(table: Table, target: str) -> tuple[Note, ...]:
-    """One note for each column to leave out. At least one feature always stays."""
-    features = [name for name in table.names if name != target]
-    notes = [Note(code, column=name) for name in features if (code := _why_identifier(table, name))]
+def identifier_columns(table: Table, target: str, left_out: Collection[str] = ()) -> tuple[Note, ...]:
+    """One note for each further column to leave out. At least one feature always stays."""
+    features = [name for name in table.names if name != target and name not in left_out]
+    notes = [Note(code, column=name) for name in features if (code := why_identifier(table, name))]
     return tuple(notes[: len(features) - 1])
 
 
-def _why_identifier(table: Table, name: str) -> str | None:
+def why_identifier(table: Table, name: str) -> str | None:
+    """The code of the note that says why a column is an identifier, or None if it is not one."""
     column, kind = table.frame[name].dropna(), table.kind(name)
     if len(column) < 2 or kind in ("date", "time") or (kind == "number" and (column % 1 != 0).any()):
         return None
     distinct = column.nunique()
-    nearly_unique = len(column) >= LARGE_TABLE_ROWS and distinct >= _NEARLY_ALL * len(column)
+    is_unique = distinct >= (_NEARLY_ALL if len(column) >= LARGE_TABLE_ROWS else 1) * len(column)
     unnamed = name == table.names[0] == default_name(0) and not is_headerless(table.names)
     if (unnamed or _ROW_LABELS.fullmatch(fold(name))) and distinct == len(table):
         return "identifier_index"
-    if (distinct == len(column) or nearly_unique) and _ID_NAME.fullmatch(_words(name)):
+    if is_unique and _ID_NAME.fullmatch(name_in_words(name)):
         return "identifier_named"
-    return "identifier_text" if kind == "category" and nearly_unique else None
+    if kind != "category":
+        return None
+    sample = column.head(LARGE_TABLE_ROWS)
+    if 2 * sum(bool(_EMAIL.search(text[:200])) for text in sample) > len(sample):
+        return "identifier_email"
+    return "identifier_text" if is_unique and len(column) >= _LEAST_UNIQUE_TEXTS else None
 
 
-def _words(name: str) -> str:
+def name_in_words(name: str) -> str:
     """PassengerId, passenger_id and "Passenger ID." all become "passenger id"."""
     return " ".join(re.findall(r"[^\W_]+|#", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))))
 

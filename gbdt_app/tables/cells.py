@@ -4,12 +4,15 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from gbdt_app.locales.names import DIRECTION_CONTROLS
+
 # Only a workbook or the editor knows that a cell is a number. An empty cell is "".
 Cell = str | float
 
 NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width ASCII
 _INVISIBLE = re.compile(
-    r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\ufeff\ufffe\uffff\ud800-\udfff]+"
+    r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff\ufffe\uffff\ud800-\udfff"
+    f"{DIRECTION_CONTROLS}]+"
 )
 _ODD_SPACE = re.compile(r"[\x0b\x0c\xa0\u2007\u2009\u202f\u3000]")
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after one.
@@ -25,6 +28,11 @@ def clean(text: str) -> str:
 
 def narrow(text: str) -> str:
     return (text if text.isascii() else text.translate(NARROW)).strip()
+
+
+def single_spaced(text: str) -> str:
+    """Inside a number, a date or a time, any run of white space counts as one space."""
+    return " ".join(text.split())
 
 
 def fold(text: str) -> str:

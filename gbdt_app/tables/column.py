@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from gbdt_app.tables.cells import Cell, as_text, excerpt, fold, narrow, unguard
+from gbdt_app.tables.cells import Cell, as_text, excerpt, fold, narrow, single_spaced, unguard
 from gbdt_app.tables.dates import THIS_ERA, date_from_number, last_year, order_evidence, read_date, short_year
 from gbdt_app.tables.numbers import decimal_evidence, parse_number, read_number, unit_of
 from gbdt_app.tables.spelling import Evidence
-from gbdt_app.tables.times import counts_minutes, read_time
+from gbdt_app.tables.times import counts_minutes, has_two_readings, read_time, time_text
 from gbdt_app.tables.values import cells_of, series_of
 from gbdt_engine._inspect import Kind, Note
 
@@ -63,6 +63,8 @@ class Column:
     cells: tuple[Cell, ...]
     kind: Kind | None = None  # None means guess, here and below
     match_case: bool | None = None
+    in_minutes: bool | None = None  # whether 7:30 is minutes and seconds
+    unit: str | None = None  # such as "kg", which is dropped from numbers
     era: int = THIS_ERA  # the year that two-digit years lead up to
     _last: dict[str, tuple[object, Any]] = field(default_factory=dict, init=False, repr=False)
 
@@ -134,10 +136,9 @@ class _Reader:
     def _as_numbers(self, mark: str, doubt: str | None) -> Mapping[Cell, object] | None:
         """None if too many cells are not numbers, here and below."""
         values = {cell: read_number(cell, mark) for cell in self.counts}
-        if self._told and None in values.values() and (unit := _shared_unit(values)):
-            values = {
-                cell: read_number(fold(as_text(cell)).removesuffix(unit).strip(), mark) for cell in values
-            }
+        if self._told and None in values.values() and (unit := self.column.unit or _shared_unit(values)):
+            for cell in [cell for cell, value in values.items() if value is None]:
+                values[cell] = read_number(fold(as_text(cell)).removesuffix(unit), mark)
             self.notes.append(Note("unit_dropped", column=self.name, unit=unit))
         codes = {
             cell: value for cell, value in values.items() if value and value >= 2**53 and str(cell).isdigit()
@@ -183,9 +184,18 @@ class _Reader:
         return values
 
     def _as_times(self, _way: str, _doubt: str | None) -> Mapping[Cell, object] | None:
-        in_minutes = counts_minutes(self.counts)
+        told = self.column.in_minutes
+        in_minutes = counts_minutes(self.counts) if told is None else told
         values = {cell: read_time(cell, in_minutes) for cell in self.counts}
-        return values if self._accept(values, "time") else None
+        if not self._accept(values, "time"):
+            return None
+        times = {cell: time for cell, time in values.items() if time}
+        open_ones = [cell for cell in times if has_two_readings(cell)]
+        if open_ones and (in_minutes or len(open_ones) < len(times)):
+            code = "time_in_minutes" if in_minutes else "time_in_hours"
+            value = time_text(times[open_ones[0]], in_full=True)
+            self.notes.append(Note(code, warning=told is None, value=value, **self._locate(open_ones[0])))
+        return values
 
     def _as_categories(self) -> tuple[Mapping[Cell, object], bool | None]:
         texts = {cell: unguard(as_text(cell)) for cell in self.counts}
@@ -275,8 +285,13 @@ def _is_number(cell: Cell) -> bool:
     return not isinstance(cell, str) or parse_number(cell) is not None
 
 
+def unit_in(cell: Cell) -> str | None:
+    """The "kg" of 3 kg."""
+    found = _WITH_UNIT.fullmatch(single_spaced(fold(as_text(cell))))
+    return found[1] if found else None
+
+
 def _shared_unit(cells: Iterable[Cell]) -> str | None:
-    """The "kg" of 3 kg and 4.5 kg, if every cell has it."""
-    texts = (fold(as_text(cell)) for cell in islice(cells, _SAMPLE) if not is_placeholder(cell))
-    units = {found[1] if (found := _WITH_UNIT.fullmatch(text)) else None for text in texts}
+    """The unit that every cell has, if there is one."""
+    units = {unit_in(cell) for cell in islice(cells, _SAMPLE) if not is_placeholder(cell)}
     return units.pop() if len(units) == 1 else None

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from gbdt_app.tables.cells import Cell, as_text, fold
+from gbdt_app.tables.cells import Cell, as_text, fold, single_spaced
 
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:length]: month for month, name in enumerate(_MONTH_NAMES.split(), 1) for length in (3, 4, 9)}
@@ -111,7 +111,7 @@ def _either_order(cell: str) -> re.Match[str] | None:
 
 
 def _split_time(cell: str) -> tuple[str, re.Match[str] | None]:
-    text = _WEEKDAY.sub("", fold(cell))
+    text = _WEEKDAY.sub("", single_spaced(fold(cell)))
     time = _TIME.search(text) if ":" in text else None
     return (text[: time.start()] if time else text), time
 

@@ -31,7 +31,7 @@ _MARKDOWN_RULE = re.compile(r"\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)+\|?|\|\s*:?-+:?\s*
 _OTHER_FORMAT = re.compile(
     r'\s*((?P<HTML><(!doctype|html|table)\b)|(?P<XML><\?xml)|(?P<JSON>(\[\s*)?\{\s*"[^"\n]*"\s*:))', re.I
 )
-_SPACED_NUMBERS = re.compile(r" *[-\d.?]+(,\d+)?( +[-\d.?]+(,\d+)?)+(\t|$)")
+_SPACED_NUMBERS = re.compile(r"(^|\t) *[-\d.?]+(,\d+)?( +[-\d.?]+(,\d+)?)+ *(\t|$)")
 
 Records = Iterator[tuple[int, list[Cell]]]
 
@@ -86,7 +86,7 @@ def read_text(data: bytes, options: ReadOptions, only_column: str | None = None)
 
 def _lines(text: str) -> list[str]:
     if "\r" in text:
-        for end in ("\r\r\n", "\r\n", "\r", "\x85", "\u2028", "\u2029"):
+        for end in ("\r\r\n", "\r\n", "\r"):
             text = text.replace(end, "\n")
     if text.count("\n") > SHEET_ROWS:
         raise InputError("too_many_rows", limit=limits.MAX_ROWS)
@@ -166,16 +166,14 @@ def _dialect(sample: Sequence[str], told: str | None) -> _Dialect:
         found = Detector().detect(text, delimiters=marks)
     quote = "'" if found and found.quotechar == "'" else '"'
     mark = (found and found.delimiter) or ""
-    if mark.strip(" ") and (told or not _SPACED_NUMBERS.match(sample[-1])):
+    is_spaced = not told and _SPACED_NUMBERS.search(sample[-1])
+    if mark.strip(" ") and not is_spaced:
         return _Dialect(mark, quote)
-    others = [
-        each
-        for each in _NAMES
-        if told in (None, _NAMES[each]) and each in "".join(sample) and each != mark.strip(" ")
-    ]
-    evenness = {each: _evenness(sample, _Dialect(each, quote)) for each in others}
-    best = max(evenness, key=evenness.__getitem__, default=marks[0])
-    return _Dialect(best, quote) if told or evenness.get(best, 0) >= 0.6 else _ONE_COLUMN
+    marks = [each for each in _NAMES if told in (None, _NAMES[each]) and each in "".join(sample)] or marks
+    evenness = {each: _evenness(sample, _Dialect(each, quote)) for each in marks}
+    # Numbers with spaces between them are columns, even where one tab also cuts every line alike.
+    best = max(marks, key=lambda each: (evenness[each], bool(is_spaced) and _NAMES[each] == "spaces"))
+    return _Dialect(best, quote) if told or evenness[best] >= 0.6 else _ONE_COLUMN
 
 
 def _evenness(sample: Sequence[str], dialect: _Dialect) -> float:

@@ -36,6 +36,8 @@ class Grid:
     sheets: tuple[str, ...] = ()
     kinds: tuple[tuple[str, Kind], ...] = ()  # as the format declares them, by name
     roles: tuple[tuple[str, str], ...] = ()
+    hidden_lines: frozenset[int] = frozenset()  # of a workbook's sheet, counted as `Row.line` is
+    hidden_columns: frozenset[int] = frozenset()  # by position, from 0
 
 
 def collect_rows(records: Iterable[tuple[int, list[Cell]]]) -> list[Row]:

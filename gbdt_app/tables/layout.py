@@ -19,6 +19,7 @@ class Layout:
     header: bool
     skip_rows: int
     notes: tuple[Note, ...]
+    hidden: tuple[str, ...]  # the names of the columns that the workbook hides
 
 
 def default_name(position: int) -> str:
@@ -96,7 +97,10 @@ def lay_out(
     else:
         padded = [[row.cell(position) for position in positions] for row in body]
     columns = dict(zip(names, zip(*padded, strict=True), strict=True))
-    return Layout(columns, header, top.line - 1, tuple(notes))
+    if unseen := [number for number, row in enumerate(body, 1) if row.line in grid.hidden_lines]:
+        notes.append(Note("hidden_rows", warning=True, count=len(unseen), row=unseen[0]))
+    hidden = tuple(name for name, at in zip(names, positions, strict=True) if at in grid.hidden_columns)
+    return Layout(columns, header, top.line - 1, tuple(notes), hidden)
 
 
 def _filled_positions(row: Row) -> Sequence[int]:

@@ -6,12 +6,11 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from gbdt_app.tables.cells import Cell, as_text, blank_spellings, excerpt, fold, unguard
-from gbdt_app.tables.column import Column
-from gbdt_app.tables.dates import THIS_ERA
+from gbdt_app.tables.cells import Cell, as_text, blank_spellings, clean, excerpt, fold, single_spaced, unguard
 from gbdt_app.tables.grid import Grid, Row
 from gbdt_app.tables.header import is_value
 from gbdt_app.tables.layout import default_name, is_headerless, lay_out
+from gbdt_app.tables.new_values import column_like, on_the_tables_scale
 from gbdt_app.tables.numbers import parse_number
 from gbdt_app.tables.options import GUESS, ReadOptions
 from gbdt_app.tables.reader import read_grid, reading_of, spelling_of
@@ -58,33 +57,32 @@ def read_new_rows(
     if missing := tuple(name for name in features if name not in names):
         raise InputError("new_rows_lack_columns", columns=missing, found=tuple(map(excerpt, found[:10])))
     columns = dict(zip(names, layout.columns.values(), strict=True))
-    valued = [
-        Column(name, columns[name], like.kind(name), era=_era(like, name))
-        for name in features
-        if name not in known
-    ]
+    valued = [column_like(like, name, columns[name]) for name in features if name not in known]
     typed = Table.read(valued, spelling)
     matched = {name: _match_categories(name, columns[name], known[name], blanks, notes) for name in known}
     read = dict(typed.frame.items()) | matched
+    typing_notes = [note for note in typed.typed.notes if note.code != "blank_words"]
+    for column in (each for each in valued if each.kind == "number"):
+        read[column.name], told = on_the_tables_scale(like, column, typed.frame[column.name])
+        if told:  # these say more exactly how its percentages and units were read
+            superseded = [(code, column.name) for code in ("percent_column", "mixed_units", "unit_dropped")]
+            typing_notes = [
+                n for n in typing_notes if (n.code, n.details.get("column")) not in superseded
+            ] + told
     frame = pd.DataFrame({name: read[name] if name in read else _as_typed(columns[name]) for name in names})
     words = Counter[str]()
     for name in features:
         unknown = blanks.difference(["", *known.get(name, ())])
         words.update(as_text(cell) for cell in columns[name] if cell in unknown)
-    notes += [note for note in typed.typed.notes if note.code != "blank_words"]
-    notes += [Note("blank_words", words=tuple(sorted(words)), count=words.total())] * bool(words)
+    notes += typing_notes
+    if words:
+        notes.append(Note("blank_words", words=tuple(sorted(words)), count=words.total()))
     reading = reading_of(typed, grid, layout, notes)
     return NewRows(frame, reading.assumed, reading.sheets, reading.file_notes)
 
 
-def _era(like: Table, name: str) -> int:
-    """Two-digit years are read near the table's own."""
-    column = like.frame[name].dropna()
-    return max(200, min(column.max().year, 9900)) if like.kind(name) == "date" and len(column) else THIS_ERA
-
-
 def _key(name: Cell) -> str:
-    return fold(unguard(" ".join(as_text(name).split())))
+    return fold(unguard(single_spaced(clean(as_text(name)))))
 
 
 def _find_names(grid: Grid, features: Sequence[str], options: ReadOptions) -> tuple[int, bool]:
@@ -131,7 +129,7 @@ def _by_position(found: Sequence[str], like: Table, features: Sequence[str], not
 def _match_categories(
     name: str, cells: Sequence[Cell], known: Sequence[str], blanks: frozenset[Cell], notes: list[Note]
 ) -> "pd.Series[Any]":
-    spellings = {fold(text): text for text in known}
+    spellings = {fold(clean(text)): text for text in known}
     if len(spellings) < len(known):  # the table tells AA from aa
         spellings = {}
     exact = set(known)

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from gbdt_app.tables.cells import NARROW, Cell, clean
+from gbdt_app.tables.cells import NARROW, Cell, clean, single_spaced
 
 _SIGNS = NARROW | {ord(dash): ord("-") for dash in "−–‒﹣"} | {ord("’"): ord("'"), ord("。"): ord(".")}
 _UNIT = r"(?:(?:NT|US|HK|AU|CA|[RSAC])?\$|[€£¥￥￡₹₩₽元%]|USD|EUR|GBP|RMB|CNY|TWD|NTD)"
@@ -45,7 +45,7 @@ def read_number(cell: Cell, mark: str) -> float | None:
         return cell
     if len(cell) < _LONGEST_PLAIN and _PLAIN[mark](cell):
         return float(cell.replace(",", ".")) + 0.0
-    if _ACCOUNTING_ZERO.fullmatch(cell):
+    if _ACCOUNTING_ZERO.fullmatch(single_spaced(cell)):
         return 0.0
     parts, bracketed = _split(cell)
     digits = parts and _GROUPED[mark].fullmatch(parts["digits"])
@@ -69,10 +69,9 @@ def unit_of(cell: str) -> str:
 def _split(text: str) -> tuple[re.Match[str] | None, bool]:
     if len(text) > _LONGEST:
         return None, False
-    if not text.isascii():
-        text = text.translate(_SIGNS)
+    text = single_spaced(text if text.isascii() else text.translate(_SIGNS))
     bracketed = text.startswith("(") and text.endswith(")")  # an accountant's negative
-    return _DECORATED.fullmatch(text[1:-1] if bracketed else text), bracketed
+    return _DECORATED.fullmatch(text[1:-1].strip() if bracketed else text), bracketed
 
 
 def decimal_evidence(cells: Iterable[Cell]) -> tuple[Counter[str], str | None]:

@@ -47,6 +47,8 @@ def read_table(data: bytes, filename: str = "", options: ReadOptions = GUESS) ->
         notes.append(Note("empty_columns", columns=empty))
     if len(layout.columns) == 1 and grid.sheet is None:
         notes.append(Note("one_column", warning=True))
+    if hidden := tuple(name for name in layout.hidden if name in filled):
+        notes.append(Note("hidden_columns", columns=hidden))
     kinds = dict(grid.kinds + options.kinds)
     table = Table.read([Column(name, cells, kinds.get(name)) for name, cells in filled.items()], spelling)
     return reading_of(table, grid, layout, notes)
@@ -122,5 +124,6 @@ def reading_of(table: Table, grid: Grid, layout: Layout, notes: Sequence[Note]) 
         blanks=table.spelling.blanks,
         kinds=tuple((name, table.kind(name)) for name in table.names),
     )
-    roles = tuple((name, role) for name, role in grid.roles if name in table.names)
+    marked = (*grid.roles, *((name, "left_out") for name in layout.hidden))
+    roles = tuple((name, role) for name, role in marked if name in table.names)
     return Reading(table, assumed, grid.sheets, (*grid.notes, *notes), roles)

@@ -12,6 +12,7 @@ from gbdt_app.tables.cells import Cell, blank_spellings
 from gbdt_app.tables.column import Column
 from gbdt_app.tables.columns import Typed, type_columns
 from gbdt_app.tables.spelling import PLAIN, Spelling
+from gbdt_app.tables.times import has_two_readings, read_time
 from gbdt_app.tables.values import DTYPES, cells_of, kind_of, series_of, values_of
 from gbdt_engine._inspect import Kind
 
@@ -67,11 +68,17 @@ class Table:
         ]
         read = type_columns(guessed, self.spelling).columns
         return tuple(
-            each
-            if read[each.name].values.equals(self.frame[each.name])
-            else replace(each, kind=self.kind(each.name), match_case=each.match_case is not False)
+            each if read[each.name].values.equals(self.frame[each.name]) else self._told(each)
             for each in guessed
         )
+
+    def _told(self, column: Column) -> Column:
+        kind = self.kind(column.name)
+        times = zip(column.cells, values_of(self.frame[column.name]), strict=True) if kind == "time" else ()
+        in_minutes = next(
+            (read_time(cell) != time for cell, time in times if time and has_two_readings(cell)), None
+        )
+        return replace(column, kind=kind, match_case=column.match_case is not False, in_minutes=in_minutes)
 
     @cached_property
     def typed(self) -> Typed:

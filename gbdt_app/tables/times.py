@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from statistics import median
 
-from gbdt_app.tables.cells import Cell, fold
+from gbdt_app.tables.cells import Cell, fold, single_spaced
 
 _CLOCK = re.compile(
     r"(?P<minus>-)?(?:(?P<days>\d{1,4}) days?,? )?(?P<before>上午|下午)? ?(?P<first>\d{1,5})"
@@ -17,11 +18,13 @@ _UNITS = {
     "s|secs?|seconds?|秒": 1,
 }
 _WITH_UNITS = re.compile("".join(rf"(?:(\d{{1,5}}(?:\.\d+)?) ?(?:{names}) ?)?" for names in _UNITS))
+_TWO_PARTS = re.compile(r"-?\d{1,5}:[0-5]\d")
+_DAY, _EARLY_MORNING = 24 * 3600, 5 * 3600
 
 
 def read_time(cell: Cell, in_minutes: bool = False) -> float | None:
     """7:30, 7:30:15, 7 pm or 1h 30m. With `in_minutes`, 7:30 is minutes and seconds."""
-    text = fold(cell) if isinstance(cell, str) and len(cell) < 40 else ""
+    text = single_spaced(fold(cell)) if isinstance(cell, str) and len(cell) < 40 else ""
     if text and (parts := _WITH_UNITS.fullmatch(text)):
         return sum(
             float(count) * size for count, size in zip(parts.groups("0"), _UNITS.values(), strict=True)
@@ -39,13 +42,27 @@ def read_time(cell: Cell, in_minutes: bool = False) -> float | None:
     return -total if parts["minus"] else total
 
 
+def has_two_readings(cell: Cell) -> bool:
+    """7:30 may be hours and minutes, or minutes and seconds."""
+    return isinstance(cell, str) and _TWO_PARTS.fullmatch(fold(cell)) is not None
+
+
 def counts_minutes(cells: Iterable[Cell]) -> bool:
-    """Beside 1:02:10, 59:30 is minutes and seconds; and so is 3:46 beside 3:45.2."""
-    clocks = [parts for cell in cells if isinstance(cell, str) and (parts := _CLOCK.fullmatch(fold(cell)))]
-    short = [parts for parts in clocks if not parts["third"]]
-    return any(
-        parts["fraction"] or (int(parts["first"]) > 23 and len(short) < len(clocks)) for parts in short
-    )
+    """Whether the times with two readings are minutes and seconds, judged by the column's other times.
+
+    A stopwatch writes 18:10 beside 1:02:10, and 3:46 beside 3:45.2. But 7:30 beside 7:45:10 is of the same
+    size when read as hours, and 18:10 beside 7:45:10 is most likely a time of day.
+    """
+    texts = [fold(cell) for cell in cells if isinstance(cell, str)]
+    if any(re.fullmatch(r"-?\d+:\d\d\.\d+", text) for text in texts):
+        return True
+    times = [(has_two_readings(text), abs(time)) for text in texts if (time := read_time(text))]
+    as_hours, others = ([time for is_open, time in times if is_open == wanted] for wanted in (True, False))
+    if not as_hours or not others or any(re.search("[ap]\\.?m|[上下]午", text) for text in texts):
+        return False
+    if min(others) / 2 <= median(as_hours) <= 2 * max(others):
+        return False
+    return median(as_hours) > max(others) and (max(as_hours) >= _DAY or min(others) < _EARLY_MORNING)
 
 
 def time_text(seconds: float, in_full: bool = False) -> str:

@@ -5,7 +5,6 @@ import io
 import math
 import pickle
 import re
-import subprocess
 import sys
 import time
 import zipfile
@@ -27,6 +26,8 @@ _ERRORS = {"#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#N/A", "
 _SPREADSHEET_PART = re.compile(
     rb"xl/workbook|opendocument\.spreadsheet|W\0o\0r\0k\0b\0|B\0o\0o\0k\0|E\0n\0c\0r\0y\0"
 )
+_OUT_OF_MEMORY = re.compile("memory allocation of|MemoryError")  # as Rust and Python say it
+_EXCEPTION = re.compile(r"^[\w.]+", re.MULTILINE)  # the lines of a traceback above it are indented
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> Grid:
@@ -38,8 +39,9 @@ def read_workbook(data: bytes, options: ReadOptions) -> Grid:
         raise InputError("damaged_workbook") from None
     check_unpacked(sum(part.file_size for part in parts))
     found = _ask_process(data, options.sheet, 2 * limits.MAX_CELLS)
-    if "is_locked" in found:
-        raise InputError("locked_workbook")
+    if "refusal" in found:
+        megabytes = limits.MAX_WORKBOOK_MEMORY // MEGABYTE
+        raise InputError(found["refusal"], limit=megabytes, seconds=limits.MAX_WORKBOOK_SECONDS)
     if "far_cell" in found:
         raise InputError("far_cell", **found["far_cell"])
     if not found["sheets"]:
@@ -58,31 +60,47 @@ def read_workbook(data: bytes, options: ReadOptions) -> Grid:
         )
     if options.sheet is None and len(sheets) > 1:
         notes.insert(0, Note("sheet_chosen", sheet=found["sheet"], count=len(sheets)))
-    return Grid(rows, tuple(notes), sheet=found["sheet"], sheets=sheets)
+    sizes = {"row": len(values), "column": max(map(len, values), default=0)}
+    hidden = {
+        (kind, at) for kind, span in found["hidden"] for at in range(sizes[kind])[span.start : span.stop]
+    }
+    return Grid(
+        rows,
+        tuple(notes),
+        sheet=found["sheet"],
+        sheets=sheets,
+        hidden_lines=frozenset(at + 1 for kind, at in hidden if kind == "row"),
+        hidden_columns=frozenset(at for kind, at in hidden if kind == "column"),
+    )
 
 
 def _ask_process(*request: object) -> Any:
     import psutil
 
-    command = [sys.executable, "-P", str(Path(__file__).with_name("workbook_process.py"))]
-    with TemporaryFile() as asked, TemporaryFile() as answered:
+    command, is_stopped = [sys.executable, "-P", str(Path(__file__).with_name("workbook_process.py"))], False
+    with TemporaryFile() as asked, TemporaryFile() as answered, TemporaryFile() as complained:
         pickle.dump(request, asked)
         asked.seek(0)
-        process = psutil.Popen(command, stdin=asked, stdout=answered, stderr=subprocess.DEVNULL)
+        process = psutil.Popen(command, stdin=asked, stdout=answered, stderr=complained)
         deadline = time.monotonic() + limits.MAX_WORKBOOK_SECONDS
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
                 family = [*process.children(), process]  # in a venv on Windows, Python is a launcher's child
                 memory = sum(each.memory_info().rss for each in family)
                 if memory > limits.MAX_WORKBOOK_MEMORY or time.monotonic() > deadline:
+                    is_stopped = True
                     for each in family:
                         each.kill()
             time.sleep(0.01)
-        if process.returncode == 1:  # an exception; anything else is for want of memory or time
-            raise InputError("damaged_workbook")
-        if process.returncode or answered.tell() > 2 * limits.MAX_UNPACKED_BYTES:
-            megabytes = limits.MAX_WORKBOOK_MEMORY // MEGABYTE
-            raise InputError("workbook_too_costly", limit=megabytes, seconds=limits.MAX_WORKBOOK_SECONDS)
+        complained.seek(0)
+        complaint = complained.read().decode(errors="replace")
+        is_too_large = answered.tell() > 2 * limits.MAX_UNPACKED_BYTES
+        if is_stopped or is_too_large or _OUT_OF_MEMORY.search(complaint):
+            return {"refusal": "workbook_too_costly"}
+        if process.returncode:
+            # Only the exception's name is passed on, since its message may hold paths of the server's.
+            named = _EXCEPTION.findall(complaint.rpartition("Traceback")[2])
+            raise InputError("workbook_reader_failed", reason=named[0] if named else process.returncode)
         answered.seek(0)
         return pickle.load(answered)
 

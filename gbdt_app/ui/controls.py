@@ -8,6 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.locales.names import short_name
 from gbdt_app.render.plain import one_line
 from gbdt_app.ui.state import visitor
 from gbdt_engine import InputError
@@ -17,6 +18,7 @@ Option = TypeVar("Option")
 
 def as_typed(text: str) -> str:
     """Users' text inside a Markdown label. A code span is the only place where nothing is parsed."""
+    text = short_name(text)
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     return f"{fence} {one_line(text)} {fence}"
 

@@ -8,10 +8,11 @@ import streamlit as st
 from gbdt_app.exports.table_csv import typed_csv
 from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.cover import settings_in_words
+from gbdt_app.locales.names import short_name
 from gbdt_app.project import Project, costs, editing
 from gbdt_app.project.examples import EXAMPLES, example, examples_for
 from gbdt_app.project.opening import column_notes
-from gbdt_app.project.roles import likely_targets
+from gbdt_app.project.targets import affirmed_class, likely_targets
 from gbdt_app.tables import BLANKS, Reading, ReadOptions
 from gbdt_app.tables.cells import excerpt
 from gbdt_app.ui import display, editor, keeping, reading, waiting
@@ -144,7 +145,9 @@ def _roles(current: Visitor, dataset: Dataset | None, likely: list[str]) -> None
             "task",
             t("setting.task"),
             project.settings.task or _INFERRED,
-            lambda task: current.change_settings(task=task or None, positive_class=None, loss=None),
+            lambda task: current.change_settings(
+                task=task or None, positive_class=affirmed_class(project.table, project.target), loss=None
+            ),
             options=[_INFERRED, *CHOICES["task"]],
             format_func=lambda task: t(f"choice.{task or 'inferred'}"),
             help=t("setting_help.task"),
@@ -169,10 +172,14 @@ def _status(current: Visitor, dataset: Dataset | InputError) -> None:
     if isinstance(dataset, InputError):
         display.show(display.told([dataset]))
     else:
-        facts = {"rows": len(dataset.observed), "columns": len(dataset.features), "target": project.target}
+        facts = {
+            "rows": len(dataset.observed),
+            "columns": len(dataset.features),
+            "target": short_name(project.target),
+        }
         sentences = [t("data.ready", task=t(f"choice.{dataset.task.name}"), **facts)]
         if blank := dataset.table_rows - len(dataset.observed):
-            sentences.append(t("note.blank_target", count=blank, column=project.target))
+            sentences.append(t("note.blank_target", count=blank, column=short_name(project.target)))
         words, link = st.columns([0.82, 0.18], vertical_alignment="center")
         with words:
             display.show([Text(t.sentences(sentences))])

@@ -17,8 +17,9 @@ from gbdt_app.project.opening import new_rows_from
 from gbdt_app.render.scenes import Running
 from gbdt_app.tables import ReadOptions
 from gbdt_app.tables.limits import MAX_FILE_BYTES
+from gbdt_app.tables.new_values import column_like
 from gbdt_app.tables.options import GUESS
-from gbdt_app.tables.times import counts_minutes, read_time, time_text
+from gbdt_app.tables.times import read_time, time_text
 from gbdt_app.ui import display, stage, waiting
 from gbdt_app.ui.controls import as_typed, bound, chosen, class_picker, panel, row, tabs
 from gbdt_app.ui.downloads import file_button
@@ -116,11 +117,7 @@ def _set_cell(current: Visitor, name: str, cell: Cell) -> None:
             raise InputError("typed_date", value=cell)
         cell = moment.isoformat()
     elif isinstance(cell, str) and project.table.kind(name) == "time":
-        if (
-            seconds := read_time(
-                cell, counts_minutes(project.table.columns[project.table.names.index(name)].cells)
-            )
-        ) is None:
+        if (seconds := read_time(cell, bool(column_like(project.table, name, [cell]).in_minutes))) is None:
             raise InputError("typed_time", value=cell)
         cell = seconds
     elif isinstance(cell, str):

@@ -27,7 +27,6 @@ from gbdt_app.render import pictures
 from gbdt_app.render.dot import to_dot
 from gbdt_app.render.scenes import Running, Scenes
 from gbdt_app.tables import Table
-from gbdt_engine import InputError
 from tests.samples import ARTICLE, AWKWARD, PROJECTS, awkward, every_place, flat, lesson_of, samples
 
 MORE_AWKWARD = [*AWKWARD, "<b>x</b>", "\\N", "a:b", "&amp;", "</script>", "]]>", "<!--x-->", ' id="x"']
@@ -118,11 +117,13 @@ def test_the_largest_default_deck_of_the_gallery_is_under_8_mb():
     assert len(export("slides", Job(project, Translator("zh-Hant")))) < 8_000_000
 
 
-def test_a_document_that_grows_too_large_is_refused():
-    project = example("penguins").with_settings(max_leaf_nodes=2, n_estimators=20)
+def test_long_names_do_not_swell_a_document():
+    project = example("penguins").with_settings(max_leaf_nodes=2, n_estimators=1)
     long_names = Table(project.table.frame.assign(species=project.table.frame["species"] * 2000))
-    with pytest.raises(InputError, match="document too large"):
-        export("solution", Job(replace(project, table=long_names), Translator(), written_rounds="1-20"))
+    plain, long = (
+        export("solution", Job(each, Translator())) for each in (project, replace(project, table=long_names))
+    )
+    assert len(long) < 1.1 * len(plain)
 
 
 def test_a_seed_gives_each_student_their_own_sheet():

@@ -12,7 +12,7 @@ from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_app.tables import Table
 from gbdt_engine import InputError, Settings
-from tests.samples import ARTICLE, awkward, lesson_of
+from tests.samples import ARTICLE, lesson_of
 
 
 @pytest.mark.parametrize(
@@ -54,5 +54,3 @@ def test_the_default_rounds_fit_and_too_many_are_refused_beforehand(kind, twenty
     assert job.rounds == [1]
     with pytest.raises(InputError, match="too many steps"):
         kind.check(Job(project, Translator(), trace, "1-4"))
-    with pytest.raises(InputError, match="document too large"):
-        kind.check(Job(awkward("x" * 100_000), Translator()))

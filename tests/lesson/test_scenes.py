@@ -16,6 +16,7 @@ from gbdt_app.locales import LANGUAGES
 from gbdt_app.project import Project
 from gbdt_app.project.examples import example
 from gbdt_app.render.scenes import Running, Scenes
+from gbdt_app.render.scenes.bundle import bundle
 from gbdt_app.tables import Table
 from gbdt_engine import Settings
 from tests.lesson.calculator import links_checked
@@ -202,6 +203,28 @@ def test_rows_without_a_target_keep_their_numbers():
 )
 def test_a_part_of_some_other_model_is_none(key):
     assert scenes_of("article").part(key) is None
+
+
+@pytest.mark.parametrize("error", [KeyError, IndexError, ValueError])
+def test_a_bug_in_a_part_is_not_taken_for_a_part_of_another_model(monkeypatch, error):
+    def broken(*_):
+        raise error
+
+    monkeypatch.setattr("gbdt_app.render.scenes.working.blocks_html", broken)
+    with pytest.raises(error):
+        scenes_of("article").part("leaf/1/0/y")
+
+
+@pytest.mark.slow
+def test_every_model_answers_the_keys_of_every_other():
+    models, keys, random = [*map(scenes_of, PROJECTS)], set(), np.random.RandomState(0)
+    for scenes in models:
+        parts = bundle(Scenes(scenes.lesson, Running((1, min(2, scenes.lesson.outline.round_count)))), True)
+        assert None not in parts.values()
+        by_kind = {re.split(":|/(?![a-z_]+:)", key)[0]: key for key in random.permutation([*parts]).tolist()}
+        keys |= {*by_kind.values()}
+    answered = [scenes.part(key) is not None for scenes in models for key in sorted(keys)]
+    assert 0.2 < np.mean(answered) < 0.8
 
 
 @pytest.mark.slow

@@ -6,7 +6,7 @@ import pytest
 
 from gbdt_app.project import editing
 from gbdt_app.project.opening import column_notes, new_rows_from, project_from_reading
-from gbdt_app.project.roles import likely_targets
+from gbdt_app.project.targets import likely_targets
 from gbdt_app.tables import ReadOptions, read_table
 from gbdt_app.tables.times import read_time, time_text
 from gbdt_engine import Settings
@@ -121,6 +121,11 @@ def test_clock_times_are_ordered():
         (["7:30 PM", "12:15 am", "9 a.m.", "下午3:00"], [1170, 15, 540, 900]),
         (["1h 30m", "45 min", "2 hours"], [90, 45, 120]),
         (["59:30", "1:02:30"], [59.5, 62.5]),
+        (["18:30", "21:00", "1:02:30"], [18.5, 21, 62.5]),
+        (["3:45", "4:10", "3:59:30"], [225, 250, 239.5]),
+        (["17:45", "18:10", "7:30:30"], [1065, 1090, 450.5]),
+        (["45 min", "38:30"], [45, 38.5]),
+        (["7:30   pm", "1h\u2003 30m"], [1170, 90]),
         (["3:45.0", "4:30"], [3.75, 4.5]),
         (["1 days 02:00:00", "26:30:00", "-0:05:00"], [1560, 1590, -5]),
     ],
@@ -160,9 +165,45 @@ def test_the_guessed_target_can_be_fitted():
     )
 
 
-def test_likely_targets_come_first_and_the_guess_stays_the_last_column():
+def test_likely_targets_come_first_and_the_likeliest_is_the_guess():
     project = opened(
         "PassengerId,Survived,Age,Port\n"
         + "".join(f"{n},{n % 2},{n * 7},{'SC'[n % 3 > 0]}\n" for n in range(9))
     )
-    assert (likely_targets(project.table), project.target) == (["Survived", "Port", "Age"], "Port")
+    assert (likely_targets(project.table), project.target) == (["Survived", "Port", "Age"], "Survived")
+
+
+@pytest.mark.parametrize("space", ["\t", "   ", "\u2003", " \t "])
+def test_any_white_space_in_an_amount_is_a_space(space):
+    cells = [f'" NT${space}-   "', f'"NT${space}1,200.50"', f'"(NT${space}8)"', f'"5{space}NTD"']
+    assert opened("\n".join(["rebate,y", *(f"{cell},{n}" for n, cell in enumerate(cells))])).table.frame[
+        "rebate"
+    ].tolist() == [0, 1200.5, -8, 5]
+
+
+def test_numbers_lined_up_with_spaces_are_not_split_at_their_one_tab():
+    power = [90.0 + n if n != 25 else "?" for n in range(30)]
+    lines = (
+        f'{15 + n / 2}   {4 + n % 3}   {power[n]:<8} {2000 + 37 * n}.  1\t"model {n} mk {n}"'
+        for n in range(30)
+    )
+    frame = opened("\n".join(lines)).table.frame
+    assert (frame.shape, frame["column 3"].isna().sum()) == ((30, 6), 1)
+
+
+def test_a_tab_separated_file_may_group_its_thousands_with_spaces():
+    assert opened("amount\tpaid\n1 200\ty\n3 400\tn\n").table.frame["amount"].tolist() == [1200, 3400]
+
+
+@pytest.mark.parametrize("mark", ["\u2028", "\u2029", "\x85"])
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_only_a_line_end_ends_a_row(mark, end):
+    text = f'age,bought,comment\n20,y,ok\n21,n,"good{mark}fast"\n22,y,good{mark}fast\n23,n,ok'
+    table = opened(text.replace("\n", end)).table
+    assert (len(table), table) == (4, opened(text).table)
+
+
+def test_a_column_that_mixes_two_ways_of_writing_times_says_how_it_was_read():
+    assert column("18:10", "1:02:10")[1] == {"time_in_minutes"}
+    assert column("7:30", "7:45:10")[1] == {"time_in_hours"}
+    assert column("7:30", "7:45")[1] == set()

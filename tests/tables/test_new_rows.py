@@ -1,5 +1,6 @@
 from datetime import datetime, timedelta
 
+import pandas as pd
 import pytest
 
 from gbdt_app.tables import ReadOptions, Table, read_new_rows, read_table
@@ -87,3 +88,51 @@ def test_case_times_and_short_years_follow_the_table():
 def test_blank_words_are_counted_among_categories_too_unless_they_are_one():
     reading = read("Age,Fav color,Zone\nNA,NA,NA\n3,Red,01\n", ["Age", "Fav color", "Zone"])
     assert [note.details["count"] for note in reading.notes if note.code == "blank_words"] == [2]
+
+
+def read_like(own, new, kind=None):
+    """A column of new rows, as its values and the codes of its warnings."""
+    lines = ["x,y", *(f"{cell},{n}" for n, cell in enumerate(own))]
+    like = read_table(
+        "\n".join(lines).encode(), options=ReadOptions(kinds=(("x", kind),) if kind else ())
+    ).table
+    reading = read("\n".join(["x", *new]), ["x"], like)
+    values = [None if pd.isna(value) else value for value in reading.frame["x"]]
+    return values, {note.code for note in reading.notes if note.warning}
+
+
+@pytest.mark.parametrize(
+    ("own", "new", "minutes"),
+    [
+        (["38:10", "59:30", "1:02:10"], ["38:30", "12:00"], [38.5, 12]),
+        (["0:38:10", "1:02:10"], ["41:30"], [41.5]),
+        (["3:45.2", "4:01.9"], ["3:30"], [3.5]),
+        (["7:30", "9:10"], ["30:00", "1:00:00"], [1800, 60]),
+        (["7:30:10", "9:10:20"], ["8:15"], [495]),
+    ],
+)
+def test_times_are_read_as_the_tables_were(own, new, minutes):
+    assert read_like(own, new)[0] == [timedelta(minutes=each) for each in minutes]
+
+
+@pytest.mark.parametrize(
+    ("own", "new", "values"),
+    [
+        (["40%", "55%"], ["45", "50%"], [0.45, 0.5]),
+        (["40%", "55%"], ["0.45"], [0.45]),
+        (["0.5%", "3%"], ["0.7"], [0.007]),
+        (["40", "55"], ["57%", "50"], [57, 50]),
+        (["0.4", "0.55"], ["45%"], [0.45]),
+    ],
+)
+def test_a_percentage_is_put_on_the_tables_scale_with_a_warning(own, new, values):
+    assert read_like(own, new) == (values, {"percent_like_table"})
+
+
+def test_only_the_tables_own_unit_is_dropped():
+    own = ["3 kg", "4.5 kg", "6 kg"]
+    assert read_like(own, ["4kg", "5"], "number") == ([4, 5], set())
+    assert read_like(own, ["4000 g"], "number") == ([None], {"other_unit", "unreadable_number"})
+    assert read_like(["$3", "$4"], ["5 €"]) == ([5], {"other_unit"})
+    assert read_like(["$3", "$4"], ["$5", "6"]) == ([5, 6], set())
+    assert read_like(["40%", "55%"], ["45%"]) == ([0.45], set())

@@ -7,7 +7,9 @@ from datetime import date, datetime, timedelta
 import pytest
 import xlsxwriter
 
+from gbdt_app.project.opening import project_from_reading
 from gbdt_app.tables import ReadOptions, Table, limits, read_table
+from gbdt_engine import Settings
 from gbdt_engine._errors import InputError
 
 ROWS = [
@@ -47,6 +49,17 @@ def edited(data, part, old, new):
         for name in source.namelist():
             copy.writestr(name, source.read(name).replace(old, new) if name == part else source.read(name))
     return output.getvalue()
+
+
+def saved_as(form, data, folder):
+    if form == "xlsx":
+        return data
+    if not (office := shutil.which("soffice")):
+        pytest.skip("needs LibreOffice")
+    (folder / "book.xlsx").write_bytes(data)
+    profile = f"-env:UserInstallation={folder.as_uri()}"
+    subprocess.run([office, profile, "--headless", "--convert-to", form, "book.xlsx"], cwd=folder, check=True)
+    return (folder / f"book.{form}").read_bytes()
 
 
 def refusal(data, **options):
@@ -115,15 +128,8 @@ def test_clock_times_and_durations():
 @pytest.mark.slow
 @pytest.mark.parametrize("form", ["xls", "ods"])
 def test_the_other_spreadsheet_formats(form, tmp_path):
-    if not (office := shutil.which("soffice")):
-        pytest.skip("needs LibreOffice")
     rows = [[*row[:3], str(row[3])] for row in ROWS]
-    (tmp_path / "book.xlsx").write_bytes(workbook({"Cover": [["Survey"]], "Data": rows}))
-    profile = f"-env:UserInstallation={tmp_path.as_uri()}"
-    subprocess.run(
-        [office, profile, "--headless", "--convert-to", form, "book.xlsx"], cwd=tmp_path, check=True
-    )
-    reading = read_table((tmp_path / f"book.{form}").read_bytes())
+    reading = read_table(saved_as(form, workbook({"Cover": [["Survey"]], "Data": rows}), tmp_path))
     assert (reading.table, reading.assumed.sheet) == (read_table(workbook({"Data": rows})).table, "Data")
 
 
@@ -167,3 +173,43 @@ def test_damaged_workbooks_and_other_archives():
         archive.writestr("word/document.xml", "<p>Dear Ann</p>")
     with pytest.raises(InputError, match="not a table"):
         read_table(letter.getvalue(), "letter.docx")
+
+
+@pytest.mark.parametrize(
+    "form", ["xlsx", *(pytest.param(each, marks=pytest.mark.slow) for each in ("xls", "ods"))]
+)
+def test_hidden_columns_start_left_out_and_hidden_rows_are_told(form, tmp_path):
+    def hide(book, sheet):
+        book.worksheets()[0].set_column("B:B", options={"hidden": True})
+        sheet.set_column("C:C", options={"hidden": True})
+        sheet.set_column("E:XFD", options={"hidden": True})
+        sheet.set_row(5, options={"hidden": True})
+
+    rows = [["hours", "pay", "mood", "result"], *([n * n, 500 + n, "ab"[n % 2], n % 2] for n in range(5))]
+    data = workbook({"Cover": [["Survey"]], "Data": rows}, corner=(1, 1), finish=hide)
+    reading = read_table(saved_as(form, data, tmp_path))
+    project = project_from_reading(reading, Settings())
+    assert (project.features, project.target, len(project.table)) == (("hours",), "mood", 5)
+    assert {note.code: note.details for note in reading.notes if note.code.startswith("hidden")} == {
+        "hidden_columns": {"columns": ("pay", "result")},
+        "hidden_rows": {"count": 1, "row": 4},
+    }
+
+
+@pytest.mark.parametrize(
+    ("library", "reason"),
+    [
+        ("raise ImportError('DLL load failed in /a/private/path')", "ImportError"),
+        (
+            "CalamineError = PasswordError = XmlError = ZipError = type('Base', (Exception,), {})\n"
+            "SheetTypeEnum = SheetVisibleEnum = CalamineWorkbook = None",
+            "AttributeError",
+        ),
+    ],
+)
+def test_a_failure_of_the_library_is_not_called_a_damaged_file(monkeypatch, tmp_path, library, reason):
+    (tmp_path / "python_calamine.py").write_text(library)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with pytest.raises(InputError) as caught:
+        read_table(workbook({"Data": ROWS}), "book.xlsx")
+    assert (caught.value.code, caught.value.details) == ("workbook_reader_failed", {"reason": reason})

@@ -43,8 +43,8 @@ def write(job: Job) -> bytes:
     fields = {
         "task": data.task.name,
         "columns": _columns(lesson, rows),
-        "target": lesson.target.name,
-        "classes": [tag.text for tag in lesson.target.classes],
+        "target": str(data.target),
+        "classes": [*map(label_text, data.classes)],
         "rate": rate if rate < 1 else _STAND_IN_RATE,
         "leaves": lesson.settings.max_leaf_nodes,
         "sampled": t("lab.sampled", shown=len(rows), count=lesson.rows.count)
@@ -90,4 +90,4 @@ def _columns(lesson: Lesson, rows: Indices) -> dict[str, list[Any]]:
             numbers = cells / 86_400 if feature.kind == "date" else cells
             columns[str(feature.name)] = [None if np.isnan(each) else each for each in numbers.tolist()]
     labels = [label_text(data.classes[code]) for code in data.class_of_row[rows]] if data.classes else []
-    return columns | {lesson.target.name: labels or data.observed[rows, 0].tolist()}
+    return columns | {str(data.target): labels or data.observed[rows, 0].tolist()}

@@ -54,7 +54,7 @@ def write(job: Job) -> bytes:
         "as_json": values.size > MOST_LITERAL_CELLS,
         "caveats": library.caveats(values),
         "columns": [(feature.name, feature.kind) for feature in data.features],
-        "classes": [tag.text for tag in lesson.target.classes],
+        "classes": [*map(label_text, data.classes)],
         "held_out": set(data.row_numbers[lesson.trace.held_out].tolist()),
         "rows": _rows(lesson.trace, values, new_cells),
     }

@@ -7,7 +7,7 @@ from gbdt_app.exports.workbook.cells import address, anchored
 from gbdt_app.exports.workbook.formulas import FormulaWriter
 from gbdt_app.lesson.expressions import Figure
 from gbdt_app.lesson.figures.adaboost import ballots
-from gbdt_engine._inspect import leaf_letters, route
+from gbdt_engine._inspect import label_text, leaf_letters, route
 
 _TREE_FIGURES = ("error", "say", "normaliser")
 _LEVEL = "(1-1E-12)"  # as the engine breaks a tie between classes
@@ -16,10 +16,7 @@ _LEVEL = "(1-1E-12)"  # as the engine breaks a tie between classes
 class AdaBoostBlock(RoundBlock):
     def _lay_out(self) -> None:
         self.ballots, outputs = ballots(self.plan.lesson), self.plan.output_count
-        self.tree, self.labels = (
-            self.ballots.tree(self.number),
-            [t.text for t in self.plan.lesson.target.classes],
-        )
+        self.tree, self.labels = self.ballots.tree(self.number), [*map(label_text, self.plan.data.classes)]
         self.leaf_columns = ["leaf", *map(str, range(len(self.labels))), "vote"]
         self.widths = dict.fromkeys(
             ["class", "weight", "leaf", "vote", "is_wrong", "scaled", "weight_after"], 1

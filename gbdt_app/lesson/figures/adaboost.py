@@ -9,6 +9,7 @@ from gbdt_app.lesson.expressions import Expression, Figure, FigureId, Literally,
 from gbdt_app.lesson.figures import Figures
 from gbdt_app.lesson.figures.checking import checked
 from gbdt_app.lesson.figures.weighed import KINDS, WeighedNode, WeighedRow
+from gbdt_app.lesson.missing import NotInModel
 from gbdt_app.lesson.numbers import Shown, short
 from gbdt_app.lesson.remembering import remembered
 from gbdt_engine._inspect import Floats, Indices, Mask, Question, VotingTree
@@ -138,7 +139,7 @@ class Ballots(Figures):
 
     def normaliser(self, number: int) -> Figure:
         if self.ending(number):
-            raise LookupError(number)
+            raise NotInModel
         error, right = self.error(number), self.right_weight(number)
         # Rounded weights need not add up to 1.
         rest = 1 - error if self.digits.decimals is None else right

@@ -11,6 +11,7 @@ import numpy as np
 from gbdt_app.lesson.expressions import Expression, Figure, FigureId, Total, added, apply
 from gbdt_app.lesson.figures import Figures
 from gbdt_app.lesson.figures.weighed import KINDS, WeighedNode, WeighedRow
+from gbdt_app.lesson.missing import NotInModel, require
 from gbdt_app.lesson.numbers import Shown, given, short
 from gbdt_app.lesson.printing import MOST_TERMS
 from gbdt_app.lesson.remembering import remembered
@@ -28,6 +29,7 @@ class ForestRow(WeighedRow):
     figures: "Averages"
 
     def weight(self, done: int, k: int = 0) -> Figure:
+        require(done < len(self._trace.rounds))  # no draw follows the last tree
         count = float(self.figures.replay(done + 1, 0).counts[self.row])
         return Figure(FigureId("weight", done, 0, self.id), "w", count, given)
 
@@ -136,7 +138,7 @@ class Averages(Figures):
 
     def oob_error(self, done: int) -> Figure:
         if not len(self.out_of_bag(done).rows):
-            raise LookupError(done)
+            raise NotInModel
         expression, value = self.oob_misses(done) / self.oob_count(done), self.out_of_bag(done).error
         return Figure(FigureId("oob_error", done), "OOB", value, short, lambda: expression)
 

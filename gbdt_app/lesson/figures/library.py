@@ -4,6 +4,7 @@ import numpy as np
 
 from gbdt_app.lesson.expressions import Expression, Figure, FigureId
 from gbdt_app.lesson.figures import Figures, NodeFigures
+from gbdt_app.lesson.missing import NotInModel
 from gbdt_app.lesson.numbers import short
 from gbdt_app.lesson.remembering import remembered
 from gbdt_engine._inspect import LibraryMethod, LibraryTree
@@ -26,7 +27,7 @@ class LibraryNode(NodeFigures):
     @property
     def worked_output(self) -> Figure:
         if not len(self.rows):
-            raise LookupError(self.path)
+            raise NotInModel
         replay, write = self._replay, self.figures.digits.kept
         value = float(self.figures.method.leaf_values(replay.leaves, replay.before, self.k)[self.node])
         return Figure(self.id("worked_output"), "γ′", value, write, lambda: self._chapter.leaf_value(self))

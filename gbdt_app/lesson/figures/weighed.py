@@ -14,6 +14,7 @@ from gbdt_app.lesson.figures import NodeFigures, RowFigures
 from gbdt_app.lesson.figures.checking import checked
 from gbdt_app.lesson.numbers import short
 from gbdt_app.lesson.remembering import remembered
+from gbdt_app.locales.names import short_name
 from gbdt_engine._inspect import Floats, Indices, Question, Weighted, label_text, safe_ratio
 
 KINDS = (
@@ -68,7 +69,10 @@ class WeighedNode(NodeFigures):
     @remembered
     def class_weight(self, place: int) -> Figure:
         data = self.figures.trace.data
-        id, symbol = self.id("class_weight")._replace(output=place), f"W({label_text(data.classes[place])})"
+        id, symbol = (
+            self.id("class_weight")._replace(output=place),
+            f"W({short_name(label_text(data.classes[place]))})",
+        )
         return self.weight_of(id, symbol, self.rows[data.class_of_row[self.rows] == place])
 
     @property

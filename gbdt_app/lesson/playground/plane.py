@@ -11,6 +11,7 @@ import pandas as pd
 
 from gbdt_app.lesson.numbers import value_text
 from gbdt_app.lesson.rules import Rules
+from gbdt_app.locales.names import short_name
 from gbdt_engine._inspect import Floats, Indices, Kind, Tree
 
 _MOST_CATEGORIES = 30
@@ -121,7 +122,9 @@ class Plane:
             for column, axis, shake in zip(self.columns, self.axes, shakes, strict=True)
         ]
         if not self.is_map:
-            places.append(self.up(str(self._data.target)).place(self._data.observed[rows, output]))
+            places.append(
+                self.up(short_name(str(self._data.target))).place(self._data.observed[rows, output])
+            )
         return Dots(rows, *places)
 
     def mesh(self, trees: Iterable[Tree]) -> Mesh:

@@ -7,6 +7,7 @@ from gbdt_app.lesson.blocks import Answer, Block, Formula, Part, Sentence, Tally
 from gbdt_app.lesson.expressions import Expression, Figure, FigureId, Operation, Ranked, Total, apply, inputs
 from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.missing import require
 from gbdt_app.lesson.numbers import Shown, given
 from gbdt_app.lesson.printing import Parts, in_figures, in_letters, relation
 from gbdt_app.lesson.remembering import remembered
@@ -42,6 +43,7 @@ def working_for(lesson: Lesson, written_id: str) -> list[Block]:
     id = FigureId.parse(name)
     if id.kind == "cell":
         row, column = lesson.rows.find(id.subject), id.output
+        require(column < len(lesson.data.features))
         text = lesson.rules.cell_text(column, lesson.data.values[column, row])
         return _cell_working(lesson, id.subject, lesson.rules.column_name(column), text)
     return figure_working(lesson, find_figure(lesson, id), int(listed or 0))

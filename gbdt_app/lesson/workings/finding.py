@@ -1,11 +1,12 @@
 """From a figure's id back to the figure."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import cast
 
 from gbdt_app.lesson.expressions import Figure, FigureId, inputs
 from gbdt_app.lesson.figures import NodeFigures, RowFigures
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.missing import require
 from gbdt_engine._inspect import Question, Test
 
 OF_A_ROW = (
@@ -32,18 +33,25 @@ OF_A_NODE = (
 
 
 def find_figure(lesson: Lesson, id: FigureId) -> Figure:
-    """Raises LookupError or ValueError if this model has no such figure."""
+    """Raises NotInModel if this model has no such figure."""
     figures, (kind, done, k, subject) = lesson.figures, id
-    if kind not in figures.kinds:
-        raise LookupError(id)
+    outputs = len(lesson.data.classes if kind in ("class_count", "class_weight") else lesson.trace.start)
+    require(kind in figures.kinds and done <= lesson.outline.round_count and k < outputs)
+    if kind == "setting":
+        require(getattr(lesson.settings, subject) is not None)
     if kind in OF_A_ROW:
         return _of_row(row_of(lesson, id), id)
     if kind in OF_A_NODE:
         node = node_of(lesson, id)
-        if kind in (*OF_A_QUESTION, "class_weight"):
-            return cast(Figure, getattr(node, kind)(question_of(id) if kind in OF_A_QUESTION else k))
-        if kind in ("output", *_OF_AN_OUTPUT) and node.node not in node.tree.leaves():
-            raise LookupError(id)
+        if kind in OF_A_QUESTION:
+            require(all(len(side.rows) for side in node.sides(_asked(lesson, id))))
+            return cast(Figure, getattr(node, kind)(question_of(id)))
+        if kind == "class_weight":
+            return cast(Figure, getattr(node, kind)(k))
+        if kind in ("gini", "weighted_sum", "group_mean", "squared_sum"):
+            require((kind == "gini") == bool(lesson.data.classes))
+        if kind in ("output", *_OF_AN_OUTPUT):
+            require(node.node in node.tree.leaves())
         if kind in _OF_AN_OUTPUT:
             return _input_of(node.worked_output, id)
         return cast(Figure, getattr(node, kind))
@@ -60,7 +68,13 @@ def find_figure(lesson: Lesson, id: FigureId) -> Figure:
 
 
 def _input_of(figure: Figure, id: FigureId) -> Figure:
-    return {each.id: each for each in inputs(figure.expression)}[id]
+    return _among(inputs(figure.expression) if figure.derive else (), id)
+
+
+def _among(figures: Iterable[Figure], id: FigureId) -> Figure:
+    by_id = {each.id: each for each in figures}
+    require(id in by_id)
+    return by_id[id]
 
 
 def row_of(lesson: Lesson, id: FigureId) -> RowFigures:
@@ -68,8 +82,22 @@ def row_of(lesson: Lesson, id: FigureId) -> RowFigures:
 
 
 def node_at(lesson: Lesson, number: int, k: int, path: str) -> NodeFigures:
+    require(1 <= number <= lesson.outline.round_count and k < len(lesson.trace.start))
     paths = [node.path for node in lesson.trace.rounds[number - 1][lesson.trace.tree_of(k)].nodes]
+    require(path in paths)
     return lesson.figures.node(number, k, paths.index(path))
+
+
+def split_node_at(lesson: Lesson, number: int, k: int, path: str) -> NodeFigures:
+    node = node_at(lesson, number, k, path)
+    require(node.tree.nodes[node.node].split_number is not None)
+    return node
+
+
+def leaf_at(lesson: Lesson, number: int, k: int, path: str) -> NodeFigures:
+    node = node_at(lesson, number, k, path)
+    require(node.node in node.tree.leaves())
+    return node
 
 
 def node_of(lesson: Lesson, id: FigureId) -> NodeFigures:
@@ -77,13 +105,23 @@ def node_of(lesson: Lesson, id: FigureId) -> NodeFigures:
     node = node_at(lesson, id.round, 0 if id.kind == "class_weight" else id.output, path)
     if len(asked) != len(Question._fields) + 1:
         return node
-    question, number = question_of(id), node.tree.nodes[node.node].split_number
+    question, number = _asked(lesson, id), node.tree.nodes[node.node].split_number
     if number is not None and question == node.tree.splits[number].question:
         question = node.tree.splits[number].question  # a library's may compare in its own way
     side = node.sides(question)[asked[-1] != "True"]
-    if not len(side.rows) and lesson.chapter.grows_trees:
-        raise LookupError(id)
+    require(len(side.rows) or not lesson.chapter.grows_trees)
     return side
+
+
+def _asked(lesson: Lesson, id: FigureId) -> Question:
+    """A figure's question, if this table has a column that it could be asked of."""
+    question, features = question_of(id), lesson.data.features
+    require(question.column < len(features))
+    feature = features[question.column]
+    if question.test != "is_blank":
+        require((question.test == "at_most") != (feature.kind == "category"))
+        require(question.test == "at_most" or max(question.codes) < len(feature.categories))
+    return question
 
 
 def question_of(id: FigureId) -> Question:
@@ -99,7 +137,7 @@ def _of_row(row: RowFigures, id: FigureId) -> Figure:
     if kind == "loss":
         return row.loss(done)
     if kind == "own_probability":
-        return {each.id: each for each in row.figures.formulas.loss_columns(row, done).values()}[id]
+        return _among(row.figures.formulas.loss_columns(row, done).values(), id)
     if kind == "whole_score":
         return row.score_as_one_sum(done, k) or row.score(done, k)
     return cast(Figure, getattr(row, kind)(done, k))

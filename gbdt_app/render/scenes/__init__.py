@@ -14,6 +14,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.missing import NotInModel, require
 from gbdt_app.lesson.outline import OPENING, Place
 from gbdt_app.render.scenes import chart, cut, steps, table, working
 from gbdt_app.render.scenes.programme import Running, programme
@@ -22,17 +23,18 @@ __all__ = ["Running", "Scenes"]
 
 Part = Any  # JSON
 
-_MAKERS: dict[str, Any] = {
-    "round": steps.round_scene,
-    "new": steps.new_row_scene,
-    "end": steps.end_scene,
-    "cells": table.cells_page,
-    "rows": table.figures_page,
-    "chart": chart.history,
-    "line": chart.row_line,
-    "cuts": cut.column_cuts,
-    "cut": cut.typed_cut,
-    **working.MAKERS,
+# Each kind of part has its maker, and what the first arguments in its key count.
+_MAKERS: dict[str, tuple[Any, tuple[str, ...]]] = {
+    "round": (steps.round_scene, ("round", "tree")),
+    "new": (steps.new_row_scene, ("round", "output")),
+    "end": (steps.end_scene, ()),
+    "cells": (table.cells_page, ("page",)),
+    "rows": (table.figures_page, ("round", "output", "page")),
+    "chart": (chart.history, ("chart",)),
+    "line": (chart.row_line, ("chart", "row")),
+    "cuts": (cut.column_cuts, ("round", "output", "", "column")),
+    "cut": (cut.typed_cut, ("round", "output", "", "column")),
+    **{kind: (maker, ("", "row") if kind == "row" else ()) for kind, maker in working.MAKERS.items()},
 }
 
 
@@ -48,9 +50,27 @@ class Scenes:
         if kind == "at":
             return self.running.find(self.lesson, Place.from_code(arguments[0]) or OPENING)
         try:
-            return _MAKERS[kind](self.lesson, *arguments)
-        except (LookupError, ValueError):
+            require(kind in _MAKERS)
+            make, counted = _MAKERS[kind]
+            require(all(self._has(*pair) for pair in zip(counted, arguments, strict=False) if pair[0]))
+            return make(self.lesson, *arguments)
+        except NotInModel:
             return None
+
+    def _has(self, what: str, written: str) -> bool:
+        lesson = self.lesson
+        if (what, written) == ("chart", "own"):
+            return bool(lesson.target.owners)
+        counts = {
+            "round": lesson.outline.round_count,
+            "tree": len(lesson.trace.owners),
+            "output": len(lesson.trace.start),
+            "chart": len(lesson.trace.start),
+            "page": -(-lesson.rows.count // table.ROWS_A_PAGE),
+            "row": lesson.rows.count,
+            "column": len(lesson.data.features),
+        }
+        return 0 <= int(written) - (what == "round") < counts[what]
 
     def parts(self, keys: Sequence[str]) -> dict[str, Part]:
         return {key: self.part(key) for key in keys}

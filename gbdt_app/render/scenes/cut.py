@@ -7,7 +7,7 @@ import numpy as np
 from gbdt_app.lesson.cuts import Cuts
 from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.workings.finding import node_at
+from gbdt_app.lesson.workings.finding import split_node_at
 from gbdt_app.render.markup import parts_html
 from gbdt_app.render.scenes.table import class_places
 from gbdt_app.render.scenes.tree import counts_in
@@ -20,13 +20,13 @@ _FEWEST_TO_DRAG = 15
 
 
 def column_cuts(lesson: Lesson, number: str, output: str, path: str, column: str) -> Json:
-    return cuts_part(lesson, node_at(lesson, int(number), int(output), path), int(column), _MOST_CUTS)
+    return cuts_part(lesson, split_node_at(lesson, int(number), int(output), path), int(column), _MOST_CUTS)
 
 
 def typed_cut(
     lesson: Lesson, number: str, output: str, path: str, column: str, value: str, blank: str
 ) -> Json:
-    cuts = Cuts(lesson, node_at(lesson, int(number), int(output), path))
+    cuts = Cuts(lesson, split_node_at(lesson, int(number), int(output), path))
     tried = cuts.tried(Question(int(column), "at_most", float(value), blank == "yes"))
     if tried is None:
         return {"refusal": lesson.t("error.split_impossible", count=lesson.settings.min_samples_leaf)}

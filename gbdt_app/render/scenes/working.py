@@ -7,16 +7,17 @@ from gbdt_app.lesson import whys
 from gbdt_app.lesson.blocks import Block
 from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.missing import NotInModel, require
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.workings import nodes
 from gbdt_app.lesson.workings.figures import working_for
-from gbdt_app.lesson.workings.finding import node_at
+from gbdt_app.lesson.workings.finding import leaf_at, node_at, split_node_at
 from gbdt_app.render.markup import blocks_html
 
 
 def _place(lesson: Lesson, code: str) -> Place:
     if (place := Place.from_code(code)) is None or lesson.outline.nearest(place) != place:
-        raise LookupError(code)
+        raise NotInModel
     return place
 
 
@@ -25,20 +26,28 @@ def _figure(lesson: Lesson, id: str) -> str:
 
 
 def _node(
-    explain: Callable[[Lesson, NodeFigures], list[Block]], lesson: Lesson, number: str, output: str, path: str
+    find: Callable[[Lesson, int, int, str], NodeFigures],
+    explain: Callable[[Lesson, NodeFigures], list[Block]],
+    lesson: Lesson,
+    number: str,
+    output: str,
+    path: str,
 ) -> str:
-    return blocks_html(explain(lesson, node_at(lesson, int(number), int(output), path)))
+    return blocks_html(explain(lesson, find(lesson, int(number), int(output), path)))
 
 
 def _row(lesson: Lesson, code: str, row: str) -> str:
     return blocks_html(lesson.chapter.row_working(lesson, _place(lesson, code), int(row)))
 
 
-def _why(lesson: Lesson, code: str, name: str, picked: str) -> str | None:
-    place, view = _place(lesson, code), whys.VIEWS[name]
-    if name not in whys.offered(lesson, place):
-        return None
-    subject = int(picked) if picked else None
+def _why(lesson: Lesson, code: str, name: str, picked: str) -> str:
+    place = _place(lesson, code)
+    require(name in whys.offered(lesson, place))
+    view, subject = whys.VIEWS[name], int(picked) if picked else None
+    if subject is not None and view.about == "node":
+        require(subject in lesson.replay(place).tree.leaves())
+    elif subject is not None:
+        require(subject < (lesson.rows.count if view.about == "row" else len(lesson.data.features)))
     if subject is None and view.about != "column":  # that of the step's own working
         picture = lesson.moment(place).picture
         is_of_node = view.about == "node" and picture.focus is not None
@@ -52,9 +61,9 @@ def _why(lesson: Lesson, code: str, name: str, picked: str) -> str | None:
 
 MAKERS = {
     "figure": _figure,
-    "question": partial(_node, nodes.question_working),
-    "leaf": partial(_node, nodes.picked_leaf_working),
-    "group": partial(_node, nodes.group_working),
+    "question": partial(_node, split_node_at, nodes.question_working),
+    "leaf": partial(_node, leaf_at, nodes.picked_leaf_working),
+    "group": partial(_node, node_at, nodes.group_working),
     "row": _row,
     "why": _why,
 }

@@ -7,6 +7,7 @@ import streamlit as st
 
 from gbdt_app.lesson.playground.slicing import best_columns
 from gbdt_app.locales import catalogue
+from gbdt_app.locales.names import short_name
 from gbdt_app.render import player
 from gbdt_app.ui.controls import pick
 from gbdt_app.ui.playground.patterns import open_recipe
@@ -29,7 +30,7 @@ def pick_columns(current: Visitor, trace: Trace) -> list[int]:
         return list(range(len(features)))
 
     def name(column: int) -> str:
-        return t("word.none") if column == _NO_COLUMN else str(features[column].name)
+        return t("word.none") if column == _NO_COLUMN else short_name(str(features[column].name))
 
     across = pick("across", t("playground.across"), range(len(features)), name, default=first, width=210)
     others = [_NO_COLUMN, *(column for column in range(len(features)) if column != across)]

@@ -10,6 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.playground.plane import Plane
 from gbdt_app.lesson.rules import Rules
+from gbdt_app.locales.names import short_names
 from gbdt_app.project import costs
 from gbdt_app.render.playground import packed_rounds
 from gbdt_app.ui import display, waiting
@@ -54,7 +55,7 @@ def _scene(
         columns, output = host.pick_columns(current, trace), 0
         # Where the classes share their trees, only a curve over one column belongs to one of them.
         if len(trace.start) > 1 and (len(trace.owners) > 1 or len(columns) == 1):
-            names = [label_text(label) for label in data.classes]
+            names = short_names(map(label_text, data.classes))
             output = pick("surface-class", t("nav.class"), range(len(names)), names.__getitem__, width=230)
         cells = current.remember("new-cells", project, project.new_cells)
         others = {name: cell for column, (name, cell) in enumerate(cells.items()) if column not in columns}
