@@ -110,6 +110,7 @@ def _export(arguments: Namespace, t: Translator) -> None:
         raise InputError("cannot_write", path=arguments.output, reason=error.strerror) from None
     for note in notes:
         print(one_line(t.explain(note)), file=sys.stderr)
+    print(one_line(f"{arguments.output}: {t(f'material.{name}.holds')}"), file=sys.stderr)
 
 
 @contextmanager

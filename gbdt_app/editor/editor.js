@@ -4,7 +4,7 @@ import { Grid } from "./grid.js";
 import { press } from "./keys.js";
 import { Menu } from "./menu.js";
 import { listen } from "./pointing.js";
-import { Sheet, hold } from "./sheet.js";
+import { Sheet, emptyColumn, hold } from "./sheet.js";
 
 const TOOLS = ["undo", "redo", "insert_row", "remove_rows", "names"];
 /** @type {WeakMap<HTMLElement, Editor>} */
@@ -53,6 +53,8 @@ export class Editor {
   constructor(parent, keeper, delivery) {
     this.keeper = keeper;
     this.delivery = delivery;
+    /** the id of the table on screen */
+    this.table = delivery.table;
     this.sheet = new Sheet(delivery);
     /** @type {Sent[]} */
     this.unanswered = [...keeper.edits];
@@ -69,6 +71,7 @@ export class Editor {
       one(this.root, ".frame"),
       (edit) => this.make(edit),
       () => this.go(this.active),
+      (step) => this.tab(step),
     );
     this.field.onkeydown = (event) => {
       const isLeaving = this.#isLeaving && event.key === "Tab";
@@ -82,6 +85,12 @@ export class Editor {
     this.grid.scroller.onscroll = () => this.draw();
     const { signal } = this.#life;
     addEventListener("pagehide", () => this.#commit(), { signal });
+    const beforeLeaving = (/** @type {BeforeUnloadEvent} */ event) => {
+      this.#commit();
+      this.menu.close();
+      if (keeper.edits.length) keeper.askBeforeLeaving(event);
+    };
+    addEventListener("beforeunload", beforeLeaving, { signal });
     const sizes = new ResizeObserver(() => requestAnimationFrame(() => this.draw()));
     sizes.observe(this.root);
     signal.onabort = () => sizes.disconnect();
@@ -90,19 +99,31 @@ export class Editor {
 
   /** @param {SheetDelivery} delivery */
   receive(delivery) {
-    const isAnother = delivery.table !== this.delivery.table;
+    const waiting = (/** @type {Sent} */ { serial }) => serial > delivery.applied;
+    const blank = this.unanswered.filter(waiting).findLast((edit) => edit.do === "blank");
+    const table = blank?.table ?? delivery.table;
+    const isAnother = table !== this.table;
     if (isAnother) {
       this.#commit();
       this.menu.close();
       [this.active, this.corner, this.#problem] = [{ row: 0, column: 0 }, { row: 0, column: 0 }, ""];
       this.grid.scroller.scrollTo(0, 0);
     }
-    [this.delivery, this.sheet] = [delivery, new Sheet(delivery)];
-    this.unanswered = this.unanswered.filter(({ serial }) => serial > delivery.applied);
-    for (const edit of this.unanswered) if (edit.table === delivery.table) this.sheet.play(edit);
+    [this.delivery, this.table, this.unanswered] = [delivery, table, this.unanswered.filter(waiting)];
+    const empty = { columns: delivery.blankNames.map((name) => emptyColumn(name)), done: [], undone: [] };
+    this.sheet = new Sheet(blank ? empty : delivery);
+    for (const edit of this.unanswered) if (edit.table === table) this.sheet.play(edit);
     if (isAnother && !this.sheet.height)
       this.go(this.active); // a blank table is there to be typed in
     else this.draw();
+  }
+
+  /** It shows at once, under an id that the server then gives to the new table. */
+  startBlank() {
+    this.#commit();
+    const id = crypto.getRandomValues(new Uint32Array(1))[0].toString(16).padStart(8, "0");
+    this.unanswered.push(this.keeper.send({ do: "blank" }, id));
+    this.receive(this.delivery);
   }
 
   close() {
@@ -117,9 +138,10 @@ export class Editor {
 
   /** @param {Edit} edit */
   make(edit) {
-    this.unanswered.push(this.keeper.send(edit, this.delivery.table));
+    const sent = this.keeper.send({ ...edit, height: this.sheet.height }, this.table);
+    this.unanswered.push(sent);
     this.#problem = "";
-    this.sheet.play(edit);
+    this.sheet.play(sent);
     this.draw();
     return true;
   }
@@ -143,10 +165,8 @@ export class Editor {
 
   /** @param {Square} square */
   #within({ row, column }) {
-    return {
-      row: clamp(row, -1, Grid.lines(this.sheet) - 1),
-      column: clamp(column, 0, this.sheet.width - 1),
-    };
+    const line = clamp(row, -1, Grid.lines(this.sheet) - 1);
+    return { row: line, column: clamp(column, 0, this.sheet.width - (this.sheet.canWiden(line) ? 0 : 1)) };
   }
 
   /** @param {Square} square */
@@ -168,12 +188,14 @@ export class Editor {
     this.hasWholeRows = true;
   }
 
-  /** Past the last column it goes on in the next row. @param {number} step */
+  /** Past the last column it offers a new one where that can be, and then goes on in the next row. @param {number} step */
   tab(step) {
-    const [{ row, column }, { width }, home] = [this.active, this.sheet, this.#homeColumn];
+    const [{ row, column }, home] = [this.active, this.#homeColumn];
     this.#commit();
-    const next = row * width + column + step;
-    const square = { row: Math.floor(next / width), column: (next + width) % width };
+    const { width } = this.sheet;
+    let square = { row, column: column + step };
+    if (square.column < 0) square = { row: row - 1, column: width - 1 };
+    if (square.column > width - (this.sheet.canWiden(row) ? 0 : 1)) square = { row: row + 1, column: 0 };
     if (square.row < Math.min(row, 0) || square.row >= Grid.lines(this.sheet)) return false;
     this.go(square);
     this.#homeColumn = square.row === row && step > 0 ? (home ?? column) : null;
@@ -183,12 +205,14 @@ export class Editor {
   /** @param {number} step */
   enter(step) {
     const { row, column } = this.active;
-    if (row < 0 && this.mode === "ready") return this.toggleMenu(column);
+    const isOnHeading = row < 0 && column < this.sheet.width && this.#homeColumn === null;
+    if (isOnHeading && this.mode === "ready") return this.toggleMenu(column);
     return this.go({ row: row + step, column: this.#homeColumn ?? column });
   }
 
-  /** Drops what was being typed. With nothing to drop, the next Tab leaves the editor. */
+  /** Drops what was being typed. With nothing to drop, it dismisses a refusal, and the next Tab leaves the editor. */
   escape() {
+    if (this.mode === "ready" && this.delivery.refusal) this.make({ do: "dismiss" });
     [this.#isLeaving, this.mode] = [this.mode === "ready", "ready"];
     return this.go(this.active);
   }
@@ -274,7 +298,7 @@ export class Editor {
     const wasOpen = this.menu.column === column;
     this.menu.close();
     this.go({ row: -1, column });
-    if (wasOpen) return true;
+    if (wasOpen || column >= this.sheet.width) return true;
     this.menu.column = column;
     this.draw();
     if (matchMedia("(pointer: coarse)").matches)
@@ -291,7 +315,7 @@ export class Editor {
     const box = grid.box(this.active);
     for (const [side, length] of Object.entries(box)) field.style.setProperty(side, `${length}px`);
     field.className = `${this.mode} ${this.active.row < 0 ? "on-head" : ""}`;
-    const column = sheet.columns[this.active.column].name;
+    const column = sheet.columns[this.active.column]?.name ?? say("add_column");
     field.ariaLabel =
       this.active.row < 0 ? say("name_of", { column }) : say("square", { column, row: this.active.row + 1 });
     if (this.mode === "ready") {
@@ -303,18 +327,19 @@ export class Editor {
     grid.body.ariaLabel = say("table");
 
     const { row, count } = this.#pickedRows;
-    const isOn = [delivery.canUndo || this.unanswered.length, delivery.canRedo, count, count, count && !row];
+    const isOn = [sheet.done.length, sheet.undone.length, count, count, count && !row];
     all(this.root, ".tools button").forEach((tool, at) => {
       const key =
         TOOLS[at] === "remove_rows" && count < 2 ? (count ? "remove_row" : "remove_none") : TOOLS[at];
       setHtml(tool, escape(say(key, { first: row + 1, last: row + count })));
       tool.toggleAttribute("disabled", !isOn[at]);
     });
+    const isDismissed = this.unanswered.some((edit) => edit.do === "dismiss");
     const [status, problem] = [
       one(this.root, ".tools p"),
-      this.#problem || (this.unanswered.length ? "" : delivery.refusal),
+      this.#problem || (isDismissed ? "" : delivery.refusal),
     ];
-    status.className = problem ? "problem" : "";
+    [status.className, status.title] = problem ? ["problem", say("dismiss")] : ["", ""];
     setHtml(status, escape(problem || say("hint")));
   }
 }

@@ -1,5 +1,6 @@
 // Draws the rows in sight, and knows where each square is.
 import { clamp, classes, escape, one, setHtml } from "../player/dom.js";
+import { emptyColumn } from "./sheet.js";
 
 const [ROW, HEAD, GUTTER, ADDER] = [30, 50, 52, 44];
 const [NARROWEST, FOR_TWO_DATES, WIDEST] = [124, 200, 230];
@@ -31,17 +32,19 @@ export class Grid {
   draw(sheet, area, say) {
     const { scroller } = this;
     const lines = Grid.lines(sheet);
+    // One square past the last column is a column that typing would add.
+    const columns = area.right < sheet.width ? sheet.columns : [...sheet.columns, emptyColumn("+")];
     const hasTwoDates = sheet.columns.some(({ kind, readAs }) => kind === "date" && readAs.size > 0);
     this.#wide = clamp(
-      Math.floor((scroller.clientWidth - GUTTER - ADDER) / sheet.width),
+      Math.floor((scroller.clientWidth - GUTTER - ADDER) / columns.length),
       hasTwoDates ? FOR_TWO_DATES : NARROWEST,
       WIDEST,
     );
-    const size = `width:${GUTTER + ADDER + sheet.width * this.#wide}px;height:${HEAD + lines * ROW}px`;
+    const size = `width:${GUTTER + ADDER + columns.length * this.#wide}px;height:${HEAD + lines * ROW}px`;
     this.paper.style.cssText = `${size};--wide:${this.#wide}px;--row:${ROW}px;--head:${HEAD}px;--gutter:${GUTTER}px;--adder:${ADDER}px`;
     const isIn = (/** @type {number} */ row, /** @type {number} */ column) =>
       row >= area.top && row <= area.bottom && column >= area.left && column <= area.right;
-    const headings = sheet.columns.map((each, column) => {
+    const headings = columns.map((each, column) => {
       const about = [
         each.kind && say(`kind.${each.kind}`),
         each.role !== "input" && say(`role.${each.role}`),
@@ -58,7 +61,7 @@ export class Grid {
       (_, at) => first + at,
     );
     const line = (/** @type {number} */ row) => {
-      const cells = sheet.columns.map((each, column) => cellHtml(each, row, isIn(row, column), say));
+      const cells = columns.map((each, column) => cellHtml(each, row, isIn(row, column), say));
       const flags = classes({ spare: row >= sheet.height, picked: row >= area.top && row <= area.bottom });
       return `<div role="row" aria-rowindex="${row + 1}" style="top:${HEAD + row * ROW}px"><span role="rowheader" class="number ${flags}">${row + 1}</span>${cells.join("")}</div>`;
     };

@@ -20,7 +20,7 @@ export function press(editor, event) {
     const [down, across] = ARROWS[key];
     const edge = {
       row: down ? (down < 0 ? 0 : height - 1) : from.row,
-      column: across ? across * width : from.column,
+      column: across ? across * (width - 1) : from.column,
     };
     return editor.go(isCommand ? edge : { row: from.row + down, column: from.column + across }, shiftKey);
   }

@@ -9,8 +9,8 @@ export class Menu {
   column = null;
   #isNameTyped = false;
 
-  /** @param {HTMLElement} root @param {(edit: Edit) => void} make @param {() => void} giveFocusBack */
-  constructor(root, make, giveFocusBack) {
+  /** @param {HTMLElement} root @param {(edit: Edit) => void} make @param {() => void} giveFocusBack @param {(step: number) => void} tab */
+  constructor(root, make, giveFocusBack, tab) {
     this.make = make;
     this.element = append(
       root,
@@ -19,6 +19,14 @@ export class Menu {
     this.name = /** @type {HTMLInputElement} */ (one(this.element, "input"));
     this.name.oninput = () => (this.#isNameTyped = true);
     this.name.onblur = () => this.#rename();
+    // After a name, Tab goes on to the next header, as in a spreadsheet. Otherwise it reaches the menu's buttons.
+    this.name.onkeydown = (event) => {
+      if (event.key !== "Tab" || event.isComposing || !this.#isNameTyped) return;
+      event.preventDefault();
+      this.close();
+      giveFocusBack();
+      tab(event.shiftKey ? -1 : 1);
+    };
     this.element.onkeydown = (event) => {
       if (
         event.isComposing ||

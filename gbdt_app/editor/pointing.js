@@ -33,7 +33,15 @@ export function listen(editor, signal) {
     const { heading, do: action } = hit(event, ".tools button, .head button")?.dataset ?? {};
     if (heading) editor.toggleMenu(Number(heading));
     else if (action) editor.useTool(action);
+    else if (hit(event, ".tools .problem")) editor.make({ do: "dismiss" });
   };
+  const startBlank = (/** @type {MouseEvent} */ event) => {
+    if (!hit(event, ".st-key-blank button")) return;
+    event.stopPropagation();
+    editor.startBlank();
+  };
+  // On the document, so that the page's own listener has already dropped the second click of a double click.
+  document.addEventListener("click", startBlank, { capture: true, signal });
   const leaveMenu = (/** @type {Event} */ event) =>
     hit(event, ".lab-sheet :is(.menu, [data-heading])") || menu.close();
   addEventListener("pointerdown", leaveMenu, { capture: true, signal });

@@ -12,13 +12,21 @@ export function hold({ columns, cells }) {
   return true;
 }
 
+/** @param {string} name @param {number} height @returns {Heading & HeldCells} */
+export function emptyColumn(name, height = 0) {
+  const heading = { token: "", name, isUnnamed: true, kind: null, isChosen: false, matchCase: null };
+  return { ...heading, role: "input", typed: Array(height).fill(""), readAs: new Map(), unread: new Set() };
+}
+
 export class Sheet {
-  /** @param {SheetDelivery} delivery */
-  constructor(delivery) {
-    this.columns = delivery.columns.map((heading) => {
-      const cells = /** @type {HeldCells} */ (held.get(heading.token));
-      return { ...heading, ...cells, typed: [...cells.typed] };
+  /** @param {Pick<SheetDelivery, "columns" | "done" | "undone">} delivery */
+  constructor({ columns, done, undone }) {
+    this.columns = columns.map((heading) => {
+      const column = { ...emptyColumn(""), ...heading, ...held.get(heading.token) };
+      return { ...column, typed: [...column.typed] };
     });
+    this.done = [...done];
+    this.undone = [...undone];
   }
 
   get height() {
@@ -34,8 +42,40 @@ export class Sheet {
     return (row < 0 ? this.columns[column]?.name : this.columns[column]?.typed[row]) ?? "";
   }
 
-  /** As `project/editing.py` will, but leaving what the cells mean to it. @param {Edit} edit */
+  /** Typing may add a column in the header, and in a new table's first row. @param {number} row */
+  canWiden(row) {
+    return row < 0 || (row === 0 && this.height <= 1 && this.columns[this.width - 1].isUnnamed);
+  }
+
+  /** As `project/changes.py` will, but leaving what the cells mean to it. @param {Edit & { height?: number }} edit */
   play(edit) {
+    const { height, width } = this;
+    if (edit.do === "blank" || edit.do === "dismiss") return;
+    if (edit.do === "undo") return this.#turn(this.done, this.undone);
+    if (edit.do === "redo") return this.#turn(this.undone, this.done);
+    const touchesRows =
+      edit.do === "write" ? edit.row < height && edit.row + edit.block.length > 0 : "row" in edit;
+    if (touchesRows && edit.height !== height) return; // the server will refuse it
+    this.#apply(edit);
+    const row = edit.do === "rows" ? edit.row : edit.do === "names" ? 0 : height;
+    const column = edit.do === "addColumn" || edit.do === "removeColumn" ? edit.column : width;
+    this.done.push([row, height - this.height, column, width - this.width]);
+    this.undone = [];
+  }
+
+  /** Rows and columns take their places at once, and their cells follow. @param {Reshaping[]} from @param {Reshaping[]} to */
+  #turn(from, to) {
+    const step = from.pop();
+    if (!step) return;
+    const [row, rows, column, columns] = step;
+    this.#apply({ do: "rows", row, removed: Math.max(-rows, 0), added: Math.max(rows, 0) });
+    const added = Array.from({ length: Math.max(columns, 0) }, () => emptyColumn("…", this.height));
+    this.columns.splice(column, Math.max(-columns, 0), ...added);
+    to.push([row, -rows, column, -columns]);
+  }
+
+  /** @param {Edit} edit */
+  #apply(edit) {
     if (edit.do === "write") this.#write(edit.row, edit.column, edit.block);
     else if (edit.do === "rows")
       for (const each of this.columns)
@@ -66,7 +106,7 @@ export class Sheet {
         if (!text && (row < 0 || row >= this.height || column >= this.width)) return;
         while (this.width <= column) this.#addColumn(this.width);
         while (this.height <= row) for (const each of this.columns) each.typed.push("");
-        if (row < 0) this.columns[column].name = text;
+        if (row < 0) Object.assign(this.columns[column], { name: text, isUnnamed: false });
         else this.columns[column].typed[row] = text;
       }),
     );
@@ -74,8 +114,6 @@ export class Sheet {
 
   /** @param {number} at */
   #addColumn(at) {
-    const heading = { token: "", name: "…", kind: null, isChosen: false, matchCase: null, role: "input" };
-    const typed = /** @type {string[]} */ (Array(this.height).fill(""));
-    this.columns.splice(at, 0, { ...heading, typed, readAs: new Map(), unread: new Set() });
+    this.columns.splice(at, 0, emptyColumn("…", this.height));
   }
 }

@@ -7,13 +7,18 @@ type Edit =
   | { do: "case"; column: number; matchCase: boolean }
   | { do: "role"; column: number; role: string }
   | { do: "addPoint" | "removePoint"; point: number[] }
-  | { do: "undo" | "redo" | "names" };
+  | { do: "undo" | "redo" | "names" | "blank" | "dismiss" };
 
-type Sent = Edit & { table: string; serial: number };
+/** `height` is the number of rows that the reader saw when they made it. */
+type Sent = Edit & { table: string; serial: number; height?: number };
+
+/** Where rows and columns are added, and how many. A negative count removes them. */
+type Reshaping = [row: number, rows: number, column: number, columns: number];
 
 interface Heading {
   token: string;
   name: string;
+  isUnnamed: boolean;
   kind: string | null;
   isChosen: boolean;
   matchCase: boolean | null;
@@ -27,8 +32,9 @@ interface SheetDelivery {
   applied: number;
   columns: Heading[];
   cells: Record<string, { typed: string[]; readAs: [string, string][]; unread: string[] }>;
-  canUndo: boolean;
-  canRedo: boolean;
+  done: Reshaping[];
+  undone: Reshaping[];
+  blankNames: string[];
   refusal: string;
   most: { rows: number; columns: number; cells: number };
   words: Record<string, string>;
@@ -50,9 +56,32 @@ interface Keeping {
   readonly visit: string;
   readonly edits: Sent[];
   readonly isWaiting: boolean;
-  send(edit: Edit, table: string): Sent;
+  send(edit: Edit & { height?: number }, table: string): Sent;
+  askBeforeLeaving(event: BeforeUnloadEvent): void;
   post(): void;
   receive(component: Component): void;
+}
+
+/** One of `ui/records.py`'s, as IndexedDB holds it. */
+interface KeptRecord {
+  key: string;
+  value: unknown;
+  hash: string | null;
+  blob: string | null;
+  savedAt: number;
+}
+
+/** What `ui/keeping.py` sends after each run. */
+interface KeptIndex {
+  visit: string;
+  applied: number;
+  answers: number | null;
+  records: [key: string, value: unknown, hash: string | null][];
+  unreadable: string[];
+  tab: unknown;
+  onStage: string | null;
+  hasWork: boolean;
+  isAtRisk: boolean;
 }
 
 interface Window {

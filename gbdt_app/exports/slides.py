@@ -4,6 +4,7 @@ import gzip
 import json
 from base64 import b64encode
 from collections.abc import Sequence
+from typing import Any
 
 from gbdt_app.exports.documents import TEMPLATES, document
 from gbdt_app.exports.job import Job
@@ -37,10 +38,20 @@ def deck(lesson: Lesson, rounds: Sequence[int], hides_results: bool = False, is_
         "packed": packed,
         "start": {"step": OPENING.code, "row": None, "why": None},
         "hidesResults": hides_results,
-        "note": blocks_html([Text(cover_line(lesson, rounds), "caption")]),
+        "note": blocks_html(
+            [Text(line, "caption") for line in (cover_line(lesson, rounds), _holds(lesson, parts))]
+        ),
     }
     fields = {"loader": player.loader(), "sources": player.sources(), "deck": details}
     return document(lesson, "slides.html", "slides.css", **fields)
+
+
+def _holds(lesson: Lesson, parts: dict[str, Any]) -> str:
+    """Whoever passes the file on should know how much of the table goes with it."""
+    count = sum(len(part) for key, part in parts.items() if key.startswith("cells/"))
+    if count == lesson.rows.count:
+        return lesson.t("export.holds_all_rows", count=count)
+    return lesson.t("export.holds_rows", count=count, total=lesson.rows.count)
 
 
 def framed(lesson: Lesson, page: str) -> str:

@@ -38,11 +38,12 @@ class Run:
     training: Floats
     held_out: Floats | None
     rows: int  # tells which rows were held out
+    table: str = ""  # tells a pinned run's table and target from those of the others
 
     @classmethod
-    def of(cls, trace: Trace) -> "Run":
+    def of(cls, trace: Trace, table: str = "") -> "Run":
         rows = zlib.crc32(trace.held_out.tobytes())
-        return cls(trace.settings, trace.loss.name, trace.training_losses, trace.held_out_losses, rows)
+        return cls(trace.settings, trace.loss.name, trace.training_losses, trace.held_out_losses, rows, table)
 
     @property
     def yardstick(self) -> tuple[str, float | None]:
@@ -109,6 +110,8 @@ def takeaway(runs: Sequence[Run], t: Translator, can_hold_out: bool = True) -> s
     """Like is compared with like: the ends of the lines, and then their lowest points."""
     if len({run.yardstick for run in runs}) > 1:
         return t("compare.other_losses")
+    if len({run.table for run in runs}) > 1:
+        return t("compare.other_tables")
     if len({run.rows for run in runs}) > 1:
         return t("compare.other_rows")
     tested = [run.held_out for run in runs if run.held_out is not None]
@@ -157,7 +160,8 @@ def takeaway(runs: Sequence[Run], t: Translator, can_hold_out: bool = True) -> s
     return t.sentences(said)
 
 
-def comparison(runs: Sequence[Run], t: Translator, can_hold_out: bool = True) -> list[Block]:
+def comparison(runs: Sequence[Run], t: Translator, can_hold_out: bool = True, table: str = "") -> list[Block]:
+    """Runs that were pinned on another `table` than the open one are marked."""
     loss = t(f"loss.{runs[0].loss}.name") if len({run.loss for run in runs}) == 1 else t("setting.loss")
 
     def chart(title: str, losses: list[Floats | None]) -> Chart:
@@ -182,7 +186,10 @@ def comparison(runs: Sequence[Run], t: Translator, can_hold_out: bool = True) ->
             else [short(run.held_out[-1]).about, short(run.held_out.min()).about, str(run.held_out.argmin())]
         )
         tag = Tagged(t("compare.run_number", run=place + 1), _FIRST_RUN_COLOUR + place)
-        rows.append(GridRow([tag, run.name(runs, t), short(run.training[-1]).about, *held_out]))
+        name = run.name(runs, t)
+        if run.table != table:
+            name = f"{name} · {t('compare.other_table')}"
+        rows.append(GridRow([tag, name, short(run.training[-1]).about, *held_out]))
     headers = [
         "",
         t("sidebar.settings"),

@@ -2,12 +2,14 @@
 
 import csv
 import io
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project, editing
-from gbdt_app.project.opening import project_from_reading, warmed
+from gbdt_app.project.opening import project_from_reading, warmed, without_identifiers
 from gbdt_app.tables import KINDS, Reading, ReadOptions, read_table
+from gbdt_app.tables.cells import excerpt, fold
 from gbdt_engine import InputError, Settings
 
 Edit = dict[str, Any]
@@ -32,12 +34,27 @@ def cells_read(project: Project, edit: Edit) -> int:
 
 def changed(project: Project, edit: Edit, fresh: Settings, t: Translator) -> tuple[Project, Pasted | None]:
     """A whole table that is pasted into an empty one gets the `fresh` settings."""
-    if edit["do"] == "write":
-        row, column, block = edit["row"], edit["column"], edit["block"]
-        is_whole = row <= 0 and column == 0 and len(block) > 1 and project.table.frame.isna().all(axis=None)
-        if is_whole and (pasted := _with_header(block, is_on_header=row < 0)):
-            return warmed(project_from_reading(pasted.reading, fresh)), pasted
-    return warmed(_edited(project, edit, t)), None
+    _check_rows_unmoved(project, edit)
+    if edit["do"] != "write":
+        return warmed(_edited(project, edit, t)), None
+    row, column, block = edit["row"], edit["column"], edit["block"]
+    fills_empty_table = len(block) > 1 and project.table.frame.isna().all(axis=None)
+    is_whole = fills_empty_table and row <= 0 and column == 0
+    if is_whole and (pasted := _with_header(block, project.table.names, is_on_header=row < 0)):
+        return warmed(project_from_reading(pasted.reading, fresh)), pasted
+    written = editing.with_target_kept_last(project, _edited(project, edit, t), t)
+    return warmed(without_identifiers(written) if fills_empty_table else written), None
+
+
+def _check_rows_unmoved(project: Project, edit: Edit) -> None:
+    """The editor predicts its unanswered edits. If it was wrong, a row's number means another row."""
+    height = len(project.table)
+    if edit.get("height", height) == height:
+        return
+    if edit["do"] in ("rows", "names"):
+        raise InputError("rows_moved")
+    if edit["do"] == "write" and edit["row"] < height and edit["row"] + len(edit["block"]) > 0:
+        raise InputError("rows_moved_under_text", text=excerpt(*edit["block"][0]))
 
 
 def _edited(project: Project, edit: Edit, t: Translator) -> Project:
@@ -64,8 +81,9 @@ def _edited(project: Project, edit: Edit, t: Translator) -> Project:
     return editing.read_column_as(project, column, kind=edit["kind"] if edit["kind"] in KINDS else None)
 
 
-def _with_header(block: list[list[str]], is_on_header: bool) -> Pasted | None:
+def _with_header(block: list[list[str]], names: Sequence[str], is_on_header: bool) -> Pasted | None:
     """The block as a pasted file, if its first line plainly names its columns."""
+    is_on_header |= [*map(fold, block[0])] == [*map(fold, names)]
     text = io.StringIO()
     csv.writer(text, delimiter="\t").writerows(block)
     is_split = max(map(len, block)) > 1  # or else it may be the lines of a CSV
@@ -76,9 +94,11 @@ def _with_header(block: list[list[str]], is_on_header: bool) -> Pasted | None:
     except InputError:
         return None
     table = reading.table
-    # Over words that never repeat, a first line could as well be data.
-    shows_it = any(
-        table.kind(name) != "category" or table.frame[name].duplicated().any() for name in table.names
-    )
+    has_values = any(table.kind(name) != "category" for name in table.names)
+    if all(map(editing.is_unnamed, names)):
+        # Over words that never repeat, a first line could as well be data.
+        shows_it = has_values or any(table.frame[name].duplicated().any() for name in table.names)
+    else:  # the reader's own names give way only to a line that cannot be data
+        shows_it = has_values and all(note.code != "header_unsure" for note in reading.file_notes)
     is_table = reading.assumed.header and len(table.names) > 1 and reading.assumed.separator != "spaces"
     return Pasted(content, options, reading) if is_table and (shows_it or is_on_header) else None

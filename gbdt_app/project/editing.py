@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from gbdt_app.locales import Translator
+from gbdt_app.locales import LANGUAGES, Translator
 from gbdt_app.project import Project
 from gbdt_app.project.roles import why_identifier
 from gbdt_app.project.targets import affirmed_class, guess_target
@@ -16,6 +16,32 @@ from gbdt_engine import InputError, Settings
 from gbdt_engine._inspect import label_text
 
 Block = Sequence[Sequence[str]]
+
+
+class Reshaping(NamedTuple):
+    """Where rows and columns are added. A negative count removes them."""
+
+    row: int
+    rows: int
+    column: int
+    columns: int
+
+
+def reshaping(before: Table, after: Table) -> Reshaping:
+    """Lets the editor show an undo at once, so that typing lands in the row that the reader sees."""
+    row = min(len(before), len(after))
+    if len(before) != len(after):
+        old = {column.name: column.cells for column in before.columns}
+        for column in after.columns:
+            if column.name in old:
+                row = _common_start(old[column.name][:row], column.cells)
+    column_at = _common_start(before.names, after.names)
+    return Reshaping(row, len(after) - len(before), column_at, len(after.names) - len(before.names))
+
+
+def _common_start(first: Sequence[object], second: Sequence[object]) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((at for at, (one, other) in pairs if one != other), min(len(first), len(second)))
 
 
 def with_table(project: Project, table: Table) -> Project:
@@ -41,9 +67,32 @@ def target_labels(project: Project) -> list[str]:
     return [label_text(label) for label in project.target_column.dropna().unique()]
 
 
+def blank_names(t: Translator) -> list[str]:
+    return [t(f"blank_table.{column}") for column in ("number", "group", "target")]
+
+
 def blank_project(settings: Settings, t: Translator) -> Project:
-    names = [t(f"blank_table.{column}") for column in ("number", "group", "target")]
+    names = blank_names(t)
     return Project(Table.read([Column(name, ()) for name in names]), names[-1], settings)
+
+
+def is_unnamed(name: str) -> bool:
+    """Whether a column still has the name that the app gave it, in any language."""
+    number = "".join(filter(str.isdecimal, name))
+    return any(
+        name in (*blank_names(t), t("blank_table.column", number=number)) for t in map(Translator, LANGUAGES)
+    )
+
+
+def with_target_kept_last(before: Project, after: Project, t: Translator) -> Project:
+    """While a new table is widened by typing, the reader has not yet reached the column to predict."""
+    width, names = len(before.table.names), after.table.names
+    if len(before.table) > 1 or len(names) == width or before.target != before.table.names[-1]:
+        return after
+    spare = t("blank_table.column", number=width)
+    if is_unnamed(after.target) and is_unnamed(names[-1]) and spare not in names:
+        after = rename_columns(after, width - 1, [spare, *names[width:-1], after.target], t)
+    return after.with_target(after.table.names[-1])
 
 
 def names_from_first_row(project: Project, t: Translator) -> Project:

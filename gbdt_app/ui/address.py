@@ -1,4 +1,8 @@
-"""The address bar carries the project, so that a refresh keeps the work and the address is a share link."""
+"""The page's address, and share links.
+
+A browser keeps its addresses in its history, syncs them, and shows them on the projector. So a table of the
+visitor's own is named there by an id that means nothing elsewhere. Only a link that they ask for holds it.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -11,12 +15,12 @@ from gbdt_app.lesson.outline import OPENING, Place
 from gbdt_app.locales import LANGUAGES, Translator, language_for
 from gbdt_app.project import storage
 from gbdt_app.project.examples import example_with, opening_example
-from gbdt_app.ui.state import Visitor
+from gbdt_app.ui.state import Arrival, Visitor
 from gbdt_app.ui.work import Work
 from gbdt_engine import InputError
 
 PAGES = ("walkthrough", "data", "convergence", "predict", "playground", "practice", "present", "share")
-_WITH_STAGE = ("walkthrough", "present")
+WITH_STAGE = ("walkthrough", "present")
 _LONGEST_VIEW = {
     **{"step": Place("residuals", 1000, 19, 62).code, "row": "50000", "why": "why_log_odds"},
     **{"view": "predictions", "threshold": "0.55", "lang": "zh-Hant"},
@@ -31,7 +35,7 @@ def open_link(current: Visitor) -> None:
     # A step with no table has always meant the article's, in English.
     current.open_example("article" if "step" in query else opening_example(current.t.language))
     current.controls = tuple(query["controls"].split(".")) if "controls" in query else None
-    current.awaits_tab = "kept" in query and current.controls is None
+    current.awaits_tab = "table" in query and current.controls is None
     try:
         if project := storage.from_query(query):
             origin = "" if project.table.known else example_with(project.table) or ""
@@ -42,6 +46,11 @@ def open_link(current: Visitor) -> None:
     else:
         current.work.keep_bookmark(query)
     current.shelf, current.has_chosen = [current.work], False
+    current.arrival = Arrival(query, current.work, current.project)
+
+
+def names_a_table(query: Mapping[str, str]) -> bool:
+    return not {"p", "example", "step", "table"}.isdisjoint(query)
 
 
 def open_view(current: Visitor, page: str, query: Mapping[str, str]) -> None:
@@ -62,6 +71,18 @@ def project_query(current: Visitor) -> dict[str, str] | None:
         current.project,
     )
     return current.remember("query", (project, id(project.table)), lambda: storage.to_query(project, room))
+
+
+def carried(current: Visitor) -> dict[str, str] | None:
+    """The project for the address bar, if its table is the app's own or came in that same address."""
+    if current.work.origin or current.controls is not None:
+        return project_query(current)
+    arrival = current.arrival
+    return (
+        {"p": arrival.query["p"]}
+        if arrival and "p" in arrival.query and arrival.project == current.project
+        else None
+    )
 
 
 def _view(current: Visitor, page: str) -> dict[str, str]:
@@ -99,12 +120,11 @@ def home() -> str:
 
 def for_browser(current: Visitor, page: str) -> dict[str, Any]:
     """What `assets/address.js` writes."""
-    query = project_query(current) or {"kept": "tab"}
-    goes_unsaid = current.t.language == "en" and query == {"example": "article"} and page != "playground"
-    wanted = ({} if goes_unsaid else query) | _view(current, page) | _alone(current.controls)
+    query = carried(current) or {"table": current.work.id}
+    wanted = query | _view(current, page) | _alone(current.controls)
     return {
         "query": wanted,
-        "hasStage": page in _WITH_STAGE,
+        "hasStage": page in WITH_STAGE,
         "visit": current.visit,
         "cue": current.cue,
         "page": page,

@@ -6,11 +6,18 @@ from gbdt_app.ui.state import Visitor
 from gbdt_app.ui.work import Work
 
 
+def is_pattern(work: Work) -> bool:
+    return work.recipe is not None and work.origin != "challenge"
+
+
 def last_pattern(current: Visitor) -> Work | None:
-    return next((work for work in current.shelf if work.origin == "pattern" and work.recipe), None)
+    return next(filter(is_pattern, reversed(current.shelf)), None)
 
 
 def lend_pattern(current: Visitor) -> None:
+    before = current.before_challenge
+    if before and before in current.shelf and current.choices.get("view-playground") != "challenges":
+        current.open(before)
     work, opening = current.work, opening_example(current.t.language)
     if current.has_chosen or work.origin != opening or work.project != example(opening):
         current.has_chosen = not current.set_aside  # a table that has been shown here stays

@@ -10,10 +10,11 @@ from streamlit.delta_generator import DeltaGenerator
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.locales.names import short_name
 from gbdt_app.render.plain import one_line
-from gbdt_app.ui.state import visitor
+from gbdt_app.ui.state import Visitor, visitor
 from gbdt_engine import InputError
 
 Option = TypeVar("Option")
+_CUE_SHOWN, _MOST_CUES = "cue-shown", 10**9
 
 
 def as_typed(text: str) -> str:
@@ -66,17 +67,32 @@ def bound(
         or st.session_state[key] != current
         or st.session_state.get(f"{key}-look") != look
     ):
+        if st.session_state.get(key, current) != current:
+            st.session_state[f"{key}-replaced"] = (st.session_state[key], visitor().cue)
         st.session_state[key], st.session_state[f"{key}-look"] = current, look
 
     def report() -> None:
         nonlocal current
         # A browser that is behind may repeat the value of a widget that has gone, or name a choice that has.
-        if (value := st.session_state[key]) == current:
+        if (value := st.session_state[key]) == current or _is_from_before(key, value):
             return
         if widget is not st.selectbox or value in details["options"] or details.get("accept_new_options"):
             change(current := value)
 
     widget(label, key=key, on_change=guarded(report), **details)
+
+
+def note_table_shown(current: Visitor) -> None:
+    """Every message from the browser repeats every widget's value, and this hidden one dates the others."""
+    if st.session_state.get(_CUE_SHOWN) != current.cue:
+        st.session_state[_CUE_SHOWN] = current.cue
+    st.slider(_CUE_SHOWN, 0, _MOST_CUES, current.cue, key=_CUE_SHOWN)
+
+
+def _is_from_before(key: str, value: Any) -> bool:
+    """A click that crosses a change of table brings the old table's values along. Nobody chose those."""
+    old, cue = st.session_state.get(f"{key}-replaced", (None, 0))
+    return bool(value == old and st.session_state.get(_CUE_SHOWN, cue) < cue)
 
 
 def chosen(widget: Callable[..., Any], name: str, label: str, default: Option, **details: Any) -> Option:

@@ -18,7 +18,7 @@ from gbdt_app.tables.cells import excerpt
 from gbdt_app.ui import display, editor, keeping, reading, waiting
 from gbdt_app.ui.controls import as_typed, bound, guarded, panel, row
 from gbdt_app.ui.downloads import file_button
-from gbdt_app.ui.reading import fresh_settings, open_file, uploader
+from gbdt_app.ui.reading import open_file, uploader
 from gbdt_app.ui.state import Visitor, visitor
 from gbdt_app.ui.waiting import Task
 from gbdt_app.ui.work import Work
@@ -81,11 +81,8 @@ def _sources(current: Visitor) -> None:
             st.text_area(t("data.paste_here"), key="pasted", height=180, width=420)
             st.form_submit_button(t("data.read_pasted"), on_click=guarded(read), type="primary")
 
-        def open_blank() -> None:
-            project = editing.blank_project(fresh_settings(current.project.settings), t)
-            current.open(Work(project, t("shelf.unnamed")))
-
-        st.button(t("data.blank"), "blank", icon=":material/add:", on_click=guarded(open_blank))
+        # The editor answers this click itself, so that keys typed straight after it are not lost.
+        st.button(t("data.blank"), "blank", icon=":material/add:")
 
 
 def _choose_target(current: Visitor, name: str | None) -> None:
@@ -217,8 +214,13 @@ def _this_table(current: Visitor) -> None:
             st.button(
                 label, f"bring-back-{gone.id}", icon=":material/undo:", on_click=guarded(current.open, gone)
             )
-    if work.origin not in EXAMPLES and not keeping.at_risk(current):
-        display.caption(t("shelf.where"))
+    with row(vertical_alignment="center"):
+        with st.popover(t("shelf.forget"), icon=":material/delete_sweep:", key="forget"):
+            display.show([Text(t("shelf.forget_about"))])
+            forget = guarded(setattr, current.browser, "is_forgetting", True)
+            st.button(t("shelf.forget_now"), "forget-now", on_click=forget, type="primary")
+        if not keeping.at_risk(current) and current.browser.can_keep:
+            display.caption(t("shelf.where"))
 
 
 def _how_it_was_read(current: Visitor) -> None:

@@ -5,10 +5,12 @@ from typing import Any
 import streamlit as st
 
 from gbdt_app.locales import catalogue
+from gbdt_app.project.editing import blank_names, is_unnamed
 from gbdt_app.render import player
 from gbdt_app.tables import KINDS, Column, limits
 from gbdt_app.tables.cells import as_text
 from gbdt_app.tables.column import Read
+from gbdt_app.ui import edits
 from gbdt_app.ui.state import Visitor
 
 
@@ -21,6 +23,7 @@ def show(current: Visitor) -> None:
             {
                 "token": read.token,
                 "name": name,
+                "isUnnamed": is_unnamed(name),
                 "kind": project.table.kind(name)
                 if column.kind or any(cell != "" for cell in column.cells)
                 else None,
@@ -48,8 +51,10 @@ def show(current: Visitor) -> None:
             "columns": columns,
             "cells": cells,
         },
-        **{"canUndo": bool(work.done), "canRedo": bool(work.undone)},
-        "refusal": t.explain(current.edit_refusal) if current.edit_refusal else "",
+        "done": [step.reshaping for step in work.done],
+        "undone": [step.reshaping for step in work.undone],
+        "blankNames": blank_names(t),
+        "refusal": edits.refusals(current),
         "most": {"rows": limits.MAX_ROWS, "columns": limits.MAX_COLUMNS, "cells": limits.MAX_CELLS},
         "words": words | {f"kind.{kind}": t(f"kind.{kind}") for kind in KINDS},
         "entry": "editor.js",

@@ -29,7 +29,7 @@ def _left(stay: _Stay) -> None:
 
 
 def _is_away(stay: _Stay, departure: int) -> None:
-    """A tab can bring its tables back, but not its undo, pins or scores. So a light visitor is waited for."""
+    """A tab can bring back its tables, but not its undo or uploads. So a light visitor is waited for."""
     if not _is_still_away(stay, departure):
         return
     stay.current.errands.stop()

@@ -12,6 +12,7 @@ from gbdt_app.exports.workbook.plan import brief_rounds
 from gbdt_app.lesson import extras
 from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.locales.names import short_names
 from gbdt_app.ui import address, display
 from gbdt_app.ui.controls import chosen, row, ticks
 from gbdt_app.ui.downloads import download
@@ -50,6 +51,7 @@ def show(group: str, lesson: Lesson) -> None:
             about = [
                 Text(t(f"material.{name}.name"), "heading"),
                 Text(t(f"material.{name}.about"), "caption"),
+                Text(t(f"material.{name}.holds"), "caption"),
             ]
             display.show(about)
             options = shared | {
@@ -57,6 +59,9 @@ def show(group: str, lesson: Lesson) -> None:
             }
             options |= {"address": address.home()} if "students" in options else {}
             download(name, name, t(f"material.{name}.download"), lesson.trace, **options)
+    project = visitor().project
+    if unused := [name for name in project.table.names if name in project.left_out]:
+        display.caption(t("share.files_leave_out", columns=short_names(unused)))
 
 
 def _controls(lesson: Lesson) -> dict[str, Callable[[], Any]]:

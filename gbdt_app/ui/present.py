@@ -5,10 +5,11 @@ import streamlit as st
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.ui import display, stage
 from gbdt_app.ui.controls import chosen, row
+from gbdt_app.ui.records import HIDE_RESULTS
 
 
 def hide_toggle(lesson: Lesson) -> bool:
-    return chosen(st.toggle, "view-hide-results", lesson.t("export.hide_results"), False)
+    return chosen(st.toggle, HIDE_RESULTS, lesson.t("export.hide_results"), False)
 
 
 def page() -> None:

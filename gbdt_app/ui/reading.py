@@ -66,7 +66,8 @@ def open_file(
             project, reading = opened()
             is_guess = reading is not None and (project.target, "target") not in reading.roles
             kept = upload._replace(reading=reading) if reading else None
-            current.open(Work(project, name or t("shelf.pasted"), "", kept, is_guess))
+            title = f"{name} · {options.sheet}" if options.sheet else name or t("shelf.pasted")
+            current.open(Work(project, title, "", kept, is_guess))
         except InputError as error:
             failed = upload if error.code in REMEDIES else upload._replace(content=b"")
             current.failed_upload = (failed, copy(error))
@@ -81,6 +82,9 @@ def read_again(current: Visitor, options: ReadOptions) -> None:
     """The open table's file, another way."""
     work, old = current.work, current.project
     assert work.upload is not None
+    if options.sheet and options.sheet != _sheet_of(work):
+        _open_sheet(current, work.upload, options.sheet)
+        return
     spelling = {name: getattr(old.table.spelling, name) for name in SPELLING}
     upload = work.upload._replace(options=replace(options, **spelling))
 
@@ -92,10 +96,22 @@ def read_again(current: Visitor, options: ReadOptions) -> None:
             upload._replace(reading=reading),
             work.is_target_open or not is_alike,
         )
-        current.failed_upload = current.edit_refusal = None
+        current.failed_upload, current.edit_refusals = None, {}
 
     read = partial(project_in, upload.content, upload.name, upload.options, fresh_settings(old.settings))
     waiting.then(current, Task(read, costs.of_reading(upload.content), "read"), finish)
+
+
+def _sheet_of(work: Work) -> str | None:
+    return work.upload.reading.assumed.sheet if work.upload and work.upload.reading else None
+
+
+def _open_sheet(current: Visitor, upload: Upload, sheet: str) -> None:
+    """Each sheet of a workbook is a table of its own, with its own edits and its own way of being read."""
+    for work in current.shelf:
+        if work.upload and work.upload.content is upload.content and _sheet_of(work) == sheet:
+            return current.open(work)
+    return open_file(current, upload.name, upload.content, ReadOptions(sheet=sheet))
 
 
 def refusal(current: Visitor) -> None:
@@ -141,6 +157,8 @@ def option_controls(
     def setter(field: str) -> Callable[[Any], object]:
         def set_to(value: Any) -> None:
             changes: dict[str, Any] = {field: None if value == _NOT_SET else value}
+            if field == "sheet":  # another sheet has its own titles and header
+                changes |= {"header": None, "skip_rows": None}
             change(replace(options, **changes))
 
         return set_to
@@ -149,6 +167,7 @@ def option_controls(
         current = getattr(assumed, field)
         if field not in fields or (current is None and reading is not None and field != "decimal"):
             return
+        guess = () if field == "sheet" else (_NOT_SET,)
         word = shown or (lambda value: t(f"reading.{field}_{value}".lower()))
         bound(
             st.selectbox,
@@ -156,7 +175,7 @@ def option_controls(
             t(f"reading.{field}"),
             _NOT_SET if current is None else current,
             setter(field),
-            options=list(dict.fromkeys([_NOT_SET, *values, *([] if current is None else [current])])),
+            options=list(dict.fromkeys([*guess, *values, *([] if current is None else [current])])),
             format_func=lambda value: t("reading.guess") if value == _NOT_SET else word(value),
             width=240 if field == "encoding" else 170,
         )

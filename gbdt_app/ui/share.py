@@ -10,6 +10,7 @@ from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.diagrams import tree_diagram
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
+from gbdt_app.locales.names import short_names
 from gbdt_app.project import costs
 from gbdt_app.project.storage import MAX_LINK_CHARS
 from gbdt_app.render import pictures
@@ -60,7 +61,13 @@ def _show_link(current: Visitor, link: str | None) -> None:
         return
     st.code(link, language=None)
     is_local = any(f"//{host}" in link for host in ("localhost", "127.0.0.1"))
-    display.show([Text(t("share.contains_data"), "note"), *[Text(t("share.local"), "caption")] * is_local])
+    project = current.project
+    said = [t("share.contains_data", columns=short_names([*project.features, project.target]))]
+    if unused := [name for name in project.table.names if name in project.left_out]:
+        said.append(t("share.link_leaves_out", columns=short_names(unused)))
+    display.show([Text(t.sentences(said), "note")])
+    if is_local:
+        display.caption(t("share.local"))
     with suppress(InputError):  # a table that cannot be trained can still be shared
         if fitting.task(current.project).seconds > costs.LONG:
             display.show([Text(t("share.slow"), "warning")])
@@ -105,3 +112,4 @@ def _pictures(lesson: Lesson) -> None:
     )
     with st.container(key="tree-picture"):
         display.show([*warnings, whole], "picture")
+    display.caption(t("share.picture_holds"))

@@ -26,7 +26,7 @@ from gbdt_app.ui import (
     waiting,
     walkthrough,
 )
-from gbdt_app.ui.controls import guarded, row
+from gbdt_app.ui.controls import guarded, note_table_shown, row
 from gbdt_app.ui.state import Visitor, has_visitor, visitor
 
 _ASSETS = Path(__file__).with_name("assets")
@@ -106,7 +106,7 @@ def _start_pages(current: Visitor, is_new: bool) -> None:
     with messages:
         downloads.tell_if_dropped()
     with scripts:
-        keeping.send(current, message_number)
+        keeping.send(current, message_number, name)
         _page_script(current, name)
     current.is_safe_in_tab = not keeping.at_risk(current)
 
@@ -123,6 +123,7 @@ def _start_embed(current: Visitor, controls: tuple[str, ...]) -> None:
 
 
 def _page_script(current: Visitor, page: str) -> None:
+    note_table_shown(current)
     data = address.for_browser(current, page)
     st.components.v2.component("page", js=_SCRIPT)(key="page-script", data=data)
 

@@ -49,7 +49,9 @@ def show(current: Visitor) -> None:
         control(current, name)
     with st.container(key="unsaved"):
         if at_risk := keeping.at_risk(current):
-            cause = t("shelf.too_big", cells=MAX_KEPT_CELLS) if current.can_tab_keep else t("shelf.refused")
+            cause = (
+                t("shelf.too_big", cells=MAX_KEPT_CELLS) if current.browser.can_keep else t("shelf.refused")
+            )
             risk = t("shelf.at_risk", names=[work.name for work in at_risk])
             display.show([Text(t.sentences([risk, cause]), "warning")])
         if current.work in at_risk:

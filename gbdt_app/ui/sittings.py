@@ -1,8 +1,7 @@
-"""Where a student is in a set of practice questions. The tab keeps it, so that a refresh loses no score."""
+"""Where a student is in a set of practice questions. The browser keeps it, so that no score is lost."""
 
 import hashlib
 import json
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -63,19 +62,22 @@ class Sittings:
         )
         key = hashlib.sha256(json.dumps([*model, level], default=repr).encode()).hexdigest()[:16]
         self._kept[key] = sitting = self._kept.pop(key, None) or Sitting()
-        if len(self._kept) > MOST_SITTINGS:
-            del self._kept[next(iter(self._kept))]
+        # Each move of a slider makes another model, and those must not push out the ones that have scores.
+        begun = [(other, each) for other, each in self._kept.items() if other == key or _is_begun(each)]
+        self._kept = dict(begun[-MOST_SITTINGS:])
         return sitting
 
-    def for_tab(self) -> dict[str, Any]:
-        return {key: asdict(sitting) for key, sitting in self._kept.items()}
+    def begun(self) -> dict[str, Any]:
+        """One that was only looked at is not kept, or it would replace another tab's answers."""
+        return {key: asdict(sitting) for key, sitting in self._kept.items() if _is_begun(sitting)}
 
-    def restore(self, kept: Any) -> None:
-        """What is damaged starts afresh."""
-        with suppress(TypeError, ValueError, KeyError, AttributeError, OverflowError):
-            for key, sitting in list(kept.items())[-MOST_SITTINGS:]:
-                attempts = {int(place): _attempt(each) for place, each in sitting["attempts"].items()}
-                self._kept[key] = Sitting(int(sitting["seed"]), abs(int(sitting["index"])), attempts)
+    def restore(self, key: str, kept: Any) -> None:
+        attempts = {int(place): _attempt(each) for place, each in kept["attempts"].items()}
+        self._kept[key] = Sitting(int(kept["seed"]), abs(int(kept["index"])), attempts)
+
+
+def _is_begun(sitting: Sitting) -> bool:
+    return sitting.seed > 1 or any(attempt != Attempt() for attempt in sitting.attempts.values())
 
 
 def _attempt(kept: Any) -> Attempt:

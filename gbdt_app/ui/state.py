@@ -1,6 +1,6 @@
 """Everything that one visitor has. Widgets only show this state and report changes to it."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field, replace
 from secrets import token_hex
@@ -15,10 +15,12 @@ from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_app.project.examples import EXAMPLES, example, opening_example
 from gbdt_app.tables import Table
+from gbdt_app.tables.cells import clean, single_spaced
 from gbdt_app.tables.layout import unique_names
 from gbdt_app.ui import memory
 from gbdt_app.ui.errands import Errand, Errands
 from gbdt_app.ui.models import Models, fitted_part
+from gbdt_app.ui.pins import Pins
 from gbdt_app.ui.sittings import Sittings
 from gbdt_app.ui.work import Upload, Work
 from gbdt_engine import InputError
@@ -45,6 +47,24 @@ class Chore(NamedTuple):
     give_up: Callable[[], object]
 
 
+class Arrival(NamedTuple):
+    """The address that the visitor opened, and the table that it gave them."""
+
+    query: Mapping[str, str]
+    work: Work
+    project: Project
+
+
+@dataclass
+class Browser:
+    """What the server knows of the browser's store. `keeping.py` has the exchange."""
+
+    can_keep: bool = True
+    blobs: Collection[str] = ()  # the hashes of those that the tab needs not be sent
+    unreadable: list[str] = field(default_factory=list)  # the keys of records that are to be left as they are
+    is_forgetting: bool = False
+
+
 @dataclass(eq=False)
 class Visitor:
     t: Translator = field(default_factory=Translator)
@@ -54,6 +74,8 @@ class Visitor:
     controls: tuple[str, ...] | None = None  # those of an embed, which shows the stage alone
     has_chosen: bool = False  # a table, rather than staying with the one that the app opened
     set_aside: Work | None = None  # the opening example, while the Playground lends a pattern
+    before_challenge: Work | None = None  # what was open when a challenge was started
+    arrival: Arrival | None = None
     failed_upload: tuple[Upload, InputError] | None = None
     new_rows: Upload | None = None  # the file on the Predict page
     chore: Chore | None = None
@@ -67,16 +89,17 @@ class Visitor:
     notices: list[Note | InputError] = field(default_factory=list)  # shown until they are dismissed
     is_page_stale: bool = False  # a control was used since the whole page was last drawn
     choices: dict[str, Any] = field(default_factory=dict)  # small view options, by control name
-    visit: str = field(default_factory=token_hex)  # names the work that the tab keeps
-    awaits_tab: bool = False  # the address says that only the tab has the table
-    can_tab_keep: bool = True
+    visit: str = field(default_factory=token_hex)  # the tab's own, once the tab's tables are here
+    awaits_tab: bool = False  # the address names a table that only the browser has
+    browser: Browser = field(default_factory=Browser)
     applied_edit: int = 0
-    edit_refusal: InputError | None = None
+    edit_refusals: dict[Hashable, InputError] = field(default_factory=dict)  # by the place that was edited
     held_columns: list[str] = field(default_factory=list)  # those that the editor needs not be sent
     lock: AbstractContextManager[object] = field(default_factory=RLock)
     models: Models = field(default_factory=Models)
     errands: Errands = field(default_factory=Errands)
     sittings: Sittings = field(default_factory=Sittings)
+    pinned: Pins = field(default_factory=Pins)
     _records: dict[tuple[str, int], Any] = field(default_factory=dict)  # oldest first
     _remembered: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
@@ -96,8 +119,7 @@ class Visitor:
 
     @property
     def pins(self) -> list[Run]:
-        """Each table has its own, because losses on different data cannot be compared."""
-        return self.record("pins", (self.project.table, self.project.target), list)
+        return self.pinned.of(self.work.lineage)
 
     def change_settings(self, **changes: Any) -> None:
         self.project = self.project.with_settings(**changes)
@@ -136,7 +158,7 @@ class Visitor:
     def rename(self, work: Work, name: str) -> None:
         taken = [other.name for other in self.shelf if other is not work and other.origin not in EXAMPLES]
         taken += [self.t(f"example.{each}.name") for each in EXAMPLES]
-        work.name = unique_names([*taken, " ".join(name.split()) or self.t("shelf.unnamed")])[0][-1]
+        work.name = unique_names([*taken, single_spaced(clean(name)) or self.t("shelf.unnamed")])[0][-1]
 
     def _check_room(self) -> None:
         if sum(not work.origin for work in self.shelf) >= MOST_TABLES:
@@ -159,18 +181,26 @@ class Visitor:
         self.work.choices = {name: value for name, value in self.choices.items() if name not in lasting}
         self.new_rows = self.new_rows if work is self.work else None
         self.work, self.choices = work, lasting | work.choices
-        self.failed_upload = self.edit_refusal = self.set_aside = None
+        self.failed_upload = self.set_aside = self.before_challenge = None
+        self.edit_refusals = {}
         self.has_chosen = True
         self.removed = [each for each in self.removed if each is not work]
         self.drop_twins()
         self.go(work.place)
 
     def drop_twins(self) -> None:
-        """There is one of each example, pattern and exercise, and no two tables have one name."""
+        """There is one of each example, pattern, challenge and exercise, and no two tables have one name.
+
+        The open one stays, or else the newest. A twin with the visitor's own splits becomes their own table.
+        """
         work = self.work
-        self.shelf = [
-            each for each in self.shelf if each is work or not work.origin or each.origin != work.origin
-        ]
+        newest = {each.origin: each for each in (*self.shelf, self.set_aside, work) if each}
+        for twin in [each for each in self.shelf if each.origin and newest[each.origin] is not each]:
+            if twin.project.forced and twin.project != newest[twin.origin].project:
+                name, twin.origin = self.name_of(twin), ""
+                self.rename(twin, self.t("shelf.edited", name=name))
+            else:
+                self.shelf.remove(twin)
         if work.origin not in EXAMPLES:
             self.rename(work, work.name)
 
@@ -198,7 +228,9 @@ class Visitor:
         """The opening example follows the language, and so do the names that we gave, unless changed."""
         before, was, self.t = self.t, opening_example(self.t.language), Translator(language)
         for each in self.shelf:
-            key = f"pattern.{each.recipe.name}" if each.recipe else "shelf.exercise"
+            key = "shelf.challenge" if each.origin == "challenge" else "shelf.exercise"
+            if each.origin == "pattern" and each.recipe:
+                key = f"pattern.{each.recipe.name}"
             if each.origin and each.name == before(key):
                 self.rename(each, self.t(key))
         work, name = self.set_aside or self.work, opening_example(language)
@@ -206,7 +238,7 @@ class Visitor:
         is_untouched = work.origin == was and work.project == replace(example(was), settings=settings)
         if is_untouched and not settings.positive_class:
             work.origin, work.project = name, replace(example(name), settings=settings)
-            work.done, work.undone = [], []
+            work.done, work.undone, work.first_table = [], [], ""
             self.drop_twins()
 
     def keep_model(self, project: Project, trace: Trace) -> None:

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from gbdt_app.lesson.outline import OPENING, Place
 from gbdt_app.lesson.whys import VIEWS
 from gbdt_app.project import Project
-from gbdt_app.project.editing import with_table
+from gbdt_app.project.editing import Reshaping, reshaping, with_table
 from gbdt_app.project.examples.patterns import Recipe
+from gbdt_app.project.storage.kept import Blob
 from gbdt_app.tables import Reading, ReadOptions, Table
 from gbdt_app.ui import memory
 from gbdt_engine import Settings
@@ -33,22 +34,25 @@ class _Step(NamedTuple):
     origin: str
     settings_after: Settings
     is_target_open: bool
+    recipe: Recipe | None
+    reshaping: Reshaping  # how the table's shape changes on the way to this step
 
 
 @dataclass(eq=False)
 class Work:
     project: Project
     name: str = ""
-    origin: str = ""  # a gallery example's name, "pattern" or "exercise", until its table is edited
+    origin: str = ""  # a gallery example's name, "pattern", "challenge" or "exercise", until it is edited
     upload: Upload | None = None
     is_target_open: bool = False  # it is still the app's guess
     place: Place = OPENING  # as asked for; the model may have only a nearby step
     followed: int | None = None  # a row's number in the table
     why: str | None = None  # the view that is open in the working pane
-    recipe: Recipe | None = None  # of a pattern
+    recipe: Recipe | None = None  # of a pattern, even after points were added to it
+    first_table: str = ""  # the fingerprint of the table as it was opened, once it has been edited
     id: str = field(default_factory=lambda: token_hex(4))
     choices: dict[str, Any] = field(default_factory=dict)  # view options that point into this table
-    packed: tuple[Table, str | None] | None = None  # the table as the browser last got it to keep
+    packed: tuple[Table, Blob | None] | None = None  # the table as the browser last got it to keep
     done: list[_Step] = field(default_factory=list)
     undone: list[_Step] = field(default_factory=list)
 
@@ -56,6 +60,11 @@ class Work:
     def bookmark(self) -> dict[str, Any]:
         """Where the reader is on the stage, as the player and the address have it."""
         return {"step": self.place.code, "row": self.followed, "why": self.why}
+
+    @property
+    def lineage(self) -> str:
+        """Names the table through all its edits, so that its pins stay with it."""
+        return self.first_table or (self.project.table.fingerprint if len(self.project.table) else self.id)
 
     @property
     def pieces(self) -> memory.Pieces:
@@ -76,14 +85,19 @@ class Work:
         is_same_table = project.table is self.project.table
         if is_same_table and project == self.project:
             return
-        self.done.append(self._now(project.settings))
+        self.done.append(self._now(project))
         self.undone.clear()
         del self.done[:-MOST_UNDOS]
         self.is_target_open &= project.target == self.project.target
-        self.project, self.origin = project, self.origin if is_same_table else ""
+        if not is_same_table:
+            self.first_table, self.origin, self.recipe = self.lineage, "", None
+        self.project = project
 
-    def _now(self, settings_after: Settings) -> _Step:
-        return _Step(self.project, self.upload, self.origin, settings_after, self.is_target_open)
+    def _now(self, after: Project) -> _Step:
+        back = reshaping(after.table, self.project.table)
+        return _Step(
+            self.project, self.upload, self.origin, after.settings, self.is_target_open, self.recipe, back
+        )
 
     def undo(self) -> None:
         self._turn(self.done, self.undone)
@@ -103,8 +117,8 @@ class Work:
         project = (
             with_table(step.project.with_settings(**since), step.project.table) if since else step.project
         )
-        destination.append(self._now(project.settings))
-        self.is_target_open = step.is_target_open
+        destination.append(self._now(project))
+        self.is_target_open, self.recipe = step.is_target_open, step.recipe
         self.project, self.upload, self.origin = project, step.upload, step.origin
 
 

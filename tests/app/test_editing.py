@@ -1,20 +1,23 @@
 """The editor's edits as the server gets them, the visitor's list of tables, and what their tab keeps."""
 
 import json
+import math
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gbdt_app.project import editing, storage
+from gbdt_app.project import costs, editing, storage
 from gbdt_app.project.storage import kept
-from gbdt_app.tables import KINDS, limits, read_table
+from gbdt_app.tables import KINDS, ReadOptions, limits, read_table
 from gbdt_app.tables.cells import as_text
 from gbdt_app.ui import edits, state
-from gbdt_app.ui.reading import open_file
+from gbdt_app.ui.reading import open_file, read_again
 from gbdt_app.ui.work import Work
 from gbdt_engine import InputError, Settings
 from tests.samples import ARTICLE
+from tests.tables.test_workbooks import workbook
 
 
 def blank():
@@ -84,8 +87,8 @@ def test_a_change_of_kind_loses_nothing_even_after_other_edits():
 
 def test_a_pasted_block_grows_the_table():
     table = make(blank(), "write", row=1, column=0, block=[["a", "1", "Yes", "x"], ["b", "2", "No", "y"]])
-    assert (table.names[3], typed(table)) == (
-        "Column 4",
+    assert (table.names[2:], typed(table)) == (
+        ("Column 3", "Answer"),
         [["", "a", "b"], ["", "1", "2"], ["", "Yes", "No"], ["", "x", "y"]],
     )
 
@@ -125,9 +128,86 @@ def test_a_refused_edit_changes_nothing_and_is_told(monkeypatch):
     monkeypatch.setattr(limits, "MAX_ROWS", 6)
     visitor = state.Visitor()
     assert make(visitor, "write", row=6, column=0, block=[["Yes"]]) is ARTICLE.table
-    assert (visitor.edit_refusal.code, visitor.work.origin) == ("too_many_rows", "article")
-    make(visitor, "role", column=0, role="left_out")
-    assert (visitor.edit_refusal, visitor.project.left_out) == (None, ("Likes popcorn",))
+    assert ("more than 6 rows" in edits.refusals(visitor), visitor.work.origin) == (True, "article")
+    make(visitor, "dismiss")
+    assert edits.refusals(visitor) == ""
+
+
+def test_a_refusal_is_told_until_its_place_is_edited_again():
+    visitor = state.Visitor()
+    make(visitor, "write", row=-1, column=0, block=[["Age"]])
+    make(visitor, "write", row=0, column=1, block=[["13"]])
+    assert edits.refusals(visitor) == "Another column is already called “Age”."
+    make(visitor, "write", row=-1, column=0, block=[["Snacks"]])
+    assert edits.refusals(visitor) == ""
+
+
+WORDS = [["Sun", "hot", "No"], ["Rain", "mild", "Yes"], ["Fog", "mild", "Yes"], ["Rain", "cool", "Yes"]]
+
+
+@pytest.mark.parametrize(
+    ("block", "height"),
+    [
+        (WORDS, 4),
+        ([["sky", "air", "play"], *WORDS], 4),
+        ([["n/a?", "hot", "No"], ["1", "hot", "No"], ["2", "cool", "Yes"]], 3),
+    ],
+)
+def test_typed_headers_outlast_a_pasted_block(block, height):
+    visitor = blank()
+    make(visitor, "write", row=-1, column=0, block=[["sky", "air", "play"]])
+    table = make(visitor, "write", row=0, column=0, block=block)
+    assert (table.names, len(table)) == (("sky", "air", "play"), height)
+
+
+def test_names_pasted_under_typed_headers_start_left_out():
+    visitor = blank()
+    make(visitor, "write", row=-1, column=0, block=[["who", "hours", "passed"]])
+    make(visitor, "write", row=0, column=0, block=[[f"P{n}", str(n), "yn"[n % 2]] for n in range(6)])
+    assert visitor.project.features == ("hours",)
+
+
+def test_the_target_stays_last_while_a_new_table_is_widened():
+    typed_in, named = blank(), blank()
+    for column, text in enumerate("abcde"):
+        make(typed_in, "write", row=0, column=column, block=[[text]])
+        make(named, "write", row=-1, column=column, block=[[text]])
+    assert typed_in.project.table.names == ("x", "Group", "Column 3", "Column 4", "Answer")
+    assert (typed_in.project.target, named.project.target) == ("Answer", "e")
+
+
+def test_an_edit_made_on_rows_that_have_moved_overwrites_nothing():
+    visitor = state.Visitor()
+    make(visitor, "rows", row=1, removed=1, added=0, height=6)
+    make(visitor, "undo", height=5)
+    assert make(visitor, "write", row=5, column=1, block=[["99"]], height=5) is ARTICLE.table
+    assert make(visitor, "rows", row=2, removed=1, added=0, height=5) is ARTICLE.table
+    assert "“99” was not entered" in edits.refusals(visitor)
+
+
+def test_the_editor_is_told_what_undo_and_redo_will_do_to_the_rows_and_columns():
+    visitor = state.Visitor()
+    make(visitor, "rows", row=1, removed=2, added=0)
+    make(visitor, "removeColumn", column=1)
+    make(visitor, "write", row=5, column=0, block=[["No"]])
+    make(visitor, "undo")
+    work = visitor.work
+    assert [step.reshaping for step in work.done] == [(1, 2, 4, 0), (4, 0, 1, 1)]
+    assert [step.reshaping for step in work.undone] == [(4, 2, 3, 0)]
+
+
+def test_each_sheet_of_a_workbook_is_a_table_of_its_own(monkeypatch):
+    monkeypatch.setattr(costs, "INSTANT", math.inf)
+    visitor = state.Visitor()
+    sheets = {"A": [["x", "y"], [1, "a"], [2, "b"]], "B": [["Title"], [], ["p", "q"], [3, "c"], [4, "d"]]}
+    open_file(visitor, "book.xlsx", workbook(sheets))
+    first = visitor.work
+    type_down(visitor, 0, "7")
+    read_again(visitor, ReadOptions(sheet="B"))
+    read_again(visitor, replace(visitor.work.upload.options, skip_rows=2))
+    assert (visitor.work.name, visitor.project.table.names) == ("book.xlsx · B", ("p", "q"))
+    read_again(visitor, replace(visitor.work.upload.options, sheet="A"))
+    assert (visitor.work, values(visitor, 0), len(visitor.shelf)) == (first, [7, 2], 3)
 
 
 def test_every_table_stays_in_the_list_with_its_settings_and_place():

@@ -16,9 +16,8 @@ from gbdt_app.lesson.outline import Place
 from gbdt_app.locales import LANGUAGES, Translator, catalogue
 from gbdt_app.project import costs, editing
 from gbdt_app.project.examples import example
-from gbdt_app.ui import errands
+from gbdt_app.ui import edits, errands
 from gbdt_app.ui.address import PAGES
-from gbdt_app.ui.sittings import Attempt, Sittings
 from gbdt_app.ui.state import Visitor
 from gbdt_app.ui.work import Work
 from gbdt_engine import Settings
@@ -304,13 +303,22 @@ def test_a_hint_uses_no_try_and_the_share_is_not_the_start_score():
     assert "Score: 0 of 0" in text_of(app)
 
 
-@pytest.mark.parametrize(
-    "damaged", [None, [], {"key": 1}, {"key": {"seed": "x", "index": 0, "attempts": {}}}]
-)
-def test_practice_scores_come_back_from_the_tab_and_damage_starts_afresh(damaged):
-    before, after = Sittings(), Sittings()
-    before.of(ARTICLE, "first").attempts[0] = Attempt(["right"], ["3"], True, True)
-    after.restore(damaged)
-    assert after.for_tab() == {}
-    after.restore(json.loads(json.dumps(before.for_tab())))
-    assert after.of(ARTICLE, "first") == before.of(ARTICLE, "first") != after.of(ARTICLE, "later")
+def test_a_challenge_leaves_placed_points_pins_and_settings_alone():
+    visitor = Visitor(choices={"view-playground": "compare"})
+    app = start(visitor)
+    pattern = on_page(app, "playground")
+    app.button("pin").click().run()
+    edits.apply_all(visitor, [{"do": "addPoint", "point": [0, 0, 1], "table": pattern.id, "serial": 1}])
+    project = visitor.project
+    assert fixed_words(visitor.t, "compare.other_table") in text_of(app.run())
+    assert fixed_words(visitor.t, "compare.other_tables") in text_of(app.button("pin").click().run())
+
+    visitor.choices["view-playground"] = "challenges"
+    app.run().button("start-xor").click().run()
+    assert (visitor.work.name, visitor.project.settings.max_leaf_nodes) == ("Challenge", 2)
+    visitor.choices["view-playground"] = "surface"
+    assert (on_page(app, "playground"), visitor.project, len(visitor.pins)) == (pattern, project, 2)
+
+    app.pills("pattern-en").set_value("spiral").run()
+    assert (visitor.project.settings, pattern.name) == (project.settings, "Edited: Moons")
+    assert pattern in visitor.shelf and len(pattern.project.table) == 201

@@ -91,7 +91,7 @@ def test_undoing_an_edit_keeps_settings_and_pins():
     visitor.edit(editing.remove_column(ARTICLE, 1))
     visitor.edit(visitor.project.with_target("Favorite color"))
     visitor.change_settings(n_estimators=30, task="multiclass")
-    assert visitor.pins == []
+    assert visitor.pins == ["a run"]
     visitor.work.undo()
     visitor.work.undo()
     assert (visitor.project, visitor.pins) == (ARTICLE.with_settings(n_estimators=30), ["a run"])

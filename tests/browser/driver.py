@@ -119,14 +119,18 @@ def delayed(port, round_trip):
         loop.call_soon_threadsafe(listener.close)
 
 
+def chromium_path(browser_type):
+    # The headless shell opens a window at far less cost.
+    usual = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    names = (os.environ.get("CHROMIUM", ""), *usual, browser_type.executable_path)
+    return next(filter(None, map(shutil.which, names)), None)
+
+
 @contextmanager
 def chromium(*flags):
     """Yields the browser, or None when there is none."""
     with sync_playwright() as playwright:
-        # The headless shell opens a window at far less cost.
-        usual = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-        names = (os.environ.get("CHROMIUM", ""), *usual)
-        path = next(filter(None, map(shutil.which, (*names, playwright.chromium.executable_path))), None)
+        path = chromium_path(playwright.chromium)
         yield path and playwright.chromium.launch(executable_path=path, args=[*QUIET_FLAGS, *flags])
 
 
@@ -222,6 +226,10 @@ class App:
         self.page.unroute_all(behavior="ignoreErrors")
         self.page.goto(urljoin(self._opened, "/_stcore/health"))  # the app saves as it unloads
         self.page.evaluate("sessionStorage.clear(), localStorage.clear()")
+        storage = {"origin": self.page.evaluate("location.origin"), "storageTypes": "indexeddb"}
+        devtools = self.context.new_cdp_session(self.page)
+        devtools.send("Storage.clearDataForOrigin", storage)
+        devtools.detach()
         self.page.mouse.move(0, 0)
         self.context.clear_cookies()
         self.context.clear_permissions()

@@ -41,3 +41,17 @@ def test_one_tables_positive_class_does_not_reach_the_next(url):
 
     address = json.loads(on_the_data_page(url, act).find("page-script")[0].json)
     assert address["query"].get("example") == "weight"
+
+
+def test_a_click_that_crosses_a_change_of_table_does_not_undo_it(url):
+    """The Playground opens a pattern, while the click still carries the values of the example before it."""
+
+    async def act(visitor):
+        [picker, cue] = (visitor.find(key)[0] for key in ("example", "cue-shown"))
+        old = [WidgetState(id=picker.id, string_value="Who likes sci-fi?"), WidgetState(id=cue.id)]
+        old[1].double_array_value.data[:] = cue.default
+        await visitor.go("playground")
+        await visitor.run(*old)
+
+    address = json.loads(on_the_data_page(url, act).find("page-script")[0].json)
+    assert "p" in address["query"]

@@ -10,10 +10,52 @@ def test_300_cells_typed_without_a_pause_from_far_away(visit, far_url):
     app = visit("/data", far_url)
     app.click("blank")
     rows = [[str(12 + n), ("Toast", "Tea", "Jam")[n % 3], ("Yes", "No")[n % 2]] for n in range(100)]
-    app.keys("".join(f"{cell}\t" for row in rows for cell in row))
+    app.keys("\t".join(rows[0]) + "\n" + "".join(f"{cell}\t" for row in rows[1:] for cell in row))
     assert app.table()[1:] == rows  # the download waits for the last of them
     expect(app.main).to_contain_text("from 2 columns, with 100 rows")
     expect(app.sheet.get_by_role("rowheader").last).to_have_text("101")
+
+
+def test_a_blank_table_takes_keys_at_once_and_is_as_wide_as_its_first_row(visit, far_url):
+    app = visit("/data", far_url)
+    app.control("blank").locator("button:visible").click()
+    app.keys("1\ta\tb\tYes\n2\tc\td\tNo\t3\te\tf\tNo\n")
+    assert app.table() == [
+        *(["x", "Group", "Column 3", "Answer"], ["1", "a", "b", "Yes"], ["2", "c", "d", "No"]),
+        ["3", "e", "f", "No"],
+    ]
+    app.control("blank").locator("button:visible").click()
+    app.sheet.locator("[data-heading='0']").click()
+    app.keys("sky\tair\twind\tplay\nSun\thot\tlow\tNo\tFog\tcool\thigh\tYes\n")
+    assert app.table() == [
+        ["sky", "air", "wind", "play"],
+        ["Sun", "hot", "low", "No"],
+        ["Fog", "cool", "high", "Yes"],
+    ]
+    expect(app.main).to_contain_text("predicting “play” from 3 columns")
+
+
+@pytest.mark.parametrize("is_answered", [True, False])
+def test_typing_straight_after_an_undo_overwrites_no_row(visit, far_url, is_answered):
+    app = visit("/data", far_url)
+    app.sheet.get_by_role("rowheader").nth(1).click()
+    app.page.keyboard.press("Delete")
+    if is_answered:
+        app.settle()
+    for key in ("ControlOrMeta+z", "ControlOrMeta+ArrowDown", "ArrowDown", "ArrowRight"):
+        app.page.keyboard.press(key)
+    app.keys("99\n")
+    assert [row[1] for row in app.table()[1:]] == ["12", "87", "44", "19", "32", "14", "99"]
+
+
+def test_a_refused_name_is_told_though_typing_goes_on(visit, far_url):
+    app = visit("/data", far_url)
+    app.column_menu(0)
+    app.keys("Age\tYears\n5\n")
+    app.settle()
+    expect(app.sheet.get_by_role("status")).to_contain_text("already called “Age”")
+    app.sheet.get_by_role("status").click()
+    expect(app.sheet.get_by_role("status")).to_contain_text("Type or paste anywhere")
 
 
 def test_a_cell_is_kept_without_enter_through_a_change_of_page_or_a_refresh(visit, far_url):

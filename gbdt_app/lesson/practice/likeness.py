@@ -1,12 +1,14 @@
 """Hand-sized tables in the manner of a project's: its columns, and its kinds of values."""
 
 import math
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from gbdt_app.project import Project
+from gbdt_app.project.roles import why_identifier
 from gbdt_app.tables.table import Table
 from gbdt_app.tables.values import kind_of, series_of, values_of
 from gbdt_engine._inspect import Floats, Indices, Trace
@@ -30,6 +32,9 @@ class Likeness:
         kept = [name for name in names if self._frame[name].nunique() > 1][:_MOST_COLUMNS]
         blurred = [name for name in project.features if name in kept] + [project.target] * (not data.classes)
         self._columns = {name: _Column(self._frame[name]) for name in blurred}
+        for name in blurred:
+            if project.table.kind(name) == "category" and why_identifier(project.table, name):
+                self._columns[name].hide_categories()
         self._target = project.target
         self._labels = values_of(self._frame[self._target])
         self._kinds = {name: kind_of(self._frame[name]) for name in (*blurred, self._target)}
@@ -60,6 +65,11 @@ class _Column:
         self._ranks = ((known.rank() - 0.5) / len(known)).reindex(cells.index).to_numpy()
         is_code = known.nunique() <= min(_MOST_CODES, len(known) / 2)
         self._decimals = _decimals(known.to_numpy()) if cells.dtype == float and not is_code else None
+
+    def hide_categories(self) -> None:
+        """A name or an e-mail address cannot be blurred, so a letter takes its place."""
+        letters = dict(zip(dict.fromkeys(self._sorted), ascii_uppercase, strict=False))
+        self._sorted = [letters[each] for each in self._sorted]
 
     def near(self, rows: Indices, random: np.random.RandomState) -> list[Any]:
         ranks = np.where(np.isnan(self._ranks[rows]), random.random(len(rows)), self._ranks[rows])

@@ -1,8 +1,9 @@
 """A project for a browser to keep: in two parts, so that a change of settings sends no table."""
 
 import base64
+import hashlib
 import zlib
-from typing import Any
+from typing import Any, NamedTuple
 
 from gbdt_app.project import Project
 from gbdt_app.project.storage.parsing import parse
@@ -11,8 +12,19 @@ from gbdt_app.tables import Table
 from gbdt_engine import InputError
 
 MAX_KEPT_CELLS = 500_000
-MAX_KEPT_CHARS = 4 * 2**20  # browsers allow a tab about 5 million
+MAX_KEPT_CHARS = 16 * 2**20  # of all tables together, since a page that opens sends them to the server
 _MOST_UNPACKED_BYTES = 32 * 2**20
+
+
+class Blob(NamedTuple):
+    """A long text for the browser to keep. Its hash lets the server send it only to a tab that lacks it."""
+
+    text: str
+    hash: str
+
+    @classmethod
+    def of(cls, text: str) -> "Blob":
+        return cls(text, hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16])
 
 
 def pack_table(table: Table) -> str | None:

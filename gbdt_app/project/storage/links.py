@@ -4,6 +4,7 @@ import base64
 import re
 import zlib
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from gbdt_app.project import Project
@@ -11,6 +12,7 @@ from gbdt_app.project.examples import example, example_with
 from gbdt_app.project.storage.parsing import parse
 from gbdt_app.project.storage.schema import LINK_DICTIONARY, VERSION
 from gbdt_app.project.storage.writing import as_json, changed_settings, choices_of, table_of, version_of
+from gbdt_app.tables.table import Table
 from gbdt_engine import InputError
 
 MAX_LINK_CHARS = 8000
@@ -24,7 +26,9 @@ _LEAST_BYTES_A_CELL = len("0,")
 
 
 def to_query(project: Project, room: int = MAX_LINK_CHARS) -> dict[str, str] | None:
-    """None when the project takes more than `room` characters."""
+    """Holds only the target and the columns in use. None when that takes more than `room` characters."""
+    if not example_with(project.table):  # a gallery's table is public, and goes by its name alone
+        project = _in_use(project)
     if project.table.frame.size * _LEAST_BYTES_A_CELL > MAX_UNPACKED_LINK_BYTES:
         return None
     # The cells as typed go along if they fit; the model is the same without them.
@@ -52,6 +56,20 @@ def from_query(params: Mapping[str, str]) -> Project | None:
 
         return project_from(parse(_unpack(params["p"])))
     return example(params["example"]) if "example" in params else None
+
+
+def _in_use(project: Project) -> Project:
+    """The same model with no trace of the other columns, not even in a forced split or the new row."""
+    table = project.table
+    names = [name for name in table.names if name == project.target or name not in project.left_out]
+    known = [column for name, column in table.known.items() if name in names]
+    return replace(
+        project,
+        table=Table(table.frame[names], known, table.given_spelling),
+        left_out=(),
+        forced=tuple(split for split in project.forced if split.column in names),
+        new_row=tuple((name, cell) for name, cell in project.new_row if name in names),
+    )
 
 
 def _shortest_choices(project: Project) -> dict[str, Any]:

@@ -1,7 +1,8 @@
 // Writes the address in place. Streamlit's own way would add to the browser's history at every change.
 const APART_MS = 150; // browsers refuse a flood of changes, and a step's first frames come first
 
-/** @type {{ query: Record<string, string>, hasStage: boolean, visit: string, cue: number } | undefined} */
+/** @typedef {{ query: Record<string, string>, hasStage: boolean, visit: string, cue: number }} Page */
+/** @type {Page | undefined} the one in the address */
 let page;
 /** @type {Bookmark | null} */
 let bookmark = null;
@@ -25,10 +26,21 @@ function follow(event) {
   due ||= setTimeout(write, APART_MS);
 }
 
+/** @type {Page | undefined} the last one that the server sent */
+let latest;
+
 /** @param {Component} component */
 export default function ({ data }) {
-  // Until the tab's own tables are restored, the server may be showing another.
-  if (data.visit !== (window.gbdtLabKeeper?.visit ?? data.visit)) return;
+  show((latest = data));
+}
+
+/** @param {Page} data */
+function show(data) {
+  // Until the browser's own tables are restored, the server may be showing another. An embed keeps none.
+  const visit = "controls" in data.query ? data.visit : window.gbdtLabKeeper?.visit;
+  if (data !== latest) return;
+  if (!visit) return void setTimeout(show, 20, data);
+  if (data.visit !== visit) return;
   // When the server moves the reader, as to another table, the stage's last place is no longer theirs.
   if (page && page.cue !== data.cue) bookmark = null;
   page = data;

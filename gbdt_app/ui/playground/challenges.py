@@ -21,8 +21,10 @@ def _open_one(current: Visitor) -> Challenge | None:
 
 
 def _start(current: Visitor, challenge: Challenge) -> None:
-    name = current.t(f"pattern.{challenge.recipe.name}")
-    current.open(Work(challenge.start, name, "pattern", recipe=challenge.recipe))
+    """A challenge has a table and settings of its own. `borrowing.py` goes back to those from before it."""
+    before = current.before_challenge if current.work.origin == "challenge" else current.work
+    current.open(Work(challenge.start, current.t("shelf.challenge"), "challenge", recipe=challenge.recipe))
+    current.before_challenge = before
 
 
 def picker(current: Visitor) -> None:

@@ -17,6 +17,7 @@ from gbdt_app.lesson.experiments import (
 from gbdt_app.project import Project
 from gbdt_app.ui import display, fitting, waiting
 from gbdt_app.ui.controls import chosen, row
+from gbdt_app.ui.pins import table_stamp
 from gbdt_app.ui.state import Visitor
 from gbdt_app.ui.waiting import Task
 from gbdt_engine import InputError
@@ -28,12 +29,13 @@ def show(current: Visitor) -> None:
     if (trace := display.current_trace()) is None:
         return
     t, project, pins = current.t, current.project, current.pins
+    table = table_stamp(project)
     display.heading(t("compare.title"), t("compare.intro"))
 
     def pin() -> None:
         current.choices["comparing"] = _PINS
-        if all(run.settings != project.settings for run in pins):
-            pins.append(Run.of(trace))
+        if all((run.settings, run.table) != (project.settings, table) for run in pins):
+            pins.append(Run.of(trace, table))
 
     with row(vertical_alignment="center"):
         shown = chosen(
@@ -60,7 +62,7 @@ def show(current: Visitor) -> None:
     if runs is not None:
         can_hold_out = len(project.table) >= ROWS_FOR_HOLDING_OUT
         display.show(
-            comparison(runs, t, can_hold_out)
+            comparison(runs, t, can_hold_out, table if shown == _PINS else "")
             if runs
             else [Text(t("compare.empty", count=MOST_RUNS), "caption")],
             "runs",

@@ -10,7 +10,6 @@ from gbdt_app.locales import catalogue
 from gbdt_app.locales.names import short_name
 from gbdt_app.render import player
 from gbdt_app.ui.controls import pick
-from gbdt_app.ui.playground.patterns import open_recipe
 from gbdt_app.ui.state import Visitor
 from gbdt_engine._inspect import Trace
 
@@ -19,14 +18,14 @@ _NO_COLUMN = -1
 
 def extent(current: Visitor) -> pd.DataFrame | None:
     """A pattern as it was drawn, before any click."""
-    recipe = open_recipe(current)
+    recipe = current.work.recipe
     return current.remember("extent", recipe, lambda: recipe.project().table.frame if recipe else None)
 
 
 def pick_columns(current: Visitor, trace: Trace) -> list[int]:
     t, features = current.t, trace.data.features
     first, second = [*best_columns(trace), _NO_COLUMN][:2]
-    if open_recipe(current) or len(features) == 1:
+    if current.work.recipe or len(features) == 1:
         return list(range(len(features)))
 
     def name(column: int) -> str:

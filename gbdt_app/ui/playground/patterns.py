@@ -6,18 +6,16 @@ from typing import Any
 import streamlit as st
 
 from gbdt_app.project.examples.patterns import PATTERNS, Recipe
-from gbdt_app.ui.borrowing import last_pattern
+from gbdt_app.ui.borrowing import is_pattern, last_pattern
 from gbdt_app.ui.controls import bound
 from gbdt_app.ui.state import Visitor
 from gbdt_app.ui.work import Work
 
 
-def open_recipe(current: Visitor) -> Recipe | None:
-    return current.work.recipe if current.work.origin == "pattern" else None
-
-
 def picker(current: Visitor) -> None:
-    t, last, is_open = current.t, last_pattern(current), open_recipe(current) is not None
+    """A pattern that has been given points is a table of the visitor's own, so no choice here replaces it."""
+    t, is_open = current.t, is_pattern(current.work)
+    last = current.work if is_open else last_pattern(current)
     recipe = (last and last.recipe) or Recipe()
 
     def change(name: str, value: Any) -> None:
@@ -25,7 +23,7 @@ def picker(current: Visitor) -> None:
             return
         changed = recipe._replace(**{name: value})
         if last and not is_open and changed == recipe:
-            current.open(last)  # with any points that were added
+            current.open(last)  # with its settings, and any points that were added
             return
         project = changed.project(current.project.settings) if is_open else changed.project()
         current.open(Work(project, t(f"pattern.{changed.name}"), "pattern", recipe=changed))

@@ -13,10 +13,9 @@ from gbdt_app.lesson.rules import Rules
 from gbdt_app.locales.names import short_names
 from gbdt_app.project import costs
 from gbdt_app.render.playground import packed_rounds
-from gbdt_app.ui import display, waiting
+from gbdt_app.ui import display, edits, waiting
 from gbdt_app.ui.controls import chosen, pick, row
 from gbdt_app.ui.playground import host
-from gbdt_app.ui.playground.patterns import open_recipe
 from gbdt_app.ui.predict import cell_controls
 from gbdt_app.ui.state import Visitor
 from gbdt_app.ui.waiting import Task
@@ -68,7 +67,7 @@ def _scene(
     )
     task = Task(partial(packed_rounds, trace, plane, output, t), costs.of_surface(trace))
     return output, waiting.result(
-        "surface", (project, open_recipe(current), t, tuple(columns), output, is_held), task
+        "surface", (project, current.work.recipe, t, tuple(columns), output, is_held), task
     )
 
 
@@ -78,10 +77,10 @@ def _editing(current: Visitor, trace: Trace) -> dict[str, Any] | None:
     is_as_drawn = project.features == project.table.names[:-1] and bool(classes) == (
         len(project.features) > 1
     )
-    if not (open_recipe(current) and is_as_drawn):
+    if not (current.work.recipe and is_as_drawn):
         return None
     return {
         **{"table": current.work.id, "applied": current.applied_edit, "classes": classes},
         "points": project.table.frame.to_numpy().tolist(),
-        "refusal": current.t.explain(current.edit_refusal) if current.edit_refusal else "",
+        "refusal": edits.refusals(current),
     }

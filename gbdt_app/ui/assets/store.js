@@ -1,0 +1,92 @@
+// The records that this browser keeps for the visitor, in IndexedDB. `ui/records.py` says what they hold.
+const [DATABASE, RECORDS] = ["gbdt-lab", "records"];
+const OPENING_MS = 5000; // some browsers never answer when storage is blocked
+
+export class Store {
+  /** @type {Map<string, KeptRecord>} this tab's state, which is known even where nothing can be written */
+  records = new Map();
+  /** false after a write has failed, until one succeeds */
+  canKeep = true;
+  /** @type {Set<string>} the keys that this tab has read or written, and so the only ones that it may delete */
+  #saved = new Set();
+  /** @type {IDBDatabase | undefined} */
+  #database;
+  #writes = 0;
+  #queue = Promise.resolve();
+
+  get isSaving() {
+    return this.#writes > 0;
+  }
+
+  /** @param {IDBTransactionMode} mode @param {(records: IDBObjectStore) => IDBRequest | void} use */
+  async #transact(mode, use) {
+    this.#database ??= await new Promise((resolve, reject) => {
+      const opening = indexedDB.open(DATABASE, 1);
+      opening.onupgradeneeded = () => opening.result.createObjectStore(RECORDS, { keyPath: "key" });
+      opening.onsuccess = () => resolve(opening.result);
+      opening.onerror = () => reject(opening.error);
+      setTimeout(reject, OPENING_MS);
+    });
+    try {
+      const transaction = /** @type {IDBDatabase} */ (this.#database).transaction(RECORDS, mode);
+      const ended = new Promise((resolve, reject) => {
+        [transaction.oncomplete, transaction.onabort] = [resolve, () => reject(transaction.error)];
+      });
+      let request;
+      try {
+        request = use(transaction.objectStore(RECORDS));
+        transaction.commit(); // at once, in case the tab is about to close
+      } catch {
+        transaction.abort(); // or an old record could be deleted without its successor
+      }
+      await ended;
+      return request?.result;
+    } catch (error) {
+      this.#database = undefined; // the browser may have closed it, as when its data is cleared
+      throw error;
+    }
+  }
+
+  async load() {
+    try {
+      /** @type {KeptRecord[]} */
+      const found = await this.#transact("readonly", (records) => records.getAll());
+      this.records = new Map(found.map((record) => [record.key, record]));
+      this.#saved = new Set(this.records.keys());
+    } catch {
+      this.canKeep = false;
+    }
+  }
+
+  /** One write runs at a time, so that each starts from what the last one really left. @param {Map<string, KeptRecord>} next */
+  save(next) {
+    this.records = next;
+    this.#writes++;
+    return (this.#queue = this.#queue.then(() => this.#write()).finally(() => this.#writes--));
+  }
+
+  async #write() {
+    const { records: wanted } = this;
+    const added = [...wanted.values()].filter(({ key }) => !this.#saved.has(key));
+    const gone = [...this.#saved].filter((key) => !wanted.has(key));
+    if (!added.length && !gone.length) return;
+    try {
+      await this.#transact("readwrite", (records) => {
+        for (const record of added) records.put(record);
+        for (const key of gone) records.delete(key);
+      });
+      [this.#saved, this.canKeep] = [new Set(wanted.keys()), true];
+    } catch {
+      this.canKeep = false;
+    }
+  }
+
+  /** Says whether the browser now keeps nothing. */
+  async clear() {
+    await this.#queue;
+    return this.#transact("readwrite", (records) => records.clear()).then(
+      () => true,
+      () => this.#saved.size === 0,
+    );
+  }
+}
