@@ -1,18 +1,21 @@
 """Costly work runs in a process of its own, which holds up no other visitor and can be ended at once."""
 
 import gc
+import io
+import logging
 import multiprocessing
 import os
 import pickle
-import socket
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable, Collection, Iterable
 from contextlib import ExitStack, suppress
 from copy import copy
 from functools import partial
-from secrets import token_hex
+from multiprocessing.connection import Client, Listener
+from secrets import token_bytes, token_hex
 from typing import Any, Generic, TypeVar
 
 import psutil
@@ -27,10 +30,16 @@ MOST_AT_ONCE = min(max(os.cpu_count() or 2, 2), 4)
 _TURNS = threading.Semaphore(MOST_AT_ONCE)
 _REPORT_SECONDS = 0.1
 _NICENESS = 15  # so that a reader's next round comes first
+_MESSAGE_BYTES = 2**20
+_LOG = logging.getLogger(__name__)
 
 # The server has threads, so it must not be forked itself.
 _PROCESSES: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
 _PROCESSES.set_forkserver_preload([__name__, "gbdt_app.exports.slides", "gbdt_app.render.playground"])
+
+
+class ErrandError(Exception):
+    """A bug in an errand's work. It holds the traceback as text, since not every exception pickles."""
 
 
 class Errand(Generic[Value]):
@@ -39,7 +48,7 @@ class Errand(Generic[Value]):
     def __init__(self, work: Callable[[], Value]) -> None:
         self.id = token_hex(8)
         self._work: Callable[[], Value] | None = work
-        self._outcome: Value | InputError | None = None
+        self._outcome: Value | InputError | ErrandError | None = None
         self._done = threading.Event()
         self._running: threading.Event | None = None  # set to end the attempt
         self.share: float | None = None  # None while it waits for its turn
@@ -53,7 +62,11 @@ class Errand(Generic[Value]):
         return self._done.wait(within)
 
     def result(self) -> Value:
-        if isinstance(self._outcome, InputError):
+        """A bug is raised as it would be on the spot, and only once, so that the work can be tried again."""
+        if isinstance(self._outcome, ErrandError):
+            self.stop()
+            self._done.clear()
+        if isinstance(self._outcome, InputError | ErrandError):
             raise copy(self._outcome)  # the kept one would keep every frame that it passed through
         return self._outcome  # type: ignore[return-value]
 
@@ -96,24 +109,31 @@ class Errand(Generic[Value]):
             try:
                 self.share = 0.0
                 self._finish(self._fetch(work, ended))
-            except (OSError, EOFError, pickle.UnpicklingError):  # it was ended, or it ran out of memory
-                self.has_failed = not ended.is_set()
-            finally:
-                if not ended.is_set() and not self._done.is_set():
+            except (OSError, EOFError, MemoryError):  # it was ended, or it ran out of memory
+                if not ended.is_set():
+                    self.has_failed = True
                     self.cancel()
+            except Exception:
+                _LOG.exception("An errand failed")  # now, because nobody may ask for its result
+                if not ended.is_set():
+                    self._outcome = ErrandError(traceback.format_exc())
+                    self._done.set()
+            finally:
                 ended.set()
 
     def _fetch(self, work: Callable[[], Value], ended: threading.Event) -> Value | InputError:
-        near, far = socket.socketpair()
-        with near, near.makefile("rwb") as line:
-            with far:
-                process = _PROCESSES.Process(target=_serve, args=(far,), daemon=True)
-                process.start()
-            threading.Thread(target=_end, args=(process, ended), daemon=True).start()
-            # Streamed, since the interpreter is let go at each write and read, and no second copy is made.
-            pickle.dump(work, line, pickle.HIGHEST_PROTOCOL)
-            line.flush()
-            while isinstance(message := pickle.load(line), float):
+        # The process connects to us. If it were given a socket or a pipe, Windows would keep that end open
+        # here until the process collected it, and we would wait for ever on one that had died before then.
+        key = token_bytes()
+        with Listener(authkey=key) as listener:
+            process = _PROCESSES.Process(target=_serve, args=(listener.address, key), daemon=True)
+            process.start()
+            threading.Thread(target=_end, args=(process, ended, listener.address), daemon=True).start()
+            connection = listener.accept()
+        with connection, io.BufferedReader(stream := _Stream(connection)) as reader:
+            with suppress(ConnectionError):  # a process that stopped reading may have said why
+                pickle.dump(work, stream, pickle.HIGHEST_PROTOCOL)
+            while isinstance(message := pickle.load(reader), float):
                 self.share = message
         outcome: Value | InputError = message[0]
         return outcome
@@ -140,13 +160,44 @@ class Errands:
                 errand.stop()
 
 
-def _end(process: Any, ended: threading.Event) -> None:
-    ended.wait()
+class _Stream(io.RawIOBase):
+    """A connection as a file. A pickle travels in pieces, so other threads run and no second copy is made."""
+
+    def __init__(self, connection: Any) -> None:
+        self._connection, self._unread = connection, io.BytesIO()
+
+    def write(self, data: Any) -> int:
+        flat = pickle.PickleBuffer(data).raw()
+        for start in range(0, len(flat), _MESSAGE_BYTES):
+            self._connection.send_bytes(flat[start : start + _MESSAGE_BYTES])
+        return len(flat)
+
+    def write_error(self, text: str) -> None:
+        """An empty message announces it, so it can interrupt a pickle that is half sent."""
+        self._connection.send_bytes(b"")
+        self._connection.send(text)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        while not (count := self._unread.readinto(buffer)):
+            if not (message := self._connection.recv_bytes()):
+                raise ErrandError(self._connection.recv())
+            self._unread = io.BytesIO(message)
+        return count
+
+
+def _end(process: Any, ended: threading.Event, address: str) -> None:
+    while process.is_alive() and not ended.wait(_REPORT_SECONDS):
+        pass
     with suppress(psutil.Error):
         for child in psutil.Process(process.pid).children(recursive=True):  # such as a workbook's reader
             child.kill()
     process.kill()
     process.join()
+    with suppress(OSError):  # if the process never connected, this ends the wait for it
+        Client(address).close()
 
 
 def _outcome_of(work: Callable[[], Value]) -> Value | InputError:
@@ -156,15 +207,16 @@ def _outcome_of(work: Callable[[], Value]) -> Value | InputError:
         return copy(error)
 
 
-def _serve(far: socket.socket) -> None:
+def _serve(address: str, key: bytes) -> None:
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
     due = 0.0
-    with suppress(ConnectionError, EOFError, KeyboardInterrupt), far.makefile("rwb") as line:
-
-        def send(message: object) -> None:
-            pickle.dump(message, line, pickle.HIGHEST_PROTOCOL)
-            line.flush()
+    with (
+        suppress(OSError, EOFError, KeyboardInterrupt),  # the server has gone
+        Client(address, authkey=key) as connection,
+        io.BufferedReader(stream := _Stream(connection)) as reader,
+    ):
+        send = partial(pickle.dump, file=stream, protocol=pickle.HIGHEST_PROTOCOL)
 
         def tell(share: float) -> None:
             nonlocal due
@@ -173,6 +225,11 @@ def _serve(far: socket.socket) -> None:
                 send(float(share))
 
         gc.set_threshold(100_000)  # a large model is a million objects, and none of them is garbage
-        work = pickle.load(line)
-        with progress.listening(tell):
-            send((_outcome_of(work),))
+        try:
+            work = pickle.load(reader)
+            with progress.listening(tell):
+                send((_outcome_of(work),))
+        except MemoryError:
+            raise  # this is no bug: the process ends, and the reader is told of a lack of memory
+        except Exception:
+            stream.write_error(traceback.format_exc())
