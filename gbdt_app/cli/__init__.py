@@ -52,7 +52,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _serve(arguments: Namespace, t: Translator) -> None:
-    from streamlit.web import cli
+    from gbdt_app.cli.server import serve
 
     host, port = arguments.host, arguments.port
     try:
@@ -63,13 +63,10 @@ def _serve(arguments: Namespace, t: Translator) -> None:
     package = Path(__file__).resolve().parents[1]
     installed = package / "site" / "streamlit_app.py"
     script = installed if installed.exists() else package.parent / "streamlit_app.py"
-    options = [f"--server.address={host}", *([f"--server.port={port}"] if port else [])]
+    config: dict[str, object] = {"server.address": host} | ({"server.port": port} if port else {})
     if host in ("0.0.0.0", "::"):  # without a name to print, Streamlit asks the internet for this machine's
-        options.append(
-            "--browser.serverAddress=" + os.environ.get("STREAMLIT_BROWSER_SERVER_ADDRESS", "localhost")
-        )
-    sys.argv = ["streamlit", "run", str(script), *options]
-    cli.main()
+        config["browser.serverAddress"] = os.environ.get("STREAMLIT_BROWSER_SERVER_ADDRESS", "localhost")
+    serve(script, config)
 
 
 def _fit(arguments: Namespace, t: Translator) -> None:

@@ -3,7 +3,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import HOW_TO_GET_CHROMIUM, App, chromium, delayed, server
+from tests.browser.driver import GBDT_LAB, HOW_TO_GET_CHROMIUM, App, chromium, delayed, server
 
 # A test's page is short-lived, so what V8 does for the long run only takes a core from the other tests.
 SHORT_LIVED = [
@@ -27,7 +27,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def url(browser):
-    with server() as running:
+    with server(GBDT_LAB) as running:
         yield running.url
 
 

@@ -26,6 +26,7 @@ QUIET_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
 ]
+GBDT_LAB = [sys.executable, "-c", "import sys; from gbdt_app.cli import main; sys.exit(main())"]
 NO_PROXY = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 FAULTS = """stage => {
     const faults = [], walker = document.createTreeWalker(stage, NodeFilter.SHOW_TEXT);

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 from gbdt_app.locales import LANGUAGES
 from gbdt_app.project import storage
-from tests.browser.driver import ROOT, App, free_port, server, wait_until_up
+from tests.browser.driver import GBDT_LAB, ROOT, App, free_port, server, wait_until_up
 from tests.samples import PROJECTS
 
 SHARE = {"en": "Share", "zh-Hant": "分享"}
@@ -96,7 +96,7 @@ def nginx(folder, app_port):
 
 
 def test_links_uploads_and_downloads_behind_nginx_under_a_sub_path(browser, tmp_path):
-    with server(base_path="/gbdt") as app_server, nginx(tmp_path, app_server.port) as public:
+    with server(GBDT_LAB, base_path="/gbdt") as app_server, nginx(tmp_path, app_server.port) as public:
         app = App(browser, f"{public}/data")
         link, step = link_to_an_edited_table(app)
         assert link.startswith(f"{public}/?")

@@ -88,10 +88,18 @@ def test_any_project_survives_a_file_and_a_link(project):
     saved, query = to_file(project), to_query(project)
     assert looks_like_project(saved)
     assert quote(query["p"]) == query["p"]
-    for opened in (from_file(saved), from_query(query)):
-        assert opened == project
+    used = [name for name in project.table.names if name in (*project.features, project.target)]
+    linked = replace(
+        project,
+        table=Table(project.table.frame[used]),
+        left_out=(),
+        forced=tuple(split for split in project.forced if split.column in used),
+        new_row=tuple(pair for pair in project.new_row if pair[0] in used),
+    )
+    for opened, wanted in ((from_file(saved), project), (from_query(query), linked)):
+        assert opened == wanted
         assert type(opened.settings.positive_class) is type(project.settings.positive_class)
-        pd.testing.assert_frame_equal(opened.table.frame, project.table.frame, check_exact=True)
+        pd.testing.assert_frame_equal(opened.table.frame, wanted.table.frame, check_exact=True)
 
 
 def test_a_file_writes_out_every_setting_of_version_1_and_a_later_one_if_it_is_used():

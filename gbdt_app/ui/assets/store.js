@@ -29,18 +29,16 @@ export class Store {
     });
     try {
       const transaction = /** @type {IDBDatabase} */ (this.#database).transaction(RECORDS, mode);
-      const ended = new Promise((resolve, reject) => {
-        [transaction.oncomplete, transaction.onabort] = [resolve, () => reject(transaction.error)];
+      return await new Promise((resolve, reject) => {
+        transaction.onabort = () => reject(transaction.error);
+        try {
+          const request = use(transaction.objectStore(RECORDS));
+          transaction.oncomplete = () => resolve(request?.result);
+          transaction.commit(); // at once, in case the tab is about to close
+        } catch {
+          transaction.abort(); // or an old record could be deleted without its successor
+        }
       });
-      let request;
-      try {
-        request = use(transaction.objectStore(RECORDS));
-        transaction.commit(); // at once, in case the tab is about to close
-      } catch {
-        transaction.abort(); // or an old record could be deleted without its successor
-      }
-      await ended;
-      return request?.result;
     } catch (error) {
       this.#database = undefined; // the browser may have closed it, as when its data is cleared
       throw error;
