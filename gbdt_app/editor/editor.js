@@ -315,7 +315,7 @@ export class Editor {
     const box = grid.box(this.active);
     for (const [side, length] of Object.entries(box)) field.style.setProperty(side, `${length}px`);
     field.className = `${this.mode} ${this.active.row < 0 ? "on-head" : ""}`;
-    const column = sheet.columns[this.active.column]?.name ?? say("add_column");
+    const column = sheet.columns[this.active.column]?.name ?? say("new_column");
     field.ariaLabel =
       this.active.row < 0 ? say("name_of", { column }) : say("square", { column, row: this.active.row + 1 });
     if (this.mode === "ready") {

@@ -33,7 +33,8 @@ export class Grid {
     const { scroller } = this;
     const lines = Grid.lines(sheet);
     // One square past the last column is a column that typing would add.
-    const columns = area.right < sheet.width ? sheet.columns : [...sheet.columns, emptyColumn("+")];
+    const columns =
+      area.right < sheet.width ? sheet.columns : [...sheet.columns, emptyColumn(say("new_column"))];
     const hasTwoDates = sheet.columns.some(({ kind, readAs }) => kind === "date" && readAs.size > 0);
     this.#wide = clamp(
       Math.floor((scroller.clientWidth - GUTTER - ADDER) / columns.length),

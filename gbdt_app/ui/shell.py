@@ -107,6 +107,7 @@ def _start_pages(current: Visitor, is_new: bool) -> None:
         downloads.tell_if_dropped()
     with scripts:
         keeping.send(current, message_number, name)
+        note_table_shown(current)
         _page_script(current, name)
     current.is_safe_in_tab = not keeping.at_risk(current)
 
@@ -123,7 +124,6 @@ def _start_embed(current: Visitor, controls: tuple[str, ...]) -> None:
 
 
 def _page_script(current: Visitor, page: str) -> None:
-    note_table_shown(current)
     data = address.for_browser(current, page)
     st.components.v2.component("page", js=_SCRIPT)(key="page-script", data=data)
 

@@ -13,7 +13,7 @@ AS_OLD_SAFARI = """
     const refuseV = ([, flags]) => { if (flags?.includes('v')) throw new SyntaxError('Invalid flags'); };
     RegExp = new Proxy(RegExp, {
         apply: (original, _, given) => (refuseV(given), original(...given)),
-        construct: (original, given, subclass) => (refuseV(given), Reflect.construct(original, given, subclass)),
+        construct: (original, given, kind) => (refuseV(given), Reflect.construct(original, given, kind)),
     });
 """
 
@@ -30,7 +30,8 @@ def test_the_app_loads_without_what_safari_16_5_lacks(browser, url):
 def test_the_command_opens_a_browser_at_its_own_address(browser):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         # The stand-in for a browser only tells this test which address it was given.
-        send = f"import socket, sys; socket.create_connection({listener.getsockname()}).send(sys.argv[1].encode())"
+        here = listener.getsockname()
+        send = f"import socket, sys; socket.create_connection({here}).send(sys.argv[1].encode())"
         environment = {"STREAMLIT_SERVER_HEADLESS": "false", "BROWSER": f'{GBDT_LAB[0]} -c "{send}" %s'}
         listener.settimeout(60)
         with server(GBDT_LAB, environment=environment) as started, listener.accept()[0] as call:

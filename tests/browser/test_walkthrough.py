@@ -143,7 +143,7 @@ TITLES = {
     "playground": "The model so far",
     "practice": "What is the start score",
     "present": "Hide results",
-    "share": "The link contains your table",
+    "share": "Anyone who has the link",
 }
 
 

@@ -131,7 +131,7 @@ def test_a_fraction_on_one_line_keeps_its_meaning(parts, text):
 def test_names_stay_text(name):
     content = written(awkward(name), written_rounds="1", extras=("why_split", "why_log_odds", "why_column"))
     slides, files = slides_of(content), ZipFile(BytesIO(content))
-    assert name[:12] in slides[0].shapes.title.text
+    assert (name[:12] if len(name) < 100 else name[-12:]) in slides[0].shapes.title.text
     for slide in slides:
         assert_fits(slide)
     books = [ZipFile(BytesIO(files.read(n))) for n in files.namelist() if n.endswith(".xlsx")]

@@ -105,9 +105,11 @@ def node_of(lesson: Lesson, id: FigureId) -> NodeFigures:
     node = node_at(lesson, id.round, 0 if id.kind == "class_weight" else id.output, path)
     if len(asked) != len(Question._fields) + 1:
         return node
-    question, number = _asked(lesson, id), node.tree.nodes[node.node].split_number
+    question, number = question_of(id), node.tree.nodes[node.node].split_number
     if number is not None and question == node.tree.splits[number].question:
         question = node.tree.splits[number].question  # a library's may compare in its own way
+    else:
+        question = _asked(lesson, id)
     side = node.sides(question)[asked[-1] != "True"]
     require(len(side.rows) or not lesson.chapter.grows_trees)
     return side
