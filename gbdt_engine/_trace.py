@@ -9,7 +9,7 @@ from gbdt_engine._arrays import Floats, Indices, Mask
 from gbdt_engine._dataset import Dataset
 from gbdt_engine._ensemble import Ensemble
 from gbdt_engine._forced import ForcedSplit
-from gbdt_engine._losses import Standing
+from gbdt_engine._losses import Loss, Standing
 from gbdt_engine._methods import Method
 from gbdt_engine._stopping import StopCause
 from gbdt_engine._trees.tree import Leaves, children_of, route
@@ -68,9 +68,14 @@ class Trace:
     def classify(self, scores: Floats, threshold: float = 0.5) -> Indices:
         return self.data.task.classify(self.scoring, scores, threshold)
 
-    def reported_losses(self, scores: Floats) -> Floats:
+    @cached_property
+    def reported_loss(self) -> Loss:
+        """Huber's δ changes every round. Losses can be compared only at one δ, so they all take the first."""
+        return self.loss.at(self.data.observed, self.scores[0])
+
+    def reported_losses(self, scores: Floats, loss: Loss | None = None) -> Floats:
         """Each row's loss as people quote it. It is never rounded."""
-        loss = self.loss.at(self.data.observed, scores)
+        loss = loss or self.reported_loss
         return loss.reported_factor * loss.row_losses(self.data.observed, scores)
 
     @cached_property

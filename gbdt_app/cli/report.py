@@ -79,7 +79,10 @@ def as_json(
             for number in range(1, len(trace.rounds) + 1)
             for output in range(len(trace.owners))
         ],
-        "loss": trace.training_losses.tolist(),
+        "loss": [  # each as its own round measures it, which under Huber is with that round's δ
+            float(trace.reported_losses(scores, trace.loss.at(data.observed, scores))[~trace.held_out].mean())
+            for scores in trace.scores
+        ],
         "scores": trace.scores[-1].tolist(),
     }
     if "out_of_bag" in in_english.chapter.convergence:

@@ -13,7 +13,8 @@ from gbdt_app import progress
 from gbdt_app.exports.documents import document
 from gbdt_app.exports.job import Job
 from gbdt_app.exports.table_csv import to_csv
-from gbdt_app.lesson.practice.sheet import Sheet, sheets
+from gbdt_app.lesson.practice.choosing import class_sheets
+from gbdt_app.lesson.practice.sheet import Sheet
 from gbdt_app.project import storage
 from gbdt_app.tables.cells import excerpt
 from gbdt_engine import InputError
@@ -51,7 +52,7 @@ def check(job: Job) -> None:
 def write(job: Job) -> bytes:
     check(job)
     t, names, packed, pages, marks = job.t, roster(job), io.BytesIO(), [], []
-    made = islice(sheets(job.project, job.lesson.trace, t, job.seed), len(names))
+    made = islice(class_sheets(job.project, job.lesson.trace, t, job.seed), len(names))
     with zipfile.ZipFile(packed, "w") as archive:
         for number, (name, sheet) in enumerate(zip(names, made, strict=True), 1):
             label = f"{number:0{len(str(len(names)))}}"

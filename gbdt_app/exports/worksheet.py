@@ -1,9 +1,8 @@
-"""The practice problems with blanks, then their answer key on pages of its own."""
+"""One sheet of questions with blanks, then its answer key on pages of its own."""
 
 from gbdt_app.exports.documents import document
 from gbdt_app.exports.job import Job, pick_rounds
-from gbdt_app.lesson.cover import cover
-from gbdt_app.lesson.practice import problems
+from gbdt_app.lesson.practice.choosing import worksheet
 
 
 def check(job: Job) -> None:
@@ -11,6 +10,7 @@ def check(job: Job) -> None:
 
 
 def write(job: Job) -> bytes:
-    lesson, rounds = job.lesson, pick_rounds(job.written_rounds, job.lesson)
-    fields = {"about": cover(lesson, rounds).sentences, "problems": problems(lesson, job.seed, rounds)}
-    return document(lesson, "worksheet.html", "handout.css", seed=job.seed, **fields).encode()
+    has_first = 1 in pick_rounds(job.written_rounds, job.lesson)
+    sheet = worksheet(job.project, job.lesson.trace, job.t, job.seed, "alone" if has_first else "later")
+    page = {"number": job.seed, "name": "", "sheet": sheet}
+    return document(job.lesson, "worksheet.html", "handout.css", pages=[page], link="", **page).encode()

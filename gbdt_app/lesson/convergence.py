@@ -9,8 +9,11 @@ import numpy as np
 from gbdt_app.lesson.bands import bands
 from gbdt_app.lesson.blocks import Beside, Block, Chart, Colour, Grid, GridRow, Mark, Series, Text
 from gbdt_app.lesson.dependence import MOST_SENT, dependence
+from gbdt_app.lesson.importance import SHUFFLES, permutation_importances, rows_shuffled
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.numbers import percent, short
+from gbdt_app.lesson.printing import as_text
+from gbdt_app.lesson.results import loss_result
 from gbdt_engine._inspect import Floats, Indices, Mask, out_of_bag
 
 MOST_LINES = 30
@@ -68,9 +71,18 @@ def residuals_view(lesson: Lesson, output: int) -> list[Block]:
     def gaps(done: int) -> Floats:
         return lesson.trace.gaps(done)[:, output]
 
-    first, last = (short(float(np.abs(gaps(done)).mean())).about for done in (0, -1))
-    chart = _rows_chart(lesson, gaps, lesson.t("word.residual"), [Mark("y", 0)])
-    return [Text(lesson.t("convergence.residuals", before=first, after=last)), chart, *_band_caption(lesson)]
+    t, figures = lesson.t, lesson.figures
+    said = [t("convergence.residuals")]
+    for key, rows in (("held_out", figures.held_out), ("training", figures.training)):
+        if len(rows):
+            first, last = (short(float(np.abs(gaps(done)[rows]).mean())).about for done in (0, -1))
+            said.append(t(f"convergence.residual_size.{key}", before=first, after=last))
+    chart = _rows_chart(lesson, gaps, t("word.residual"), [Mark("y", 0)])
+    return [Text(t.sentences([*said, *_untested(lesson)])), chart, *_band_caption(lesson)]
+
+
+def _untested(lesson: Lesson) -> list[str]:
+    return [] if lesson.trace.held_out.any() else [lesson.t("result.untested")]
 
 
 def weights_view(lesson: Lesson, _: int) -> list[Block]:
@@ -98,11 +110,14 @@ def out_of_bag_view(lesson: Lesson, _: int) -> list[Block]:
         Series("line", rounds, training, "accent", t("word.training")),
         Series("line", rounds[known], errors[known], 2, t("convergence.view.out_of_bag")),
     ]
+    said = []
     if trace.held_out.any():
-        series.append(Series("line", rounds, error_on(trace.held_out), "followed", t("word.held_out")))
+        held_out = error_on(trace.held_out)
+        series.append(Series("line", rounds, held_out, "followed", t("word.held_out")))
+        said.append(t("convergence.held_out_error", error=short(held_out[-1], noise=1e-24).about))
     facts = {"error": short(errors[-1]).about, "training": short(training[-1], noise=1e-24).about}
     chart = Chart(series, t("axis.trees"), lesson.of_loss("error"), "whole", height=380)
-    return [Text(t("convergence.out_of_bag", **facts)), chart]
+    return [Text(t.sentences([*said, t("convergence.out_of_bag", **facts)])), chart]
 
 
 def accuracies(lesson: Lesson, rows: Mask) -> Floats:
@@ -114,8 +129,7 @@ def accuracies(lesson: Lesson, rows: Mask) -> Floats:
 def loss_view(lesson: Lesson, output: int) -> list[Block]:
     t, trace, name = lesson.t, lesson.trace, lesson.of_loss("name")
     rounds = np.arange(len(trace.scores), dtype=np.float64)
-    first, last = (short(trace.training_losses[index]).about for index in (0, -1))
-    sentences, marks = [t("model.loss", loss=name, before=first, after=last)], []
+    sentences, marks = [*map(as_text, loss_result(lesson))], []
     parts: list[tuple[str, Colour, Floats, Mask]] = [
         (t("word.training"), "accent", trace.training_losses, ~trace.held_out)
     ]
@@ -124,8 +138,6 @@ def loss_view(lesson: Lesson, output: int) -> list[Block]:
         marks = [Mark("x", best, t("convergence.best_round", round=best))]
         key = "convergence.overfits" if best < len(trace.rounds) else "convergence.still_improving"
         sentences.append(t(key, round=best, loss=short(trace.held_out_losses[best]).about))
-    else:
-        sentences.append(t("convergence.no_held_out"))
 
     def chart(y_title: str, lines: list[Floats]) -> Chart:
         series = [
@@ -143,37 +155,36 @@ def loss_view(lesson: Lesson, output: int) -> list[Block]:
 
 def importance_view(lesson: Lesson, output: int, column: int | None = None) -> list[Block]:
     """Beside it, how the predictions follow one column: unless another is picked, the leading one."""
-    t, gains = lesson.t, lesson.trace.importances()
-    if gains.sum() == 0:
-        return [Text(t("convergence.no_gain"))]
-    order = np.argsort(-gains, kind="stable")[:_MOST_BARS]
-    shares = gains[order] / gains.sum()
-    bars = Series(
-        "bars",
-        [lesson.rules.column_name(c) for c in order],
-        100 * shares,
-        labels=[percent(s) for s in shares],
-    )
-    chart = Chart(
-        [bars],
-        "",
-        t("convergence.gain_share"),
-        "category",
-        (0, 130 * shares[0]),
-        height=110 + 28 * len(order),
-        sideways=True,
-    )
-    told = t("convergence.importance", column=lesson.rules.column_name(order[0]), share=percent(shares[0]))
-    return [
-        Beside([Text(told), chart], dependence(lesson, int(order[0]) if column is None else column, output))
-    ]
+    t, is_tested = lesson.t, bool(lesson.trace.held_out.any())
+    amounts = permutation_importances(lesson.trace) if is_tested else lesson.trace.importances()
+    order = np.argsort(-amounts, kind="stable")[:_MOST_BARS]
+    leader, beside = lesson.rules.column_name(order[0]), int(order[0]) if column is None else column
+    if not amounts.any():
+        return [Text(t("convergence.no_rise" if is_tested else "convergence.no_gain"))]
+    if is_tested:
+        heights, y_title = amounts[order], t("convergence.loss_rise")
+        labels = [short(height, noise=1e-12 * np.abs(heights).max()).about for height in heights]
+        lead = t("convergence.shuffled_lead", column=leader, rise=labels[0])
+        said = [
+            t("convergence.shuffled", count=SHUFFLES),
+            lead if heights[0] > 0 else t("convergence.no_rise"),
+        ]
+    else:
+        heights, y_title = 100 * amounts[order] / amounts.sum(), t("convergence.gain_share")
+        labels = [percent(height / 100) for height in heights]
+        said = [t("convergence.importance", column=leader, share=labels[0]), *_untested(lesson)]
+    bars = Series("bars", [*map(lesson.rules.column_name, order)], heights, labels=labels)
+    room = 0.35 * np.ptp([0, *heights])  # for the labels at the bars' ends
+    ends = (heights.min() - room if heights.min() < 0 else 0, max(heights.max(), 0) + room)
+    chart = Chart([bars], "", y_title, "category", ends, height=110 + 28 * len(order), sideways=True)
+    return [Beside([Text(t.sentences(said)), chart], dependence(lesson, beside, output))]
 
 
 def confusion_view(lesson: Lesson, rounds_done: int) -> list[Block]:
     t, held_out, count = lesson.t, lesson.trace.held_out, len(lesson.target.classes)
     predicted = lesson.trace.classify(lesson.trace.scores[rounds_done])
     blocks: list[Block] = []
-    for key, rows in (("word.training", ~held_out), ("word.held_out", held_out)):
+    for key, rows in (("word.held_out", held_out), ("word.training", ~held_out)):
         if rows.any():
             cells = lesson.data.class_of_row[rows] * count + predicted[rows]
             matrix = np.bincount(cells, minlength=count**2).reshape(count, count)
@@ -191,7 +202,7 @@ def confusion_view(lesson: Lesson, rounds_done: int) -> list[Block]:
                 share=percent(right / total),
             )
             blocks += [
-                Text(told),
+                Text(t.sentences([told, *_untested(lesson)])),
                 Grid(
                     [t("convergence.observed_predicted"), *(tag.text for tag in lesson.target.classes)], body
                 ),
@@ -212,6 +223,8 @@ VIEWS = {
     "weights": View(weights_view, "row"),
     "out_of_bag": View(out_of_bag_view, rows_sent=lambda lesson: 5 * lesson.rows.count),
     "loss": View(loss_view),
-    "importance": View(importance_view, "column", rows_sent=lambda _: MOST_SENT),
+    "importance": View(
+        importance_view, "column", rows_sent=lambda lesson: MOST_SENT + rows_shuffled(lesson.trace)
+    ),
     "confusion": View(confusion_view, "round", needs_classes=True),
 }

@@ -142,7 +142,7 @@ def takeaway(runs: Sequence[Run], t: Translator, can_hold_out: bool = True) -> s
     if not tested:
         return t.sentences([on_training, unheld])
     winner, on_held_out = lowest("compare.predicts_best", [losses[-1] for losses in tested])
-    said = [on_training, on_held_out]
+    said = [on_held_out, on_training]
     if closest is not None and winner is not None:
         said.append(t("compare.same_winner" if winner == closest else "compare.other_winner"))
     if any(levels_off(run.settings) for run in runs):

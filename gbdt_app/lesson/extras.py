@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from gbdt_app.lesson import convergence, whys
-from gbdt_app.lesson.blocks import Block, Grid, GridRow, Step, Text
+from gbdt_app.lesson.blocks import Block, Grid, GridRow, Step
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.prediction import Prediction
@@ -82,8 +82,6 @@ def _subject(lesson: Lesson, place: Place, view: whys.View) -> int | None:
 def _convergence(lesson: Lesson) -> list[Block]:
     view = "out_of_bag" if "out_of_bag" in lesson.chapter.convergence else "loss"
     told, *charts = convergence.VIEWS[view].build(lesson, 0)
-    if isinstance(told, Text):  # a reader has no sidebar to be sent to
-        told = Text(told.text.replace(lesson.t("convergence.no_held_out"), lesson.t("extra.all_trained")))
     return [*convergence.VIEWS["predictions"].build(lesson, _new_place(lesson).output), *charts, told]
 
 

@@ -22,9 +22,17 @@ if TYPE_CHECKING:
 
 class Lesson:
     def __init__(
-        self, trace: Trace, t: Translator, chapter: "Chapter", followed: int | None, new: Floats | None
+        self,
+        trace: Trace,
+        t: Translator,
+        chapter: "Chapter",
+        followed: int | None,
+        new: Floats | None,
+        threshold: float = 0.5,
     ) -> None:
-        t = replace(t, voices=chapter.voices(trace))
+        voices = chapter.voices(trace)
+        t = replace(t, voices=(*voices, "of_zero_one") if trace.data.classes == (0, 1) else voices)
+        self.threshold = threshold  # the Predict page's, for the new row's verdict
         self.trace, self.data, self.settings, self.t = trace, trace.data, trace.settings, t
         self.chapter, self._new = chapter, new
         self.figures = chapter.figures(trace)
@@ -40,7 +48,7 @@ class Lesson:
 
     def __reduce__(self) -> tuple[type["Lesson"], tuple[Any, ...]]:
         """Another process opens it afresh."""
-        return Lesson, (self.trace, self.t, self.chapter, self.rows.followed, self._new)
+        return Lesson, (self.trace, self.t, self.chapter, self.rows.followed, self._new, self.threshold)
 
     def step(self, place: Place) -> Step:
         return self.stages[place.stage].build(self, place)

@@ -35,7 +35,7 @@ class Column(NamedTuple):
         """Its header and its cells."""
         figures = [self.figure(lesson.figures.row(row)) for row in rows]
         is_of_a_class = lesson.target.owners and self.kind != "weight"
-        owner = f"({lesson.target.label(self.output)})" if is_of_a_class else ""
+        owner = f"({lesson.target.owners[self.output]})" if is_of_a_class else ""
         return grids.figure_column(figures[0].symbol + owner, figures)
 
 

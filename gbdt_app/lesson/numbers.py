@@ -123,7 +123,8 @@ class Digits:
 
     def kept(self, value: float) -> Shown:
         """A score or an output: one of the figures that by-hand mode rounds."""
-        if self.decimals is None or abs(value) >= 10.0 ** (_FLOAT_DIGITS - self.decimals):
+        is_noise = 0 < abs(value) <= self._noise  # beside a huge target, even −0.3 can be
+        if self.decimals is None or is_noise or abs(value) >= 10.0 ** (_FLOAT_DIGITS - self.decimals):
             return short(value, self.decimals or 2, self._noise)
         return Shown(f"{value:.{self.decimals}f}")
 
@@ -139,8 +140,9 @@ class Digits:
         return unrounded_probability(value, min(nines + 2, 16))
 
     def total(self, value: float, terms: Floats) -> Shown:
-        """A sum, which by-hand mode leaves unrounded."""
-        return short(value, self._sum_decimals, _FLOAT_NOISE * float(np.abs(terms).sum()))
+        """A sum, which by-hand mode leaves unrounded. It shows as 0 only where its mean would too."""
+        noise = min(_FLOAT_NOISE * float(np.abs(terms).sum()), self._noise * len(terms))
+        return short(value, self._sum_decimals, noise)
 
     def before_rounding(self, unrounded: float, kept: float) -> Shown | None:
         """None if rounding changed nothing. 0.24996 must not be shown as "0.2500 ≈ 0.2"."""

@@ -31,6 +31,12 @@ class Target:
         """The class whose probability an output gives."""
         return ""
 
+    def class_name(self, place: int) -> str:
+        """For a sentence. A class such as 1 means nothing there without its column's name."""
+        text = self.classes[place].text
+        is_code = not isinstance(self._data.classes[place], str) or text.lstrip("+-").isdecimal()
+        return f"{self.name} = {text}" if is_code else text
+
     def owner_or(self, output: int, shared: str) -> str:
         """What to call an output's score: its class, or `shared` where there is only the one."""
         return self.owners[output] if self.owners else shared
@@ -81,7 +87,7 @@ class _ManyClasses(Target):
     kind = "classes"
 
     def label(self, output: int) -> str:
-        return self.classes[self._data.task.output_classes[output]].text
+        return self.class_name(self._data.task.output_classes[output])
 
     def axis(self, output: int) -> str:
         return f"p({self.label(output)})"

@@ -132,15 +132,12 @@ export class TablePane {
     const worked = Object.entries(/** @type {RowFigures} */ (part(`rows/${scene.rows}/0`)).columns);
     const names = programme.hasClasses
       ? programme.classes.map(({ name }) => name)
-      : cells.map((row) => row.target);
+      : [...cells.map((row) => row.target), ...programme.longestNumbers[programme.columns.length]];
     return (this.#widths = {
       cells,
       scene,
       features: programme.columns.map((name, column) =>
-        widthOf(
-          name,
-          cells.map((row) => row.cells[column]),
-        ),
+        widthOf(name, [...cells.map((row) => row.cells[column]), ...programme.longestNumbers[column]]),
       ),
       target: widthOf(programme.target, names),
       figures: Object.fromEntries(

@@ -16,6 +16,8 @@ interface Programme {
   classes: { name: string; colour: string; shape: string }[];
   hasClasses: boolean;
   columns: string[];
+  /** For each column, and then for the target. */
+  longestNumbers: string[][];
   target: string;
   rowCount: number;
   skippedIds: number[];

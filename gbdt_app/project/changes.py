@@ -3,16 +3,19 @@
 import csv
 import io
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project, editing
-from gbdt_app.project.opening import project_from_reading, warmed, without_identifiers
+from gbdt_app.project.opening import project_from_reading, warmed, with_rows_held_out, without_identifiers
+from gbdt_app.project.roles import LARGE_TABLE_ROWS, identifier_columns, why_identifier
 from gbdt_app.tables import KINDS, Reading, ReadOptions, read_table
 from gbdt_app.tables.cells import excerpt, fold
 from gbdt_engine import InputError, Settings
 
 Edit = dict[str, Any]
+_PERSONAL = ("identifier_named", "identifier_email")
 
 
 class Pasted(NamedTuple):
@@ -41,9 +44,28 @@ def changed(project: Project, edit: Edit, fresh: Settings, t: Translator) -> tup
     fills_empty_table = len(block) > 1 and project.table.frame.isna().all(axis=None)
     is_whole = fills_empty_table and row <= 0 and column == 0
     if is_whole and (pasted := _with_header(block, project.table.names, is_on_header=row < 0)):
-        return warmed(project_from_reading(pasted.reading, fresh)), pasted
+        return warmed(with_rows_held_out(project_from_reading(pasted.reading, fresh))), pasted
     written = editing.with_target_kept_last(project, _edited(project, edit, t), t)
-    return warmed(without_identifiers(written) if fills_empty_table else written), None
+    return warmed(
+        with_rows_held_out(without_identifiers(written))
+        if fills_empty_table
+        else _without_typed_identifiers(project, written)
+    ), None
+
+
+def _without_typed_identifiers(before: Project, after: Project) -> Project:
+    """Typed names and addresses are left out as a file's are, at the moment when they can first be told."""
+    if len(after.table) >= LARGE_TABLE_ROWS:
+        return after
+    known = {
+        at for at, name in enumerate(before.table.names) if why_identifier(before.table, name) in _PERSONAL
+    }
+    notes = identifier_columns(after.table, after.target, after.left_out)
+    names = (note.details["column"] for note in notes if note.code in _PERSONAL)
+    new = (
+        name for name in names if after.table.names.index(name) not in known and not editing.is_unnamed(name)
+    )
+    return replace(after, left_out=(*after.left_out, *new))
 
 
 def _check_rows_unmoved(project: Project, edit: Edit) -> None:

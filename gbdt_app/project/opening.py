@@ -11,6 +11,9 @@ from gbdt_app.tables import NewRows, Reading, ReadOptions, Table, read_new_rows,
 from gbdt_engine import InputError, Settings
 from gbdt_engine._inspect import Note
 
+HELD_OUT_SHARE = 0.25
+_ROWS_TO_START_HELD_OUT = 100
+
 
 def project_from(
     table: Table, settings: Settings, target: str | None = None, unused: Sequence[str] = ()
@@ -46,7 +49,14 @@ def project_in(
         reading = read_table(content, name, options)
     if len(reading.table.names) < 2:
         raise InputError("no_columns")
-    return warmed(project_from_reading(reading, settings)), reading
+    return warmed(with_rows_held_out(project_from_reading(reading, settings))), reading
+
+
+def with_rows_held_out(project: Project) -> Project:
+    """For a table that is new in the app. On its training rows alone, memorised noise looks like learning."""
+    if len(project.table) < _ROWS_TO_START_HELD_OUT or project.settings.validation_fraction:
+        return project
+    return project.with_settings(validation_fraction=HELD_OUT_SHARE)
 
 
 def warmed(project: Project) -> Project:

@@ -52,7 +52,10 @@ def why_identifier(table: Table, name: str) -> str | None:
     unnamed = name == table.names[0] == default_name(0) and not is_headerless(table.names)
     if (unnamed or _ROW_LABELS.fullmatch(fold(name))) and distinct == len(table):
         return "identifier_index"
-    if is_unique and _ID_NAME.fullmatch(name_in_words(name)):
+    # A pupil who sits an exam twice does not make the names a category.
+    if (is_unique or (kind == "category" and 2 * distinct > len(column))) and _ID_NAME.fullmatch(
+        name_in_words(name)
+    ):
         return "identifier_named"
     if kind != "category":
         return None

@@ -29,7 +29,8 @@ def wrapped(text: str, widest: float) -> list[str]:
     if em_width(text) <= widest:
         return [text.rstrip() or " "]
     lines = [""]
-    for word in re.findall(r"[!-~]{1,24}\s*|.", text):
+    # A minus sign stays with its digits, or the number on the next line would look positive.
+    for word in re.findall(r"−?\d[\d.:]{0,23}(?:e−?\d+)?[!-~]{0,24}\s*|[!-~]{1,24}\s*|.", text):
         if lines[-1] and em_width(lines[-1] + word) > widest:
             lines.append("")
         lines[-1] += word

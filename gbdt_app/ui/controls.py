@@ -123,7 +123,7 @@ def ticks(name: str, label: str, labels: Mapping[str, str], usual: Sequence[str]
     return tuple(current)
 
 
-def tabs(name: str, options: Sequence[str], section: str) -> str:
+def tabs(name: str, options: Sequence[Option], section: str) -> Option:
     """A row of views, of which only the chosen one is computed."""
     t = visitor().t
     return chosen(

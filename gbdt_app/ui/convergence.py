@@ -28,17 +28,10 @@ def page() -> None:
         if view.takes in ("output", "row"):
             follow_picker(visitor(), lesson)
         if view.takes == "column":
-            columns, leading = range(len(lesson.data.features)), int(lesson.trace.importances().argmax())
-            more = [
-                pick(
-                    "dependence",
-                    t("word.column"),
-                    columns,
-                    lesson.rules.column_name,
-                    default=leading,
-                    width=190,
-                )
-            ]
+            names_of = {-1: t("convergence.leading_column")}
+            names_of |= {each: lesson.rules.column_name(each) for each in range(len(lesson.data.features))}
+            column = pick("dependence", t("word.column"), [*names_of], names_of.__getitem__, width=190)
+            more = [column] if column >= 0 else []
         if view.takes in ("output", "column"):
             picked = class_picker(lesson, "convergence-class")
     if view.takes == "round":

@@ -23,7 +23,7 @@ from gbdt_app.ui.state import Visitor, visitor
 from gbdt_app.ui.waiting import Task
 from gbdt_app.ui.work import Work
 from gbdt_engine import InputError
-from gbdt_engine._inspect import CHOICES, Dataset, label_text
+from gbdt_engine._inspect import CHOICES, Dataset, begin, label_text
 
 _INFERRED = ""
 _TARGETS_OFFERED = 5
@@ -42,6 +42,7 @@ def page() -> None:
             display.show([Text(t.explain(note), "caption") for note in read.file_notes if not note.warning])
     dataset = current.remember("dataset", project, partial(_checked, project))
     targets = current.remember("targets", project.table, partial(likely_targets, project.table))
+    targets = [name for name in targets if name not in project.left_out]
     with st.container(key="roles"):
         if work.is_target_open:
             _target_question(current, targets)
@@ -175,6 +176,8 @@ def _status(current: Visitor, dataset: Dataset | InputError) -> None:
             "target": short_name(project.target),
         }
         sentences = [t("data.ready", task=t(f"choice.{dataset.task.name}"), **facts)]
+        if held_out := int(begin(dataset, project.settings)[1].sum()):
+            sentences.append(t("data.held_out", count=held_out))
         if blank := dataset.table_rows - len(dataset.observed):
             sentences.append(t("note.blank_target", count=blank, column=short_name(project.target)))
         words, link = st.columns([0.82, 0.18], vertical_alignment="center")

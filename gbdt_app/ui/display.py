@@ -88,4 +88,5 @@ def current_lesson() -> Lesson | None:
         return None
     matches = (trace.data.row_numbers == current.work.followed).nonzero()[0]
     new_row = current.remember("new-row", current.project, lambda: current.project.new_values(trace.data))
-    return open_lesson(trace, current.t, int(matches[0]) if len(matches) else None, new_row)
+    followed = int(matches[0]) if len(matches) else None
+    return open_lesson(trace, current.t, followed, new_row, current.choices.get("threshold", 0.5))

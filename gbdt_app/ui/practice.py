@@ -5,11 +5,11 @@ from functools import partial
 import streamlit as st
 
 from gbdt_app.lesson.blocks import Block, Text
-from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.practice.choosing import LEVELS, practice_sheet
 from gbdt_app.lesson.practice.exercise import exercise
-from gbdt_app.lesson.practice.levels import at_level, levels
 from gbdt_app.lesson.practice.marking import Problem
+from gbdt_app.lesson.practice.sheet import Part
 from gbdt_app.ui import display
 from gbdt_app.ui.controls import as_typed, guarded, row, tabs
 from gbdt_app.ui.models import fitted_part
@@ -23,17 +23,18 @@ def page() -> None:
     current = visitor()
     if (lesson := display.current_lesson()) is None:
         return
-    t, level = lesson.t, tabs("practice", levels(lesson), "practice.level")
+    t, level = lesson.t, tabs("practice", LEVELS, "practice.level")
     sitting = current.sittings.of(current.project, level)
     try:
-        asked = current.remember(
+        sheet = current.remember(
             "problems",
             (fitted_part(current.project), t, level, sitting.seed),
-            lambda: at_level(current.project, open_lesson(lesson.trace, t), level, sitting.seed),
+            lambda: practice_sheet(current.project, lesson.trace, t, sitting.seed, level),
         )
     except InputError as error:
         display.show(display.told([error]))
         return
+    asked = sheet.problems
     sitting.index = min(sitting.index, len(asked) - 1)
     problem, attempt = asked[sitting.index], sitting.attempts.setdefault(sitting.index, Attempt())
     _toolbar(current, lesson, sitting, len(asked))
@@ -41,24 +42,21 @@ def page() -> None:
         "practice.title", number=sitting.index + 1, count=len(asked), kind=t(f"practice.kind.{problem.kind}")
     )
     display.heading(title, problem.prompt, kicker=problem.where)
-    scene, share = problem.scene(), 0.52 if problem.facts else 0.3
-    work, beside = st.columns([share, 1 - share], gap="medium") if scene else (st.container(), st.container())
+    beside, work = st.columns([0.58, 0.42], gap="medium")
     with beside:
-        display.show(scene, "scene")
+        display.show(sheet.givens, "scene")
     with work:
-        with st.container(key="facts"):
-            display.show(problem.facts, "facts")
         if not attempt.is_closed:
             _answer_form(lesson, problem, attempt, f"answer-{level}-{sitting.seed}-{sitting.index}")
-        feedback = _feedback(lesson, problem, attempt)
+        feedback = _feedback(lesson, problem, attempt, sitting.is_caught_up)
         display.show(feedback[:1], "verdict")
         if len(sitting.closed) == len(asked):
             _way_on(lesson, sitting, level)
         display.show(feedback[1:], "feedback")
 
 
-def _way_on(lesson: Lesson, sitting: Sitting, level: str) -> None:
-    t, harder = lesson.t, levels(lesson)[levels(lesson).index(level) + 1 :]
+def _way_on(lesson: Lesson, sitting: Sitting, level: Part) -> None:
+    t, harder = lesson.t, LEVELS[LEVELS.index(level) + 1 :]
     right = sum(attempt.is_right for attempt in sitting.closed)
     display.show([Text(t("practice.finished", right=right, count=len(sitting.closed)), "note")])
     if harder:
@@ -149,7 +147,7 @@ def _answer_form(lesson: Lesson, problem: Problem, attempt: Attempt, key: str) -
             st.form_submit_button(t(label), on_click=lambda: setattr(attempt, field_name, True))
 
 
-def _feedback(lesson: Lesson, problem: Problem, attempt: Attempt) -> list[Block]:
+def _feedback(lesson: Lesson, problem: Problem, attempt: Attempt, is_caught_up: bool) -> list[Block]:
     t, blocks = lesson.t, list[Block]()
     if len(attempt.verdicts) > 1:
         blocks.append(Text(t("practice.either")))
@@ -160,6 +158,6 @@ def _feedback(lesson: Lesson, problem: Problem, attempt: Attempt) -> list[Block]
         return [
             *blocks,
             Text(t("practice.answer_is", answer=problem.answer_text), "heading"),
-            *problem.worked,
+            *(problem.worked if is_caught_up else [Text(t("practice.working_waits"), "caption")]),
         ]
     return [*blocks, Text(problem.hint, "note")] if attempt.has_hint else blocks

@@ -54,6 +54,7 @@ def table_records(current: Visitor) -> dict[Work, Record]:
             "name": work.name if work.origin not in EXAMPLES else "",
             "origin": work.origin,
             "firstTable": work.first_table,
+            "formerKey": work.former_key,
             "isTargetOpen": work.is_target_open,
             "recipe": work.recipe,
             "choices": choices_of(work.project) | ({"table": work.origin} if work.origin in EXAMPLES else {}),
@@ -128,6 +129,7 @@ def _restore_table(found: Restored, key: str, id: str, value: Json, cells: str |
         return
     work = Work(unpack(value["choices"], cells), str(value["name"]), str(value["origin"]), id=id)
     work.first_table, work.is_target_open = str(value["firstTable"]), bool(value["isTargetOpen"])
+    work.former_key = str(value["formerKey"])
     work.recipe = Recipe(*value["recipe"]) if value["recipe"] else None
     work.packed = (work.project.table, Blob.of(cells) if cells else None)
     found.works[key] = work

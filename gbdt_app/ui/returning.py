@@ -30,7 +30,8 @@ def welcome_back(current: Visitor, message: Json, page: str) -> None:
     kept, was_open = message["kept"], message["wasOpen"]
     found, tab = records.restore(current, kept["records"]), kept["tab"] or {}
     arrival = current.arrival or Arrival({}, current.work, current.project)
-    own, works = found.works.get(tab.get("open", "")), [*found.works.values()]
+    works = [*found.works.values()]
+    own = found.works.get(tab.get("open", "")) or _renamed(current, works, tab.get("open"))
     if not (was_open or current.awaits_tab) and _has_begun(current, arrival, message["edits"]):
         current.shelf = [*works, *current.shelf]
     else:
@@ -52,7 +53,7 @@ def welcome_back(current: Visitor, message: Json, page: str) -> None:
             current.go(current.work.place)
         if current.awaits_tab and not chosen and not found.lost and not found.unreadable:
             current.notices.append(Note("not_in_this_browser", warning=True))
-    _tell_versions_apart(current)
+    _tell_versions_apart(current, {work: key for key, work in found.works.items()})
     current.drop_twins()
     if found.lost:
         current.notices.append(Note("tables_lost", warning=True, names=found.lost))
@@ -61,6 +62,18 @@ def welcome_back(current: Visitor, message: Json, page: str) -> None:
     if kept["wasForgotten"]:
         current.notices.append(Note("forgotten"))
     current.browser.unreadable = found.unreadable
+
+
+def _id_in(key: str) -> str:
+    return key.split("/")[1] if key else ""
+
+
+def _renamed(current: Visitor, works: list[Work], key: str | None) -> Work | None:
+    """This tab's version of a table, if another tab has listed it beside its own."""
+    own = next((work for work in works if work.former_key == key), None)
+    if own and (other := next((work for work in works if work.id == _id_in(own.former_key)), None)):
+        current.notices.append(Note("two_versions", name=own.name, other=other.name))
+    return own
 
 
 def _has_begun(current: Visitor, arrival: Arrival, edits: list[Json]) -> bool:
@@ -74,6 +87,8 @@ def _asked_for(arrival: Arrival, own: Work | None, works: list[Work], last_id: s
     """The kept table that the address means. `own` is the one that this tab had before a refresh."""
     candidates = [work for work in (own, *reversed(works)) if work]
     if "table" in arrival.query:
+        if own and _id_in(own.former_key) == arrival.query["table"]:
+            return own
         return next((work for work in candidates if work.id == arrival.query["table"]), None)
     if address.names_a_table(arrival.query):
         return next((work for work in candidates if work.project == arrival.project), None)
@@ -92,12 +107,12 @@ def _take_view(current: Visitor, page: str, query: Mapping[str, str]) -> None:
     address.open_view(current, page, query)
 
 
-def _tell_versions_apart(current: Visitor) -> None:
+def _tell_versions_apart(current: Visitor, keys: Mapping[Work, str]) -> None:
     """Two tabs that changed one table have left two records with its id. Two files may also share a name."""
     ids: set[str] = set()
     for work in dict.fromkeys([current.work, *reversed(current.shelf)]):
         if work.id in ids:
-            name, work.id = work.name, token_hex(4)
+            name, work.id, work.former_key = work.name, token_hex(4), keys.get(work, "")
             if not work.origin:
                 current.rename(work, name)
                 current.notices.append(Note("two_versions", name=name, other=work.name))

@@ -8,9 +8,12 @@ from typing import Any
 import streamlit as st
 
 from gbdt_app.lesson.blocks import Text
+from gbdt_app.lesson.experiments import ROWS_FOR_HOLDING_OUT
+from gbdt_app.lesson.numbers import percent
 from gbdt_app.locales import LANGUAGES, Phrase
 from gbdt_app.project import limits
 from gbdt_app.project.examples import EXAMPLES, example, examples_for
+from gbdt_app.project.opening import HELD_OUT_SHARE
 from gbdt_app.project.storage.kept import MAX_KEPT_CELLS
 from gbdt_app.ui import display, keeping
 from gbdt_app.ui.controls import bound, guarded, panel
@@ -47,6 +50,7 @@ def show(current: Visitor) -> None:
     t, settings = current.t, current.project.settings
     for name in ("example", "method", *_STOPS, "arithmetic"):
         control(current, name)
+    _hold_out(current)
     with st.container(key="unsaved"):
         if at_risk := keeping.at_risk(current):
             cause = (
@@ -83,6 +87,18 @@ def _slider(current: Visitor, name: str) -> None:
         bound(st.select_slider, name, t(f"setting.{name}"), value, partial(_change, current, name), **details)
 
 
+def _hold_out(current: Visitor) -> None:
+    """A small table has no rows to spare, so it is offered this only under More and in its ending."""
+    t, share = current.t, current.project.settings.validation_fraction
+    if share or len(current.project.table) >= ROWS_FOR_HOLDING_OUT:
+        label = t("sidebar.hold_out", share=percent(share or HELD_OUT_SHARE))
+
+        def turn(is_on: bool) -> None:
+            _change(current, "validation_fraction", HELD_OUT_SHARE if is_on else 0.0)
+
+        bound(st.toggle, "hold-out", label, share > 0, turn, help=t("setting_help.validation_fraction"))
+
+
 def _language(current: Visitor) -> None:
     bound(
         st.selectbox,
@@ -105,7 +121,7 @@ def _table_picker(current: Visitor) -> None:
     names = {
         option: own[option].name if option in own else t(f"example.{option}.name")
         for option in (*own, *examples_for(t.language), shown)
-    }
+    } | {shown: current.name_of(work)}
     bound(
         st.selectbox,
         "example",
@@ -122,6 +138,8 @@ def _arithmetic(current: Visitor) -> None:
     if decimals is not None:
         current.choices["last_decimals"] = decimals
     by_hand = current.choices.get("last_decimals", 2)
+    if decimals is None and current.project.settings.method == "adaboost":
+        by_hand = _enough_for_weights(current, by_hand)
     bound(
         st.segmented_control,
         "arithmetic",
@@ -221,7 +239,22 @@ def _change_method(current: Visitor, method: MethodName) -> None:
     aside = current.record("set-aside", (current.work.id, current.project.target), dict[str, Any])
     kept, wanted = aside | own, replace(settings, method=method)
     changes = {name: kept[name] if applies(name, wanted) else DEFAULTS[name] for name in kept}
-    if method == "adaboost" and settings.decimals is not None:  # or a weight of 1/n would lose its digits
-        changes["decimals"] = max(settings.decimals, len(str(len(current.project.table))) + 2)
+    before = current.record("before-adaboost", current.work.id, dict[str, Any])
+    if method == "adaboost":  # textbooks have no learning rate, which is a rate of 1
+        changes["learning_rate"] = 1.0
+        if settings.decimals is not None:
+            changes["decimals"] = _enough_for_weights(current, settings.decimals)
+    elif settings.method == "adaboost" and before:
+        changes["learning_rate"] = before["learning_rate"]
+        if settings.decimals == before["widened"]:
+            changes["decimals"] = before["decimals"]
     current.try_settings(method=method, **changes)
     aside.update(own)
+    if method == "adaboost":
+        widened = current.project.settings.decimals
+        before.update(learning_rate=settings.learning_rate, decimals=settings.decimals, widened=widened)
+
+
+def _enough_for_weights(current: Visitor, decimals: int) -> int:
+    """With fewer decimals, AdaBoost's first weight of 1/n would lose its digits."""
+    return max(decimals, len(str(len(current.project.table))) + 2)

@@ -5,28 +5,29 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from gbdt_app.lesson.practice.marking import Problem
+from gbdt_app.lesson.practice.marking import RIGHT, Problem, read_numbers
 from gbdt_app.locales import catalogue
 from gbdt_app.project import Project
 
 MOST_SITTINGS = 16
-_FREE = (["right"], ["unreadable"], ["too_short"])  # verdicts that use no try
+_FREE = {*RIGHT, "unreadable", "too_short"}  # verdicts that use no try
 
 
 @dataclass
 class Attempt:
     verdicts: list[str] = field(default_factory=list)
-    misses: list[str] = field(default_factory=list)  # so that one answer, sent twice, is one try
+    misses: list[str] = field(default_factory=list)  # so that one number, however it is written, is one try
     has_hint: bool = False
     is_closed: bool = False
 
     @property
     def is_right(self) -> bool:
-        return self.verdicts == ["right"]
+        return any(verdict in RIGHT for verdict in self.verdicts)
 
     def answer(self, problem: Problem, typed: str) -> None:
         self.verdicts = problem.judge(typed)
-        if self.verdicts not in _FREE and typed not in self.misses:
+        tried = problem.rounded(number for miss in self.misses for number in read_numbers(miss))
+        if _FREE.isdisjoint(self.verdicts) and tried.isdisjoint(problem.rounded(read_numbers(typed))):
             self.misses.append(typed)
             self.is_closed, self.has_hint = len(self.misses) > 1, True
         self.is_closed |= self.is_right
@@ -41,6 +42,11 @@ class Sitting:
     @property
     def closed(self) -> list[Attempt]:
         return [attempt for attempt in self.attempts.values() if attempt.is_closed]
+
+    @property
+    def is_caught_up(self) -> bool:
+        """Whether every earlier question is closed. Until then, this one's working would give them away."""
+        return all(self.attempts.get(index, Attempt()).is_closed for index in range(self.index))
 
     def ask_again(self) -> None:
         self.seed, self.index, self.attempts = self.seed + 1, 0, {}
@@ -60,7 +66,7 @@ class Sittings:
             project.left_out,
             project.forced,
         )
-        key = hashlib.sha256(json.dumps([*model, level], default=repr).encode()).hexdigest()[:16]
+        key = hashlib.sha256(json.dumps([level, *model], default=repr).encode()).hexdigest()[:16]
         self._kept[key] = sitting = self._kept.pop(key, None) or Sitting()
         # Each move of a slider makes another model, and those must not push out the ones that have scores.
         begun = [(other, each) for other, each in self._kept.items() if other == key or _is_begun(each)]
@@ -72,8 +78,16 @@ class Sittings:
         return {key: asdict(sitting) for key, sitting in self._kept.items() if _is_begun(sitting)}
 
     def restore(self, key: str, kept: Any) -> None:
+        """Two tabs may have answered. The later set holds, and of each question the further attempt."""
         attempts = {int(place): _attempt(each) for place, each in kept["attempts"].items()}
-        self._kept[key] = Sitting(int(kept["seed"]), abs(int(kept["index"])), attempts)
+        new, old = Sitting(int(kept["seed"]), abs(int(kept["index"])), attempts), self._kept.get(key)
+        for place, attempt in old.attempts.items() if old and old.seed == new.seed else ():
+            attempts[place] = max(attempt, attempts.get(place, attempt), key=_progress)
+        self._kept[key] = old if old and old.seed > new.seed else new
+
+
+def _progress(attempt: Attempt) -> tuple[bool, int, bool]:
+    return attempt.is_closed, len(attempt.misses), attempt.has_hint
 
 
 def _is_begun(sitting: Sitting) -> bool:

@@ -42,7 +42,10 @@ def _fragment(
     """So that a wish redraws neither the sidebar nor the navigation."""
     lesson = scenes.lesson
     # A model that comes back gets a new name, since the browser has dropped its parts.
-    model = current.remember(f"model-{key}", (project, current.t.language, scenes.running), token_hex)
+    threshold = lesson.threshold if keeps_place else None  # only the ending speaks of it
+    model = current.remember(
+        f"model-{key}", (project, current.t.language, scenes.running, threshold), token_hex
+    )
     if page := current.choices.pop("go-to-page", None):
         st.switch_page(f"pages/{page}.py")
     # A click that leaves with a wish is sent as part of it, and runs this fragment alone.

@@ -11,7 +11,7 @@ import streamlit as st
 
 from gbdt_app.lesson.experiments import Run
 from gbdt_app.lesson.outline import Place
-from gbdt_app.locales import Translator
+from gbdt_app.locales import Translator, catalogue
 from gbdt_app.project import Project
 from gbdt_app.project.examples import EXAMPLES, example, opening_example
 from gbdt_app.tables import Table
@@ -115,7 +115,20 @@ class Visitor:
         self.work.project = project
 
     def name_of(self, work: Work) -> str:
-        return self.t(f"example.{work.origin}.name") if work.origin in EXAMPLES else work.name
+        """An example that is named after its method or loss goes by its table's name under another."""
+        if work.origin not in EXAMPLES:
+            return work.name
+        now, first, plain = (
+            work.project.settings,
+            example(work.origin).settings,
+            f"example.{work.origin}.table",
+        )
+        is_other = (now.method, now.loss) != (first.method, first.loss)
+        return self.t(plain if is_other and plain in catalogue("en") else f"example.{work.origin}.name")
+
+    def _edited_name(self, work: Work) -> str:
+        plain = f"example.{work.origin}.table"
+        return self.t("shelf.edited", name=self.t(plain) if plain in catalogue("en") else self.name_of(work))
 
     @property
     def pins(self) -> list[Run]:
@@ -145,7 +158,7 @@ class Visitor:
     def edit(self, project: Project, work: Work | None = None) -> None:
         """Can be undone. An example whose table is edited becomes a table of the visitor's own."""
         work = work or self.work
-        origin, name = work.origin, self.name_of(work)
+        origin, name = work.origin, self._edited_name(work)
         if work.origin and project.table is not work.project.table:
             self._check_room()
         if project.table.frame.size > work.project.table.frame.size:
@@ -153,7 +166,7 @@ class Visitor:
         work.edit(project)
         self.trim_history(work)
         if origin and not work.origin:
-            self.rename(work, self.t("shelf.edited", name=name))
+            self.rename(work, name)
 
     def rename(self, work: Work, name: str) -> None:
         taken = [other.name for other in self.shelf if other is not work and other.origin not in EXAMPLES]
@@ -197,8 +210,8 @@ class Visitor:
         newest = {each.origin: each for each in (*self.shelf, self.set_aside, work) if each}
         for twin in [each for each in self.shelf if each.origin and newest[each.origin] is not each]:
             if twin.project.forced and twin.project != newest[twin.origin].project:
-                name, twin.origin = self.name_of(twin), ""
-                self.rename(twin, self.t("shelf.edited", name=name))
+                name, twin.origin = self._edited_name(twin), ""
+                self.rename(twin, name)
             else:
                 self.shelf.remove(twin)
         if work.origin not in EXAMPLES:

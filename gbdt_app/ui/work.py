@@ -1,7 +1,7 @@
 """One of a visitor's tables, with its settings, their place in it and what can be undone."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from secrets import token_hex
 from typing import Any, NamedTuple
 
@@ -51,6 +51,7 @@ class Work:
     recipe: Recipe | None = None  # of a pattern, even after points were added to it
     first_table: str = ""  # the fingerprint of the table as it was opened, once it has been edited
     id: str = field(default_factory=lambda: token_hex(4))
+    former_key: str = ""  # of its record, if another tab's version of the table has since taken its id
     choices: dict[str, Any] = field(default_factory=dict)  # view options that point into this table
     packed: tuple[Table, Blob | None] | None = None  # the table as the browser last got it to keep
     done: list[_Step] = field(default_factory=list)
@@ -85,6 +86,7 @@ class Work:
         is_same_table = project.table is self.project.table
         if is_same_table and project == self.project:
             return
+        project = self._with_old_target_as_it_was(project)
         self.done.append(self._now(project))
         self.undone.clear()
         del self.done[:-MOST_UNDOS]
@@ -92,6 +94,14 @@ class Work:
         if not is_same_table:
             self.first_table, self.origin, self.recipe = self.lineage, "", None
         self.project = project
+
+    def _with_old_target_as_it_was(self, project: Project) -> Project:
+        """A column that was left out until it was tried as the target must not end up in links."""
+        old = self.project.target
+        before = next((step.project for step in reversed(self.done) if step.project.target != old), None)
+        if before and old in before.left_out and old in project.features and len(project.features) > 1:
+            return replace(project, left_out=(*project.left_out, old))
+        return project
 
     def _now(self, after: Project) -> _Step:
         back = reshaping(after.table, self.project.table)

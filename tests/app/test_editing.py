@@ -306,3 +306,28 @@ def test_a_project_is_written_in_the_oldest_version_that_holds_it(text, version)
 def test_a_damaged_kept_table_is_refused():
     with pytest.raises(InputError, match="damaged"):
         kept.unpack({"target": "y"}, "not base64!")
+
+
+def test_typed_names_and_addresses_are_left_out_once_and_can_be_used():
+    visitor = blank()
+    make(visitor, "write", row=-1, column=0, block=[["name", "contact", "hours", "passed"]])
+    type_down(visitor, 0, "Ada", "Ben", "Cy")
+    type_down(visitor, 1, "a@school.example", "b@school.example")
+    assert visitor.project.left_out == ("name", "contact")
+    make(visitor, "role", column=0, role="input")
+    type_down(visitor, 0, "Ada", "Ben", "Cy", "Di")
+    assert visitor.project.left_out == ("contact",)
+
+
+def test_a_pupil_who_is_listed_twice_does_not_put_the_names_in_use():
+    visitor = state.Visitor()
+    open_file(visitor, "resit.csv", b"name,hours,passed\nAda,1,no\nAda,4,yes\nBen,2,no\nCy,5,yes\n")
+    assert visitor.project.left_out == ("name",)
+
+
+def test_a_column_that_was_left_out_is_so_again_after_being_tried_as_the_target():
+    visitor = state.Visitor()
+    open_file(visitor, "marks.csv", b"medical,hours,passed\nx,1,no\nx,4,yes\ny,2,no\ny,5,yes\n")
+    for column, role in ((0, "left_out"), (0, "target"), (2, "target")):
+        make(visitor, "role", column=column, role=role)
+    assert visitor.project.features == ("hours",)

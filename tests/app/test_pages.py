@@ -29,7 +29,7 @@ SAYS = {
     ("data", ""): "data.title",
     ("convergence", "predictions"): "convergence.title",
     ("convergence", "residuals"): "convergence.residuals",
-    ("convergence", "loss"): "model.loss",
+    ("convergence", "loss"): "convergence.title",
     ("predict", "row"): "why_column.idea",
     ("playground", "challenges"): "challenge.intro",
     ("playground", "compare"): "compare.intro",
@@ -152,6 +152,28 @@ def test_settings_that_a_method_refuses_are_set_aside_and_come_back():
     assert current.project == project
 
 
+def test_adaboost_starts_at_a_rate_of_one_and_the_old_rate_comes_back():
+    app = start(current := Visitor())
+    app.sidebar.selectbox(key="method-en").set_value("adaboost").run()
+    assert (current.project.settings.learning_rate, current.project.settings.decimals) == (1, 3)
+    app.sidebar.selectbox(key="method-en").set_value("classic").run()
+    assert current.project == ARTICLE
+
+
+def test_by_hand_can_be_chosen_after_adaboost_on_a_large_table():
+    app = start(current := Visitor(work=Work(PROJECTS["penguins"])))
+    app.sidebar.selectbox(key="method-en").set_value("adaboost").run()
+    app.sidebar.segmented_control(key="arithmetic-en").set_value("by_hand").run()
+    assert current.project.settings.decimals == 5
+
+
+def test_one_click_holds_rows_out_and_another_takes_them_back():
+    app = start(current := Visitor(work=Work(PROJECTS["penguins"].with_settings(validation_fraction=0.0))))
+    for is_on, share in ((True, 0.25), (False, 0)):
+        app.sidebar.toggle(key="hold-out-en").set_value(is_on).run()
+        assert current.project.settings.validation_fraction == share
+
+
 def test_adaboost_on_a_number_is_refused_and_changes_nothing():
     app = start(current := Visitor(work=Work(example("weight"))))
     app.sidebar.selectbox(key="method-en").set_value("adaboost").run()
@@ -175,7 +197,7 @@ def test_every_page_names_the_cause_when_the_table_cannot_be_trained(project, ca
 
 def test_a_finished_set_leads_on_to_harder_ones():
     app = start(Visitor()).switch_page("pages/practice.py").run()
-    for count, harder in ((6, "Round 2 of 2"), (5, "Each tree asks one question")):
+    for count, harder in ((5, "F after round 1"), (4, "2 of 6")):
         for number in range(1, count + 1):
             for label in ("Hint", "Show the answer", *["Next"] * (number < count)):
                 next(each for each in app.main.button if each.label == label).click().run()
@@ -322,3 +344,19 @@ def test_a_challenge_leaves_placed_points_pins_and_settings_alone():
     app.pills("pattern-en").set_value("spiral").run()
     assert (visitor.project.settings, pattern.name) == (project.settings, "Edited: Moons")
     assert pattern in visitor.shelf and len(pattern.project.table) == 201
+
+    visitor.choices["view-playground"] = "challenges"
+    assert app.run().button("start-xor").label == "Go on"
+
+
+def test_a_challenge_goes_on_with_the_settings_that_it_was_left_with():
+    visitor = Visitor(choices={"view-playground": "challenges"})
+    app = start(visitor)
+    on_page(app, "playground")
+    app.button("start-xor").click().run()
+    visitor.change_settings(learning_rate=0.8)
+    for view in ("compare", "challenges"):
+        visitor.choices["view-playground"] = view
+        app.run()
+    app.button("start-xor").click().run()
+    assert (visitor.work.origin, visitor.project.settings.learning_rate) == ("challenge", 0.8)

@@ -145,3 +145,23 @@ def test_a_new_table_never_pushes_out_one_that_is_kept(store, monkeypatch):
     monkeypatch.setattr(records, "MAX_KEPT_CHARS", len(records.packed_tables(visitor)[visitor.work].text) + 1)
     open_file(visitor, "small.csv", b"x,y\n1,a\n2,b\n")
     assert keeping.at_risk(visitor) == [visitor.work]
+
+
+def test_a_tab_keeps_its_own_version_after_the_other_tab_has_listed_both(store):
+    marking, idle = Tab(store), Tab(store)
+    query = {"table": marking.visitor.work.id}
+    type_down(marking.visitor, 0, "555")
+    state = marking.save()
+    idle.visitor.change_settings(learning_rate=0.2)
+    Tab(store, query, idle.save())
+    again = Tab(store, query, state)
+    assert (values(again.visitor, 0)[0], again.notices) == (555, ["two_versions"])
+
+
+def test_two_tabs_add_up_their_practice_scores(store):
+    right, missed = Attempt(["right"], [], False, True), Attempt(["wrong"], ["1"], True, False)
+    for tab, attempts in zip((Tab(store), Tab(store)), ({0: right}, {0: Attempt(), 1: missed}), strict=True):
+        tab.visitor.sittings.of(tab.visitor.project, "first").attempts = attempts
+        tab.save()
+    later = Tab(store).visitor
+    assert later.sittings.of(later.project, "first").attempts == {0: right, 1: missed}

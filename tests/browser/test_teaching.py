@@ -152,12 +152,12 @@ def test_present_takes_keys_at_once_keeps_its_step_and_starts_a_new_table_afresh
 
 def test_practice_names_the_mistake_gives_a_hint_and_keeps_score(visit):
     app = visit("/practice")
-    app.control("answer-first-1-0").locator("input").fill("0,3")
+    app.control("answer-first-1-0").locator("input").fill("0,301")
     app.main.get_by_role("button", name="Check").dblclick()
-    app.type("answer-first-1-0", "0,3")  # which is still the first try
+    app.type("answer-first-1-0", "0.3010")  # which is still the first try
     expect(app.main).to_contain_text("That is log base 10")
     expect(app.main).to_contain_text("the natural log of the odds")
-    app.type("answer-first-1-0", "0,7")
+    app.type("answer-first-1-0", "0,693")
     expect(app.main).to_contain_text("Score: 1 of 1 (0 at the first try)")
     expect(app.main.locator(".lab-formula")).to_contain_text("0.6931")
     app.page.reload()

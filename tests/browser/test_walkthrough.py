@@ -159,9 +159,7 @@ def test_one_click_applies_xgboosts_defaults(visit):
     app = visit("/?step=model&why=why_library")
     expect(app.stage.working).to_contain_text("xgboost makes no split here at all")
     app.stage.button("Use xgboost's defaults").click()
-    expect(app.stage.sentence).to_contain_text(
-        "got 4 of 6 training rows right; after 100 rounds it is 4 of 6"
-    )
+    expect(app.stage.sentence).to_contain_text("got 4 of 6 training rows right; after 100 rounds, 4 of 6")
 
 
 def test_a_robust_loss_from_the_sidebar(visit):

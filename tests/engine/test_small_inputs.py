@@ -80,7 +80,7 @@ def test_one_small_step_does_not_outweigh_the_start():
     model = fit(frame, "y", Settings(n_estimators=1, max_leaf_nodes=2, learning_rate=0.1))
     assert model.predict(frame).tolist() == [0] * 20
     assert notes(train(frame, n_estimators=1, max_leaf_nodes=2))["start_outweighs"].details == {
-        "label": "0",
+        "label": "y = 0",
         "count": 1,
     }
 

@@ -5,6 +5,8 @@ from html import unescape
 
 import numpy as np
 
+CLASS = "“(?:[^”]* = )?(.*?)”"  # a class that is a number comes with its column's name
+
 
 def plain(html):
     return unescape(re.sub(r"<[^>]+>", "", html)).replace("−", "-")
@@ -35,7 +37,7 @@ class Sheet:
     def __init__(self, table, intro, questions):
         self.questions, self.figures = questions, {}
         cells = table[re.search(r"Predict “(.*?)”", intro)[1]]
-        positive = re.findall(r"positive class is “(.*?)”", intro)
+        positive = re.findall("positive class is " + CLASS, intro)
         self.classes = positive or ([] if re.fullmatch(r"-?[\d.]+", cells[0]) else sorted(set(cells)))
         self.y = np.equal.outer(cells, self.classes) * 1.0 if self.classes else cells.astype(float)[:, None]
         self.rate = float((re.findall(r"Learning rate ([\d.]+\d|\d)", intro) or [1])[0])
@@ -46,7 +48,7 @@ class Sheet:
 
     def answer(self, section):
         kind = re.search(r"\d\. (.+?)(Round|Start|Out of bag\s+With)", section)[1]
-        label = re.search(r"(?:for|of) “(.*?)”", section)
+        label = re.search("(?:for|of) " + CLASS, section)
         row = re.search(r"row (\d+)", section)
         figure = self.figures[kind]
         if kind == "The best split":

@@ -10,7 +10,7 @@ import pytest
 from gbdt_app import progress
 from gbdt_app.exports import check_export, export
 from gbdt_app.exports.job import Job
-from gbdt_app.lesson.practice import sheet
+from gbdt_app.lesson.practice import choosing
 from gbdt_app.locales import Translator
 from gbdt_app.project import storage
 from gbdt_engine import InputError
@@ -62,6 +62,28 @@ def test_a_sheet_prints_its_table_and_no_figure_of_the_fit():
     assert files["all-sheets.html"].count("<table") == 3
 
 
+@pytest.mark.parametrize("name", ["article", *map(slow, OTHERS)])
+def test_the_worksheet_can_be_solved_from_its_printed_table_and_prints_no_answer(name):
+    asked, key = export("worksheet", Job(PROJECTS[name], Translator())).decode().split('class="answer-key"')
+    answers = [*map(plain, re.findall(r'verdict">(.*?)</p>', key))]
+    for solved, answer in zip(solve(asked), answers, strict=True):
+        if answer.endswith("?"):
+            assert solved == answer
+        else:
+            assert solved == pytest.approx(float(answer), abs=0.5000001 * 10.0 ** -len(answer.split(".")[1]))
+            assert answer not in plain(asked.split("<section", 1)[1])
+
+
+def test_a_worksheet_without_the_first_round_begins_at_the_second():
+    asked = export("worksheet", Job(ARTICLE, Translator(), None, "2")).decode()
+    assert "F after round 1" in asked and "Round 2" in asked and "start score F₀ for" not in asked
+
+
+def test_an_adaboost_sheet_defines_the_first_weights_and_z():
+    page = plain(class_set(PROJECTS["li-hang-adaboost"], students=1)[0]["sheets/1.html"])
+    assert re.search(r"starts with the weight w = 1 ÷ \d", page) and "Z, the sum of these products" in page
+
+
 def test_one_seed_gives_one_file_and_progress_is_told():
     told = []
     with progress.listening(told.append):
@@ -107,6 +129,6 @@ def test_refusals_come_before_the_work(options, code):
 
 
 def test_a_table_with_nothing_to_ask_is_refused(monkeypatch):
-    monkeypatch.setattr(sheet, "_PATIENCE", 5)
+    monkeypatch.setattr(choosing, "_PATIENCE", 5)
     with pytest.raises(InputError, match="no sheet"):
         class_set(PROJECTS["no-split"], students=1)

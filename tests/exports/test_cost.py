@@ -113,10 +113,6 @@ def test_a_default_deck_says_what_it_lacks_and_named_rounds_bring_it():
     assert left_out in unescape(export("solution", job(1000, 3)).decode())
 
 
-def test_a_worksheet_still_draws_on_the_first_three_rounds_and_the_last():
-    assert export("worksheet", job(1000, 3)) == export("worksheet", job(1000, 3, "1-3, 100"))
-
-
 def test_default_slides_hold_the_nearest_figures_and_named_rounds_bring_more():
     def figures(rounds):
         packed = re.search(rb'"packed": "(.*?)"', export("slides", job(30, 2, rounds)))[1]

@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from gbdt_app.lesson import whys
 from gbdt_app.lesson.blocks import Answer, Exp, Formula, Fraction
-from gbdt_app.lesson.practice import problems
 from gbdt_app.lesson.prediction import Prediction
 from tests.samples import every_place, flat
 
@@ -75,9 +74,8 @@ def links_checked(formula):
     return count
 
 
-def every_formula(lesson, seed=0):
+def every_formula(lesson):
     blocks = Prediction(lesson, lesson.data.values[:, [lesson.rows.example]]).arithmetic(0)
-    blocks += [block for problem in problems(lesson, seed) for block in problem.worked]
     for place in every_place(lesson):
         step = lesson.step(place)
         blocks += [*step.blocks, *step.appendix(), *lesson.moment(place).working]

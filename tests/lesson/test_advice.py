@@ -61,13 +61,15 @@ def test_a_runaway_regression_stops_before_it_overflows():
 
 
 def test_a_rise_caused_by_the_subsample():
-    trace = train(LINE, subsample=0.25, learning_rate=0.5, n_estimators=10)
+    trace = train(
+        {"x": range(8), "y": [0, 9, 1, 8, 2, 7, 3, 6]}, subsample=0.5, learning_rate=0.5, n_estimators=10
+    )
     assert notes(trace)["rise_by_subsample"] == Note("rise_by_subsample", round=first_rise(trace))
 
 
 def test_a_rise_caused_by_rounding():
     # Residuals of 0.5, 0.5, 0.5 and −0.4 round to 1, 1, 1 and 0, which asks for a step of 1.
-    table = {"x": [1] * 4, "y": [0.5, 0.5, 0.5, -0.4]}
+    table = {"x": [1] * 4 + [2] * 4, "y": [0.5, 0.5, 0.5, -0.4, -0.5, -0.5, -0.5, 0.4]}
     trace = train(table, task="regression", learning_rate=1, decimals=0, n_estimators=1)
     assert notes(trace)["rise_by_rounding"] == Note("rise_by_rounding", round=first_rise(trace))
 

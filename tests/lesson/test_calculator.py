@@ -21,7 +21,7 @@ from tests.samples import lesson_of, projects, samples
 @pytest.mark.parametrize("name", samples())
 def test_the_samples(name):
     lessons = [lesson_of(name, followed=followed) for followed in (0, 2)]
-    assert sum(links_checked(each) for one in lessons for each in every_formula(one, one.rows.followed)) >= 20
+    assert sum(links_checked(each) for one in lessons for each in every_formula(one)) >= 20
 
 
 @seeded(40)

@@ -75,7 +75,7 @@ def test_the_story_has_about_forty_words_and_no_formula():
 
 def test_the_ending_says_what_was_gained():
     sentence = text(step_at(scenes_of("article"), "model")["sentence"])
-    assert "got 4 of 6 training rows right; after 2 rounds it is 6 of 6" in sentence
+    assert "got 4 of 6 training rows right; after 2 rounds, 6 of 6" in sentence
 
 
 @pytest.mark.parametrize(
@@ -161,7 +161,8 @@ def test_a_cut_has_the_gain_that_forcing_it_gives():
 
 def test_why_a_forced_split_works_out_the_readers_question_beside_the_best():
     said = text(scenes_of("forced").part("why/split-1-0-0/why_split/"))
-    assert re.search(r"Age ≤ 20\?3 / 30Your split.*Favorite color = Red\?1 / 5≈0.5333best", said)
+    assert re.search(r"Favorite color = Red\?1 / 5≈0.5333best.*Age ≤ 20\?3 / 30Your split", said)
+    assert "Age ≤ 25.5" not in said  # the same cut under the tree's own threshold
     assert re.search("“Age ≤ 20\\?”.*“Favorite color = Red\\?”.*With the greedy splits", said)
 
 

@@ -154,7 +154,7 @@ def test_the_confusion_matrix_counts_training_and_held_out_rows_apart():
     lesson = lesson_of("overfit")
     predicted = lesson.trace.scores[3][:, 0] >= 0
     grids = flat(convergence.confusion_view(lesson, 3), Grid)
-    for grid, rows in zip(grids, (~lesson.trace.held_out, lesson.trace.held_out), strict=True):
+    for grid, rows in zip(grids, (lesson.trace.held_out, ~lesson.trace.held_out), strict=True):
         shown = [[int(cell.removeprefix("✓ ")) for cell in row.cells[1:]] for row in grid.rows]
         assert shown == confusion_matrix(lesson.data.class_of_row[rows], predicted[rows]).tolist()
 
@@ -204,11 +204,6 @@ def test_the_experiments_suit_the_other_methods(method):
 def test_a_forest_is_not_said_to_overfit_with_more_trees():
     project = Project(pattern_table("moons", 40, 0.3, 1), "y", Settings(method="forest"))
     assert "levels off" in takeaway(run_experiment("trees", project), Translator())
-
-
-def test_huber_says_how_much_its_delta_moved():
-    said = " ".join(block_lines(lesson_of("huber").moment(Place("update")).working))
-    assert "the loss itself changing: δ goes from 11 to" in said
 
 
 def pinned(*changes, project=PROJECTS["overfit"]):

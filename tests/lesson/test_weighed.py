@@ -9,7 +9,7 @@ import pytest
 from gbdt_app.lesson import whys
 from gbdt_app.lesson.blocks import Chart, Grid
 from gbdt_app.lesson.outline import STAGES, Place
-from gbdt_app.lesson.practice import problems
+from gbdt_app.lesson.practice.choosing import LEVELS, practice_sheet
 from gbdt_app.project import Project
 from gbdt_app.render.plain import block_lines, step_text
 from gbdt_app.tables import Table
@@ -30,7 +30,11 @@ def test_nothing_of_gradient_boosting_is_said(name):
         said += [step["sentence"], step["working"], *step.get("guess", {"sentence": ""})["sentence"].split()]
         said += [scenes.part(f"why/{step['place']}/{why['name']}/") for why in step["whys"]]
     said += [scenes.part(f"figure/{id}") for id in sorted(set(figures_in(shown)))[::5]]
-    said += [" ".join([p.prompt, p.hint, *block_lines([*p.facts, *p.worked])]) for p in problems(lesson, 1)]
+    for level in LEVELS:
+        sheet = practice_sheet(PROJECTS[name], lesson.trace, lesson.t, 1, level)
+        said += [
+            " ".join([p.prompt, p.hint, *block_lines([*sheet.givens, *p.worked])]) for p in sheet.problems
+        ]
     foreign = "residual|gradient|γ|log-odds|similarity" + "|learning rate|sigmoid" * name.startswith("forest")
     assert not re.findall(f".{{0,40}}(?:{foreign})", text(" ".join(said)), re.IGNORECASE)
 

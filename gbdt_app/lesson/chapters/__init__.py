@@ -19,7 +19,11 @@ CHAPTERS: dict[MethodName, Chapter] = {
 
 
 def open_lesson(
-    trace: Trace, t: Translator, followed: int | None = None, new_row: Floats | None = None
+    trace: Trace,
+    t: Translator,
+    followed: int | None = None,
+    new_row: Floats | None = None,
+    threshold: float = 0.5,
 ) -> Lesson:
     chapter = Library() if isinstance(trace.method, LibraryMethod) else CHAPTERS[trace.settings.method]
-    return Lesson(trace, t, chapter, followed, new_row)
+    return Lesson(trace, t, chapter, followed, new_row, threshold)

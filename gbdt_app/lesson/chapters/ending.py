@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from gbdt_app.lesson.advice import notes_at
-from gbdt_app.lesson.blocks import Block, Sentence, Text
+from gbdt_app.lesson.blocks import Block, Text
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.moment import Moment, Picture, predicted_columns
 from gbdt_app.lesson.numbers import given, short
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.prediction import Prediction
-from gbdt_app.lesson.printing import Parts
-from gbdt_engine._inspect import Mask, largest_move, leaf_letters
+from gbdt_app.lesson.results import result
+from gbdt_engine._inspect import largest_move, leaf_letters
 
 
 def journey(lesson: Lesson, place: Place) -> Moment:
@@ -33,7 +33,7 @@ def journey(lesson: Lesson, place: Place) -> Moment:
         ],
         "tree",
         replace(shown, focus=leaf.path),
-        [*Prediction(lesson, new).remarks(), *working],
+        [Text(t("working.new_row"), "heading"), *Prediction(lesson, new).remarks(), *working],
         lesson.say("ask.new"),
         replace(shown, columns=predicted_columns(lesson, done - 1, k), done=done - 1, is_added=False),
     )
@@ -43,35 +43,26 @@ def ending(lesson: Lesson, place: Place) -> Moment:
     t, trace, k, count = lesson.t, lesson.trace, place.output, lesson.outline.round_count
     new, target = Prediction(lesson, lesson.new_row), lesson.target
     facts = {"label": target.label(k), "target": target.name, "prediction": new.row.prediction(count, k)}
+    kind = target.kind if lesson.threshold == 0.5 or lesson.data.task.name != "binary" else "threshold"
     if target.classes:
-        facts["verdict"] = target.classes[trace.classify(new.row.scores(count)[None])[0]].text
-    working: list[Block] = [*new.arithmetic(k)]
-    if target.classes and trace.held_out.any():
-        working.append(Sentence(_gained(lesson, "moment.gained.held_out", trace.held_out)))
-    working += [Text(why_stopped(lesson), "caption"), *map(lesson.note, notes_at(lesson, place))]
+        winner = trace.classify(new.row.scores(count)[None], lesson.threshold)[0]
+        facts |= {"verdict": target.class_name(winner), "threshold": given(lesson.threshold)}
+    notes = notes_at(lesson, place)
+    # What explains or changes the result comes before the arithmetic, where it is sure to be in sight.
+    working: list[Block] = [
+        *(lesson.note(note) for note in notes if note.code != "ties"),
+        Text(t("working.new_row"), "heading"),
+        *new.arithmetic(k),
+        Text(why_stopped(lesson), "caption"),
+        *(lesson.note(note) for note in notes if note.code == "ties"),
+    ]
     return Moment(
         t("model.title"),
-        [
-            _gained(lesson, f"moment.gained.{target.kind}", ~trace.held_out),
-            lesson.say(f"moment.verdict.{target.kind}", **facts),
-        ],
+        [*result(lesson), lesson.say(f"moment.verdict.{kind}", **facts)],
         "tree",
         Picture(predicted_columns(lesson, count, k), tree="all", charted=k, done=count, travels=True),
         working,
     )
-
-
-def _gained(lesson: Lesson, key: str, rows: Mask) -> Parts:
-    count = lesson.outline.round_count
-    if not lesson.target.classes:
-        before, after = map(lesson.figures.mean_loss, (0, count))
-        return lesson.say(key, loss=lesson.of_loss("name"), before=before, after=after, rounds=count)
-    first, last = (rows_right(lesson, done, rows) for done in (0, count))
-    return lesson.say(key, before=first, after=last, count=int(rows.sum()), rounds=count)
-
-
-def rows_right(lesson: Lesson, done: int, rows: Mask) -> int:
-    return int((lesson.trace.classify(lesson.trace.scores[done]) == lesson.data.class_of_row)[rows].sum())
 
 
 def why_stopped(lesson: Lesson) -> str:
@@ -83,5 +74,5 @@ def why_stopped(lesson: Lesson) -> str:
         move=short(move).about,
         tolerance=given(settings.residual_tol or 0),
         patience=settings.n_iter_no_change,
-        best=trace.best_round,
+        best=count - (settings.n_iter_no_change or 0),
     )

@@ -12,6 +12,7 @@ from gbdt_app.lesson.moment import Picture
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.prediction import Prediction
 from gbdt_app.lesson.printing import as_text
+from gbdt_app.lesson.results import result
 from gbdt_app.lesson.whys.split import gain_working
 
 
@@ -38,7 +39,7 @@ def model_step(lesson: Lesson, place: Place) -> Step:
         *Prediction(lesson, row).score_arithmetic(k, lesson.row_name(lesson.rows.example)),
         *map(lesson.note, notes_at(lesson, place)),
     ]
-    sentences = [as_text(lesson.moment(place).sentences[0]), why_stopped(lesson)]
+    sentences = [*map(as_text, result(lesson)), why_stopped(lesson)]
     return Step(lesson.t("stage.model"), lesson.t("model.title"), sentences, blocks)
 
 

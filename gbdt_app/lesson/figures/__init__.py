@@ -9,6 +9,7 @@ import numpy as np
 from gbdt_app.lesson.expressions import Expression, Figure, FigureId, Literally, Total, apply
 from gbdt_app.lesson.figures.nodes import NodeFigures
 from gbdt_app.lesson.figures.rows import RowFigures
+from gbdt_app.lesson.missing import require
 from gbdt_app.lesson.numbers import Digits, given, short
 from gbdt_app.lesson.remembering import remembered
 from gbdt_engine._inspect import Floats, Indices, Mask, Trace, TreeReplay
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Figures", "NodeFigures", "RowFigures"]
 
+HELD_OUT_KINDS = ("held_out_count", "held_out_loss_sum", "held_out_loss")
 _ONE = Literally("1")
 _SYMBOLS = {"reg_lambda": "λ", "alpha": "α"}
 
@@ -44,6 +46,7 @@ class Figures:
             *("score", "whole_score", "prediction", "gap", "residual", "delta", "own_probability"),
             *("size", "residual_sum", "curvature_sum", "mean_residual", "quantile", "clipped_sum"),
             *("output", "similarity", "gain", "loss", "loss_sum", "mean_loss"),
+            *HELD_OUT_KINDS,
         ]
     )
     spells_sums: ClassVar[bool] = True  # a short one that stands in a formula
@@ -52,7 +55,7 @@ class Figures:
     def __init__(self, trace: Trace, formulas: "Formulas", chapter: "Chapter") -> None:
         self.trace, self.formulas, self.chapter = trace, formulas, chapter
         self.digits = Digits(trace.settings.decimals, float(np.abs(trace.data.observed).max()))
-        self.training = np.flatnonzero(~trace.held_out)
+        self.training, self.held_out = np.flatnonzero(~trace.held_out), np.flatnonzero(trace.held_out)
         self.standing = lru_cache(4)(trace.standing)
         self.replay = lru_cache(2)(partial(TreeReplay, trace))
         self.rate = self.setting("learning_rate")
@@ -118,9 +121,16 @@ class Figures:
         return Figure(FigureId("start", 0, k), symbol, float(self.trace.start[k]), self.digits.kept, derive)
 
     def loss_sum(self, done: int) -> Figure:
-        rows, losses = self.training, self.trace.reported_losses(self.trace.scores[done])
-        terms = Total(rows, lambda row: self.row(row).loss(done))
-        return Figure(FigureId("loss_sum", done), "ΣL", float(losses[rows].sum()), short, lambda: terms)
+        return self._loss_sum(FigureId("loss_sum", done), self.training)
+
+    def held_out_loss_sum(self, done: int) -> Figure:
+        return self._loss_sum(FigureId("held_out_loss_sum", done), self.held_out)
+
+    def _loss_sum(self, id: FigureId, rows: Indices) -> Figure:
+        require(len(rows))
+        losses = self.trace.reported_losses(self.trace.scores[id.round])
+        terms = Total(rows, lambda row: self.row(row).loss(id.round))
+        return Figure(id, "ΣL", float(losses[rows].sum()), short, lambda: terms)
 
     def mean_loss(self, done: int) -> Figure:
         """Over the training rows."""
@@ -130,3 +140,15 @@ class Figures:
 
         value = float(self.trace.training_losses[done])
         return Figure(FigureId("mean_loss", done), "L", value, short, derive)
+
+    def held_out_count(self, _done: int = 0) -> Figure:
+        require(len(self.held_out))
+        return self.count(FigureId("held_out_count"), self.held_out)
+
+    def held_out_loss(self, done: int) -> Figure:
+        def derive() -> Expression:
+            return apply("mean", self.held_out_loss_sum(done), self.held_out_count())
+
+        require(len(self.held_out))
+        value = float(np.asarray(self.trace.held_out_losses)[done])
+        return Figure(FigureId("held_out_loss", done), "L", value, short, derive)

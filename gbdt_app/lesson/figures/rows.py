@@ -122,5 +122,5 @@ class RowFigures:
         return checked(FigureId("loss", done, 0, self.id), "L", self._loss_value(done), derive)
 
     def _loss_value(self, done: int) -> float:
-        loss, observed = self.figures.standing(done).loss, self._trace.data.observed[self.row]
+        loss, observed = self._trace.reported_loss, self._trace.data.observed[self.row]
         return float(loss.reported_factor * loss.row_losses(observed[None], self.scores(done)[None])[0])

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from gbdt_app.lesson.expressions import Expression, Figure, FigureId, Literally, Total, apply
-from gbdt_app.lesson.figures import NodeFigures, RowFigures
+from gbdt_app.lesson.figures import HELD_OUT_KINDS, NodeFigures, RowFigures
 from gbdt_app.lesson.figures.checking import checked
 from gbdt_app.lesson.numbers import short
 from gbdt_app.lesson.remembering import remembered
@@ -18,6 +18,7 @@ from gbdt_app.locales.names import short_name
 from gbdt_engine._inspect import Floats, Indices, Question, Weighted, label_text, safe_ratio
 
 KINDS = (
+    *HELD_OUT_KINDS,
     *("observed", "setting", "start", "score", "whole_score", "prediction", "loss", "loss_sum", "mean_loss"),
     *("training_count", "class_count", "observed_sum", "size", "output", "gain"),
     *("weight", "weight_sum", "class_weight", "gini", "weighted_sum", "group_mean", "squared_sum"),

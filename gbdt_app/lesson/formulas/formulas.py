@@ -6,10 +6,9 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from gbdt_app.lesson.expressions import Expression, Figure, as_printed
+from gbdt_app.lesson.expressions import Expression, Figure
 from gbdt_app.lesson.figures import Figures, NodeFigures, RowFigures
 from gbdt_app.lesson.numbers import Digits, Shown
-from gbdt_app.lesson.printing import spelled_out
 from gbdt_engine._inspect import Floats
 
 
@@ -110,7 +109,7 @@ class Formulas(ABC):
         return {}
 
     def output_slips(self, leaf: NodeFigures) -> dict[str, float]:
-        return {"mean_residual": float(as_printed(spelled_out(leaf.mean_residual.expression)))}
+        return {"mean_residual": leaf.mean_residual.value}
 
     def update_slips(self, score: float, prediction: float, output: float, rate: float) -> dict[str, float]:
         return {}

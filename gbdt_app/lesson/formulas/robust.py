@@ -10,6 +10,7 @@ from gbdt_app.lesson.expressions import Expression, Figure, FigureId, Literally,
 from gbdt_app.lesson.figures import Figures, NodeFigures, RowFigures
 from gbdt_app.lesson.formulas.formulas import Formulas
 from gbdt_app.lesson.formulas.squared_error import SquaredError
+from gbdt_app.lesson.numbers import Digits, Shown
 from gbdt_engine._inspect import Floats, Indices
 
 
@@ -26,6 +27,11 @@ def _quantile(
     value = float(np.quantile(values, level.value if level else 0.5))
     ranked = partial(Ranked, rows[np.argsort(values, kind="stable")], term, level=level)
     return Figure(id, symbol, value, figures.digits.unrounded, ranked)
+
+
+def _unitless(digits: Digits) -> Digits:
+    """A sign is 1 however large the target is, and must not be taken for the target's float noise."""
+    return Digits(digits.decimals, 1.0)
 
 
 class _Robust(Formulas):
@@ -71,6 +77,9 @@ class AbsoluteError(_Robust):
     loss_in_letters = "L = |y − F|"
     slope_in_letters = "−sign(y − F)"
 
+    def residual_text(self, digits: Digits, value: float) -> Shown:
+        return _unitless(digits).kept(value)
+
     def residual(self, row: RowFigures, done: int, k: int) -> Expression:
         return apply("sign", row.gap(done, k))
 
@@ -86,6 +95,9 @@ class Quantile(_Robust):
 
     def level(self, figures: Figures) -> Figure:
         return figures.setting("alpha")
+
+    def residual_text(self, digits: Digits, value: float) -> Shown:
+        return _unitless(digits).kept(value)
 
     def residual(self, row: RowFigures, done: int, k: int) -> Expression:
         alpha = self.level(row.figures)
@@ -123,7 +135,8 @@ class Huber(_Robust):
         return apply("clip", row.gap(done, k), self.delta(row.figures, done))
 
     def row_loss(self, row: RowFigures, done: int) -> Expression:
-        gap, delta, two = row.gap(done, 0), self.delta(row.figures, done), Literally("2")
+        """At the first δ, as `Trace.reported_loss` is."""
+        gap, delta, two = row.gap(done, 0), self.delta(row.figures, 0), Literally("2")
         if abs(gap.value) <= delta.value:
             return apply("square", gap) / two
         return delta * (apply("abs", gap) - delta / two)

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gbdt_app.lesson.expressions import Expression, Figure, Literally, apply, as_printed
+from gbdt_app.lesson.expressions import Expression, Figure, Literally, apply, evaluate
 from gbdt_app.lesson.figures import Figures, NodeFigures, RowFigures
 from gbdt_app.lesson.formulas.formulas import InLibraries
 from gbdt_app.lesson.formulas.log_loss import LogLoss
-from gbdt_app.lesson.printing import spelled_out
 from gbdt_engine._inspect import Floats
 
 
@@ -64,6 +63,4 @@ class SoftmaxLogLoss(LogLoss):
         return super().link_curve(scores - rest[:, None], k)
 
     def output_slips(self, leaf: NodeFigures) -> dict[str, float]:
-        is_capped = leaf.figures.trace.settings.max_delta_step is not None
-        whole = {} if is_capped else {"whole_newton_step": float(as_printed(spelled_out(leaf.newton_step)))}
-        return super().output_slips(leaf) | whole
+        return super().output_slips(leaf) | {"whole_newton_step": float(evaluate(leaf.newton_step))}

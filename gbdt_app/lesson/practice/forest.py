@@ -3,32 +3,32 @@
 import numpy as np
 
 from gbdt_app.lesson import grids
-from gbdt_app.lesson.arithmetic import core
-from gbdt_app.lesson.expressions import as_printed, inputs
+from gbdt_app.lesson.blocks import Block
 from gbdt_app.lesson.figures.forest import ForestRow, averages
 from gbdt_app.lesson.grids import Column, column_grid, figure_column
 from gbdt_app.lesson.practice.marking import Problem
 from gbdt_app.lesson.practice.weighed import WeighedMaker
-from gbdt_app.lesson.rows import ROWS_ON_SCREEN
-
-_MOST_TREES = 5
 
 
 class ForestMaker(WeighedMaker):
-    def problems(self) -> list[Problem | None]:
-        return [self.split(), self.output(), self.mean(), self.out_of_bag()]
-
     def steps(self, split: Problem) -> list[Problem | None]:
-        return [split, self.output(), self.out_of_bag()]
+        # One tree is no forest yet, and with the first one's outputs in print, out of bag could be read off.
+        if len(self.trace.rounds) == 1:
+            return [split, self.output()]
+        return [split, self.output(), self.out_of_bag() if self.round == 1 else self.mean()]
 
     def outcome(self) -> Problem:
         return self.mean()
+
+    def left_by_earlier_rounds(self, row: int) -> dict[str, float]:
+        own, header = averages(self.lesson).row(row), self.t("sheet.first_output")
+        return {self._of_class(header, k): own.tree_output(1, k).value for k in range(len(self.trace.start))}
 
     def givens(self) -> list[Column]:
         rows = [averages(self.lesson).row(row) for row in range(self.lesson.rows.count)]
         return [
             figure_column(self.t("sheet.drawn", round=done + 1), [row.weight(done) for row in rows])
-            for done in range(self._count)
+            for done in range(self.round - 1, self._count)
         ]
 
     def _ask(self, kind: str, row: str, k: int) -> str:
@@ -43,24 +43,16 @@ class ForestMaker(WeighedMaker):
         leaf = mixed[self._pick(len(mixed))]
         leaf = leaf.for_output(leaf.likeliest if lesson.target.owners else 0)
         output, rows = leaf.output, leaf.rows
-        if len(rows) <= ROWS_ON_SCREEN:
-            columns = [grids.row_column(lesson, rows), grids.target_column(lesson, rows)]
-            columns.append(figure_column(None, [*map(leaf.weight, rows)]))
-        else:
-            totals = leaf.class_weights if leaf.has_classes else inputs(output.expression)
-            columns = [figure_column(None, [each]) for each in (leaf.size, *totals)]
+        columns = [grids.row_column(lesson, rows), grids.target_column(lesson, rows)]
+        columns.append(figure_column(None, [*map(leaf.weight, rows)]))
         slips = {"repeats_ignored": float(lesson.data.observed[rows, leaf.k].mean())}
-        worked, answers = (
-            lesson.chapter.leaf_working(lesson, leaf),
-            [output.value, float(as_printed(core(output)))],
-        )
-        row = int(rows[self._pick(len(rows))])
-        prompt = self._ask("output", lesson.rows.id(row), leaf.k)
-        return self._problem("output", place, prompt, [column_grid(columns)], worked, answers, slips, row)
+        worked = [column_grid(columns), *lesson.chapter.leaf_working(lesson, leaf)]
+        prompt = self._ask("output", lesson.rows.id(int(rows[self._pick(len(rows))])), leaf.k)
+        return self._problem("output", place, prompt, worked, output.value, slips)
 
     @property
     def _count(self) -> int:
-        return min(len(self.trace.rounds), _MOST_TREES)
+        return len(self.trace.rounds)
 
     def _trees(self, row: ForestRow) -> tuple[int, list[Column], list[float]]:
         """The output to ask about, the trees' answers as columns, and those answers."""
@@ -76,9 +68,10 @@ class ForestMaker(WeighedMaker):
         score, slips = row.score(self._count, k), {"sum_not_mean": sum(outputs)}
         if lesson.target.classes:
             slips["majority"] = float(np.mean(np.array(outputs) > 0.5))
-        worked, answers = [lesson.arithmetic.line("", score)], [score.value, float(as_printed(core(score)))]
-        prompt = self._ask("mean", row.id, k)
-        return self._problem("mean", t("stage.model"), prompt, [column_grid(columns)], worked, answers, slips)
+        worked = list[Block]([column_grid(columns), lesson.arithmetic.line("", score)])
+        return self._problem(
+            "mean", t("stage.model"), self._ask("mean", row.id, k), worked, score.value, slips
+        )
 
     def out_of_bag(self) -> Problem | None:
         lesson, t, figures = self.lesson, self.t, averages(self.lesson)
@@ -88,6 +81,5 @@ class ForestMaker(WeighedMaker):
         k, columns, outputs = self._trees(row)
         columns.append(figure_column(None, [row.weight(done) for done in range(self._count)]))
         own, slips = row.oob(self._count, k), {"all_trees": float(np.mean(outputs))}
-        worked, answers = [lesson.arithmetic.line("", own)], [own.value, float(as_printed(core(own)))]
-        prompt = self._ask("oob", row.id, k)
-        return self._problem("oob", t("stage.oob"), prompt, [column_grid(columns)], worked, answers, slips)
+        worked = list[Block]([column_grid(columns), lesson.arithmetic.line("", own)])
+        return self._problem("oob", t("stage.oob"), self._ask("oob", row.id, k), worked, own.value, slips)

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gbdt_app.lesson.rows import ROWS_ON_SCREEN
 from gbdt_app.project import Project
 from gbdt_app.project.roles import why_identifier
 from gbdt_app.tables.table import Table
 from gbdt_app.tables.values import kind_of, series_of, values_of
-from gbdt_engine._inspect import Floats, Indices, Trace
+from gbdt_engine._inspect import Dataset, Floats, Indices, Trace
 
 _ROWS = (7, 8, 9)
 _MOST_COLUMNS = 4
@@ -19,6 +20,11 @@ _MOST_CLASSES = 3
 _MOST_CATEGORIES = 3
 _MOST_CODES = 12
 _BLUR = 0.3  # how far a value may stray from its source row's, as a share of the column's rows
+
+
+def is_hand_sized(data: Dataset) -> bool:
+    is_small = data.table_rows <= ROWS_ON_SCREEN and len(data.features) <= _MOST_COLUMNS
+    return is_small and len(data.classes) <= _MOST_CLASSES and not np.isnan(data.values).any()
 
 
 class Likeness:

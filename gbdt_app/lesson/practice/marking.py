@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
@@ -12,6 +12,7 @@ import numpy as np
 from gbdt_app.lesson.blocks import Block
 from gbdt_engine._inspect import round_by_hand
 
+RIGHT = ("right", "close")
 _DECIMALS = re.compile(r"[.,。](\d+)$")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 
@@ -21,58 +22,60 @@ class Problem:
     kind: str
     where: str
     prompt: str
-    facts: Sequence[Block]
     hint: str
     worked: Sequence[Block]
-    answers: tuple[float, ...]  # the model's figure, then what the other right ways of working lead to
+    answer: float
     decimals: int
-    mistakes: Mapping[str, Sequence[float]]  # what each usual slip gives, by each way of working
-    choices: Sequence[str] = ()  # when there are any, an answer is a place among them
-    scene: Callable[[], Sequence[Block]] = tuple  # the table and the tree, for a screen
+    mistakes: Mapping[str, float]  # what each usual slip gives
+    choices: Sequence[str] = ()  # when there are any, the answer is a place among them
     # Slips that are not worth asking for another decimal, but are named if the answer has one.
     near_misses: Mapping[str, float] = field(default_factory=dict)
 
-    def rounded(self, values: Iterable[float], decimals: int | None = None) -> list[float]:
-        kept = round_by_hand(np.array([*values]), self.decimals if decimals is None else decimals)
-        return list(dict.fromkeys((kept + 0.0).tolist()))
-
-    @property
-    def answer_texts(self) -> list[str]:
-        if self.choices:
-            return [" / ".join(self.choices[int(place)] for place in self.answers)]
-        return [f"{each:.{self.decimals}f}".replace("-", "−") for each in self.rounded(self.answers)]
+    def rounded(self, values: Iterable[float], more: int = 0) -> set[float]:
+        return set((round_by_hand(np.array([*values]), self.decimals + more) + 0.0).tolist())
 
     @property
     def answer_text(self) -> str:
-        return self.answer_texts[0]
+        if self.choices:
+            return self.choices[int(self.answer)]
+        return with_decimals(self.answer, self.decimals)
 
     @property
     def clashes(self) -> tuple[int, int]:
         """How many slips would be marked right, and how many pairs of slips look alike."""
-        right, slips = self.rounded(self.answers), [set(self.rounded(v)) for v in self.mistakes.values()]
-        alike = sum(bool(one & other) for one, other in combinations(slips, 2))
-        return sum(not slip.isdisjoint(right) for slip in slips), alike
+        slips = [self.rounded([value]) for value in self.mistakes.values()]
+        alike = sum(one == other for one, other in combinations(slips, 2))
+        return slips.count(self.rounded([self.answer])), alike
 
     def judge(self, typed: str) -> list[str]:
-        """ "right", "unreadable", "too_short", "wrong", or every usual mistake that gives this number."""
+        """One of `RIGHT`, "unreadable", "too_short", "wrong", or each usual mistake that gives the number."""
         if not (numbers := read_numbers(typed)):
             return ["unreadable"]
-        readings, finer = set(self.rounded(numbers)), set(self.rounded(numbers, self.decimals + 1))
-        if finer.isdisjoint([*self.rounded(self.answers), *self.rounded(self.answers, self.decimals + 1)]):
-            for name, value in self.near_misses.items():
-                if finer.intersection([*self.rounded([value]), *self.rounded([value], self.decimals + 1)]):
-                    return [name]
-        if readings.intersection(self.rounded(self.answers)):
+
+        def is_typed(value: float) -> bool:
+            return bool(self.rounded(numbers, 1) & (self.rounded([value]) | self.rounded([value], 1)))
+
+        near = [name for name, value in self.near_misses.items() if is_typed(value)]
+        if near and not is_typed(self.answer):
+            return near
+        readings, [right] = self.rounded(numbers), self.rounded([self.answer])
+        if right in readings:
             return ["right"]
         written = _DECIMALS.search(unicodedata.normalize("NFKC", typed).strip())
-        coarser = {each for digits in range(1, self.decimals) for each in self.rounded(self.answers, digits)}
-        is_coarse = not coarser.isdisjoint(numbers)
+        is_coarse = any(self.rounded([self.answer], -fewer) & {*numbers} for fewer in range(1, self.decimals))
         if is_coarse and written and len(written[1]) < self.decimals:
             return ["too_short"]
-        slips = [
-            name for name, values in self.mistakes.items() if readings.intersection(self.rounded(values))
-        ]
-        return slips or ["too_short" if is_coarse else "wrong"]
+        usual = {**self.near_misses, **self.mistakes}
+        if slips := [name for name, value in usual.items() if readings & self.rounded([value])]:
+            return slips
+        # A student rounds on the way, which can move the last digit.
+        if not self.choices and any(abs(each - right) < 1.5 * 10**-self.decimals for each in readings):
+            return ["close"]
+        return ["too_short" if is_coarse else "wrong"]
+
+
+def with_decimals(value: float, decimals: int) -> str:
+    return f"{round_by_hand(np.array([value]), decimals)[0] + 0.0:.{decimals}f}".replace("-", "−")
 
 
 def read_numbers(typed: str) -> list[float]:

@@ -1,8 +1,8 @@
-"""A student's own table, with questions that print nothing else, so that none gives another away."""
+"""A table with questions that print no figure of the fit, so that none gives another away."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from typing import Literal
 
 import numpy as np
 
@@ -13,17 +13,27 @@ from gbdt_app.lesson.cover import settings_in_words
 from gbdt_app.lesson.diagrams import tree_diagram
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
-from gbdt_app.lesson.practice import MAKERS
-from gbdt_app.lesson.practice.likeness import Likeness
-from gbdt_app.lesson.practice.maker import CHOICES, Maker
-from gbdt_app.lesson.practice.marking import Problem
+from gbdt_app.lesson.practice.adaboost import AdaBoostMaker
+from gbdt_app.lesson.practice.boosting import BoostingMaker
+from gbdt_app.lesson.practice.forest import ForestMaker
+from gbdt_app.lesson.practice.maker import Maker
+from gbdt_app.lesson.practice.marking import Problem, with_decimals
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_engine import InputError, Settings
-from gbdt_engine._inspect import Question, Trace, applies, prepare, train
+from gbdt_engine._inspect import MethodName, Question, Trace, applies, train
 
+# The steps of round 1, the steps of round 2, or the steps of round 1 and then a whole round unaided.
+Part = Literal["first", "later", "alone"]
+
+MAKERS: dict[MethodName, type[Maker]] = {
+    "classic": BoostingMaker,
+    "xgboost": BoostingMaker,
+    "adaboost": AdaBoostMaker,
+    "forest": ForestMaker,
+}
 _CARRIED = ("method", "learning_rate", "loss", "alpha", "reg_lambda", "positive_class")
-_PATIENCE = 600  # tables in a row that give no new sheet
+_CHOICES = 4
 _CLEAR_LEAD = 1.02  # of the best gain over the next, so that a calculator's rounding cannot swap them
 
 
@@ -34,58 +44,52 @@ class Sheet:
     problems: Sequence[Problem]
 
 
-def sheets(project: Project, trace: Trace, t: Translator, seed: int) -> Iterator[Sheet]:
-    """No two have the same answers. Refuses once it can find no more."""
-    random, likeness = np.random.RandomState(seed % 2**32), Likeness(project, trace)
-    settings, seen, last_found = _stumps(trace), set[tuple[str, ...]](), 0
-    for attempt in count():
-        if attempt > last_found + _PATIENCE:
-            raise InputError("too_few_sheets" if seen else "no_sheet", count=len(seen))
-        own = Project(likeness.table(random), project.target, settings)
-        sheet = _sheet(own, t, random.randint(2**31))
-        if sheet and (answers := tuple(each.answer_text for each in sheet.problems)) not in seen:
-            seen.add(answers)
-            last_found = attempt
-            yield sheet
-
-
-def _stumps(trace: Trace) -> Settings:
+def stumps(trace: Trace, part: Part) -> Settings:
+    """The model's settings, cut down to what can be worked by hand."""
     carried = {name: getattr(trace.settings, name) for name in _CARRIED if applies(name, trace.settings)}
-    rounds = 1 if len(trace.owners) > 1 else 2
+    rounds = 1 if part == "first" or (part == "alone" and len(trace.owners) > 1) else 2
     return Settings(**carried, task=trace.data.task.name, max_leaf_nodes=2, n_estimators=rounds)
 
 
-def _sheet(project: Project, t: Translator, seed: int) -> Sheet | None:
+def sheet_of(project: Project, t: Translator, seed: int, part: Part) -> Sheet | None:
     """None if the table has a tie, or anything else that a student could not settle."""
     try:
-        trace = train(prepare(project.table.frame, project.target, project.settings), project.settings)
+        trace = train(project.dataset(), project.settings)
     except InputError:  # such as a target that came out constant
         return None
-    trees, last = [tree for trees in trace.rounds for tree in trees], project.settings.n_estimators
+    begin, last = 2 if part == "later" else 1, project.settings.n_estimators
+    trees = [tree for trees in trace.rounds[begin - 1 :] for tree in trees]
     if len(trace.rounds) < last or any(len(tree.leaves()) < 2 or tree.splits[0].tie for tree in trees):
         return None
     lesson = open_lesson(trace, t)
-    decimals = 3 if trace.data.classes else 2  # a small learning rate barely moves a probability
-    first, final = (MAKERS[trace.settings.method](lesson, seed + n, [n], decimals) for n in (1, last))
-    questions = _shortlist(lesson, [tree.splits[0].question for tree in trees])
-    places = [Place("outputs", n, k) for n in range(1, last + 1) for k in range(len(trace.owners))]
+    first, final = (MAKERS[trace.settings.method](lesson, seed + n, n) for n in (begin, last))
+    places = [Place("outputs", n, k) for n in range(begin, last + 1) for k in range(len(trace.owners))]
+    questions = _shortlist(lesson, places[0], [tree.splits[0].question for tree in trees])
     if first.has_surprise() or not all(_has_clear_lead(lesson, place, questions) for place in places):
         return None
-    split = first.split(places[seed % len(trace.owners)], questions)
-    steps = first.steps(split) if split else [None]
-    problems = [*filter(None, steps), _whole_round(final, places[-len(trace.owners) :], questions)]
+    steps = first.steps(first.split(places[seed % len(trace.owners)], questions))
+    problems = [*filter(None, steps)]
+    if part == "alone":
+        problems.append(_whole_round(final, places[-len(trace.owners) :], questions))
     if None in steps or any(each.clashes[0] for each in problems):
         return None
-    # A key works from the facts that the sheet leaves out.
-    bare = [replace(each, facts=(), scene=tuple, worked=[*each.facts, *each.worked]) for each in problems]
-    return Sheet(project, _givens(lesson, first, questions), bare)
+    earlier = [first.left_by_earlier_rounds(row) for row in range(lesson.rows.count) if begin > 1]
+    in_print = [value for row in earlier for value in row.values()]
+    if any(each.rounded([each.answer]) & each.rounded(in_print) for each in problems if not each.choices):
+        return None
+    decimals = 2 + max(each.decimals for each in problems)
+    columns: list[grids.Column] = [
+        (header, [with_decimals(row[header], decimals) for row in earlier])
+        for header in next(iter(earlier), {})
+    ]
+    return Sheet(project, _givens(lesson, first, columns, questions), problems)
 
 
-def _shortlist(lesson: Lesson, asked: list[Question]) -> list[Question]:
+def _shortlist(lesson: Lesson, place: Place, asked: list[Question]) -> list[Question]:
     """What the trees ask, among near misses, so that a student works a few gains and not dozens."""
-    others = [each.question for each in lesson.node(Place("outputs"), 0).search.ranked(CHOICES + 1)]
+    others = [each.question for each in lesson.node(place, 0).search.ranked(_CHOICES + 1)]
     by_text = {lesson.rules.question_text(each): each for each in (*asked, *others)}
-    return sorted([*by_text.values()][: max(CHOICES, len(asked) + 1)], key=lambda q: (q.column, q.value))
+    return sorted([*by_text.values()][: max(_CHOICES, len(asked) + 1)], key=lambda q: (q.column, q.value))
 
 
 def _has_clear_lead(lesson: Lesson, place: Place, questions: list[Question]) -> bool:
@@ -103,25 +107,25 @@ def _whole_round(maker: Maker, places: list[Place], questions: list[Question]) -
     worked: list[Block] = []
     for place in places:
         split = maker.split(place, questions)
-        assert split
-        worked += [Text(split.where, "heading"), *split.facts, *split.worked, tree_diagram(lesson, place)]
+        worked += [Text(split.where, "heading"), *split.worked, tree_diagram(lesson, place)]
     prompt = t.sentences([t("sheet.whole_round", round=places[0].round), outcome.prompt])
     where = t("round_of", round=places[0].round, count=places[0].round)
-    worked += [*outcome.facts, *outcome.worked]
-    return replace(outcome, kind="round", where=where, prompt=prompt, facts=(), worked=worked)
+    return replace(outcome, kind="round", where=where, prompt=prompt, worked=[*worked, *outcome.worked])
 
 
-def _givens(lesson: Lesson, maker: Maker, questions: list[Question]) -> list[Block]:
+def _givens(
+    lesson: Lesson, maker: Maker, earlier: list[grids.Column], questions: list[Question]
+) -> list[Block]:
     t, rows = lesson.t, np.arange(lesson.rows.count)
     columns = [grids.row_column(lesson, rows), *grids.feature_columns(lesson, rows)]
-    table = grids.column_grid([*columns, grids.target_column(lesson, rows), *maker.givens()])
+    table = grids.column_grid([*columns, grids.target_column(lesson, rows), *earlier, *maker.givens()])
     settings = replace(lesson.settings, task=None, positive_class=None)
     named = {t("setting.method"): t(f"choice.{settings.method}")} | dict(settings_in_words(settings, t))
     if applies("reg_lambda", settings):
         named.setdefault(t("setting.reg_lambda"), "0")
     said = [t("sheet.predict", target=lesson.target.name)]
     said += [t("sheet.positive", label=lesson.target.label(0))] * (lesson.data.task.name == "binary")
-    said += [t("sheet.exact"), t("sheet.shortlist")]
+    said += [*maker.conventions(), t("sheet.exact"), t("sheet.shortlist")]
     choices = " · ".join(map(lesson.rules.question_text, questions))
     return [
         table,

@@ -42,10 +42,27 @@ def why_this_split(lesson: Lesson, place: Place, column: int | None) -> list[Blo
     if rival and rival.choice not in [each.question for each in ranked]:
         ranked.append(Candidate(rival.choice, node.gain(rival.choice).value))
     listed, floor = [], ranked[0].gain - replay.criterion.tolerance
-    for rank, (question, gain) in [*([(None, mine)] if made.forced else []), *enumerate(ranked)]:
+
+    def answers(question: Question) -> list[bool]:
+        return list(question.answers(lesson.data.values)[node.rows])
+
+    # The reader's threshold may differ from a listed one and still be the same cut.
+    alike = (
+        at
+        for at, (q, _) in enumerate(ranked)
+        if q.column == made.question.column and answers(q) == answers(made.question)
+    )
+    own_rank = next(alike, None) if made.forced else None
+    if own_rank is not None:
+        ranked[own_rank] = mine
+    for rank, (question, gain) in [
+        *([(None, mine)] if made.forced and own_rank is None else []),
+        *enumerate(ranked),
+    ]:
         sides = " / ".join(side.size.shown for side in node.sides(question))
         verdict = t("why_split.best") if rank == 0 else t("why_split.tied") if gain >= floor else ""
-        verdict = t("tree.forced") if rank is None else verdict
+        is_mine = made.forced and rank == own_rank
+        verdict = " · ".join(filter(None, [t("tree.forced"), verdict])) if is_mine else verdict
         figures = [node.gain(question), *([rival.figure(question)] if rival else [])]
         cells = [
             lesson.rules.question_text(question),
@@ -53,7 +70,7 @@ def why_this_split(lesson: Lesson, place: Place, column: int | None) -> list[Blo
             *(Shown.verbatim(each.shown.about, str(each.id)) for each in figures),
             verdict,
         ]
-        listed.append(GridRow(cells, "plain" if rank else "chosen"))
+        listed.append(GridRow(cells, "chosen" if is_mine or rank == 0 else "plain"))
     headers = [
         t("word.question"),
         t("why_split.sides"),

@@ -80,7 +80,10 @@ def _observed(lesson: Lesson, figure: Figure) -> list[Block]:
     if not lesson.target.classes:
         return worked
     label = lesson.target.label(figure.id.output)
-    return [*worked, Text(lesson.t("working.observed", label=label, value=given(figure.value)))]
+    return [
+        *worked,
+        Text(lesson.t("working.observed", label=label, target=lesson.target.name, value=given(figure.value))),
+    ]
 
 
 def _name(lesson: Lesson, figure: Figure) -> Parts:
@@ -96,7 +99,7 @@ def _name(lesson: Lesson, figure: Figure) -> Parts:
         }
     if kind in OF_A_QUESTION:
         facts["question"] = lesson.rules.question_text(question_of(figure.id))
-    facts["label"] = target.classes[k].text if kind in ("class_count", "class_weight") else target.label(k)
+    facts["label"] = target.class_name(k) if kind in ("class_count", "class_weight") else target.label(k)
     facts["tree"] = t("tree_number", round=done + (kind == "weight"))
     is_owned = target.owners and (
         kind in _OF_AN_OUTPUT or (kind in OF_A_NODE and len(lesson.trace.owners) > 1)

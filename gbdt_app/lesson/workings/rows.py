@@ -26,17 +26,21 @@ def row_working(lesson: Lesson, place: Place, row: int) -> list[Block]:
         ]
     if place.stage != "update":
         return [Text(name, "heading"), *residual_lines(lesson, place, row), *_about_round(lesson, place, row)]
-    worked = [row_in_leaf(lesson, place, row), line("", own.score(done, k))]
+    worked = [*row_in_leaf(lesson, place, row), line("", own.score(done, k))]
     if not lesson.outline.ends_round(place):
         return worked
     linked = [line("", own.prediction(done, k))] if lesson.formulas.has_link else []
     return [*worked, *linked, _loss(lesson, done)]
 
 
-def row_in_leaf(lesson: Lesson, place: Place, row: int) -> Block:
+def row_in_leaf(lesson: Lesson, place: Place, row: int) -> list[Block]:
+    """A leaf shows only the rows that it learned from, so the text says why any other is missing."""
     leaf = lesson.figures.row(row).leaf(place.round, place.output)
-    letter = leaf_letters(leaf.tree)[leaf.node]
-    return Text(lesson.t("working.row_in_leaf", row=lesson.rows.id(row), letter=letter), "heading")
+    facts = {"row": lesson.rows.id(row), "letter": leaf_letters(leaf.tree)[leaf.node]}
+    if lesson.replay(place).drawn[row]:
+        return [Text(lesson.t("working.row_in_leaf", **facts), "heading")]
+    why = "working.lands_held_out" if lesson.trace.held_out[row] else "working.lands_not_drawn"
+    return [Text(lesson.t("working.row_lands", **facts), "heading"), Text(lesson.t(why), "caption")]
 
 
 def residual_lines(lesson: Lesson, place: Place, row: int, label: str = "") -> list[Block]:
@@ -49,13 +53,6 @@ def residual_lines(lesson: Lesson, place: Place, row: int, label: str = "") -> l
 def _loss(lesson: Lesson, done: int) -> Block:
     before, after = map(lesson.figures.mean_loss, (done - 1, done))
     said = lesson.say("working.loss", loss=lesson.of_loss("name"), before=before, after=after)
-    shared = (lesson.formulas.round_figures(lesson.figures, each) for each in (done - 1, done))
-    for old, new in zip(*shared, strict=True):
-        if old.value != new.value:
-            said += (
-                lesson.t("sentence_separator"),
-                *lesson.say("working.shared_moves", symbol=old.symbol, before=old, after=new),
-            )
     return Sentence(said, "caption")
 
 

@@ -67,7 +67,7 @@ def _goal_names(lesson: Lesson, name: str) -> dict[int, str]:
     classes = lesson.target.classes
     if name == "own" or not classes:
         return {1: lesson.t("chart.certain")} if classes else {}
-    label = lesson.target.label(int(name))
+    label = classes[lesson.data.task.output_classes[int(name)]].text
     other = f"≠ {label}" if lesson.target.owners else f"= {classes[0].text}"
     return {1: f"{lesson.target.name} = {label}", 0: f"{lesson.target.name} {other}"}
 

@@ -13,7 +13,7 @@ from gbdt_app.lesson.outline import OPENING, Place
 from gbdt_app.lesson.phrases import terms
 from gbdt_app.locales import catalogue
 from gbdt_app.render.palette import colour_of, shape_of
-from gbdt_app.render.scenes.table import ROWS_A_PAGE
+from gbdt_app.render.scenes.table import ROWS_A_PAGE, longest_numbers
 
 _JOURNEYS = 3  # trees that the new row is seen to go down, before the picture of them all
 
@@ -78,6 +78,7 @@ def programme(lesson: Lesson, running: Running) -> dict[str, Any]:
         "roundCount": lesson.outline.round_count,
         "classes": [look(*tag) for tag in groups],
         "hasClasses": bool(lesson.target.classes),
+        "longestNumbers": longest_numbers(lesson),
         "columns": [lesson.rules.column_name(column) for column in range(len(lesson.data.features))],
         "target": lesson.target.name,
         "rowCount": lesson.rows.count,

@@ -39,6 +39,8 @@ def _sum(lesson: Lesson, rounds: Sequence[int], k: int, with_new_row: bool) -> d
             thumbnail["output"] = parts_html(["(", *label, ")"])
         trees.append(thumbnail)
     symbol, start = lesson.formulas.score_symbol, lesson.figures.start(k).shown
+    if with_new_row:  # or it could be taken for the row that the reader follows
+        symbol = f"{lesson.t('player.new_row')} · {symbol}"
     if not lesson.chapter.adds_trees:
         return {
             "start": parts_html([f"{symbol} = ", lesson.t("forest.mean_of")]),

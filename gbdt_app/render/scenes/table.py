@@ -1,5 +1,7 @@
 """The table pane, a page of rows at a time."""
 
+import math
+import re
 from typing import Any
 
 import numpy as np
@@ -7,11 +9,12 @@ import numpy as np
 from gbdt_app.lesson.chapters.moves import got_worse
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.moment import predicted_columns
+from gbdt_app.lesson.numbers import Shown, given
 from gbdt_app.lesson.outline import Place
 from gbdt_engine._inspect import Floats, Indices
 
 ROWS_A_PAGE = 30
-_LONGEST_CELL = 40
+_LONGEST_CELL, _LONGEST_NUMBER = 40, 9
 
 
 def _page_rows(lesson: Lesson, page: str) -> Indices:
@@ -20,8 +23,36 @@ def _page_rows(lesson: Lesson, page: str) -> Indices:
 
 
 def _cells(lesson: Lesson, values: Floats) -> list[str]:
-    texts = (lesson.rules.cell_text(column, value) for column, value in enumerate(values))
-    return [text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…" for text in texts]
+    return [
+        _fitted(lesson.rules.cell_text(column, value), value if feature.kind == "number" else math.nan)
+        for column, (feature, value) in enumerate(zip(lesson.data.features, values, strict=True))
+    ]
+
+
+def _fitted(text: str, number: float) -> str:
+    """A long number is rounded, since cutting off its end would drop its exponent or change its size."""
+    if len(text) <= _LONGEST_NUMBER or math.isnan(number):
+        return text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…"
+    rounded = re.sub(r"e\+?(-?)0*", r"e\1", f"{number:.4g}")
+    return Shown(rounded, float(rounded) == number).about
+
+
+def longest_numbers(lesson: Lesson) -> list[list[str]]:
+    """For each column and then the target. The player sizes a column by its first rows and by these."""
+    columns = [
+        *zip(lesson.data.values, (each.kind == "number" for each in lesson.data.features), strict=True),
+        (lesson.data.observed[:, 0], not lesson.target.classes),
+    ]
+    return [[*map(_as_cell, _extremes(values))] if is_number else [] for values, is_number in columns]
+
+
+def _extremes(values: Floats) -> list[float]:
+    known = values[np.isfinite(values) & (values != 0)]
+    return [known.min(), known.max(), known[np.abs(known).argmin()]] if len(known) else []
+
+
+def _as_cell(number: float) -> str:
+    return _fitted(str(given(number)), number)
 
 
 def class_places(lesson: Lesson) -> Indices:
@@ -35,7 +66,10 @@ def cells_page(lesson: Lesson, page: str) -> list[dict[str, Any]]:
         {
             "class": int(classes[row]),
             "cells": _cells(lesson, lesson.data.values[:, row]),
-            "target": lesson.target.cell_text(row),
+            "target": _fitted(
+                lesson.target.cell_text(row),
+                math.nan if lesson.target.classes else lesson.data.observed[row, 0],
+            ),
             "isHeldOut": bool(lesson.trace.held_out[row]),
         }
         for row in _page_rows(lesson, page)

@@ -20,10 +20,16 @@ def _open_one(current: Visitor) -> Challenge | None:
     return next((each for each in CHALLENGES if each.is_open_in(current.project)), None)
 
 
-def _start(current: Visitor, challenge: Challenge) -> None:
+def _begun(current: Visitor, challenge: Challenge) -> Work | None:
+    begun = (work for work in current.shelf if work.origin == "challenge")
+    return next((work for work in begun if challenge.is_open_in(work.project)), None)
+
+
+def _start(current: Visitor, challenge: Challenge, begun: Work | None = None) -> None:
     """A challenge has a table and settings of its own. `borrowing.py` goes back to those from before it."""
     before = current.before_challenge if current.work.origin == "challenge" else current.work
-    current.open(Work(challenge.start, current.t("shelf.challenge"), "challenge", recipe=challenge.recipe))
+    fresh = Work(challenge.start, current.t("shelf.challenge"), "challenge", recipe=challenge.recipe)
+    current.open(begun or fresh)
     current.before_challenge = before
 
 
@@ -57,5 +63,9 @@ def show(current: Visitor) -> None:
         with column:
             display.show([Text(t(f"challenge.{each.name}.name"), "heading"), Text(each.task(t))])
             st.space("stretch")
-            start = guarded(_start, current, each)
-            st.button(t("challenge.start"), f"start-{each.name}", on_click=start, type="primary")
+            begun = _begun(current, each)
+            label, start = (
+                t("challenge.go_on" if begun else "challenge.start"),
+                guarded(_start, current, each, begun),
+            )
+            st.button(label, f"start-{each.name}", on_click=start, type="primary")

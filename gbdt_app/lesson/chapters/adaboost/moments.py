@@ -7,13 +7,13 @@ import numpy as np
 from gbdt_app.lesson.advice import notes_at
 from gbdt_app.lesson.blocks import Block, Sentence
 from gbdt_app.lesson.chapters.adaboost.workings import of_row
-from gbdt_app.lesson.chapters.ending import rows_right
 from gbdt_app.lesson.chapters.splits import split_moment
 from gbdt_app.lesson.chapters.weighed import score_columns
 from gbdt_app.lesson.figures.adaboost import ballots
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.moment import Beat, Column, Moment, Picture
 from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.results import are_right
 from gbdt_app.lesson.whys.least_error import less_wrong
 from gbdt_app.lesson.workings.nodes import leaf_working
 from gbdt_engine._inspect import leaf_letters
@@ -119,7 +119,7 @@ def say(lesson: Lesson, place: Place) -> Moment:
 def update(lesson: Lesson, place: Place) -> Moment:
     figures, done, row = ballots(lesson), place.round, lesson.rows.example
     facts = {"rate": figures.rate, "say": figures.say(done), "label": lesson.target.label(0)}
-    right = rows_right(lesson, done, ~lesson.trace.held_out)
+    right = int(are_right(lesson.trace, done)[figures.training].sum())
     before = Picture(score_columns(lesson, done - 1), row=row, tree="outputs", charted=None, done=done - 1)
     working: list[Block] = [*map(lesson.note, notes_at(lesson, place)), *of_row(lesson, place, row)]
     return Moment(
@@ -143,9 +143,15 @@ def reweigh(lesson: Lesson, place: Place) -> Moment:
     facts = {"row": own.id, "before": own.weight(done - 1), "after": own.weight(done)}
     before = replace(lesson.chapter.standing(lesson, place), tree="outputs", marks_wrong=True, row=row)
     before = replace(before, is_added=True, done=done)
+    told = "adaboost.reweigh.told"
+    if figures.ending(done):
+        told = "adaboost.reweigh.ended"
+    elif own.weight(done - 1).shown == own.weight(done).shown:
+        is_rounded = lesson.settings.decimals is not None
+        told = "adaboost.reweigh.rounded_away" if is_rounded else "adaboost.reweigh.too_small"
     return Moment(
         lesson.t("adaboost.reweigh.title"),
-        [lesson.say("adaboost.reweigh.ended" if figures.ending(done) else "adaboost.reweigh.told", **facts)],
+        [lesson.say(told, **facts)],
         "tree",
         replace(before, columns=[*before.columns, Column("weight", done, 0)], swells=True),
         of_row(lesson, place, row),

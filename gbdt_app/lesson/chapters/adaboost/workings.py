@@ -28,7 +28,7 @@ def of_row(lesson: Lesson, place: Place, row: int) -> list[Block]:
             line(lesson.target.owner_or(k, ""), each)
             for each in (own.score(done, k), own.prediction(done, k))
         ]
-        return [row_in_leaf(lesson, place, row), *lines]
+        return [*row_in_leaf(lesson, place, row), *lines]
     if lesson.trace.held_out[row]:
         return [Text(name, "heading"), Sentence(lesson.say("working.held_out"), "caption")]
     done -= place.stage != "reweigh"

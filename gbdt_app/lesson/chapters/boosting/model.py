@@ -7,6 +7,8 @@ from gbdt_app.lesson.diagrams import model_diagram
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.prediction import Prediction
+from gbdt_app.lesson.printing import as_text
+from gbdt_app.lesson.results import result
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -14,11 +16,10 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 def step(lesson: Lesson, place: Place) -> Step:
     t, count = lesson.t, lesson.outline.round_count
     rate, row = lesson.figures.rate.shown, lesson.rows.example
-    first, last = (lesson.figures.mean_loss(done).shown.about for done in (0, count))
     sentences = [
+        t.sentences([*map(as_text, result(lesson))]),
         lesson.of_loss("model.sum", count=count, rate=rate, label=lesson.target.label(place.output)),
         why_stopped(lesson),
-        t("model.loss", loss=lesson.of_loss("name"), before=first, after=last),
     ]
     terms = [
         f"{rate} × γ{str(number).translate(_SUBSCRIPTS)}" for number in sorted({1, min(2, count), count})

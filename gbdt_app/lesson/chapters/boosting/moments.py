@@ -66,11 +66,11 @@ def residuals(lesson: Lesson, place: Place) -> Moment:
 
 def outputs(lesson: Lesson, place: Place) -> Moment:
     tree = lesson.replay(place).tree
-    strongest, whose = strongest_leaf(lesson, place)
+    strongest, said = strongest_leaf(lesson, place)
     now = replace(standing(lesson, place), focus=strongest.path)
     sentences = [
         lesson.say_of_loss("stage.outputs"),
-        lesson.say("outputs.largest", leaves=whose, output=strongest.output),
+        said,
     ]
     return Moment(
         lesson.t("outputs.title"),

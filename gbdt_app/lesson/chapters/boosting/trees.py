@@ -7,6 +7,7 @@ from gbdt_app.lesson.grids import leaves_grid
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.numbers import given
 from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.printing import Parts, as_text
 from gbdt_engine._inspect import leaf_letters
 
 LEAVES_WRITTEN_OUT = 4
@@ -47,25 +48,34 @@ def split_step(lesson: Lesson, place: Place) -> Step:
     return Step(lesson.kicker(place), title, sentences, blocks, lambda: appendix)
 
 
-def strongest_leaf(lesson: Lesson, place: Place) -> tuple[NodeFigures, str]:
-    """And the names of all the leaves that show its output, which a reader cannot tell apart."""
+def strongest_leaf(lesson: Lesson, place: Place) -> tuple[NodeFigures, Parts]:
+    """And a sentence that names every leaf whose output shows as just as large, in either direction."""
     t, letters = lesson.t, leaf_letters(lesson.replay(place).tree)
     leaves = [lesson.node(place, leaf) for leaf in letters]
     shown = max((leaf.output for leaf in leaves), key=lambda output: abs(output.value)).shown
-    first, *others = tied = [leaf for leaf in leaves if leaf.output.shown == shown]
-    named = [letters[leaf.node] for leaf in tied[:_MOST_NAMED]] + ["…"] * (len(tied) > _MOST_NAMED)
-    return first, t("outputs.leaves" if others else "outputs.leaf", letters=named)
+    tied = [leaf for leaf in leaves if leaf.output.shown == shown]
+    opposed = [leaf for leaf in leaves if leaf.output.shown == shown.negated != shown]
+
+    def named(group: list[NodeFigures]) -> str:
+        listed = [letters[leaf.node] for leaf in group[:_MOST_NAMED]] + ["…"] * (len(group) > _MOST_NAMED)
+        return t("outputs.leaves" if len(group) > 1 else "outputs.leaf", letters=listed)
+
+    facts = {"leaves": named(tied), "output": tied[0].output}
+    if opposed:
+        return tied[0], lesson.say(
+            "outputs.largest_both", others=named(opposed), other=opposed[0].output, **facts
+        )
+    return tied[0], lesson.say("outputs.largest", **facts)
 
 
 def outputs_step(lesson: Lesson, place: Place) -> Step:
     t, settings, tree, count = lesson.t, lesson.settings, lesson.replay(place).tree, len(lesson.trace.start)
     letters = leaf_letters(tree)
-    strongest, whose = strongest_leaf(lesson, place)
     facts = {"reg_lambda": given(settings.reg_lambda), "count": count, "fewer": count - 1}
     sentences = [
         lesson.of_loss("outputs.why"),
         lesson.of_loss(f"outputs.how.{settings.method}", **facts),
-        t("outputs.largest", leaves=whose, output=strongest.output.shown.about),
+        as_text(strongest_leaf(lesson, place)[1]),
     ]
     written_out = list(letters) if len(letters) <= LEAVES_WRITTEN_OUT else [lesson.focus_leaf(place)]
     blocks: list[Block] = [tree_diagram(lesson, place)]

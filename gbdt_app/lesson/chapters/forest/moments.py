@@ -138,7 +138,7 @@ def row_working(lesson: Lesson, place: Place, row: int) -> list[Block]:
     k = int(lesson.data.class_of_row[row]) if lesson.target.owners else 0
     heading, label = Text(lesson.row_name(row), "heading"), lesson.target.owner_or(k, "")
     if place.stage == "update":
-        return [row_in_leaf(lesson, place, row), line(label, own.score(done, k), done > MOST_TERMS)]
+        return [*row_in_leaf(lesson, place, row), line(label, own.score(done, k), done > MOST_TERMS)]
     if lesson.trace.held_out[row]:
         return [heading, Sentence(lesson.say("working.held_out"), "caption")]
     if place.stage != "oob":

@@ -1,0 +1,71 @@
+"""Finds a table that makes a fair sheet: for each student of a class, for the worksheet, and for Practice."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count
+from typing import get_args
+
+import numpy as np
+
+from gbdt_app.lesson.blocks import Text
+from gbdt_app.lesson.practice.exercise import exercise
+from gbdt_app.lesson.practice.likeness import Likeness, is_hand_sized
+from gbdt_app.lesson.practice.sheet import Part, Sheet, sheet_of, stumps
+from gbdt_app.locales import Translator
+from gbdt_app.project import Project
+from gbdt_engine import InputError
+from gbdt_engine._inspect import Trace
+
+LEVELS: tuple[Part, ...] = get_args(Part)  # addresses name these
+_PATIENCE = 600  # tables in a row that give no new sheet
+_TRIES_ON_OWN_TABLE = 5
+
+
+def class_sheets(project: Project, trace: Trace, t: Translator, seed: int) -> Iterator[Sheet]:
+    return _sheets(project, trace, t, np.random.RandomState(seed % 2**32), "alone")
+
+
+def practice_sheet(project: Project, trace: Trace, t: Translator, seed: int, level: Part) -> Sheet:
+    """Only level 1 may use the reader's table. Level 2 prints scores, which would give level 1 away."""
+    return _one_sheet(project, trace, t, [seed % 2**32, 1 + LEVELS.index(level)], level, level == "first")
+
+
+def worksheet(project: Project, trace: Trace, t: Translator, seed: int, part: Part) -> Sheet:
+    return _one_sheet(project, trace, t, [seed % 2**32, 1 + len(LEVELS)], part, True)
+
+
+def _one_sheet(
+    project: Project, trace: Trace, t: Translator, seeds: list[int], part: Part, may_be_own: bool
+) -> Sheet:
+    """Each use has a second seed of its own, so that no student can look up a class set's sheet in it."""
+    random = np.random.RandomState(seeds)
+    own = replace(project, settings=stumps(trace, part), forced=())
+    for _ in range(_TRIES_ON_OWN_TABLE * (may_be_own and is_hand_sized(trace.data))):
+        if sheet := sheet_of(own, t, random.randint(2**31), part):
+            return sheet
+    with suppress(InputError):
+        return _introduced(next(_sheets(project, trace, t, random, part)), t("sheet.like_yours"))
+    other = exercise(seeds[0], trace.data.task.name, trace.settings, t)
+    return _introduced(next(_sheets(other, other.train(), t, random, part)), t("sheet.unlike_yours"))
+
+
+def _introduced(sheet: Sheet, sentence: str) -> Sheet:
+    return replace(sheet, givens=[Text(sentence, "caption"), *sheet.givens])
+
+
+def _sheets(
+    project: Project, trace: Trace, t: Translator, random: np.random.RandomState, part: Part
+) -> Iterator[Sheet]:
+    """No two have the same answers. Refuses once it can find no more."""
+    likeness, settings = Likeness(project, trace), stumps(trace, part)
+    seen, last_found = set[tuple[str, ...]](), 0
+    for attempt in count():
+        if attempt > last_found + _PATIENCE:
+            raise InputError("too_few_sheets" if seen else "no_sheet", count=len(seen))
+        own = Project(likeness.table(random), project.target, settings)
+        sheet = sheet_of(own, t, random.randint(2**31), part)
+        if sheet and (answers := tuple(each.answer_text for each in sheet.problems)) not in seen:
+            seen.add(answers)
+            last_found = attempt
+            yield sheet

@@ -1,0 +1,171 @@
+"""Advice that the engine has tried. Each piece is a note with `changes` to the settings, and their result.
+
+A trial is a fit of its own. Where that would be slow, it runs fewer rounds, or none and gives no advice.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations, pairwise
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from gbdt_app.lesson.formulas import formulas_for
+from gbdt_app.lesson.numbers import given, short
+from gbdt_app.lesson.results import right_counts
+from gbdt_app.project import costs, limits
+from gbdt_app.project.opening import HELD_OUT_SHARE
+from gbdt_engine import InputError, Settings
+from gbdt_engine._inspect import DEFAULTS, Floats, Note, Trace, applies, begin, train
+
+_TRIAL_SECONDS = 0.25
+_GENTLE_CAP = 2.0
+_BLOCKING = ("min_child_weight", "gamma", "min_samples_leaf", "reg_lambda")
+_RISES = ("overshoot", "step_too_long", "huber_rise", "quantile_rise")
+_TRIALS: WeakKeyDictionary[Trace, dict[Settings, Trace | None]] = WeakKeyDictionary()
+
+
+def _affordable_rounds(trace: Trace, **changes: Any) -> int:
+    one_round = replace(replace(trace.settings, **changes), n_estimators=1)
+    return int(_TRIAL_SECONDS / costs.of_fit(trace.data, one_round))
+
+
+def whole_trial(trace: Trace, **changes: Any) -> Trace | None:
+    """The model with these changes. None if it is slow to fit, or if the app would refuse it."""
+    settings, trials = replace(trace.settings, **changes), _TRIALS.setdefault(trace, {})
+    if settings not in trials:
+        trials[settings] = None
+        with suppress(InputError):
+            limits.check_work(trace.data, settings)
+            if settings.n_estimators <= _affordable_rounds(trace, **changes):
+                trials[settings] = train(trace.data, settings, trace.forced)
+    return trials[settings]
+
+
+def _trial(trace: Trace, **changes: Any) -> Trace | None:
+    """As many of the model's rounds as are quick to fit."""
+    rounds = min(len(trace.rounds), _affordable_rounds(trace, **changes))
+    return whole_trial(trace, **changes, n_estimators=rounds) if rounds else None
+
+
+def is_rise(trace: Trace, before: float, after: float) -> bool:
+    return formulas_for(trace.loss).is_rise(before, after, trace.data.observed)
+
+
+def _is_lower(trace: Trace, old: float, new: float) -> bool:
+    """By enough to show in the figures that the advice prints."""
+    return is_rise(trace, new, old) and short(new).number < short(old).number
+
+
+def for_note(trace: Trace, note: Note) -> list[Note]:
+    settings, number = trace.settings, note.details.get("round", 1)
+    if note.code in _RISES:
+        rates = [float(f"{settings.learning_rate / by:.12g}") for by in (2, 4, 8)]
+        cap = min(_GENTLE_CAP, (settings.max_delta_step or 2 * _GENTLE_CAP) / 2)
+        caps = [cap] if note.code == "overshoot" else []
+        return [
+            *_without_a_rise(trace, number, "try_lower_rate", "learning_rate", rates),
+            *_without_a_rise(trace, number, "try_cap_outputs", "max_delta_step", caps),
+        ]
+    if note.code == "rise_by_subsample":
+        return _without_a_rise(trace, number, "try_all_rows", "subsample", [1.0])
+    if note.code == "rise_by_rounding" or note.code.startswith("rounding_"):
+        return _with_lower_loss(trace, "try_exact", decimals=None)
+    if note.code == "blocked":
+        return [Note("try_unblock", changes={name: DEFAULTS[name] for name in note.details["codes"]})]
+    if note.code in ("stuck", "stumps_stuck"):
+        return more_leaves(trace)
+    return _with_more_right(trace) if note.code == "start_outweighs" else []
+
+
+def _without_a_rise(trace: Trace, number: int, code: str, name: str, values: Iterable[float]) -> list[Note]:
+    for value in values:
+        if (new := _trial(trace, **{name: value})) and len(new.rounds) >= number:
+            losses = new.training_losses
+            if _is_lower(trace, losses[0], losses[-1]) and not any(
+                is_rise(trace, *pair) for pair in pairwise(losses)
+            ):
+                return [Note(code, changes={name: value}, value=given(value), count=len(new.rounds))]
+    return []
+
+
+def _with_lower_loss(trace: Trace, code: str, **changes: Any) -> list[Note]:
+    """The two models are compared after the same number of rounds."""
+    if not (new := _trial(trace, **changes)):
+        return []
+    count = len(new.rounds)
+    before, after = trace.training_losses[count], new.training_losses[count]
+    figures = {
+        "before": short(before).about,
+        "after": short(after).about,
+        "value": next(iter(changes.values())),
+    }
+    return [Note(code, changes=changes, count=count, **figures)] if _is_lower(trace, before, after) else []
+
+
+def more_leaves(trace: Trace) -> list[Note]:
+    caps = (cap for cap in (4, 8, 16) if cap > trace.settings.max_leaf_nodes)
+    tried = (_with_lower_loss(trace, "try_more_leaves", max_leaf_nodes=cap) for cap in caps)
+    return next(filter(None, tried), [])
+
+
+def blocking_settings(trace: Trace) -> list[str]:
+    """The fewest that, set back to their defaults, let the first round ask a question."""
+    settings = trace.settings
+    own = [
+        name for name in _BLOCKING if applies(name, settings) and getattr(settings, name) != DEFAULTS[name]
+    ]
+    for names in (names for count in range(1, len(own) + 1) for names in combinations(own, count)):
+        new = whole_trial(trace, n_estimators=1, **{name: DEFAULTS[name] for name in names})
+        if new and any(len(tree.leaves()) > 1 for tree in new.rounds[0]):
+            return list(names)
+    return []
+
+
+def _more_trees(trace: Trace, times: Iterable[int]) -> Iterator[Trace]:
+    """Only a model that ran out of trees can use more."""
+    count = trace.settings.n_estimators
+    for each in times if trace.stopped_by == "n_estimators" else ():
+        if new := whole_trial(trace, n_estimators=each * count):
+            yield new
+
+
+def _with_more_right(trace: Trace) -> list[Note]:
+    """Of the held-out rows if there are any, since memorising would pass on the others."""
+    rows = trace.held_out if trace.held_out.any() else ~trace.held_out
+    code = "try_more_trees_held_out" if trace.held_out.any() else "try_more_trees"
+    _, before = right_counts(trace, rows)
+    for new in _more_trees(trace, (2, 5, 10)):
+        if (after := right_counts(new, rows)[1]) > before:
+            count = new.settings.n_estimators
+            return [Note(code, changes={"n_estimators": count}, value=count, before=before, after=after)]
+    return []
+
+
+def after_the_last_round(trace: Trace) -> list[Note]:
+    if trace.stopped_by == "chance" and len(trace.rounds) > 1:
+        return more_leaves(trace)
+    if trace.best_round != len(trace.rounds) or not applies("learning_rate", trace.settings):
+        return []
+    for new in _more_trees(trace, [2]):
+        before, after = (_held_out_losses(each)[-1] for each in (trace, new))
+        if _is_lower(trace, before, after):
+            count = new.settings.n_estimators
+            figures: dict[str, Any] = {"before": short(before).about, "after": short(after).about}
+            return [Note("try_going_on", changes={"n_estimators": count}, value=count, **figures)]
+    return []
+
+
+def _held_out_losses(trace: Trace) -> Floats:
+    assert trace.held_out_losses is not None
+    return trace.held_out_losses
+
+
+def holding_out(trace: Trace) -> dict[str, Any] | None:
+    """The change that tests a model which holds no rows out, if its table can spare any."""
+    changes = {"validation_fraction": HELD_OUT_SHARE}
+    with suppress(InputError):
+        if not trace.held_out.any():
+            begin(trace.data, replace(trace.settings, validation_fraction=HELD_OUT_SHARE))
+            return changes
+    return None
