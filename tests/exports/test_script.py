@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 import numpy as np
 import pytest
 import xgboost
+from sklearn import ensemble
 
 from gbdt_app.exports import export
 from gbdt_app.exports.job import Job
@@ -117,6 +118,30 @@ def test_the_script_agrees(task, method, settings):
 )
 def test_so_does_that_of_adaboost_and_of_a_forest(method, task):
     assert_agrees_in_training(mixed(task, method=method, validation_fraction=0.2))
+
+
+def test_adaboost_asks_for_samme_where_the_default_is_samme_r(monkeypatch):
+    fitted_with, current = [], ensemble.AdaBoostClassifier
+
+    class Before16:
+        """The installed estimator, with the setting that it had before scikit-learn 1.6."""
+
+        def __init__(self, *arguments, **settings):
+            self.inner, self.settings = current(*arguments, **settings), {"algorithm": "SAMME.R"}
+
+        def get_params(self):
+            return self.settings
+
+        def set_params(self, **settings):
+            self.settings |= settings
+
+        def fit(self, x, y):
+            fitted_with.append(self.settings["algorithm"])
+            vars(self).update(vars(self.inner.fit(x, y)))
+
+    monkeypatch.setattr(ensemble, "AdaBoostClassifier", Before16)
+    run(mixed("binary", method="adaboost"))
+    assert fitted_with == ["SAMME"]
 
 
 def test_a_first_tree_that_scikit_learn_would_refuse_is_refused_here():
