@@ -1,7 +1,8 @@
 """Trees that another library grew: its kinds of question, and its trees played over a table."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from typing import Self
 
 import numpy as np
 
@@ -38,19 +39,24 @@ class BelowInFloat32(Question):
 
 
 class Among(Question):
-    """`value` is a whole number, with a bit for each category that answers yes."""
+    """Whether a cell is one of a set of categories."""
+
+    _codes: tuple[int, ...]
+
+    @classmethod
+    def of(cls, column: int, codes: Iterable[int]) -> Self:
+        """`value` only tells one set from another. It is part of figures' ids, so it must stay short."""
+        ordered = tuple(sorted(codes))
+        question = cls(column, "equals", abs(hash(ordered)))
+        question._codes = ordered
+        return question
 
     @property
     def codes(self) -> tuple[int, ...]:
-        return _bits_of(int(self.value))
+        return self._codes
 
     def answers(self, values: Floats) -> Mask:
         return np.isin(values[self.column], self.codes)
-
-
-@lru_cache(maxsize=4096)
-def _bits_of(number: int) -> tuple[int, ...]:
-    return tuple(place for place in range(number.bit_length()) if number >> place & 1)
 
 
 @dataclass(frozen=True, eq=False)

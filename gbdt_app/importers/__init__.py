@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from gbdt_app.importers import lightgbm, scikit_learn, xgboost
 from gbdt_app.importers.dump import Dump
-from gbdt_app.importers.rows import as_frame, dataset, in_models_order
+from gbdt_app.importers.rows import Places, as_frame, dataset, in_models_order
 from gbdt_app.importers.trees import library_tree
 from gbdt_engine import InputError, Settings
 from gbdt_engine._inspect import LOSSES, Dataset, Floats, LibraryMethod, Model, Trace, replayed
@@ -42,8 +42,8 @@ def imported(fitted: Any, table: Any, y: Any) -> LibraryModel:
     if not dump.rounds:
         raise InputError("model_not_fitted", model=type(fitted).__name__)
     frame = in_models_order(table, dump)
-    data, by_code = dataset(frame, y, dump)
-    trace = _trace(dump, data, {column: len(own) for column, own in by_code.items()})
+    data, places = dataset(frame, y, dump)
+    trace = _trace(dump, data, places)
     _check(dump, frame if isinstance(table, pd.DataFrame) else np.asarray(table), trace.scores[-1])
     return LibraryModel(trace, frame.index)
 
@@ -64,7 +64,7 @@ def _dump(fitted: Any, table: Any) -> Dump:
     raise InputError("model_not_supported", model=type(fitted).__name__)
 
 
-def _trace(dump: Dump, data: Dataset, code_counts: dict[int, int]) -> Trace:
+def _trace(dump: Dump, data: Dataset, places: Places) -> Trace:
     settings = Settings(
         learning_rate=dump.rate, n_estimators=len(dump.rounds), reg_lambda=dump.reg_lambda, alpha=dump.alpha
     )
@@ -77,7 +77,7 @@ def _trace(dump: Dump, data: Dataset, code_counts: dict[int, int]) -> Trace:
     rate = dump.rate if dump.is_shrunk else None
     rounds = tuple(
         tuple(
-            library_tree(nodes, data, code_counts, rate, float(own))
+            library_tree(nodes, data, places, rate, float(own))
             for nodes, own in zip(trees, parts, strict=True)
         )
         for trees, parts in zip(dump.rounds, folded, strict=True)

@@ -11,6 +11,8 @@ from gbdt_app.importers.dump import Categories, Dump, Fork
 from gbdt_engine import InputError
 from gbdt_engine._inspect import TASKS, Dataset, Feature, distinct_values, encode, label_text
 
+Places = dict[int, dict[int, int]]  # by category column: each of the library's codes → ours
+
 
 def as_frame(table: Any, names: Sequence[Hashable] | None = None) -> pd.DataFrame:
     """An array's columns go by their place."""
@@ -42,11 +44,14 @@ def in_models_order(table: Any, dump: Dump) -> pd.DataFrame:
     return frame[[own[name] for name in names]]
 
 
-def dataset(frame: pd.DataFrame, y: Any, dump: Dump) -> tuple[Dataset, dict[int, list[Any]]]:
-    """With each category column's list, by the library's codes."""
+def dataset(frame: pd.DataFrame, y: Any, dump: Dump) -> tuple[Dataset, Places]:
     by_code = _categories(frame, dump)
     features = tuple(
-        Feature(name, "category", tuple(dict.fromkeys([*by_code[at], *distinct_values(frame[name]), None])))
+        Feature(
+            name,
+            "category",
+            tuple(dict.fromkeys([*by_code[at].values(), *distinct_values(frame[name]), None])),
+        )
         if at in by_code
         else Feature(name, "number")
         for at, name in enumerate(frame)
@@ -70,7 +75,8 @@ def dataset(frame: pd.DataFrame, y: Any, dump: Dump) -> tuple[Dataset, dict[int,
     else:
         observed = Feature(target, "number").encode(pd.Series(labels, name=target))[:, None]
     numbers = np.arange(1, len(frame) + 1)
-    return Dataset(target, task, features, encode(features, frame), observed, numbers, len(frame)), by_code
+    places = {at: {code: place for place, code in enumerate(own)} for at, own in by_code.items()}
+    return Dataset(target, task, features, encode(features, frame), observed, numbers, len(frame)), places
 
 
 def _is_reordered(labels: "pd.Index[Any]", rows: "pd.Index[Any]") -> bool:
@@ -94,18 +100,19 @@ def _check_classes(labels: "pd.Series[Any]", codes: Any, classes: tuple[Any, ...
         raise InputError("y_lacks_classes", classes=absent)
 
 
-def _categories(frame: pd.DataFrame, dump: Dump) -> dict[int, list[Any]]:
+def _categories(frame: pd.DataFrame, dump: Dump) -> dict[int, dict[int, Any]]:
+    """By column: the category of each code. Where the cells are the codes, only those that trees ask about."""
     typed = [at for at, name in enumerate(frame) if frame[name].dtype == "category"]
     if dump.categories_in_order and len(typed) != len(dump.categories_in_order):
         raise InputError("category_columns_differ", count=len(typed), expected=len(dump.categories_in_order))
     named = dump.categories | dict(zip(typed, dump.categories_in_order, strict=False))
-    largest = dict.fromkeys((column for column, own in named.items() if own is None), 0)
-    for node in (node for trees in dump.rounds for nodes in trees for node in nodes) if largest else ():
-        if isinstance(node, Fork) and isinstance(node.rule, Categories) and node.column in largest:
-            largest[node.column] = max(largest[node.column], *node.rule.listed)
+    asked = {column: set[int]() for column, own in named.items() if own is None}
+    for node in (node for trees in dump.rounds for nodes in trees for node in nodes) if asked else ():
+        if isinstance(node, Fork) and isinstance(node.rule, Categories) and node.column in asked:
+            asked[node.column] |= node.rule.listed
     return {
-        column: list(range(largest[column] + 1))
+        column: {code: code for code in sorted(asked[column])}
         if own is None
-        else [each for each in own if not pd.isna(each)]
+        else dict(enumerate(each for each in own if not pd.isna(each)))
         for column, own in named.items()
     }

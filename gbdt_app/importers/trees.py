@@ -5,13 +5,14 @@ import heapq
 import numpy as np
 
 from gbdt_app.importers.dump import Categories, Cut, Fork, Leaf, Nodes
+from gbdt_app.importers.rows import Places
 from gbdt_engine._inspect import Among, Dataset, LibraryTree, Question, Split, children_of
 
 _BEYOND_ALL = 1e300  # a threshold from here on parts only the blanks from the rest
 
 
 def library_tree(
-    nodes: Nodes, data: Dataset, code_counts: dict[int, int], rate: float | None, start: float
+    nodes: Nodes, data: Dataset, places: Places, rate: float | None, start: float
 ) -> LibraryTree:
     """The learning rate and the start score are given as far as they are in the leaves' values."""
     splits, leaves, waiting = list[Split](), dict[int, Leaf](), [(0, 0, 0)]  # its order, our number, its own
@@ -20,7 +21,7 @@ def library_tree(
         if isinstance(node := nodes[own], Leaf):
             leaves[ours] = node
             continue
-        question, yes_is_left = _question(node, data, code_counts)
+        question, yes_is_left = _question(node, data, places)
         children = (node.left, node.right) if yes_is_left else (node.right, node.left)
         for number, child in zip(children_of(len(splits)), children, strict=True):
             below = nodes[child]
@@ -39,19 +40,17 @@ def library_tree(
     )
 
 
-def _question(fork: Fork, data: Dataset, code_counts: dict[int, int]) -> tuple[Question, bool]:
+def _question(fork: Fork, data: Dataset, places: Places) -> tuple[Question, bool]:
     """And whether yes leads to the library's left."""
     column, rule = fork.column, fork.rule
-    if isinstance(rule, Cut) and column not in code_counts:
+    if isinstance(rule, Cut) and column not in places:
         if rule.threshold >= _BEYOND_ALL and not rule.blank_goes_left:
             return Question(column, "is_blank"), False
         return rule.kind(column, "at_most", rule.threshold, rule.blank_goes_left), True
     if isinstance(rule, Cut):  # LightGBM cuts ordered categories by their codes
-        codes = frozenset(
-            code for code in range(code_counts[column]) if (code <= rule.threshold) != rule.blank_goes_left
-        )
+        codes = frozenset(code for code in places[column] if (code <= rule.threshold) != rule.blank_goes_left)
         rule = Categories(codes, not rule.blank_goes_left, rule.blank_goes_left)
-    members = {code for code in rule.listed if code < code_counts[column]}
+    members = {places[column][code] for code in rule.listed if code in places[column]}
     if rule.blank_goes_left == rule.listed_go_left:
         members.add(data.features[column].categories.index(None))
-    return Among(column, "equals", sum(1 << code for code in members)), rule.listed_go_left
+    return Among.of(column, members), rule.listed_go_left

@@ -74,6 +74,19 @@ def test_categories_in_another_order_or_never_seen(kind):
     assert_predicts_alike(model, other[other.columns[::-1]], y, other)
 
 
+@pytest.mark.parametrize("is_typed", [False, True], ids=["codes", "pandas"])
+def test_large_category_codes(is_typed):
+    x = pd.DataFrame({"postcode": [10115, 20095, 50667, 80331] * 100})
+    y = np.array([1.0, 5.0, 2.0, 9.0] * 100)
+    if is_typed:
+        x["postcode"] = pd.Categorical(x["postcode"], range(80332))
+    model = lightgbm.LGBMRegressor(n_estimators=2, n_jobs=1, verbose=-1)
+    model.fit(x, y, categorical_feature=["postcode"])
+    assert_predicts_alike(model, x, y, x)
+    parts = bundle(Scenes(leaves_of(model, x, y)[0], Running((1, 2))))
+    assert "postcode = 80331" in json.dumps(parts) and None not in parts.values()
+
+
 def test_codes_as_categories_named_classes_and_early_stopping():
     x, y = table("multiclass")
     coded = x.assign(colour=x["colour"].cat.codes.replace(-1, np.nan), code=x["code"].cat.codes).to_numpy()
