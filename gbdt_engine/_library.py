@@ -1,7 +1,8 @@
 """Trees that another library grew: its kinds of question, and its trees played over a table."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -16,6 +17,7 @@ from gbdt_engine._trace import Trace
 from gbdt_engine._trees.tree import Leaves, Question, Tree
 
 _LARGEST_FLOAT32 = float(np.finfo(np.float32).max)
+_ROUNDOFF_32, _ROUNDOFF_64 = 2.0**-24, 2.0**-53  # the largest relative error of one rounding
 
 
 def _in_float32(cells: Floats) -> Floats:
@@ -71,19 +73,20 @@ class LibraryTree(Tree):
         return self.counts
 
 
+@dataclass(eq=False)
 class LibraryMethod(Boosting):
     """It grows nothing. Its `leaf_values` are what the library's formula makes of the rows at hand."""
 
-    def __init__(
-        self,
-        loss: Loss,
-        settings: Settings,
-        library: str,
-        curvature: tuple[int, int],
-        causes: tuple[str, ...],
-    ) -> None:
-        super().__init__(loss, settings)
-        self.library, self.curvature, self.causes = library, curvature, causes
+    loss: Loss
+    settings: Settings
+    library: str
+    curvature: tuple[int, int]  # the fraction by which it multiplies h
+    options: Mapping[str, float]  # those of its training that can take a leaf away from that formula
+    caveats: frozenset[str]  # what the model leaves unknown, by the names of the lesson's messages
+    in_float32: frozenset[str]  # which of "targets", "scores" and "gradients" training keeps in 32 bits
+
+    def __post_init__(self) -> None:
+        super().__init__(self.loss, self.settings)
 
     def standing(self, observed: Floats, scores: Floats) -> Standing:
         now, (top, bottom) = super().standing(observed, scores), self.curvature
@@ -94,6 +97,44 @@ class LibraryMethod(Boosting):
             return super().leaf_values(leaves, now, k)
         covers = leaves.sums(now.curvatures[:, k]) + self.settings.reg_lambda
         return safe_ratio(leaves.sums(now.residuals[:, k]), covers)
+
+    def as_trained(self, observed: Floats, scores: list[Floats]) -> Standing:
+        """Where rows stand at the last of these scores, with y and F rounded as the library rounds them.
+
+        Rounding errors in F add up over the rounds. A bound on them would grow large enough to hide real
+        differences, so the additions are repeated in 32 bits instead.
+        """
+        now = scores[-1]
+        if "scores" in self.in_float32:
+            now = scores[0].astype(np.float32)
+            for before, after in pairwise(scores):
+                now += (after - before).astype(np.float32)
+        return self.standing(
+            _in_float32(observed) if "targets" in self.in_float32 else observed, now.astype(np.float64)
+        )
+
+    def rounding_errors(self, now: Standing, done: int, k: int) -> tuple[Floats, Floats]:
+        """By row, bounds on the rounding errors that `as_trained` leaves in y − p or r, and in h."""
+        in_scores, in_gradients = (
+            _ROUNDOFF_32 if name in self.in_float32 else _ROUNDOFF_64 for name in ("scores", "gradients")
+        )
+        sizes = np.abs((now.residuals if now.loss.takes_newton_step else now.gaps)[:, k])
+        curvatures, largest = now.curvatures[:, k], float(np.abs(now.scores).max())
+        # In 64 bits, each round rounds F once in the library and once here. Taking the start out of a
+        # stored value does too, and dividing by the learning rate enlarges that error.
+        in_p = curvatures * _ROUNDOFF_64 * largest * 2 * (done + 1 + 1 / self.settings.learning_rate)
+        in_h = 3 * in_gradients * curvatures  # from 1 − p and two products
+        if now.loss.has_bounded_residuals:
+            # A probability takes an exponential, a sum over the classes and a division. Its score may be
+            # off by two units in the last place, since the library's logarithm of the start is not numpy's.
+            steps = now.scores.shape[1] + 3
+            in_p += in_scores * (steps * now.predictions[:, k] + 4 * (1 + largest) * curvatures)
+            in_h += 2 * in_p
+        # The libraries get one child's sums by subtraction, which brings in the error of the whole table's.
+        return (
+            in_p + 2 * in_gradients * sizes + _ROUNDOFF_64 * sizes.sum(),
+            in_h + _ROUNDOFF_64 * curvatures.sum(),
+        )
 
 
 def replayed(

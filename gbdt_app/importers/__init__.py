@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from gbdt_app.importers import lightgbm, scikit_learn, xgboost
-from gbdt_app.importers.dump import Dump
+from gbdt_app.importers.dump import Dump, names_among
 from gbdt_app.importers.rows import Places, as_frame, dataset, in_models_order
 from gbdt_app.importers.trees import library_tree
 from gbdt_engine import InputError, Settings
@@ -66,14 +66,17 @@ def _dump(fitted: Any, table: Any) -> Dump:
 
 def _trace(dump: Dump, data: Dataset, places: Places) -> Trace:
     settings = Settings(
-        learning_rate=dump.rate, n_estimators=len(dump.rounds), reg_lambda=dump.reg_lambda, alpha=dump.alpha
+        learning_rate=1.0 if dump.rate is None else dump.rate,  # 1 leaves the values as they are stored
+        n_estimators=len(dump.rounds),
+        reg_lambda=dump.reg_lambda,
+        alpha=dump.alpha,
     )
     loss = LOSSES[dump.task][dump.loss](dump.alpha, noise=1e-14 * float(np.abs(data.observed).max()))
-    start = np.array(dump.start)
-    if dump.is_start_folded:  # any start gives the same scores, and the best is most likely the one it used
-        best = loss.best_constant(data.observed)
-        start = best if np.allclose(best, start, rtol=1e-5, atol=1e-6) else start
-    folded = [start * dump.is_start_folded, *[0 * start] * (len(dump.rounds) - 1)]
+    start, caveats = np.array(dump.start), frozenset[str]()
+    if dump.folded_start:
+        targets = data.observed.astype(np.float32).astype(np.float64)  # as LightGBM keeps them
+        start, caveats = dump.folded_start(loss.best_constant(targets))
+    folded = [start * bool(dump.folded_start), *[0 * start] * (len(dump.rounds) - 1)]
     rate = dump.rate if dump.is_shrunk else None
     rounds = tuple(
         tuple(
@@ -82,18 +85,21 @@ def _trace(dump: Dump, data: Dataset, places: Places) -> Trace:
         )
         for trees, parts in zip(dump.rounds, folded, strict=True)
     )
-    method = LibraryMethod(loss, settings, dump.library, dump.curvature, tuple(dump.causes))
+    caveats |= dump.caveats | names_among(no_rate=dump.rate is None)
+    method = LibraryMethod(
+        loss, settings, dump.library, dump.curvature, dump.options, caveats, dump.in_float32
+    )
     return replayed(data, method, start, rounds)
 
 
 def _check(dump: Dump, rows: Any, ours: Floats) -> None:
     try:
         with warnings.catch_warnings(action="ignore"):  # of names, which were matched above
-            theirs = np.asarray(dump.scores_of(rows), np.float64).reshape(ours.shape)
-    except (ValueError, TypeError) as refusal:
-        raise InputError(
-            "library_refuses_rows", library=dump.library, reason=str(refusal).splitlines()[0]
-        ) from None
+            answer = dump.scores_of(rows)
+    except (ValueError, TypeError) as refusal:  # only the library's own code runs here, so it is quoted
+        reason = str(refusal).partition("\n")[0] or type(refusal).__name__
+        raise InputError("library_refuses_rows", library=dump.library, reason=reason) from refusal
+    theirs = np.asarray(answer, np.float64).reshape(ours.shape)
     gaps = np.abs(ours - theirs).max(axis=1)
     if not gaps.max() <= dump.tolerance * max(1.0, np.abs(theirs).max()):
         raise InputError(

@@ -1,10 +1,13 @@
 """A library's model in no library's words. Each importer makes one, by asking the model."""
 
+import re
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from gbdt_engine._inspect import LossName, Question, TaskName
+from gbdt_engine import InputError
+from gbdt_engine._inspect import Floats, LossName, Question, TaskName
 
 
 class Cut(NamedTuple):
@@ -46,7 +49,7 @@ class Dump:
     loss: LossName
     rounds: list[list[Nodes]]
     start: list[float]
-    rate: float
+    rate: float | None  # None if no one learning rate is known to be that of every tree
     scores_of: Callable[[Any], Any]  # the library's own, before any link
     column_count: int
     names: Sequence[str] | None = None
@@ -57,11 +60,27 @@ class Dump:
     reg_lambda: float = 0.0
     alpha: float = 0.9
     curvature: tuple[int, int] = (1, 1)  # the fraction by which it multiplies h
-    causes: list[str] = field(default_factory=list)  # why a leaf may not follow from its rows
+    options: dict[str, float] = field(default_factory=dict)  # as `LibraryMethod` has these three
+    caveats: frozenset[str] = frozenset()
+    in_float32: frozenset[str] = frozenset()
     tolerance: float = 1e-9
     is_shrunk: bool = True  # its leaves' values have the learning rate in them
-    is_start_folded: bool = False  # into the first trees' leaves, so `start` is only near it
+    # Set if the start is added into the first trees' leaves, so that `start` is only near it. From the best
+    # constant for the rows at hand, it gives the start and any caveat about it.
+    folded_start: Callable[[Floats], tuple[Floats, frozenset[str]]] | None = None
 
 
-def causes_among(**holds: object) -> list[str]:
-    return [name for name, is_so in holds.items() if is_so]
+def options_among(**values: float) -> dict[str, float]:
+    return {name: float(value) for name, value in values.items() if value}
+
+
+def names_among(**holds: bool) -> frozenset[str]:
+    return frozenset(name for name, is_so in holds.items() if is_so)
+
+
+def require_version(module: str, library: str, oldest: str, code: str = "library_too_old") -> None:
+    """The caller has a model of this library, so its module is already loaded."""
+    version = sys.modules[module].__version__
+    found, needed = ([*map(int, re.findall(r"\d+", each)[:2])] for each in (version, oldest))
+    if found < needed:
+        raise InputError(code, library=library, version=version, oldest=oldest)

@@ -1,14 +1,26 @@
 """LightGBM's estimators and its Booster, from the model's own text."""
 
 import json
+import math
 import re
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from gbdt_app.importers.dump import Categories, Cut, Dump, Fork, Leaf, Nodes, causes_among
+from gbdt_app.importers.dump import (
+    Categories,
+    Cut,
+    Dump,
+    Fork,
+    Leaf,
+    Nodes,
+    names_among,
+    options_among,
+    require_version,
+)
 from gbdt_engine import InputError
-from gbdt_engine._inspect import LossName, Question, TaskName
+from gbdt_engine._inspect import Floats, LossName, Question, TaskName
 
 _OBJECTIVES: dict[str, tuple[TaskName, LossName]] = {
     "binary sigmoid:1": ("binary", "log_loss"),
@@ -18,9 +30,28 @@ _OBJECTIVES: dict[str, tuple[TaskName, LossName]] = {
     "quantile": ("regression", "quantile"),
 }
 _IS_CATEGORY, _BLANK_GOES_LEFT, _SAW_BLANKS = 1, 2, 8  # bits of a split's `decision_type`
+_SIX_DIGITS = 1e-5  # the text rounds settings, gains and the values of inner nodes to six digits
+_PENALTIES = ("l1", "cap", "smoothing", "monotone")
+# A model from an earlier release lacks these settings, and was trained as with these values.
+_LATER_SETTINGS = {
+    "use_quantized_grad": "0",
+    "linear_tree": "0",
+    "path_smooth": "0",
+    "pos_bagging_fraction": "1",
+    "neg_bagging_fraction": "1",
+}
+
+
+class _Root(NamedTuple):
+    """Of a tree of the first round."""
+
+    value: float
+    error: float  # the most by which that may be off
+    has_other_rate: bool = False  # than the model reports
 
 
 def read(model: Any) -> Dump:
+    require_version("lightgbm", "LightGBM", "3.3")
     if not getattr(model, "__sklearn_is_fitted__", lambda: True)():
         raise InputError("model_not_fitted", model=type(model).__name__)
     booster = getattr(model, "booster_", model)
@@ -28,12 +59,27 @@ def read(model: Any) -> Dump:
     head, *trees = (
         dict(line.partition("=")[::2] for line in part.splitlines()) for part in text.split("\nTree=")
     )
-    training = dict(re.findall(r"^\[(\w+): (.*)\]$", ending, re.MULTILINE))
+    training = _LATER_SETTINGS | dict(re.findall(r"^\[(\w+): (.*)\]$", ending, re.MULTILINE))
+    if "learning_rate" not in training:
+        raise InputError("model_lacks_settings", library="LightGBM")
     task, loss = _checked(head, training)
     count = int(head["num_tree_per_iteration"])
-    # It adds the start to the first trees' leaves, and marks them by a shrinkage of 1.
-    is_folded = training["boost_from_average"] == "1"
-    first = [float((tree["internal_value"] or tree["leaf_value"]).split()[0]) for tree in trees[:count]]
+    rate, options = float(training["learning_rate"]), _options(model, training, task, trees)
+    # It adds the start to the first trees' leaves, and marks them by a shrinkage of 1. It adds none if the
+    # start is 0, or if the rows came with an init_score.
+    may_have_start = training["boost_from_average"] == "1" or rate != 1
+    is_folded = may_have_start and any(tree["shrinkage"] == "1" for tree in trees[:count])
+    rates = [float(tree["shrinkage"]) for tree in trees[count * is_folded :] if tree["num_leaves"] != "1"]
+    has_changed = any(not math.isclose(each, rate, rel_tol=_SIX_DIGITS) for each in rates)
+    takes_newton_step = loss in ("log_loss", "squared_error") and training["use_quantized_grad"] == "0"
+    is_plain = (
+        takes_newton_step and not float(training["lambda_l2"]) and options.keys().isdisjoint(_PENALTIES)
+    )
+    roots = [_root(tree, rate, is_plain) for tree in trees[:count]]
+    # A root's value is the start plus the step of all its rows together, which in these cases is not 0.
+    has_root_step = (
+        not takes_newton_step or options.get("subsample") == 1 or _weighs_positives(training, task)
+    )
     columns = [
         at for at, info in enumerate(head["feature_infos"].split()) if not info.startswith(("[", "none"))
     ]
@@ -42,8 +88,8 @@ def read(model: Any) -> Dump:
         task,
         loss,
         [[_tree(tree) for tree in trees[at : at + count]] for at in range(0, len(trees), count)],
-        first if is_folded else [0.0] * count,
-        float(training["learning_rate"]),
+        [root.value if is_folded else 0.0 for root in roots],
+        None if has_changed or any(root.has_other_rate for root in roots) else rate,
         lambda rows: model.predict(rows, raw_score=True),
         int(head["max_feature_idx"]) + 1,
         None if head["feature_names"].startswith("Column_0") else head["feature_names"].split(" "),
@@ -52,20 +98,71 @@ def read(model: Any) -> Dump:
         reg_lambda=float(training["lambda_l2"]),
         alpha=float(training["alpha"]) if loss == "quantile" else 0.5,
         curvature=(count, count - 1) if count > 1 else (1, 1),
-        causes=causes_among(
-            subsample=training["data_sample_strategy"] == "goss"
-            or (training["bagging_freq"] != "0" and float(training["bagging_fraction"]) < 1),
-            l1=float(training["lambda_l1"]),
-            cap=float(training["max_delta_step"]),
-            smoothing=float(training["path_smooth"]),
-            monotone=training["monotone_constraints"].strip("0,"),
-            class_weights=training["is_unbalance"] == "1"
-            or training["scale_pos_weight"] != "1"
-            or getattr(model, "class_weight", None),
-        ),
-        is_start_folded=is_folded,
+        options=options,
+        caveats=names_among(rate_changed=has_changed, no_start=not is_folded),
+        in_float32=frozenset(["targets", "gradients"]),
+        folded_start=partial(_start, roots, has_root_step, rate) if is_folded else None,
         categories_in_order=json.loads(ending.rpartition("pandas_categorical:")[2]) or [],
     )
+
+
+def _options(
+    model: Any, training: dict[str, str], task: TaskName, trees: list[dict[str, str]]
+) -> dict[str, float]:
+    """`subsample` is the first round that draws rows."""
+    shares = ["bagging_fraction", *["pos_bagging_fraction", "neg_bagging_fraction"] * (task == "binary")]
+    first_draw = int(int(training["bagging_freq"]) > 0 and any(float(training[name]) < 1 for name in shares))
+    is_goss = "goss" in (training["boosting"], training.get("data_sample_strategy"))
+    if "data_sample_strategy" not in training and not first_draw:
+        # Release 4.1 does not write that it used GOSS, but its later trees then hold fewer rows.
+        sizes = [int(tree["internal_count"].split()[0]) for tree in trees if tree["num_leaves"] != "1"]
+        is_goss |= any(size < sizes[0] for size in sizes)
+    if is_goss:
+        first_draw = int(1 / float(training["learning_rate"])) + 1  # until then GOSS takes every row
+    return options_among(
+        subsample=first_draw,
+        l1=float(training["lambda_l1"]),
+        cap=max(float(training["max_delta_step"]), 0),
+        smoothing=float(training["path_smooth"]),
+        monotone=bool(training["monotone_constraints"].strip("0,")),
+        class_weights=_weighs_positives(training, task) or bool(getattr(model, "class_weight", None)),
+        quantized=training["use_quantized_grad"] == "1" and training["quant_train_renew_leaf"] == "0",
+        category_penalty=float(training["cat_l2"]),
+    )
+
+
+def _weighs_positives(training: dict[str, str], task: TaskName) -> bool:
+    return task == "binary" and (training["is_unbalance"] == "1" or training["scale_pos_weight"] != "1")
+
+
+def _root(tree: dict[str, str], rate: float, is_plain: bool) -> _Root:
+    """`is_plain` says that each leaf is a Newton step with no penalty.
+
+    Then the root's value is the leaves' mean, weighted by Σh, which is more exact than the six digits that
+    are written. And the gains add up to the leaves' squared distances from it, weighted alike, once the
+    learning rate is taken out. That checks the rate, which a tree that holds the start does not record.
+    """
+    if not is_plain or tree["num_leaves"] == "1" or tree["num_cat"] != "0":  # categories have a penalty
+        value = float((tree["internal_value"] or tree["leaf_value"]).split()[0])
+        return _Root(value, _SIX_DIGITS * abs(value) + 1e-7)
+    values, covers, gains = (
+        np.array(tree[name].split(), float) for name in ("leaf_value", "leaf_weight", "split_gain")
+    )
+    value = float(np.average(values, weights=covers))
+    has_rate = math.isclose(covers @ ((values - value) / rate) ** 2, gains.sum(), rel_tol=10 * _SIX_DIGITS)
+    return _Root(value, 10 * _SIX_DIGITS * float(np.ptp(values)) + 1e-12 * abs(value), not has_rate)
+
+
+def _start(
+    roots: list[_Root], has_root_step: bool, rate: float, best: Floats
+) -> tuple[Floats, frozenset[str]]:
+    """It started from the best constant for its own rows. Any start gives the same scores after round 1."""
+    values, errors, _ = np.array(roots).T
+    if (np.abs(best - values) <= errors).all():
+        return best, frozenset()
+    if rate == 1:  # every tree then has a shrinkage of 1, so there may be no start at all
+        return 0 * best, frozenset(["no_start"])
+    return best if has_root_step else values, frozenset(["estimated_start"])
 
 
 def _checked(head: dict[str, str], training: dict[str, str]) -> tuple[TaskName, LossName]:

@@ -101,7 +101,7 @@ def _check_classes(labels: "pd.Series[Any]", codes: Any, classes: tuple[Any, ...
 
 
 def _categories(frame: pd.DataFrame, dump: Dump) -> dict[int, dict[int, Any]]:
-    """By column: the category of each code. Where the cells are the codes, only those that trees ask about."""
+    """By column: the category of each code. If the cells are the codes, only those that trees ask about."""
     typed = [at for at, name in enumerate(frame) if frame[name].dtype == "category"]
     if dump.categories_in_order and len(typed) != len(dump.categories_in_order):
         raise InputError("category_columns_differ", count=len(typed), expected=len(dump.categories_in_order))

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from gbdt_app.importers.dump import Categories, Cut, Dump, Fork, Leaf, Nodes, causes_among
+from gbdt_app.importers.dump import Categories, Cut, Dump, Fork, Leaf, Nodes, options_among, require_version
 from gbdt_engine import InputError
 from gbdt_engine._inspect import AtMostInFloat32, Question, TaskName
 
@@ -12,6 +12,7 @@ _LOSSES = ("log_loss", "exponential", "squared_error", "absolute_error", "huber"
 
 
 def _shared(model: Any, fitted_attribute: str) -> dict[str, Any]:
+    require_version("sklearn", "scikit-learn", "1.3")
     if not hasattr(model, fitted_attribute):
         raise InputError("model_not_fitted", model=type(model).__name__)
     if model.loss not in _LOSSES:
@@ -39,7 +40,7 @@ def gradient_boosting(model: Any) -> Dump:
         is_shrunk=False,
         alpha=getattr(model, "alpha", 0.9),
         curvature=(count, count - 1) if count > 1 else (1, 1),
-        causes=causes_among(subsample=model.subsample < 1, held_out=model.n_iter_no_change is not None),
+        options=options_among(subsample=model.subsample < 1, held_out=model.n_iter_no_change is not None),
     )
 
 
@@ -60,6 +61,8 @@ def hist_gradient_boosting(model: Any) -> Dump:
     is_category = (
         np.zeros(model.n_features_in_, bool) if model.is_categorical_ is None else model.is_categorical_
     )
+    if is_category.any():  # earlier releases keep the categories elsewhere, and order the columns otherwise
+        require_version("sklearn", "scikit-learn", "1.4", "library_too_old_for_categories")
     columns = np.argsort(~is_category, kind="stable").tolist()  # its trees have the categories first
     known = model._preprocessor.named_transformers_["encoder"].categories_ if is_category.any() else []
     return Dump(
@@ -69,11 +72,12 @@ def hist_gradient_boosting(model: Any) -> Dump:
         categories={column: own.tolist() for column, own in zip(columns, known, strict=False)},
         reg_lambda=model.l2_regularization,
         alpha=getattr(model, "quantile", None) or 0.5,
-        causes=causes_among(
-            held_out=model.do_early_stopping_ and model.validation_fraction,
-            class_weights=getattr(model, "class_weight", None),
+        options=options_among(
+            held_out=bool(model.do_early_stopping_ and model.validation_fraction),
+            class_weights=bool(getattr(model, "class_weight", None)),
             monotone=model.monotonic_cst is not None,
         ),
+        in_float32=frozenset(["gradients"]),
     )
 
 

@@ -29,7 +29,8 @@ def _left_out(lesson: Lesson, rounds: Sequence[int]) -> list[str]:
 def cover_settings(lesson: Lesson) -> str:
     named = settings_in_words(lesson.settings, lesson.t)
     if isinstance(method := lesson.trace.method, LibraryMethod):  # whose other settings are not all known
-        named = [(lesson.t("library.name"), method.library), named[0], named[2]]
+        rate = [] if "no_rate" in method.caveats else [named[0]]
+        named = [(lesson.t("library.name"), method.library), *rate, named[2]]
     return " · ".join(map(" ".join, named))
 
 

@@ -8,6 +8,8 @@ import pandas as pd
 import xgboost
 from sklearn import ensemble
 
+from gbdt_app import explain
+
 TASKS = ("binary", "multiclass", "regression")
 KINDS = ("boosting", "hist", "xgboost", "xgboost-booster", "lightgbm", "lightgbm-booster")
 
@@ -62,6 +64,12 @@ def fitted(kind, task, x, y, rounds=6, **settings):
 def case(kind, task, plain=False, **settings):
     x, y = table(task, plain=plain or kind == "boosting")
     return fitted(kind, task, x, y, **settings), x, y
+
+
+def leaves_of(model, x, y):
+    lesson = explain(model, x, y, lang="en")._lesson
+    trees = [(n, k, tree) for n, trees in enumerate(lesson.trace.rounds, 1) for k, tree in enumerate(trees)]
+    return lesson, [lesson.figures.node(n, k, leaf) for n, k, tree in trees for leaf in tree.leaves()]
 
 
 def own_scores(model, x):

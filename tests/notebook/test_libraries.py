@@ -20,16 +20,10 @@ from gbdt_app.render.scenes import Running, Scenes
 from gbdt_app.render.scenes.bundle import bundle
 from gbdt_engine import InputError
 from tests.lesson.calculator import links_checked
-from tests.notebook.models import KINDS, TASKS, case, fitted, own_scores, table
+from tests.notebook.models import KINDS, TASKS, case, fitted, leaves_of, own_scores, table
 from tests.samples import flat
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:X does not have valid feature names")]
-
-
-def leaves_of(model, x, y):
-    lesson = explain(model, x, y, lang="en")._lesson
-    trees = [(n, k, tree) for n, trees in enumerate(lesson.trace.rounds, 1) for k, tree in enumerate(trees)]
-    return lesson, [lesson.figures.node(n, k, leaf) for n, k, tree in trees for leaf in tree.leaves()]
 
 
 def assert_predicts_alike(model, x, y, new):
@@ -129,8 +123,8 @@ def test_on_its_own_rows_every_leaf_agrees_with_the_arithmetic(kind, settings, t
         ("boosting", {"loss": "huber"}, "its own rule for a median"),
         ("hist", {"early_stopping": True}, "held some rows out"),
         ("xgboost", {"reg_alpha": 5}, "L1 penalty"),
-        ("xgboost", {"objective": "reg:quantileerror", "quantile_alpha": 0.8}, "its own rule"),
-        ("lightgbm", {"max_delta_step": 1}, "caps the size"),
+        ("lightgbm", {"path_smooth": 5, "cat_l2": 0}, "path_smooth"),
+        ("lightgbm", {"max_delta_step": 1, "cat_l2": 0}, "caps the size"),
         ("lightgbm", {}, "cat_l2"),
     ],
 )
@@ -179,6 +173,7 @@ def refusal(*arguments):
     ("kind", "settings", "code"),
     [
         ("xgboost", {"booster": "dart"}, "dart_not_supported"),
+        ("xgboost-booster", {"booster": "dart", "rate_drop": 0.5}, "dart_not_supported"),
         ("lightgbm", {"boosting_type": "dart"}, "dart_not_supported"),
         ("xgboost-booster", {"booster": "gblinear", "verbosity": 0}, "linear_not_supported"),
         ("lightgbm", {"linear_tree": True}, "linear_not_supported"),

@@ -1,5 +1,8 @@
 """The figures of another library's model: its own values, and what its formula makes of the rows at hand."""
 
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from gbdt_app.lesson.expressions import Expression, Figure, FigureId
@@ -7,9 +10,13 @@ from gbdt_app.lesson.figures import Figures, NodeFigures
 from gbdt_app.lesson.missing import NotInModel
 from gbdt_app.lesson.numbers import short
 from gbdt_app.lesson.remembering import remembered
-from gbdt_engine._inspect import LibraryMethod, LibraryTree
+from gbdt_engine._inspect import Floats, LibraryMethod, LibraryTree, Trace, safe_ratio
 
-_AGREEMENT = 1e-5  # all but one of the libraries keep their gradients in 32 bits
+if TYPE_CHECKING:
+    from gbdt_app.lesson.chapters.chapter import Chapter
+    from gbdt_app.lesson.formulas import Formulas
+
+_AGREEMENT = 1e-5  # LightGBM writes the learning rate and λ with six digits, so each may be off by 5e-6
 
 
 class LibraryNode(NodeFigures):
@@ -26,26 +33,63 @@ class LibraryNode(NodeFigures):
 
     @property
     def worked_output(self) -> Figure:
-        if not len(self.rows):
+        if not self.is_checked:
             raise NotInModel
         replay, write = self._replay, self.figures.digits.kept
         value = float(self.figures.method.leaf_values(replay.leaves, replay.before, self.k)[self.node])
         return Figure(self.id("worked_output"), "γ′", value, write, lambda: self._chapter.leaf_value(self))
 
     @property
+    def is_checked(self) -> bool:
+        return self.figures.checks_leaves and len(self.rows) > 0
+
+    @cached_property
+    def trained_terms(self) -> Floats:
+        """By row: y − p, r and h as the library had them, and bounds on the errors of r and h."""
+        return self.figures.trained_terms(self.number, self.k)[:, self.rows]
+
+    def newton_step_is_output(self, l1: float = 0.0, more_lambda: float = 0.0) -> bool:
+        """Whether γ is Σr ÷ (Σh + λ) to within rounding, after any penalties that γ′ leaves out."""
+        _, pull, cover, pull_error, cover_error = self.trained_terms.sum(axis=1, keepdims=True)
+        cover = cover + self.figures.trace.settings.reg_lambda + more_lambda
+        step = safe_ratio(np.sign(pull) * np.maximum(np.abs(pull) - l1, 0), cover)
+        error = safe_ratio(pull_error + abs(self.output.value) * cover_error, cover)
+        return self.is_output(step.item(), error.item())
+
+    def is_output(self, value: float, error: float | None = None) -> bool:
+        """By default the value is a quantile, which is off by no more than the worst of its rows."""
+        error = float(self.trained_terms[3].max()) if error is None else error
+        return abs(value - self.output.value) <= _AGREEMENT * abs(self.output.value) + error
+
+    @cached_property
     def agrees(self) -> bool:
-        """Float error goes by the size of the terms, which may cancel."""
-        if not len(self.rows):
+        """Whether only rounding parts γ from γ′."""
+        if not self.is_checked:
             return False
-        before, own = self._replay.before, self.output.value
-        size = np.abs(before.gaps[self.rows, self.k]).sum() / max(
-            before.curvatures[self.rows, self.k].sum(), 1e-150
+        if self.figures.formulas.takes_newton_step:
+            return self.newton_step_is_output()
+        now = self.figures.as_trained(self.number)
+        return self.is_output(
+            float(self.figures.method.leaf_values(self._replay.leaves, now, self.k)[self.node])
         )
-        return bool(abs(self.worked_output.value - own) <= _AGREEMENT * min(size, max(abs(own), size / 100)))
 
 
 class LibraryFigures(Figures):
     kinds = Figures.kinds - {"gain", "similarity", "start_quantile"} | {"stored", "worked_output"}
+
+    def __init__(self, trace: Trace, formulas: "Formulas", chapter: "Chapter") -> None:
+        super().__init__(trace, formulas, chapter)
+        # The formula needs the learning rate, and must be the one that the library used.
+        self.checks_leaves = self.method.caveats.isdisjoint({"no_rate", "approximated"})
+        self.as_trained = lru_cache(2)(
+            lambda number: self.method.as_trained(trace.data.observed, trace.scores[:number])
+        )
+        self.trained_terms = lru_cache(2)(self._trained_terms)
+
+    def _trained_terms(self, number: int, k: int) -> Floats:
+        now = self.as_trained(number)
+        errors = self.method.rounding_errors(now, number - 1, k)
+        return np.array([now.gaps[:, k], now.residuals[:, k], now.curvatures[:, k], *errors])
 
     @property
     def method(self) -> LibraryMethod:

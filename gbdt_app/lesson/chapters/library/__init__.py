@@ -12,7 +12,12 @@ from gbdt_app.lesson.formulas import formulas_for
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import StageName
 from gbdt_app.lesson.printing import Parts
-from gbdt_engine._inspect import Trace
+from gbdt_engine._inspect import LibraryMethod, Trace
+
+
+def _caveats(trace: Trace) -> frozenset[str]:
+    assert isinstance(trace.method, LibraryMethod)
+    return trace.method.caveats
 
 
 class Library(Boosting):
@@ -25,10 +30,13 @@ class Library(Boosting):
             "split": Stage("split", paper.step, moments.split),
             "outputs": Stage("tree", paper.step, moments.outputs),
         }
+        if "approximated" in _caveats(trace):
+            own["residuals"] = Stage("tree", paper.step, moments.residuals)
         return super().stages(trace) | own
 
     def voices(self, trace: Trace) -> tuple[str, ...]:
-        return "of_library", *super().voices(trace)
+        own = [f"of_{name}" for name in ("no_rate", "estimated_start") if name in _caveats(trace)]
+        return *own, "of_library", *super().voices(trace)
 
     def figures(self, trace: Trace) -> LibraryFigures:
         return LibraryFigures(trace, formulas_for(trace.loss), self)

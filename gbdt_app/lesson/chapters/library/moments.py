@@ -3,26 +3,46 @@
 from dataclasses import replace
 
 from gbdt_app.lesson.blocks import Sentence
-from gbdt_app.lesson.chapters.library.workings import library_of, of_question
-from gbdt_app.lesson.figures.library import LibraryFigures
+from gbdt_app.lesson.chapters.boosting import moments as boosting
+from gbdt_app.lesson.chapters.library.workings import library_of, method_of, of_question, why_unchecked
+from gbdt_app.lesson.figures.library import LibraryFigures, LibraryNode
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.moment import Moment, Picture, predicted_columns, standing
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.workings.nodes import leaf_working
 from gbdt_app.lesson.workings.rows import row_working
-from gbdt_engine._inspect import leaf_letters
 
 
 def start(lesson: Lesson, place: Place) -> Moment:
     target, guess = lesson.target, lesson.figures.row(lesson.rows.example).prediction(0, 0)
     facts = {"library": library_of(lesson), "label": target.label(0), "target": target.name, "guess": guess}
+    caveats = method_of(lesson).caveats
+    said = [lesson.say(f"library.start.{target.kind}", **facts)]
+    if (left_out := caveats & {"no_margin", "no_start"}) and not _first_round_agrees(lesson):
+        said += [lesson.say(f"library.start.{name}") for name in left_out]
     return Moment(
         lesson.t("start.title"),
-        [lesson.say(f"library.start.{target.kind}", **facts)],
+        said,
         "chart",
         Picture(predicted_columns(lesson, 0, 0)[-1:], has_gaps=False),
         row_working(lesson, place, lesson.rows.example),
     )
+
+
+def _first_round_agrees(lesson: Lesson) -> bool:
+    """If so, training started from the same scores as the lesson."""
+    return all(leaf.agrees for k in range(len(lesson.trace.start)) for leaf in _leaves(lesson, 1, k))
+
+
+def _leaves(lesson: Lesson, number: int, k: int) -> list[LibraryNode]:
+    assert isinstance(lesson.figures, LibraryFigures)
+    return [lesson.figures.node(number, k, node) for node in lesson.trace.rounds[number - 1][k].leaves()]
+
+
+def residuals(lesson: Lesson, place: Place) -> Moment:
+    """The usual words say that the tree will fit these gradients, which one of this model's did not."""
+    moment = boosting.residuals(lesson, place)
+    return replace(moment, sentences=[lesson.say("library.approximated"), *moment.sentences[1:]])
 
 
 def split(lesson: Lesson, place: Place) -> Moment:
@@ -47,14 +67,13 @@ def split(lesson: Lesson, place: Place) -> Moment:
 
 
 def outputs(lesson: Lesson, place: Place) -> Moment:
-    assert isinstance(lesson.figures, LibraryFigures)
-    leaves = [
-        lesson.figures.node(place.round, place.output, n) for n in leaf_letters(lesson.replay(place).tree)
-    ]
+    leaves = _leaves(lesson, place.round, place.output)
     others = [leaf for leaf in leaves if not leaf.agrees]
     shown = max(others or leaves, key=lambda leaf: (len(leaf.rows) > 0, abs(leaf.output.value)))
     key = (
-        "library.all_agree"
+        "library.none_checked"
+        if why_unchecked(lesson)
+        else "library.all_agree"
         if not others
         else "library.some_agree"
         if others != leaves

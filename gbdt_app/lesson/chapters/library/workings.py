@@ -1,16 +1,30 @@
 """How a library asks a question, and whether a leaf's value follows from the rows at hand."""
 
 from gbdt_app.lesson.blocks import Block, Sentence, Text
+from gbdt_app.lesson.chapters.library.causes import causes
 from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.figures.library import LibraryFigures, LibraryNode
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.numbers import given
-from gbdt_engine._inspect import Among, Question
+from gbdt_app.lesson.numbers import given, short
+from gbdt_engine._inspect import LibraryMethod, Question
+
+
+def method_of(lesson: Lesson) -> LibraryMethod:
+    assert isinstance(lesson.figures, LibraryFigures)
+    return lesson.figures.method
 
 
 def library_of(lesson: Lesson) -> str:
-    assert isinstance(lesson.figures, LibraryFigures)
-    return lesson.figures.method.library
+    return method_of(lesson).library
+
+
+def why_unchecked(lesson: Lesson) -> str:
+    """Empty if the model's leaves are checked."""
+    caveats = method_of(lesson).caveats
+    names: list[str] = [name for name in ("approximated", "rate_changed") if name in caveats]
+    if "no_rate" in caveats and "rate_changed" not in caveats:
+        names += ["no_rate", *caveats & {"settings_forgotten"}]
+    return lesson.t.sentences(lesson.t(f"library.unchecked.{name}") for name in names)
 
 
 def of_question(lesson: Lesson, node: NodeFigures) -> list[Block]:
@@ -28,26 +42,16 @@ def of_question(lesson: Lesson, node: NodeFigures) -> list[Block]:
 
 def of_leaf(lesson: Lesson, leaf: LibraryNode) -> list[Block]:
     t, library = lesson.t, library_of(lesson)
-    if not len(leaf.rows):
-        return [lesson.arithmetic.line(library, leaf.output), Text(t("library.no_rows"), "caption")]
-    told = lesson.say(
-        "library.agrees" if leaf.agrees else "library.differs", library=library, output=leaf.output
-    )
-    why = "" if leaf.agrees else t("sentence_separator") + t.sentences(causes(lesson, leaf))
-    worked = lesson.arithmetic.line(t("library.from_rows"), leaf.worked_output, with_letters=True)
+    if not leaf.is_checked:
+        why = why_unchecked(lesson) or t("library.no_rows")
+        return [lesson.arithmetic.line(library, leaf.output), Text(why, "caption")]
+    own, ours = leaf.output, leaf.worked_output
+    told = lesson.say("library.agrees" if leaf.agrees else "library.differs", library=library, output=own)
+    said = [] if leaf.agrees else causes(lesson, leaf)
+    if leaf.agrees and own.shown != ours.shown:
+        said.append(t("library.rounding"))
+    elif not leaf.agrees and own.shown == ours.shown:
+        said.insert(0, t("library.small_gap", gap=short(abs(own.value - ours.value)).about))
+    why = t("sentence_separator") + t.sentences(said) if said else ""
+    worked = lesson.arithmetic.line(t("library.from_rows"), ours, with_letters=True)
     return [Sentence((*told, why), "caption"), worked]
-
-
-def causes(lesson: Lesson, leaf: LibraryNode) -> list[str]:
-    """Those that the model tells of. If there is none, those that it would not."""
-    t, library, found = lesson.t, library_of(lesson), list(leaf.figures.method.causes)
-    counts, asked = leaf.tree.counts, [split.question for split, _ in leaf.tree.rule(leaf.node)]
-    theirs = len(leaf.rows) if counts is None else int(counts[leaf.node])
-    if theirs != len(leaf.rows) and not {"subsample", "held_out"} & set(found):
-        found.insert(0, "other_rows")
-    if not lesson.formulas.takes_newton_step:
-        found.append("medians")
-    if library == "LightGBM" and asked and isinstance(asked[-1], Among):
-        found.append("category_penalty")
-    found = found or ["unknown" if counts is None else "weights"]
-    return [t(f"library.cause.{name}", library=library, theirs=theirs, ours=len(leaf.rows)) for name in found]
