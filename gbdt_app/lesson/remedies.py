@@ -54,7 +54,8 @@ def is_rise(trace: Trace, before: float, after: float) -> bool:
 
 def _is_lower(trace: Trace, old: float, new: float) -> bool:
     """By enough to show in the figures that the advice prints."""
-    return is_rise(trace, new, old) and short(new).number < short(old).number
+    is_beyond_noise = not trace.method.fits_gradients or is_rise(trace, new, old)
+    return is_beyond_noise and short(new).number < short(old).number
 
 
 def for_note(trace: Trace, note: Note) -> list[Note]:
