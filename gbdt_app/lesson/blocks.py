@@ -164,6 +164,7 @@ class Mark(NamedTuple):
     axis: Literal["x", "y"]
     at: float
     label: str = ""
+    is_label_left: bool = False  # for a line near the right edge, which would cut it off
 
 
 @dataclass(frozen=True)

@@ -135,7 +135,7 @@ def loss_view(lesson: Lesson, output: int) -> list[Block]:
     ]
     if trace.held_out_losses is not None and (best := trace.best_round) is not None:
         parts.append((t("word.held_out"), "followed", trace.held_out_losses, trace.held_out))
-        marks = [Mark("x", best, t("convergence.best_round", round=best))]
+        marks = [Mark("x", best, t("convergence.best_round", round=best), best > len(trace.rounds) / 2)]
         key = "convergence.overfits" if best < len(trace.rounds) else "convergence.still_improving"
         sentences.append(t(key, round=best, loss=short(trace.held_out_losses[best]).about))
 
@@ -169,6 +169,8 @@ def importance_view(lesson: Lesson, output: int, column: int | None = None) -> l
             t("convergence.shuffled", count=SHUFFLES),
             lead if heights[0] > 0 else t("convergence.no_rise"),
         ]
+        if (losses := lesson.trace.held_out_losses) is not None and losses[-1] >= losses[0]:
+            said.append(t("convergence.chance_order"))
     else:
         heights, y_title = 100 * amounts[order] / amounts.sum(), t("convergence.gain_share")
         labels = [percent(height / 100) for height in heights]

@@ -200,7 +200,7 @@ def _mark(mark: Mark, font_size: int) -> Spec:
             "font": {"size": font_size},
             "textposition": "end" if is_upright else "start",
             "textangle": 0,
-            "xanchor": "left",
+            "xanchor": "right" if mark.is_label_left else "left",
             "yanchor": "top" if is_upright or mark.at > 0 else "bottom",
         },
     }

@@ -42,4 +42,5 @@ def page() -> None:
     )
     inputs = (visitor().project, t, view, picked, lesson.rows.followed, *more)
     display.show(waiting.result("convergence", inputs, task) or [])
-    display.show(display.told(note for note in diagnose(lesson.trace) if note.code != "ties"))
+    elsewhere = ("ties",) if view is VIEWS["loss"] else ("ties", "try_going_on")
+    display.show(display.told(note for note in diagnose(lesson.trace) if note.code not in elsewhere))

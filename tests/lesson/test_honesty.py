@@ -52,6 +52,7 @@ def test_coin_flips_end_with_the_held_out_rows_and_are_called_memorised():
     lesson = lesson_of(uploaded(COINS))
     assert ending(lesson)[0].startswith("Of the 50 held-out rows")
     assert diagnose(lesson.trace)[0].code == "memorised"
+    assert "may be chance" in " ".join(block_lines(convergence.importance_view(lesson, 0)))
 
 
 def test_with_no_rows_held_out_every_summary_says_so_and_the_ending_offers_some():

@@ -68,7 +68,7 @@ def ending(lesson: Lesson, place: Place) -> Moment:
 def why_stopped(lesson: Lesson) -> str:
     t, trace, settings, count = lesson.t, lesson.trace, lesson.settings, lesson.outline.round_count
     move = largest_move(trace.gaps(count - 1), trace.gaps(count), ~trace.held_out, settings.decimals)
-    return t(
+    stopped = t(
         f"model.stopped.{trace.stopped_by}",
         count=count,
         move=short(move).about,
@@ -76,3 +76,5 @@ def why_stopped(lesson: Lesson) -> str:
         patience=settings.n_iter_no_change,
         best=count - (settings.n_iter_no_change or 0),
     )
+    has_own_delta = trace.stopped_by == "n_iter_no_change" and settings.loss == "huber"
+    return t.sentences([stopped, *[t("model.stopped_at_own_delta")] * has_own_delta])

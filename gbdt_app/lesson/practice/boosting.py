@@ -70,6 +70,8 @@ class BoostingMaker(Maker):
         columns += [figure_column(None, [each]) for each in others[:1] if each.id != predicted.id]
         facts = [column_grid(columns), *self._settings_in(residual)]
         prompt = self.t("practice.ask.residual", row=lesson.rows.id(row))
+        if done and lesson.formulas.has_link:  # the sheet gives the score
+            facts.insert(0, lesson.arithmetic.line(lesson.of_loss("prediction"), predicted))
         worked = [*facts, *residual_lines(lesson, place, row, lesson.row_name(row))]
         slips = {"residual_not_gradient": own.gap(done, place.output).value, "sign": -residual.value}
         return self._problem("residual", place, prompt, worked, residual.value, slips)
