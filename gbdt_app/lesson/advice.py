@@ -51,7 +51,7 @@ def remedies(lesson: Lesson, place: Place) -> dict[str, dict[str, Any]]:
 
 def diagnose(trace: Trace) -> list[Note]:
     found = [
-        *_memorising(trace),
+        *memorising(trace),
         *_unused_input(trace),
         *(forced_split_problem(trace, split) for split in trace.forced),
         *(list(_learning_nothing(trace)) or [*_first_of_each(trace), *_one_class_for_all(trace)]),
@@ -66,7 +66,7 @@ def _advised(trace: Trace, found: list[Note | None]) -> list[Note]:
     return notes
 
 
-def _memorising(trace: Trace) -> Iterator[Note]:
+def memorising(trace: Trace) -> Iterator[Note]:
     """With no rows held out, a fit that holds some out is tried, or noise would pass for something learnt."""
     if trace.held_out.any():
         if memorised(trace):

@@ -17,7 +17,7 @@ from gbdt_app.lesson.results import loss_result
 from gbdt_engine._inspect import Floats, Indices, Mask, out_of_bag
 
 MOST_LINES = 30
-_MOST_BARS = 15
+_MOST_BARS, _LEAST_FOR_BANDS = 15, 20
 
 
 def _rows_chart(
@@ -30,8 +30,11 @@ def _rows_chart(
     """A line for each row or, for many rows, a band for each class."""
     t, count, followed = lesson.t, len(lesson.trace.scores), lesson.rows.followed
     rounds, series = np.arange(count, dtype=np.float64), []
-    groups = lesson.target.groups(np.arange(lesson.rows.count) if only is None else only)
-    if lesson.rows.count > MOST_LINES:
+    is_banded = lesson.rows.count > MOST_LINES
+    usual = _banded_rows(lesson) if is_banded else np.arange(lesson.rows.count)
+    groups = lesson.target.groups(usual if only is None else only)
+    if is_banded:
+        groups = [(tag, rows) for tag, rows in groups if len(rows)]  # a rare class may have none held out
         found = bands(at_round, count, [rows for _, rows in groups])
         for (tag, _), (low, middle, high) in zip(groups, found, strict=True):
             series += [
@@ -52,8 +55,18 @@ def _rows_chart(
     return Chart(series, t("axis.trees"), y_title, "whole", marks=marks, height=400)
 
 
-def _band_caption(lesson: Lesson) -> list[Block]:
-    return [Text(lesson.t("convergence.bands"), "caption")] if lesson.rows.count > MOST_LINES else []
+def _banded_rows(lesson: Lesson) -> Indices:
+    """The held-out rows, if there are enough for a band. Training rows converge even on noise."""
+    held_out = lesson.figures.held_out
+    return held_out if len(held_out) >= _LEAST_FOR_BANDS else lesson.figures.training
+
+
+def _band_caption(lesson: Lesson, only: Indices | None = None) -> list[Block]:
+    if lesson.rows.count <= MOST_LINES:
+        return []
+    rows = _banded_rows(lesson) if only is None else only
+    key = "convergence.bands.held_out" if lesson.trace.held_out[rows[0]] else "convergence.bands.training"
+    return [Text(lesson.t(key), "caption")]
 
 
 def predictions_view(lesson: Lesson, output: int) -> list[Block]:
@@ -91,7 +104,7 @@ def weights_view(lesson: Lesson, _: int) -> list[Block]:
     row = int(history[done].argmax())
     facts = {"row": lesson.rows.id(row), "round": done, "weight": short(history[done][row]).about}
     chart = _rows_chart(lesson, history.__getitem__, t("word.weight"), [], lesson.figures.training)
-    return [Text(t("convergence.weights", **facts)), chart, *_band_caption(lesson)]
+    return [Text(t("convergence.weights", **facts)), chart, *_band_caption(lesson, lesson.figures.training)]
 
 
 def out_of_bag_view(lesson: Lesson, _: int) -> list[Block]:
@@ -169,6 +182,7 @@ def importance_view(lesson: Lesson, output: int, column: int | None = None) -> l
             t("convergence.shuffled", count=SHUFFLES),
             lead if heights[0] > 0 else t("convergence.no_rise"),
         ]
+        said += [t("convergence.below_zero")] * bool(heights.min() < 0)
         if (losses := lesson.trace.held_out_losses) is not None and losses[-1] >= losses[0]:
             said.append(t("convergence.chance_order"))
     else:

@@ -20,6 +20,8 @@ from gbdt_engine._inspect import DEFAULTS, Floats, Note, Trace, applies, begin, 
 
 _TRIAL_SECONDS = 0.25
 _GENTLE_CAP = 2.0
+_LEAST_HELD_OUT = 10  # to choose the number of trees by
+_CLEAR_RISE = 1.1  # of the first and the last held-out loss over the lowest, which luck seldom gives
 _BLOCKING = ("min_child_weight", "gamma", "min_samples_leaf", "reg_lambda")
 _RISES = ("overshoot", "step_too_long", "huber_rise", "quantile_rise")
 _TRIALS: WeakKeyDictionary[Trace, dict[Settings, Trace | None]] = WeakKeyDictionary()
@@ -73,7 +75,10 @@ def for_note(trace: Trace, note: Note) -> list[Note]:
     if note.code == "rise_by_rounding" or note.code.startswith("rounding_"):
         return _with_lower_loss(trace, "try_exact", decimals=None)
     if note.code == "blocked":
-        return [Note("try_unblock", changes={name: DEFAULTS[name] for name in note.details["codes"]})]
+        changes = {name: DEFAULTS[name] for name in note.details["codes"]}
+        return [
+            Note("try_unblock", changes=changes, values=[f"{n} = {given(v)}" for n, v in changes.items()])
+        ]
     if note.code in ("stuck", "stumps_stuck"):
         return more_leaves(trace)
     return _with_more_right(trace) if note.code == "start_outweighs" else []
@@ -132,9 +137,10 @@ def _more_trees(trace: Trace, times: Iterable[int]) -> Iterator[Trace]:
 
 
 def _with_more_right(trace: Trace) -> list[Note]:
-    """Of the held-out rows if there are any, since memorising would pass on the others."""
-    rows = trace.held_out if trace.held_out.any() else ~trace.held_out
-    code = "try_more_trees_held_out" if trace.held_out.any() else "try_more_trees"
+    """Of the held-out rows if there are enough, since memorising would pass on the others."""
+    is_tested = trace.held_out.sum() >= _LEAST_HELD_OUT
+    rows = trace.held_out if is_tested else ~trace.held_out
+    code = "try_more_trees_held_out" if is_tested else "try_more_trees"
     _, before = right_counts(trace, rows)
     for new in _more_trees(trace, (2, 5, 10)):
         if (after := right_counts(new, rows)[1]) > before:
@@ -146,8 +152,10 @@ def _with_more_right(trace: Trace) -> list[Note]:
 def after_the_last_round(trace: Trace) -> list[Note]:
     if trace.stopped_by == "chance" and len(trace.rounds) > 1:
         return more_leaves(trace)
-    if trace.best_round != len(trace.rounds) or not applies("learning_rate", trace.settings):
+    if trace.held_out.sum() < _LEAST_HELD_OUT or not applies("learning_rate", trace.settings):
         return []
+    if trace.best_round != len(trace.rounds):
+        return _fewer_trees(trace)
     for new in _more_trees(trace, [2]):
         before, after = (_held_out_losses(each)[-1] for each in (trace, new))
         if _is_lower(trace, before, after):
@@ -155,6 +163,15 @@ def after_the_last_round(trace: Trace) -> list[Note]:
             figures: dict[str, Any] = {"before": short(before).about, "after": short(after).about}
             return [Note("try_going_on", changes={"n_estimators": count}, value=count, **figures)]
     return []
+
+
+def _fewer_trees(trace: Trace) -> list[Note]:
+    """This needs no trial, since the first rounds do not depend on how many follow."""
+    losses, best = _held_out_losses(trace), trace.best_round
+    if not best or min(losses[0], losses[-1]) <= _CLEAR_RISE * losses[best]:
+        return []
+    figures: dict[str, Any] = {"before": short(losses[-1]).about, "after": short(losses[best]).about}
+    return [Note("try_fewer_trees", warning=True, changes={"n_estimators": best}, value=best, **figures)]
 
 
 def _held_out_losses(trace: Trace) -> Floats:

@@ -42,7 +42,7 @@ def page() -> None:
         "practice.title", number=sitting.index + 1, count=len(asked), kind=t(f"practice.kind.{problem.kind}")
     )
     display.heading(title, problem.prompt, kicker=problem.where)
-    beside, work = st.columns([0.58, 0.42], gap="medium")
+    work, beside = st.columns([0.42, 0.58], gap="medium")
     with beside:
         display.show(sheet.givens, "scene")
     with work:
@@ -160,4 +160,5 @@ def _feedback(lesson: Lesson, problem: Problem, attempt: Attempt, is_caught_up: 
             Text(t("practice.answer_is", answer=problem.answer_text), "heading"),
             *(problem.worked if is_caught_up else [Text(t("practice.working_waits"), "caption")]),
         ]
-    return [*blocks, Text(problem.hint, "note")] if attempt.has_hint else blocks
+    blocks += [Text(problem.hint, "note")] * attempt.has_hint
+    return blocks + [Text(t("practice.last_try"), "caption")] * len(attempt.misses)

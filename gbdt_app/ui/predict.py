@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from gbdt_app.exports.table_csv import answers_csv
+from gbdt_app.lesson.advice import memorising
 from gbdt_app.lesson.blocks import Beside
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.prediction import Prediction, scores_of, with_answers
@@ -43,6 +44,7 @@ def page() -> None:
             st.space("stretch")
             limits = {"min_value": 0.01, "max_value": 0.99, "step": 0.01}
             threshold = chosen(st.slider, "threshold", t("predict.threshold"), 0.5, width=180, **limits)
+    display.show(display.told(memorising(lesson.trace)))
     (_one_row if view == "row" else _from_file)(current, lesson, threshold)
 
 

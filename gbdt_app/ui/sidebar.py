@@ -135,11 +135,10 @@ def _table_picker(current: Visitor) -> None:
 
 def _arithmetic(current: Visitor) -> None:
     t, decimals = current.t, current.project.settings.decimals
-    if decimals is not None:
+    method = current.project.settings.method
+    if decimals not in (None, _decimals_for(current, method)):
         current.choices["last_decimals"] = decimals
-    by_hand = current.choices.get("last_decimals", 2)
-    if decimals is None and current.project.settings.method == "adaboost":
-        by_hand = _enough_for_weights(current, by_hand)
+    by_hand = _decimals_for(current, method) if decimals is None else decimals
     bound(
         st.segmented_control,
         "arithmetic",
@@ -240,21 +239,16 @@ def _change_method(current: Visitor, method: MethodName) -> None:
     kept, wanted = aside | own, replace(settings, method=method)
     changes = {name: kept[name] if applies(name, wanted) else DEFAULTS[name] for name in kept}
     before = current.record("before-adaboost", current.work.id, dict[str, Any])
-    if method == "adaboost":  # textbooks have no learning rate, which is a rate of 1
-        changes["learning_rate"] = 1.0
-        if settings.decimals is not None:
-            changes["decimals"] = _enough_for_weights(current, settings.decimals)
-    elif settings.method == "adaboost" and before:
-        changes["learning_rate"] = before["learning_rate"]
-        if settings.decimals == before["widened"]:
-            changes["decimals"] = before["decimals"]
+    if "adaboost" in (method, settings.method):  # textbooks give it no learning rate, which is a rate of 1
+        changes |= {"learning_rate": 1.0} if method == "adaboost" else before
+        changes["decimals"] = None if settings.decimals is None else _decimals_for(current, method)
     current.try_settings(method=method, **changes)
     aside.update(own)
     if method == "adaboost":
-        widened = current.project.settings.decimals
-        before.update(learning_rate=settings.learning_rate, decimals=settings.decimals, widened=widened)
+        before["learning_rate"] = settings.learning_rate
 
 
-def _enough_for_weights(current: Visitor, decimals: int) -> int:
-    """With fewer decimals, AdaBoost's first weight of 1/n would lose its digits."""
-    return max(decimals, len(str(len(current.project.table))) + 2)
+def _decimals_for(current: Visitor, method: MethodName) -> int:
+    """The reader's last choice, or more where AdaBoost's first weight of 1/n would lose its digits."""
+    needed = len(str(len(current.project.table))) + 2 if method == "adaboost" else 0
+    return max(int(current.choices.get("last_decimals", 2)), needed)

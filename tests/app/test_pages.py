@@ -160,6 +160,14 @@ def test_adaboost_starts_at_a_rate_of_one_and_the_old_rate_comes_back():
     assert current.project == ARTICLE
 
 
+def test_adaboosts_extra_decimals_do_not_outlast_it():
+    app = start(current := Visitor())
+    for method, arithmetic in (("adaboost", "exact"), ("classic", "by_hand")):
+        app.sidebar.selectbox(key="method-en").set_value(method).run()
+        app.sidebar.segmented_control(key="arithmetic-en").set_value(arithmetic).run()
+    assert current.project == ARTICLE
+
+
 def test_by_hand_can_be_chosen_after_adaboost_on_a_large_table():
     app = start(current := Visitor(work=Work(PROJECTS["penguins"])))
     app.sidebar.selectbox(key="method-en").set_value("adaboost").run()

@@ -85,7 +85,7 @@ def test_the_other_views_on_a_phone(visit):
     app.segment("view-playground", "Challenges")
     app.click("start-xor")
     is_at(app, 40)
-    expect(app.main).to_contain_text("Try more trees")
+    expect(app.main).to_contain_text("Can more trees")
     assert app.main.evaluate("main => main.scrollWidth <= main.clientWidth")
     if not (axe := ROOT / "node_modules/axe-core/axe.min.js").exists():
         pytest.skip("needs axe-core: run `make lint`")

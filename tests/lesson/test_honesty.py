@@ -52,6 +52,7 @@ def test_coin_flips_end_with_the_held_out_rows_and_are_called_memorised():
     lesson = lesson_of(uploaded(COINS))
     assert ending(lesson)[0].startswith("Of the 50 held-out rows")
     assert diagnose(lesson.trace)[0].code == "memorised"
+    assert "These are the held-out rows" in " ".join(block_lines(convergence.predictions_view(lesson, 0)))
     assert "may be chance" in " ".join(block_lines(convergence.importance_view(lesson, 0)))
 
 
@@ -108,7 +109,7 @@ def test_equations_hold_beside_huge_targets(project):
 
 def test_the_ending_calls_the_new_row_what_predict_calls_it():
     usual, strict = (ending(lesson_of(ARTICLE, threshold=each))[-1] for each in (0.5, 0.95))
-    assert "called “Yes”" in usual and "threshold of 0.95, the new row is called “No”" in strict
+    assert "called “Yes”" in usual and "At Predict's 0.95, the new row is called “No”" in strict
 
 
 def test_the_endings_sum_is_labelled_as_the_new_rows_while_another_is_followed():

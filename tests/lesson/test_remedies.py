@@ -41,7 +41,7 @@ def followed(project):
             ]
         elif note.code == "try_unblock":
             assert any(len(tree.leaves()) > 1 for tree in new.rounds[0])
-        elif note.code == "try_going_on":
+        elif note.code in ("try_going_on", "try_fewer_trees"):
             assert new.held_out_losses[-1] < old.held_out_losses[-1]
             assert said["after"] == short(new.held_out_losses[-1]).about
         else:
@@ -76,6 +76,7 @@ def test_more_trees_are_never_advised_after_training_has_stopped_by_itself(proje
         (ARTICLE.with_settings(learning_rate=0.01), {"try_exact"}),
         (ARTICLE.with_settings(learning_rate=0.1, decimals=None, n_estimators=1), {"try_more_trees"}),
         (LINE, {"try_more_trees_held_out", "try_going_on"}),
+        (example("overfit").with_settings(subsample=0.9), {"try_fewer_trees"}),
         (ZIGZAG, {"try_all_rows"}),
         (XOR, {"try_more_leaves"}),
         (BLOCKED, {"try_unblock"}),

@@ -133,7 +133,7 @@ def test_a_large_tree_is_cut_down_around_the_leaf_in_focus():
         ("overshoot", ("update", 2), "the Newton step overshot"),
         ("capped", ("outputs", 1), "capped at ±2"),
         ("stalled", ("model",), "no residual moved by more than 0"),
-        ("stalled", ("model",), "Exact arithmetic"),
+        ("stalled", ("model",), "In exact arithmetic the training loss"),
         ("overfit", ("model",), "had not improved for 2 rounds"),
         ("xor", ("split", 1), "A tie"),
         ("messy", ("residuals", 1), "This round's draw leaves out 13 rows"),

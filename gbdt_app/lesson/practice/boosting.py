@@ -74,7 +74,11 @@ class BoostingMaker(Maker):
             facts.insert(0, lesson.arithmetic.line(lesson.of_loss("prediction"), predicted))
         worked = [*facts, *residual_lines(lesson, place, row, lesson.row_name(row))]
         slips = {"residual_not_gradient": own.gap(done, place.output).value, "sign": -residual.value}
-        return self._problem("residual", place, prompt, worked, residual.value, slips)
+        problem = self._problem("residual", place, prompt, worked, residual.value, slips)
+        if not done or not lesson.data.classes or lesson.settings.loss == "exponential":
+            return problem
+        link = "practice.from_score.softmax" if lesson.target.owners else "practice.from_score.sigmoid"
+        return replace(problem, hint=self.t.sentences([self.t(link), problem.hint]))
 
     def _split_facts(self, root: NodeFigures) -> tuple[list[Block], str]:
         lesson, t = self.lesson, self.t

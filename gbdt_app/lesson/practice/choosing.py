@@ -32,7 +32,8 @@ def practice_sheet(project: Project, trace: Trace, t: Translator, seed: int, lev
 
 
 def worksheet(project: Project, trace: Trace, t: Translator, seed: int, part: Part) -> Sheet:
-    return _one_sheet(project, trace, t, [seed % 2**32, 1 + len(LEVELS)], part, True)
+    """Only the first seed may use the reader's table, on which all seeds would share several answers."""
+    return _one_sheet(project, trace, t, [seed % 2**32, 1 + len(LEVELS)], part, seed == 1)
 
 
 def _one_sheet(
@@ -43,7 +44,7 @@ def _one_sheet(
     own = replace(project, settings=stumps(trace, part), forced=())
     for _ in range(_TRIES_ON_OWN_TABLE * (may_be_own and is_hand_sized(trace.data))):
         if sheet := sheet_of(own, t, random.randint(2**31), part):
-            return sheet
+            return _introduced(sheet, t("sheet.yours"))
     with suppress(InputError):
         return _introduced(next(_sheets(project, trace, t, random, part)), t("sheet.like_yours"))
     other = exercise(seeds[0], trace.data.task.name, trace.settings, t)
