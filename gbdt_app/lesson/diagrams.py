@@ -46,7 +46,7 @@ class TreeDrawing:
 
     lesson: Lesson
     place: Place
-    detail: Literal["residuals", "pruning", "outputs", "brief", "bare"]
+    detail: Literal["residuals", "pruning", "outputs", "brief"]
     grown: int | None = None
     focus: int = 0
     most_across: int | None = MOST_BOXES_ACROSS
@@ -58,7 +58,7 @@ class TreeDrawing:
         ]
         self._letters = leaf_letters(self.tree)
         # A row's way through a tree is only worth showing whole.
-        most_above = len(self.tree.splits) if self.detail in ("brief", "bare") else _MOST_QUESTIONS_ABOVE
+        most_above = len(self.tree.splits) if self.detail == "brief" else _MOST_QUESTIONS_ABOVE
         self._top, self._open = _window(self.tree, self.grown, self.focus, self.most_across, most_above)
         self._is_crowded = len(self._open) + 1 > _MOST_WIDE_LEAVES
 
@@ -117,8 +117,6 @@ class TreeDrawing:
 
     def _leaf(self, node: int) -> Box:
         t, leaf = self.lesson.t, self.lesson.node(self.place, node)
-        if self.detail == "bare":
-            return Box("leaf", t("leaf_name", letter=self._letters[node]))
         if self.detail == "brief":
             return Box("leaf", result=leaf.output.shown.about)
         if self.detail == "outputs":
@@ -180,9 +178,7 @@ def _window(
     return line[0], shown
 
 
-def model_diagram(
-    lesson: Lesson, rounds: list[int], output: int, row: Floats | None, lit: bool = True
-) -> Diagram:
+def model_diagram(lesson: Lesson, rounds: list[int], output: int, row: Floats | None) -> Diagram:
     """start + rate × tree + rate × tree …, or their mean, with each tree opened along the row's way."""
     start = lesson.figures.start(output).shown.about
     adds, joint = lesson.chapter.adds_trees, f"+ {lesson.figures.rate.shown} ×"
@@ -193,14 +189,12 @@ def model_diagram(
             lesson.trace.rounds[number - 1][lesson.trace.tree_of(output)],
         )
         focus = 0 if row is None else int(route(tree.splits, row)[0])
-        root = TreeDrawing(
-            lesson, place, "brief", focus=focus, most_across=4, lit_row=row if lit else None
-        ).root()
+        root = TreeDrawing(lesson, place, "brief", focus=focus, most_across=4, lit_row=row).root()
         skipped = "+ … " * (number > previous + 1)
         items.append(skipped + (joint if adds else "+") if items else "(")
         items.append(replace(root, caption=lesson.t("tree_number", round=number)))
-    if lit and rounds[-1] < len(lesson.trace.rounds):
+    if rounds[-1] < len(lesson.trace.rounds):
         items.append("+ …")
     if not adds:
-        items.append(f") ÷ {len(lesson.trace.rounds) if lit else len(rounds)}")
+        items.append(f") ÷ {len(lesson.trace.rounds)}")
     return Diagram(items, lesson.t("model.title"))

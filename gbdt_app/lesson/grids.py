@@ -26,7 +26,6 @@ def row_grid(
     columns: Sequence[Column],
     used: Mask | None = None,
     worse: Mask | None = None,
-    marked: int | None = None,
 ) -> Grid:
     t, held_out = lesson.t, lesson.trace.held_out
     used = ~held_out if used is None else used
@@ -40,7 +39,7 @@ def row_grid(
         columns.append(("", [t("grid.worse") if worse[row] else "" for row in rows]))
 
     def state(row: int) -> Literal["plain", "followed", "unused"]:
-        return "followed" if row in (marked, lesson.rows.followed) else "plain" if used[row] else "unused"
+        return "followed" if row == lesson.rows.followed else "plain" if used[row] else "unused"
 
     body = [
         GridRow(

@@ -42,8 +42,8 @@ class Prediction:
                 notes.append(lesson.t("predict.blank", column=name))
         return [Text(note, "note") for note in notes]
 
-    def trees(self, rounds: list[int], output: int, lit: bool = True) -> Diagram:
-        return model_diagram(self.lesson, rounds, output, self.row.values, lit)
+    def trees(self, rounds: list[int], output: int) -> Diagram:
+        return model_diagram(self.lesson, rounds, output, self.row.values)
 
     def arithmetic(self, output: int) -> list[Block]:
         lesson = self.lesson

@@ -52,7 +52,8 @@ def page() -> None:
         display.show(feedback[:1], "verdict")
         if len(sitting.closed) == len(asked):
             _way_on(lesson, sitting, level)
-        display.show(feedback[1:], "feedback")
+        with st.container(key="feedback"):
+            display.show(feedback[1:], "feedback")
 
 
 def _way_on(lesson: Lesson, sitting: Sitting, level: Part) -> None:
