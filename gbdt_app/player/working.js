@@ -61,10 +61,14 @@ export class WorkingPane {
     const results = all(body, ".lab-formula .result:last-child");
     const result = results.at(step.stress === "tree" ? 0 : -1)?.closest(".math");
     if (!result || step.place !== this.#grown.place) return;
-    const under = () =>
-      Math.ceil(result.getBoundingClientRect().bottom + body.scrollTop - body.getBoundingClientRect().bottom);
-    if (under() > 0) this.#grow(step.place, Math.min(this.#grown.by + under(), spare));
-    if (this.#isNew && under() > 0) body.scrollTop = under();
+    const under = (/** @type {Element} */ formula) =>
+      Math.ceil(
+        formula.getBoundingClientRect().bottom + body.scrollTop - body.getBoundingClientRect().bottom,
+      );
+    // The ending makes room for all its results, but never scrolls past the advice above them to show the last.
+    const last = (step.picture.tree === "all" && results.at(-1)?.closest(".math")) || result;
+    if (under(last) > 0) this.#grow(step.place, Math.min(this.#grown.by + under(last), spare));
+    if (this.#isNew && under(result) > 0) body.scrollTop = under(result);
     this.#isNew = false;
   }
 

@@ -102,6 +102,22 @@ def test_on_predict_the_new_row_goes_down_each_tree(visit):
     expect(app.main.locator("details[open] table")).to_be_in_viewport(ratio=1)
 
 
+def test_the_endings_buttons_leave_its_last_formula_in_sight(visit):
+    app = visit("/?step=model")
+    app.stage.rest()
+    body, formula = (app.stage.working.locator(each).last.bounding_box() for each in (".body", ".math"))
+    assert formula["y"] + formula["height"] <= body["y"] + body["height"] + 1
+
+
+def test_the_charts_label_fits_at_a_late_round_in_chinese(visit):
+    query = urlencode(
+        storage.to_query(PROJECTS["overfit"].with_settings(n_estimators=100, n_iter_no_change=None))
+    )
+    app = visit(f"/?{query}&step=model&lang=zh-Hant")
+    app.stage.rest()
+    assert app.stage.faults() == []
+
+
 def test_the_ending_leads_on_to_practice_and_back(visit):
     app = visit("/?step=model")
     app.stage.button("Practice").click()
