@@ -240,3 +240,8 @@ def test_what_the_library_could_not_take_is_refused(project, code):
         python_script(project, project.train(), EN)
     assert refusal.value.code == code
     assert all(Translator(language).explain(refusal.value) for language in LANGUAGES)
+
+
+def test_a_class_that_is_a_number_is_not_named_by_its_column_twice():
+    script = export("script", Job(example("xor"), Translator())).decode()
+    assert "Probability that “y” is “1”" in script

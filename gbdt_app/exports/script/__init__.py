@@ -47,7 +47,7 @@ def write(job: Job) -> bytes:
     fields = {
         "start": lesson.settings.base_prediction,
         "rounds": lesson.outline.round_count,
-        "label": lesson.target.label(0),
+        "label": lesson.target.classes[data.task.output_classes[0]].text if data.classes else "",
         "kinds": {feature.kind for feature in data.features},
         "has_blanks": np.isnan(values).any(),
         "has_huge_numbers": (np.abs(values) > FLOAT32_SAFE).any(),
