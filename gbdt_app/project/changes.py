@@ -46,11 +46,9 @@ def changed(project: Project, edit: Edit, fresh: Settings, t: Translator) -> tup
     if is_whole and (pasted := _with_header(block, project.table.names, is_on_header=row < 0)):
         return warmed(with_rows_held_out(project_from_reading(pasted.reading, fresh))), pasted
     written = editing.with_target_kept_last(project, _edited(project, edit, t), t)
-    return warmed(
-        with_rows_held_out(without_identifiers(written))
-        if fills_empty_table
-        else _without_typed_identifiers(project, written)
-    ), None
+    if fills_empty_table:
+        return warmed(with_rows_held_out(without_identifiers(written))), None
+    return warmed(_without_typed_identifiers(project, written)), None
 
 
 def _without_typed_identifiers(before: Project, after: Project) -> Project:

@@ -56,9 +56,8 @@ def with_table(project: Project, table: Table) -> Project:
         return edited.with_target(guess_target(table, edited.left_out))
     positive, guessed = project.settings.positive_class, affirmed_class(project.table, project.target)
     is_gone = positive is not None and label_text(positive) not in target_labels(edited)
-    if (
-        is_gone or positive == guessed
-    ):  # the reader has chosen none, so it follows the labels as they are typed
+    # Unless the reader has chosen a positive class, it follows the labels as they are typed.
+    if is_gone or positive == guessed:
         return edited.with_settings(positive_class=affirmed_class(table, project.target))
     return edited
 

@@ -53,9 +53,8 @@ def why_identifier(table: Table, name: str) -> str | None:
     if (unnamed or _ROW_LABELS.fullmatch(fold(name))) and distinct == len(table):
         return "identifier_index"
     # A pupil who sits an exam twice does not make the names a category.
-    if (is_unique or (kind == "category" and 2 * distinct > len(column))) and _ID_NAME.fullmatch(
-        name_in_words(name)
-    ):
+    mostly_differs = is_unique or (kind == "category" and 2 * distinct > len(column))
+    if mostly_differs and _ID_NAME.fullmatch(name_in_words(name)):
         return "identifier_named"
     if kind != "category":
         return None

@@ -64,7 +64,7 @@ def table_records(current: Visitor) -> dict[Work, Record]:
 
 
 def other_records(current: Visitor) -> Iterator[Record]:
-    """Where two tabs differ on one of these, the newer record holds, except that all pins are kept."""
+    """Where two tabs differ on one of these, the newer record holds, but pins and scores are merged."""
     yield Record.of("last", "", {"id": (current.set_aside or current.work).id})
     for work in current.shelf:
         yield Record.of("place", work.id, work.bookmark)

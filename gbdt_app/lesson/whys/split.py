@@ -30,6 +30,17 @@ class Rival(NamedTuple):
     figure: Callable[[Question], Figure]
 
 
+def _rank_of_same_cut(
+    lesson: Lesson, node: NodeFigures, own: Question, ranked: list[Candidate]
+) -> int | None:
+    """The reader's threshold may differ from a listed one and still part the rows in the same way."""
+    cells = lesson.data.values[:, node.rows]
+    for rank, (question, _) in enumerate(ranked):
+        if question.column == own.column and np.array_equal(question.answers(cells), own.answers(cells)):
+            return rank
+    return None
+
+
 def why_this_split(lesson: Lesson, place: Place, column: int | None) -> list[Block]:
     t, replay = lesson.t, lesson.replay(place)
     made = replay.tree.splits[place.split]
@@ -42,23 +53,11 @@ def why_this_split(lesson: Lesson, place: Place, column: int | None) -> list[Blo
     if rival and rival.choice not in [each.question for each in ranked]:
         ranked.append(Candidate(rival.choice, node.gain(rival.choice).value))
     listed, floor = [], ranked[0].gain - replay.criterion.tolerance
-
-    def answers(question: Question) -> list[bool]:
-        return list(question.answers(lesson.data.values)[node.rows])
-
-    # The reader's threshold may differ from a listed one and still be the same cut.
-    alike = (
-        at
-        for at, (q, _) in enumerate(ranked)
-        if q.column == made.question.column and answers(q) == answers(made.question)
-    )
-    own_rank = next(alike, None) if made.forced else None
+    own_rank = _rank_of_same_cut(lesson, node, made.question, ranked) if made.forced else None
     if own_rank is not None:
         ranked[own_rank] = mine
-    for rank, (question, gain) in [
-        *([(None, mine)] if made.forced and own_rank is None else []),
-        *enumerate(ranked),
-    ]:
+    unranked = [(None, mine)] if made.forced and own_rank is None else []
+    for rank, (question, gain) in [*unranked, *enumerate(ranked)]:
         sides = " / ".join(side.size.shown for side in node.sides(question))
         verdict = t("why_split.best") if rank == 0 else t("why_split.tied") if gain >= floor else ""
         is_mine = made.forced and rank == own_rank
