@@ -23,7 +23,9 @@ from gbdt_app.locales import Translator
 from gbdt_app.project import Project, limits, storage
 from gbdt_app.project.examples import example
 from gbdt_app.project.examples.patterns import pattern_table
-from gbdt_app.render.scenes import Running, Scenes
+from gbdt_app.render import drawing
+from gbdt_app.render.scenes import Scenes
+from gbdt_app.render.scenes.programme import Playlist
 from gbdt_app.tables.limits import MAX_CELLS, MAX_ROWS
 from gbdt_engine import Settings
 from tests.browser.driver import server
@@ -54,7 +56,7 @@ class Reader:
 
     def __init__(self, port: int, seed: int, rounds: int) -> None:
         project = Project(pattern_table("sine", size=100, noise=0.3, seed=seed), "y", Settings())
-        scenes = Scenes(open_lesson(project.train(), Translator()), Running())
+        scenes = Scenes(open_lesson(project.train(), Translator()), Playlist(), drawing.layout)
         self.wire, self.wrong, self.fetched = Wire(port, link(project)), 0, 0
         self.keys = [f"round/{number}/0" for number in range(2, rounds + 2)]
         self.expected = [self._sentences(scenes.part(key)) for key in self.keys]

@@ -43,10 +43,10 @@ LARGEST_SHARE_FOR_A_VARIANT = 1 / 2
 LARGEST_COST_OF_TEN_TIMES_THE_ROWS = 13
 LARGEST_MEGABYTES = 100
 
-Job = Callable[[], object]
+ExportRequest = Callable[[], object]
 
 
-def contenders(frame: pd.DataFrame, trees: int) -> dict[str, Job]:
+def contenders(frame: pd.DataFrame, trees: int) -> dict[str, ExportRequest]:
     """The libraries get their arrays ready-made; our time includes reading the DataFrame."""
     one_hot = pd.get_dummies(frame.drop(columns=TARGET), dtype=float)
     x, y = one_hot.to_numpy(dtype=float), frame[TARGET].to_numpy()
@@ -66,7 +66,7 @@ def contenders(frame: pd.DataFrame, trees: int) -> dict[str, Job]:
     }
 
 
-def seconds_by_repeat(jobs: Mapping[str, Job], repeats: int) -> dict[str, list[float]]:
+def seconds_by_repeat(jobs: Mapping[str, ExportRequest], repeats: int) -> dict[str, list[float]]:
     """CPU time after one warm-up. The jobs take turns, so that a busy spell slows them all."""
     seconds: dict[str, list[float]] = {name: [] for name in jobs}
     for _ in range(repeats + 1):

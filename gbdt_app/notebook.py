@@ -12,12 +12,12 @@ import pandas as pd
 
 from gbdt_app import importers
 from gbdt_app.exports import slides
-from gbdt_app.exports.job import pick_rounds
+from gbdt_app.exports.request import pick_rounds
 from gbdt_app.exports.walkthrough import check_size
 from gbdt_app.importers.rows import as_frame
 from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.remembering import remembering
+from gbdt_app.lesson.maths.cache import caching_figures
 from gbdt_app.locales import LANGUAGES, Translator, language_for, system_language
 from gbdt_engine import InputError, Settings, fit
 from gbdt_engine._inspect import Dataset, Floats, Model, prepare, trace_of, with_gaps_read
@@ -52,7 +52,7 @@ class Explanation:
 
     @cached_property
     def _page(self) -> str:
-        with _worded(self._lesson.t), remembering(self._lesson.rows.count):
+        with _worded(self._lesson.t), caching_figures(self._lesson.rows.count):
             return slides.deck(self._lesson, self._rounds)
 
 

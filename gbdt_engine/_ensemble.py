@@ -21,20 +21,20 @@ class Scoring:
     learning_rate: float
     decimals: int | None = None
 
-    def kept(self, figures: Floats, made_from: Floats | float = 0.0) -> Floats:
+    def rounded(self, figures: Floats, made_from: Floats | float = 0.0) -> Floats:
         """What is carried on to the next formula: by hand, the rounded figures."""
         return figures if self.decimals is None else round_by_hand(figures, self.decimals, made_from)
 
     def step(self, scores: Floats, outputs: Floats) -> Floats:
         """F ← F + learning rate × γ"""
-        return self.kept(scores + self.learning_rate * outputs, scores)
+        return self.rounded(scores + self.learning_rate * outputs, scores)
 
     def shares(self, count: int) -> tuple[float, float]:
         """How much of the start, and of each tree's output, is in the score after so many rounds."""
         return 1.0, self.learning_rate
 
     def predictions(self, scores: Floats) -> Floats:
-        return self.kept(self.loss.link(scores))
+        return self.rounded(self.loss.link(scores))
 
     def staged(self, scores: Floats, outputs_by_round: Iterable[Floats]) -> Iterator[Floats]:
         for outputs in outputs_by_round:
@@ -49,7 +49,7 @@ class Averaging(Scoring):
         return 0.0, 1 / count
 
     def mean(self, total: Floats, count: int) -> Floats:
-        return self.kept(total / count)
+        return self.rounded(total / count)
 
     def staged(self, scores: Floats, outputs_by_round: Iterable[Floats]) -> Iterator[Floats]:
         return (self.mean(total, count) for count, total in enumerate(accumulate(outputs_by_round), 1))

@@ -9,6 +9,7 @@ from gbdt_engine._forced import ForcedSplit
 from gbdt_engine._frames import with_gaps_read
 from gbdt_engine._library import Among, AtMostInFloat32, BelowInFloat32, LibraryMethod, LibraryTree, replayed
 from gbdt_engine._losses import LOSSES, Loss
+from gbdt_engine._methods import method_class, subclasses_in
 from gbdt_engine._methods.adaboost import VotingTree
 from gbdt_engine._methods.boosting import Boosting
 from gbdt_engine._model import Model, trace_of
@@ -19,11 +20,11 @@ from gbdt_engine._settings import (
     CHOICES,
     DEFAULTS,
     LARGEST_TARGET,
+    METHODS,
     ONLY_FOR,
     RANGES,
     REFUSED_ELSEWHERE,
     LossName,
-    MethodName,
     TaskName,
     applies,
 )

@@ -80,7 +80,7 @@ class LibraryMethod(Boosting):
     loss: Loss
     settings: Settings
     library: str
-    curvature: tuple[int, int]  # the fraction by which it multiplies h
+    hessian: tuple[int, int]  # the fraction by which it multiplies h
     options: Mapping[str, float]  # those of its training that can take a leaf away from that formula
     caveats: frozenset[str]  # what the model leaves unknown, by the names of the lesson's messages
     in_float32: frozenset[str]  # which of "targets", "scores" and "gradients" training keeps in 32 bits
@@ -89,13 +89,13 @@ class LibraryMethod(Boosting):
         super().__init__(self.loss, self.settings)
 
     def standing(self, observed: Floats, scores: Floats) -> Standing:
-        now, (top, bottom) = super().standing(observed, scores), self.curvature
-        return now._replace(curvatures=top / bottom * now.curvatures)
+        now, (top, bottom) = super().standing(observed, scores), self.hessian
+        return now._replace(hessians=top / bottom * now.hessians)
 
     def leaf_values(self, leaves: Leaves, now: Standing, k: int) -> Floats:
         if not now.loss.takes_newton_step:
             return super().leaf_values(leaves, now, k)
-        covers = leaves.sums(now.curvatures[:, k]) + self.settings.reg_lambda
+        covers = leaves.sums(now.hessians[:, k]) + self.settings.reg_lambda
         return safe_ratio(leaves.sums(now.residuals[:, k]), covers)
 
     def as_trained(self, observed: Floats, scores: list[Floats]) -> Standing:
@@ -119,21 +119,21 @@ class LibraryMethod(Boosting):
             _ROUNDOFF_32 if name in self.in_float32 else _ROUNDOFF_64 for name in ("scores", "gradients")
         )
         sizes = np.abs((now.residuals if now.loss.takes_newton_step else now.gaps)[:, k])
-        curvatures, largest = now.curvatures[:, k], float(np.abs(now.scores).max())
+        hessians, largest = now.hessians[:, k], float(np.abs(now.scores).max())
         # In 64 bits, each round rounds F once in the library and once here. Taking the start out of a
         # stored value does too, and dividing by the learning rate enlarges that error.
-        in_p = curvatures * _ROUNDOFF_64 * largest * 2 * (done + 1 + 1 / self.settings.learning_rate)
-        in_h = 3 * in_gradients * curvatures  # from 1 − p and two products
+        in_p = hessians * _ROUNDOFF_64 * largest * 2 * (done + 1 + 1 / self.settings.learning_rate)
+        in_h = 3 * in_gradients * hessians  # from 1 − p and two products
         if now.loss.has_bounded_residuals:
             # A probability takes an exponential, a sum over the classes and a division. Its score may be
             # off by two units in the last place, since the library's logarithm of the start is not numpy's.
             steps = now.scores.shape[1] + 3
-            in_p += in_scores * (steps * now.predictions[:, k] + 4 * (1 + largest) * curvatures)
+            in_p += in_scores * (steps * now.predictions[:, k] + 4 * (1 + largest) * hessians)
             in_h += 2 * in_p
         # The libraries get one child's sums by subtraction, which brings in the error of the whole table's.
         return (
             in_p + 2 * in_gradients * sizes + _ROUNDOFF_64 * sizes.sum(),
-            in_h + _ROUNDOFF_64 * curvatures.sum(),
+            in_h + _ROUNDOFF_64 * hessians.sum(),
         )
 
 

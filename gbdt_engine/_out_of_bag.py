@@ -22,7 +22,7 @@ class OutOfBag:
 
     @cached_property
     def scores(self) -> Floats:
-        return self.trace.scoring.kept(self.totals / np.maximum(self.tree_counts, 1)[:, None])
+        return self.trace.scoring.rounded(self.totals / np.maximum(self.tree_counts, 1)[:, None])
 
     @cached_property
     def misses(self) -> Floats:

@@ -35,9 +35,9 @@ class TreeReplay:
         return np.flatnonzero(self._reached(node) & self.drawn)
 
     def search(self, node: int, criterion: Criterion | None = None) -> PlainGroup:
-        """Every question that the node could have asked."""
-        fewest, columns = self.trace.settings.min_samples_leaf, self.columns_at(self.tree.nodes[node].path)
-        return PlainGroup(self.trace.data, fewest, criterion or self.criterion, self._reached(node), columns)
+        """Returns every question that the node could have asked, from the method's own split search."""
+        trace, rows, columns = self.trace, self._reached(node), self.columns_at(self.tree.nodes[node].path)
+        return trace.method.search(trace.data, criterion or self.criterion, self.round_number, rows, columns)
 
     def stop_reason(self, leaf: int) -> StopReason:
         node = self.tree.nodes[leaf]

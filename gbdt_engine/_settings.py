@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from dataclasses import Field, dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any, Literal, NamedTuple, get_args
 
 from gbdt_engine._errors import InputError
 
 TaskName = Literal["binary", "multiclass", "regression"]
-MethodName = Literal["classic", "xgboost", "adaboost", "forest"]
 LossName = Literal["log_loss", "exponential", "squared_error", "absolute_error", "huber", "quantile"]
 Label = str | int | float | bool
 
@@ -25,8 +24,23 @@ class Range(NamedTuple):
 
 _AT_LEAST_ONE = Range(int, "x ≥ 1", lambda x: x >= 1)
 _NOT_NEGATIVE = Range(float, "x ≥ 0", lambda x: x >= 0)
-_BY_GRADIENT = ("classic", "xgboost")
-_BOOSTED = (*_BY_GRADIENT, "adaboost")
+
+
+class Registration(NamedTuple):
+    """Says where a method's code is, and which settings it uses besides those that all methods share."""
+
+    module: str  # the name of its file in `_methods/`, and of its folder in `gbdt_app/methods/`
+    settings: tuple[str, ...]
+
+
+_OF_GRADIENT_BOOSTING = ("learning_rate", "base_prediction", "residual_tol", "subsample", "max_delta_step")
+# This is the one list of methods. `Settings.method`, the flags and the sidebar offer them in this order.
+METHODS = {
+    "classic": Registration("boosting", (*_OF_GRADIENT_BOOSTING, "loss")),
+    "xgboost": Registration("xgboost", (*_OF_GRADIENT_BOOSTING, "reg_lambda", "gamma", "min_child_weight")),
+    "adaboost": Registration("adaboost", ("learning_rate",)),
+    "forest": Registration("forest", ("max_features",)),
+}
 
 
 def _setting(default: Any, allowed: Range | tuple[str, ...], **only_for: tuple[str, ...]) -> Any:
@@ -38,7 +52,7 @@ def _setting(default: Any, allowed: Range | tuple[str, ...], **only_for: tuple[s
 class Settings:
     """docs/algorithm.md explains each field. The flags, the sidebar and storage all follow this list."""
 
-    learning_rate: float = _setting(0.1, Range(float, "0 < x ≤ 10", lambda x: 0 < x <= 10), method=_BOOSTED)
+    learning_rate: float = _setting(0.1, Range(float, "0 < x ≤ 10", lambda x: 0 < x <= 10))
     max_leaf_nodes: int = _setting(8, Range(int, "x ≥ 2", lambda x: x >= 2))
     n_estimators: int = _setting(100, _AT_LEAST_ONE)
     max_depth: int | None = _setting(None, _AT_LEAST_ONE)
@@ -46,22 +60,20 @@ class Settings:
     task: TaskName | None = _setting(None, get_args(TaskName))
     positive_class: Label | None = None
     decimals: int | None = _setting(None, Range(int, "0 ≤ x ≤ 10", lambda x: 0 <= x <= 10))
-    base_prediction: float | None = _setting(
-        None, Range(float, "|x| ≤ 1e100", lambda x: abs(x) <= 1e100), method=_BY_GRADIENT
-    )
-    residual_tol: float | None = _setting(None, _NOT_NEGATIVE, method=_BY_GRADIENT)
+    base_prediction: float | None = _setting(None, Range(float, "|x| ≤ 1e100", lambda x: abs(x) <= 1e100))
+    residual_tol: float | None = _setting(None, _NOT_NEGATIVE)
     validation_fraction: float = _setting(0.0, Range(float, "0 ≤ x < 1", lambda x: 0 <= x < 1))
     n_iter_no_change: int | None = _setting(None, _AT_LEAST_ONE)
-    subsample: float = _setting(1.0, Range(float, "0 < x ≤ 1", lambda x: 0 < x <= 1), method=_BY_GRADIENT)
+    subsample: float = _setting(1.0, Range(float, "0 < x ≤ 1", lambda x: 0 < x <= 1))
     random_state: int = _setting(0, Range(int, "0 ≤ x ≤ 4294967295", lambda x: 0 <= x < 2**32))
-    max_delta_step: float | None = _setting(None, Range(float, "x > 0", lambda x: x > 0), method=_BY_GRADIENT)
-    method: MethodName = _setting("classic", get_args(MethodName))
-    reg_lambda: float = _setting(0.0, _NOT_NEGATIVE, method=("xgboost",))
-    gamma: float = _setting(0.0, _NOT_NEGATIVE, method=("xgboost",))
-    min_child_weight: float = _setting(0.0, _NOT_NEGATIVE, method=("xgboost",))
-    loss: LossName | None = _setting(None, get_args(LossName), method=("classic",))
+    max_delta_step: float | None = _setting(None, Range(float, "x > 0", lambda x: x > 0))
+    method: str = _setting("classic", tuple(METHODS))
+    reg_lambda: float = _setting(0.0, _NOT_NEGATIVE)
+    gamma: float = _setting(0.0, _NOT_NEGATIVE)
+    min_child_weight: float = _setting(0.0, _NOT_NEGATIVE)
+    loss: LossName | None = _setting(None, get_args(LossName))
     alpha: float = _setting(0.9, Range(float, "0 < x < 1", lambda x: 0 < x < 1), loss=("huber", "quantile"))
-    max_features: int | None = _setting(None, _AT_LEAST_ONE, method=("forest",))
+    max_features: int | None = _setting(None, _AT_LEAST_ONE)
 
     def __post_init__(self) -> None:
         for name, default in DEFAULTS.items():
@@ -82,9 +94,15 @@ RANGES = {name: allowed for name, allowed in _ALLOWED.items() if isinstance(allo
 CHOICES: dict[str, tuple[str, ...]] = {
     name: allowed for name, allowed in _ALLOWED.items() if name not in RANGES
 }
-ONLY_FOR: dict[str, dict[str, tuple[str, ...]]] = {
-    each.name: each.metadata["only_for"] for each in fields(Settings) if each.metadata.get("only_for")
-}
+
+
+def _conditions(setting: Field[Any]) -> dict[str, tuple[str, ...]]:
+    methods = tuple(name for name, method in METHODS.items() if setting.name in method.settings)
+    return {"method": methods} if methods else dict(setting.metadata.get("only_for", {}))
+
+
+# For each setting that does not always matter, this gives the values that other settings must have.
+ONLY_FOR = {each.name: _conditions(each) for each in fields(Settings) if _conditions(each)}
 # The others merely have no effect where they do not apply.
 REFUSED_ELSEWHERE = ("base_prediction", "residual_tol", "subsample", "max_delta_step", "max_features")
 

@@ -65,7 +65,7 @@ class TwoClasses(Task):
 
     def probabilities(self, scoring: Scoring, scores: Floats) -> Floats:
         positive = scoring.predictions(scores)
-        return np.hstack([scoring.kept(1 - positive), positive])
+        return np.hstack([scoring.rounded(1 - positive), positive])
 
     def classify(self, scoring: Scoring, scores: Floats, threshold: float = 0.5) -> Indices:
         """Where p equals the threshold, as rounding can make it, F decides."""

@@ -10,7 +10,7 @@ from gbdt_engine._dataset import Dataset
 from gbdt_engine._ensemble import Ensemble
 from gbdt_engine._forced import ForcedSplit
 from gbdt_engine._losses import Loss, Standing
-from gbdt_engine._methods import Method
+from gbdt_engine._methods.method import Method
 from gbdt_engine._stopping import StopCause
 from gbdt_engine._trees.tree import Leaves, children_of, route
 

@@ -11,14 +11,14 @@ from gbdt_engine._ensemble import Ensemble
 from gbdt_engine._errors import InputError
 from gbdt_engine._forced import ForcedSplit, forced_questions
 from gbdt_engine._losses import LOSSES, Loss, Standing
-from gbdt_engine._methods import METHODS, Draw, Method
+from gbdt_engine._methods import method_class
+from gbdt_engine._methods.method import Draw, Method
 from gbdt_engine._sampling import drawn_columns, held_out_rows
 from gbdt_engine._settings import Settings, out_of_place
 from gbdt_engine._stopping import StopRules
 from gbdt_engine._trace import Trace
 from gbdt_engine._trees.criteria import Criterion
 from gbdt_engine._trees.grower import Grower
-from gbdt_engine._trees.search import Search, fastest_search
 from gbdt_engine._trees.tree import Split
 
 
@@ -30,14 +30,14 @@ def begin(data: Dataset, settings: Settings) -> tuple[Method, Mask, Standing]:
         raise InputError("too_many_features", count=settings.max_features, limit=len(data.features))
     held_out = held_out_rows(data, settings)
     loss = _loss_for(data, settings)(settings.alpha, ~held_out, 1e-14 * float(np.abs(data.observed).max()))
-    method = METHODS[settings.method](loss, settings)
+    method = method_class(settings.method)(loss, settings)
     scores = np.tile(method.start(data.observed[~held_out]), (len(held_out), 1))
     first = method.standing(data.observed, scores)._replace(weights=method.first_weights(~held_out))
     return method, held_out, first
 
 
 def _loss_for(data: Dataset, settings: Settings) -> type[Loss]:
-    method, losses, name = METHODS[settings.method], LOSSES[data.task.name], settings.loss
+    method, losses, name = method_class(settings.method), LOSSES[data.task.name], settings.loss
     default = next(iter(losses))
     if method.own_losses and data.task.name not in method.own_losses:
         raise InputError("method_needs_classes", column=data.target)
@@ -53,15 +53,16 @@ def train(
     settings: Settings,
     forced: tuple[ForcedSplit, ...] = (),
     on_round: Callable[[int], None] = lambda _: None,
-    search: Search | None = None,
 ) -> Trace:
     method, held_out, first = begin(data, settings)
-    training, root_for, owners = ~held_out, search or fastest_search(data, settings), method.owners(data)
+    training, root_for, owners = ~held_out, method.search_for_fit(data), method.owners(data)
 
     def grow(number: int, output: int, criterion: Criterion) -> tuple[tuple[Split, ...], Indices]:
         questions = forced_questions(forced, data, number, owners[output])
         columns_at = partial(drawn_columns, len(data.features), settings, number)
-        return Grower(data.values, settings, criterion, questions, columns_at).grow(root_for(criterion))
+        return Grower(data.values, settings, criterion, questions, columns_at).grow(
+            root_for(criterion, number)
+        )
 
     numbers = range(1, settings.n_estimators + 1)
     draws = (Draw(method.draw(training, number), partial(grow, number)) for number in numbers)

@@ -1,7 +1,5 @@
 """The `gbdt-lab` command. docs/command-line.md is its manual."""
 
-import atexit
-import gc
 import io
 import json
 import os
@@ -18,7 +16,7 @@ from gbdt_app import progress
 from gbdt_app.cli import report
 from gbdt_app.cli.arguments import changed_settings, new_row_options, parse, read_options
 from gbdt_app.exports import EXPORTS, export
-from gbdt_app.exports.job import Job
+from gbdt_app.exports.request import ExportRequest
 from gbdt_app.locales import Translator, system_language
 from gbdt_app.project import Project, storage
 from gbdt_app.project.opening import column_named, column_notes, new_rows_from, project_from_reading
@@ -98,9 +96,9 @@ def _export(arguments: Namespace, t: Translator) -> None:
     if arguments.names:
         own["names"], _, read = decode(_bytes(arguments.names), None)
         notes += read
-    job = Job(project, t, None, arguments.rounds, **own)
-    with _native_chatter_dropped(), _progress_shown(), _garbage_seldom_sought():
-        content = export(name, job)
+    request = ExportRequest(project, t, None, arguments.rounds, **own)
+    with _native_chatter_dropped(), _progress_shown():
+        content = export(name, request)
     try:
         output.write_bytes(content)
     except OSError as error:
@@ -123,18 +121,6 @@ def _progress_shown() -> Iterator[None]:
         finally:
             if sys.stdout.isatty():
                 print("\r".ljust(_BAR_WIDTH + 6), end="\r", flush=True)
-
-
-@contextmanager
-def _garbage_seldom_sought() -> Iterator[None]:
-    """An export makes a million small objects, and looking them over takes a tenth of its time."""
-    atexit.register(gc.freeze)  # nor need they be collected on the way out
-    usual = gc.get_threshold()
-    gc.set_threshold(100_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NoReturn
 
 from gbdt_app.exports import EXPORTS
-from gbdt_app.lesson.extras import EXTRAS
+from gbdt_app.lesson.steps.extras import every_extra
 from gbdt_app.locales import LANGUAGES, Translator, language_for
 from gbdt_app.tables import KINDS, SEPARATORS, ReadOptions
 from gbdt_app.tables.spelling import DATE_ORDERS, DECIMAL_MARKS
@@ -52,7 +52,7 @@ def parse(argv: Sequence[str] | None, t: Translator) -> Namespace:
     add(export, "--worksheet", action="store_true")
     add(export, "--solutions", action="store_true")
     add(export, "--seed", type=int, default=1, metavar="N")
-    add(export, "--with", dest="extras", type=_extras, default=(), metavar="all|" + ",".join(EXTRAS))
+    add(export, "--with", dest="extras", type=_extras, default=(), metavar="all|" + ",".join(every_extra()))
     add(export, "--students", type=int, metavar="N")
     add(export, "--names", metavar="FILE")
     add(export, "--address", default="", metavar="URL")
@@ -88,10 +88,12 @@ def _flag(name: str) -> str:
 
 
 def _extras(written: str) -> tuple[str, ...]:
-    names = EXTRAS if written == "all" else tuple(name.strip() for name in written.split(","))
+    names = tuple(every_extra()) if written == "all" else tuple(name.strip() for name in written.split(","))
     for name in names:
-        if name not in EXTRAS:
-            raise InputError("setting_choice", name="--with", value=name, choices=["all", *EXTRAS])
+        if name not in every_extra():
+            raise InputError(
+                "setting_choice", name="--with", value=name, choices=["all", *tuple(every_extra())]
+            )
     return names
 
 

@@ -8,11 +8,12 @@ import pandas as pd
 
 from gbdt_app.lesson.advice import diagnose
 from gbdt_app.lesson.chapters import open_lesson
-from gbdt_app.lesson.cover import cover
-from gbdt_app.lesson.grids import Column, column_grid
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.prediction import Prediction
+from gbdt_app.lesson.panes.grids import GridColumn, column_grid
 from gbdt_app.lesson.rules import Rules
+from gbdt_app.lesson.steps.cover import cover
+from gbdt_app.lesson.steps.paper import section_of
+from gbdt_app.lesson.views.prediction import Prediction
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_app.render.plain import block_lines, one_line, step_text
@@ -25,7 +26,7 @@ def as_text(trace: Trace, t: Translator, notes: Sequence[Note], new_rows: pd.Dat
     lesson = open_lesson(trace, t)
     rounds = lesson.outline.default_rounds()
     parts = ["\n".join([step_text(cover(lesson, rounds)), *(one_line(t.explain(note)) for note in notes)])]
-    parts += [step_text(lesson.step(place)) for place in lesson.outline.exported(rounds)]
+    parts += [step_text(section_of(lesson, place)) for place in lesson.outline.exported(rounds)]
     if new_rows is not None:
         parts.append(
             "\n".join(map(one_line, [f"== {t('page.predict')} ==", *_prediction_lines(lesson, new_rows)]))
@@ -42,7 +43,7 @@ def _prediction_lines(lesson: Lesson, new_rows: pd.DataFrame) -> list[str]:
             *block_lines([*walk.remarks(), *walk.arithmetic(walk.leading_output)]),
         ]
     answers, probabilities = lesson.target.answers(lesson.trace.ensemble.final_scores(values))
-    columns: list[Column] = [
+    columns: list[GridColumn] = [
         (t("word.row"), [str(row + 1) for row in range(len(answers))]),
         (lesson.target.name, [lesson.target.answer_text(answer) for answer in answers]),
     ]

@@ -7,8 +7,8 @@ little of the cost. It is imported when needed, since Plotly and the like are sl
 from importlib import import_module
 from typing import NamedTuple
 
-from gbdt_app.exports.job import Job
-from gbdt_app.lesson.remembering import remembering
+from gbdt_app.exports.request import ExportRequest
+from gbdt_app.lesson.maths.cache import caching_figures
 
 _PPTX = "application/vnd.openxmlformats-officedocument.presentationml.presentation"
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -37,11 +37,11 @@ EXPORTS = {
 }
 
 
-def check_export(name: str, job: Job) -> None:
-    import_module(f"{__name__}.{name}").check(job)
+def check_export(name: str, request: ExportRequest) -> None:
+    import_module(f"{__name__}.{name}").check(request)
 
 
-def export(name: str, job: Job) -> bytes:
-    with remembering(len(job.project.table.frame)):
-        content: bytes = import_module(f"{__name__}.{name}").write(job)
+def export(name: str, request: ExportRequest) -> bytes:
+    with caching_figures(len(request.project.table.frame)):
+        content: bytes = import_module(f"{__name__}.{name}").write(request)
     return content

@@ -11,10 +11,10 @@ import pandas as pd
 
 from gbdt_app import progress
 from gbdt_app.exports.documents import document
-from gbdt_app.exports.job import Job
+from gbdt_app.exports.request import ExportRequest
 from gbdt_app.exports.table_csv import to_csv
 from gbdt_app.lesson.practice.choosing import class_sheets
-from gbdt_app.lesson.practice.sheet import Sheet
+from gbdt_app.lesson.practice.sheet import ProblemSheet
 from gbdt_app.project import storage
 from gbdt_app.tables.cells import excerpt
 from gbdt_engine import InputError
@@ -32,10 +32,10 @@ def names_in(text: str) -> list[str]:
     return [name for name in named if name]
 
 
-def roster(job: Job) -> list[str]:
+def roster(request: ExportRequest) -> list[str]:
     """A name for each sheet, or nothing for those past the end of the list."""
-    names = names_in(job.names)
-    count = (len(names) or USUAL_STUDENTS) if job.students is None else job.students
+    names = names_in(request.names)
+    count = (len(names) or USUAL_STUDENTS) if request.students is None else request.students
     if not 1 <= count <= MAX_STUDENTS:
         raise InputError("bad_student_count", count=count, limit=MAX_STUDENTS)
     if len(names) > count:
@@ -43,41 +43,43 @@ def roster(job: Job) -> list[str]:
     return [*map(excerpt, names), *[""] * (count - len(names))]
 
 
-def check(job: Job) -> None:
-    roster(job)
-    if job.address and not _ADDRESS.fullmatch(job.address):
-        raise InputError("bad_address", value=job.address)
+def check(request: ExportRequest) -> None:
+    roster(request)
+    if request.address and not _ADDRESS.fullmatch(request.address):
+        raise InputError("bad_address", value=request.address)
 
 
-def write(job: Job) -> bytes:
-    check(job)
-    t, names, packed, pages, marks = job.t, roster(job), io.BytesIO(), [], []
-    made = islice(class_sheets(job.project, job.lesson.trace, t, job.seed), len(names))
+def write(request: ExportRequest) -> bytes:
+    check(request)
+    t, names, packed, pages, marks = request.t, roster(request), io.BytesIO(), [], []
+    made = islice(class_sheets(request.project, request.lesson.trace, t, request.seed), len(names))
     with zipfile.ZipFile(packed, "w") as archive:
         for number, (name, sheet) in enumerate(zip(names, made, strict=True), 1):
             label = f"{number:0{len(str(len(names)))}}"
             file = "-".join([label, *re.findall(r"\w+", name)]) + ".html"
             pages.append(page := {"number": number, "name": name, "sheet": sheet})
-            _add(archive, f"sheets/{file}", _document(job, "sheets.html", pages=[page]))
-            _add(archive, f"keys/{file}", _document(job, "key.html", link=_link(job, sheet), **page))
+            _add(archive, f"sheets/{file}", _document(request, "sheets.html", pages=[page]))
+            _add(archive, f"keys/{file}", _document(request, "key.html", link=_link(request, sheet), **page))
             answers = {f"{at}. {t(f'practice.kind.{p.kind}')}": p for at, p in enumerate(sheet.problems, 1)}
             marks.append(
                 {t("sheet.number"): number, t("worksheet.name"): name}
                 | {title: each.answer_text.replace("−", "-") for title, each in answers.items()}
             )
             progress.report(number / len(names))
-        _add(archive, "all-sheets.html", _document(job, "sheets.html", pages=pages))
+        _add(archive, "all-sheets.html", _document(request, "sheets.html", pages=pages))
         _add(archive, "marks.csv", to_csv(pd.DataFrame(marks, dtype=object)))
     return packed.getvalue()
 
 
-def _document(job: Job, template: str, **fields: object) -> bytes:
-    return document(job.lesson, template, "handout.css", **fields).encode()
+def _document(request: ExportRequest, template: str, **fields: object) -> bytes:
+    return document(request.lesson, template, "handout.css", **fields).encode()
 
 
-def _link(job: Job, sheet: Sheet) -> str:
-    query = storage.to_query(sheet.project) if job.address else None
-    return f"{job.address.rstrip('/')}/?{urlencode(query | {'lang': job.t.language})}" if query else ""
+def _link(request: ExportRequest, sheet: ProblemSheet) -> str:
+    query = storage.to_query(sheet.project) if request.address else None
+    return (
+        f"{request.address.rstrip('/')}/?{urlencode(query | {'lang': request.t.language})}" if query else ""
+    )
 
 
 def _add(archive: zipfile.ZipFile, name: str, content: bytes) -> None:

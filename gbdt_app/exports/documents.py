@@ -5,14 +5,15 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.render.charts import plotly_script
-from gbdt_app.render.markup import asset, blocks_html, heading_html, step_heading_html
+from gbdt_app.render.drawing import document_html
+from gbdt_app.render.markup import asset, heading_html, step_heading_html
+from gbdt_app.render.plotly_js import plotly_script
 
 TEMPLATES = Environment(
     loader=PackageLoader("gbdt_app.exports"), autoescape=True, trim_blocks=True, undefined=StrictUndefined
 )
 TEMPLATES.globals.update(
-    asset=asset, blocks=blocks_html, heading=heading_html, step_heading=step_heading_html
+    asset=asset, blocks=document_html, heading=heading_html, step_heading=step_heading_html
 )
 
 

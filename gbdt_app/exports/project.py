@@ -1,12 +1,12 @@
 """The project file, which saves even when the table cannot be trained on."""
 
-from gbdt_app.exports.job import Job
+from gbdt_app.exports.request import ExportRequest
 from gbdt_app.project import storage
 
 
-def check(job: Job) -> None:
+def check(request: ExportRequest) -> None:
     """Only writing it can tell."""
 
 
-def write(job: Job) -> bytes:
-    return storage.to_file(job.project)
+def write(request: ExportRequest) -> bytes:
+    return storage.to_file(request.project)

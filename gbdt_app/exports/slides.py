@@ -7,31 +7,32 @@ from collections.abc import Sequence
 from typing import Any
 
 from gbdt_app.exports.documents import TEMPLATES, document
-from gbdt_app.exports.job import Job
+from gbdt_app.exports.request import ExportRequest
 from gbdt_app.exports.walkthrough import check_size, with_new_row
 from gbdt_app.lesson.blocks import Text
-from gbdt_app.lesson.cover import cover_line
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import OPENING
+from gbdt_app.lesson.steps.cover import cover_line
 from gbdt_app.progress import stretch
-from gbdt_app.render import player
+from gbdt_app.render import drawing, player
 from gbdt_app.render.markup import blocks_html
-from gbdt_app.render.scenes import Running, Scenes
+from gbdt_app.render.scenes import Scenes
 from gbdt_app.render.scenes.bundle import bundle
+from gbdt_app.render.scenes.programme import Playlist
 
 
-def check(job: Job) -> None:
-    check_size(job.lesson, job.rounds)
+def check(request: ExportRequest) -> None:
+    check_size(request.lesson, request.rounds)
 
 
-def write(job: Job) -> bytes:
-    check(job)
-    return deck(with_new_row(job), job.rounds, job.hide_results, job.is_brief).encode()
+def write(request: ExportRequest) -> bytes:
+    check(request)
+    return deck(with_new_row(request), request.rounds, request.hide_results, request.is_brief).encode()
 
 
 def deck(lesson: Lesson, rounds: Sequence[int], hides_results: bool = False, is_brief: bool = False) -> str:
     with stretch(0, 0.9):
-        parts = bundle(Scenes(lesson, Running(tuple(rounds))), is_brief)
+        parts = bundle(Scenes(lesson, Playlist(tuple(rounds)), drawing.layout), is_brief)
     with stretch(0.9, 1):
         packed = _packed(json.dumps(parts, ensure_ascii=False, check_circular=False, separators=(",", ":")))
     details = {

@@ -7,7 +7,7 @@ import re
 import pandas as pd
 
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.prediction import with_answers
+from gbdt_app.lesson.views.prediction import with_answers
 from gbdt_app.tables.cells import FORMULA_START, as_text
 from gbdt_app.tables.table import Table
 from gbdt_app.tables.values import cells_of

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gbdt_app.exports.job import Job
+from gbdt_app.exports.request import ExportRequest
 from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import MOST_STEPS_EXPORTED
@@ -16,5 +16,7 @@ def check_size(lesson: Lesson, rounds: Sequence[int]) -> None:
         raise InputError("too_many_steps", count=count, limit=MOST_STEPS_EXPORTED)
 
 
-def with_new_row(job: Job) -> Lesson:
-    return open_lesson(job.lesson.trace, job.t, new_row=job.project.new_values(job.lesson.data))
+def with_new_row(request: ExportRequest) -> Lesson:
+    return open_lesson(
+        request.lesson.trace, request.t, new_row=request.project.new_values(request.lesson.data)
+    )

@@ -1,16 +1,18 @@
 """One sheet of questions with blanks, then its answer key on pages of its own."""
 
 from gbdt_app.exports.documents import document
-from gbdt_app.exports.job import Job, pick_rounds
+from gbdt_app.exports.request import ExportRequest, pick_rounds
 from gbdt_app.lesson.practice.choosing import worksheet
 
 
-def check(job: Job) -> None:
-    pick_rounds(job.written_rounds, job.lesson)
+def check(request: ExportRequest) -> None:
+    pick_rounds(request.written_rounds, request.lesson)
 
 
-def write(job: Job) -> bytes:
-    has_first = 1 in pick_rounds(job.written_rounds, job.lesson)
-    sheet = worksheet(job.project, job.lesson.trace, job.t, job.seed, "alone" if has_first else "later")
-    page = {"number": job.seed, "name": "", "sheet": sheet}
-    return document(job.lesson, "worksheet.html", "handout.css", pages=[page], link="", **page).encode()
+def write(request: ExportRequest) -> bytes:
+    has_first = 1 in pick_rounds(request.written_rounds, request.lesson)
+    sheet = worksheet(
+        request.project, request.lesson.trace, request.t, request.seed, "alone" if has_first else "later"
+    )
+    page = {"number": request.seed, "name": "", "sheet": sheet}
+    return document(request.lesson, "worksheet.html", "handout.css", pages=[page], link="", **page).encode()

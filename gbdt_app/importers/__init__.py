@@ -86,9 +86,7 @@ def _trace(dump: Dump, data: Dataset, places: Places) -> Trace:
         for trees, parts in zip(dump.rounds, folded, strict=True)
     )
     caveats |= dump.caveats | names_among(no_rate=dump.rate is None)
-    method = LibraryMethod(
-        loss, settings, dump.library, dump.curvature, dump.options, caveats, dump.in_float32
-    )
+    method = LibraryMethod(loss, settings, dump.library, dump.hessian, dump.options, caveats, dump.in_float32)
     return replayed(data, method, start, rounds)
 
 

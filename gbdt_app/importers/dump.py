@@ -59,7 +59,7 @@ class Dump:
     categories_in_order: Sequence[Sequence[Any]] = ()  # the categories of each pandas category column in turn
     reg_lambda: float = 0.0
     alpha: float = 0.9
-    curvature: tuple[int, int] = (1, 1)  # the fraction by which it multiplies h
+    hessian: tuple[int, int] = (1, 1)  # the fraction by which it multiplies h
     options: dict[str, float] = field(default_factory=dict)  # as `LibraryMethod` has these three
     caveats: frozenset[str] = frozenset()
     in_float32: frozenset[str] = frozenset()

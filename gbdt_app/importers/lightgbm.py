@@ -97,7 +97,7 @@ def read(model: Any) -> Dump:
         getattr(model, "classes_", None),
         reg_lambda=float(training["lambda_l2"]),
         alpha=float(training["alpha"]) if loss == "quantile" else 0.5,
-        curvature=(count, count - 1) if count > 1 else (1, 1),
+        hessian=(count, count - 1) if count > 1 else (1, 1),
         options=options,
         caveats=names_among(rate_changed=has_changed, no_start=not is_folded),
         in_float32=frozenset(["targets", "gradients"]),

@@ -39,7 +39,7 @@ def gradient_boosting(model: Any) -> Dump:
         start=model._raw_predict_init(np.zeros((1, model.n_features_in_), np.float32))[0].tolist(),
         is_shrunk=False,
         alpha=getattr(model, "alpha", 0.9),
-        curvature=(count, count - 1) if count > 1 else (1, 1),
+        hessian=(count, count - 1) if count > 1 else (1, 1),
         options=options_among(subsample=model.subsample < 1, held_out=model.n_iter_no_change is not None),
     )
 

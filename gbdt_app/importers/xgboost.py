@@ -91,7 +91,7 @@ def read(model: Any, table: Any) -> Dump:
         getattr(model, "classes_", None) if task != "regression" else None,
         reg_lambda=reg_lambda if takes_newton_step and is_confirmed else 0,
         alpha=_as_typed(levels.strip("[]()")),
-        curvature=(2, 1) if count > 1 else (1, 1),
+        hessian=(2, 1) if count > 1 else (1, 1),
         options=options,
         caveats=names_among(
             no_margin=True,

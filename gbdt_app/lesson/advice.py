@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from gbdt_app.lesson import remedies as tried
-from gbdt_app.lesson.formulas import formulas_for
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.maths.losses import formulas_for
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.results import memorised
 from gbdt_app.lesson.target import TARGETS
@@ -33,7 +33,7 @@ def notes_at(lesson: Lesson, place: Place) -> list[Note]:
     trace = lesson.trace
     if not lesson.chapter.grows_trees:
         return []
-    if place.stage == "model":
+    if place.kind == "model":
         return diagnose(trace)
     if lesson.outline.ends_round(place):
         return _advised(trace, [loss_rise(trace, place.round), rounding_trouble(trace, place.round)])
@@ -44,7 +44,7 @@ def remedies(lesson: Lesson, place: Place) -> dict[str, dict[str, Any]]:
     """What a step offers in one click, as changes to the settings."""
     advice = (note for note in notes_at(lesson, place) if "changes" in note.details)
     offers = {note.code.removeprefix("try_"): note.details["changes"] for note in advice}
-    if place.stage == "model" and lesson.chapter.grows_trees and (changes := tried.holding_out(lesson.trace)):
+    if place.kind == "model" and lesson.chapter.grows_trees and (changes := tried.holding_out(lesson.trace)):
         offers["hold_out"] = changes
     return offers
 

@@ -1,7 +1,7 @@
 """What a lesson is made of. Every string here is plain text: each renderer escapes it for its own format."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from gbdt_engine._inspect import Floats
@@ -124,6 +124,8 @@ class Box:
     is_pruned: bool = False
     is_forced: bool = False
     id: str | None = None  # the node's path
+    # On a root, this gives the same tree with one more question folded away.
+    narrower: Callable[[], "Box"] | None = field(default=None, compare=False)
 
     @property
     def depth(self) -> int:
@@ -192,8 +194,8 @@ Block = Text | Sentence | Formula | Grid | Shares | Tally | Diagram | Chart | Be
 
 
 @dataclass(frozen=True)
-class Step:
-    """One screen. The appendix is for paper and the terminal, which have room for it."""
+class Section:
+    """A step as paper and the terminal lay it out. A page may break before its appendix, but nowhere else."""
 
     kicker: str
     title: str

@@ -1,26 +1,34 @@
-"""A fit as one reader sees it: in their language, with their followed row and their new one."""
+"""A fit as one reader sees it, and what that needs of a method.
 
+A `Lesson` has a `Chapter`, whose functions take the lesson. They share this module so that neither imports
+the other.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any, ClassVar, Literal, NamedTuple
 
-from gbdt_app.lesson.arithmetic import Arithmetic
-from gbdt_app.lesson.blocks import Step, Text
-from gbdt_app.lesson.figures import NodeFigures
-from gbdt_app.lesson.outline import Outline, Place
+from gbdt_app.lesson.blocks import Block, Text
+from gbdt_app.lesson.maths.arithmetic import Arithmetic, stated_parts
+from gbdt_app.lesson.maths.expressions import Figure
+from gbdt_app.lesson.maths.figures import Figures, NodeFigures
+from gbdt_app.lesson.maths.losses import formulas_for
+from gbdt_app.lesson.maths.losses.formulas import Formulas
+from gbdt_app.lesson.maths.printing import Parts
+from gbdt_app.lesson.outline import Outline, Place, Scope
 from gbdt_app.lesson.phrases import phrased
-from gbdt_app.lesson.printing import Parts
 from gbdt_app.lesson.rows import Rows
 from gbdt_app.lesson.rules import Rules
+from gbdt_app.lesson.step import FigureColumn, Picture, Step
 from gbdt_app.lesson.target import TARGETS
 from gbdt_app.locales import Translator, catalogue
-from gbdt_engine._inspect import Floats, Note, Trace, TreeReplay
-
-if TYPE_CHECKING:
-    from gbdt_app.lesson.chapters.chapter import Chapter
-    from gbdt_app.lesson.moment import Moment
+from gbdt_engine._inspect import Floats, Note, Question, Trace, TreeReplay
 
 
 class Lesson:
+    """A fit in the reader's language, with the row that they follow and their new row."""
+
     def __init__(
         self,
         trace: Trace,
@@ -30,38 +38,35 @@ class Lesson:
         new: Floats | None,
         threshold: float = 0.5,
     ) -> None:
-        voices = chapter.voices(trace)
-        t = replace(t, voices=(*voices, "of_zero_one") if trace.data.classes == (0, 1) else voices)
+        overrides = chapter.overrides(trace)
+        t = replace(t, overrides=(*overrides, "of_zero_one") if trace.data.classes == (0, 1) else overrides)
         self.threshold = threshold  # the Predict page's, for the new row's verdict
         self.trace, self.data, self.settings, self.t = trace, trace.data, trace.settings, t
         self.chapter, self._new = chapter, new
-        self.figures = chapter.figures(trace)
-        self.formulas = self.figures.formulas
+        self.formulas = chapter.formulas(trace)
+        self.figures = chapter.figures(trace, self.formulas)
         self.arithmetic = Arithmetic(t, self.figures.digits, self.figures.spells_sums)
         self.target = TARGETS[trace.data.task.name](trace, t)
         self.rows = Rows(trace, followed)
         self.rules = Rules(trace.data, t, new)
         # Columns × 1. With no new row given, the first of the table stands in.
         self.new_row = self.figures.new_row(trace.data.values[:, :1] if new is None else new)
-        self.stages = chapter.stages(trace)
-        self.outline = Outline(trace, {name: stage.scope for name, stage in self.stages.items()})
+        self.step_kinds = chapter.step_kinds(trace)
+        self.outline = Outline(trace, {name: kind.scope for name, kind in self.step_kinds.items()})
 
     def __reduce__(self) -> tuple[type["Lesson"], tuple[Any, ...]]:
         """Another process opens it afresh."""
         return Lesson, (self.trace, self.t, self.chapter, self.rows.followed, self._new, self.threshold)
 
     def step(self, place: Place) -> Step:
-        return self.stages[place.stage].build(self, place)
-
-    def moment(self, place: Place) -> "Moment":
-        return self.stages[place.stage].moment(self, place)
+        return self.step_kinds[place.kind].build(self, place)
 
     def of_loss(self, key: str, /, **arguments: Any) -> str:
         """A message that each loss words in its own way."""
         return self.t(self._loss_key(key), **arguments)
 
     def _loss_key(self, key: str) -> str:
-        keys = [f"loss.{section}.{key}" for section in self.formulas.words]
+        keys = [f"loss.{section}.{key}" for section in self.formulas.message_sections]
         return next((each for each in keys if each in catalogue(self.t.language)), keys[0])
 
     def note(self, note: Note) -> Text:
@@ -80,13 +85,15 @@ class Lesson:
     def where(self, place: Place) -> list[str]:
         """Which round, and whose tree."""
         rounds = self.t("round_of", round=place.round, count=self.outline.round_count)
-        if self.stages[place.stage].scope == "round" or len(self.trace.owners) == 1:
+        if self.step_kinds[place.kind].scope == "round" or len(self.trace.owners) == 1:
             return [rounds]
         return [rounds, self.t("tree_for", label=self.target.owners[place.output])]
 
     def kicker(self, place: Place) -> str:
         """Such as "Round 1 of 2 · Residuals"."""
-        return " · ".join([*self.where(place), self.t(f"stage.{place.stage}")])
+        if place.kind in ("start", "new", "model"):
+            return self.t(f"stage.{place.kind}")
+        return " · ".join([*self.where(place), self.t(f"stage.{place.kind}")])
 
     def replay(self, place: Place) -> TreeReplay:
         return self.figures.replay(place.round, place.output)
@@ -97,3 +104,122 @@ class Lesson:
     def focus_leaf(self, place: Place) -> int:
         """That of the example row."""
         return self.figures.row(self.rows.example).leaf(place.round, place.output).node
+
+
+class StepKind(NamedTuple):
+    """One kind of step. Its name in the timeline is the message `stage.<name>`."""
+
+    scope: Scope
+    build: Callable[[Lesson, Place], Step]
+    works_out_a_row: bool = False  # so its working turns to the row that the reader follows
+
+
+class WhyView(NamedTuple):
+    """An answer to "why?", which opens in the working pane. Its label is the message `panel.<name>`."""
+
+    applies: Callable[[Lesson, Place], bool]
+    build: Callable[[Lesson, Place, int | None], Sequence[Block]]  # takes what the reader picked, or None
+    about: Literal["row", "node", "column"]  # what the reader can pick
+    is_named_by_loss: bool = False
+    remedies: Mapping[str, Mapping[str, Any]] = {}  # changes to the settings that it offers, by name
+
+
+class ConvergenceView(NamedTuple):
+    """A tab of the Convergence page. Its label is the message `convergence.view.<name>`."""
+
+    build: Callable[..., list[Block]]
+    takes: Literal["output", "row", "column", "round"] | None = None  # what the reader picks for it
+    needs_classes: bool = False
+    rows_sent: Callable[[Lesson], int] | None = (
+        None  # how many rows it sends down every tree, which costs time
+    )
+
+
+class OtherCriterion(NamedTuple):
+    """Another rule for choosing a question, set beside the gain."""
+
+    said: str
+    header: str
+    choice: Question
+    figure: Callable[[Question], Figure]
+
+
+class Chapter(ABC):
+    """All that the lesson asks of a method. Each folder of `gbdt_app/methods/` has one, in `chapter.py`."""
+
+    whys: ClassVar[Mapping[str, WhyView]]
+    convergence: ClassVar[Mapping[str, ConvergenceView]]
+    summary_view: ClassVar[str] = "loss"  # the convergence view that a deck or a handout ends with
+    adds_trees: ClassVar[bool] = True  # the trees are added to a start score, and not averaged
+    grows_trees: ClassVar[bool] = True  # the engine grew them, so the lesson can say why they are as they are
+    usual_rate: ClassVar[float | None] = None  # choosing this method sets the learning rate to it
+
+    @abstractmethod
+    def step_kinds(self, trace: Trace) -> dict[str, StepKind]:
+        """Returns the steps in order. They must include "start", "split", "outputs", "update" and "model"."""
+
+    @abstractmethod
+    def opening(self, lesson: Lesson) -> Step:
+        """Returns the story that the stage plays before the first step."""
+
+    @abstractmethod
+    def overrides(self, trace: Trace) -> tuple[str, ...]:
+        """Returns the catalogue's sections whose messages replace the shared ones. The first match wins."""
+
+    @abstractmethod
+    def picture_before_tree(self, lesson: Lesson, place: Place) -> Picture:
+        """Returns the panes as a round finds them."""
+
+    @abstractmethod
+    def columns(self, lesson: Lesson, place: Place) -> list[FigureColumn]:
+        """Returns every column that the table can show at any step of this tree."""
+
+    @abstractmethod
+    def row_working(self, lesson: Lesson, place: Place, row: int) -> list[Block]:
+        """Works out one row's part in a step."""
+
+    @abstractmethod
+    def leaf_working(self, lesson: Lesson, leaf: NodeFigures) -> list[Block]:
+        """Works out a leaf's output. The caller adds the heading."""
+
+    @abstractmethod
+    def leaf_word(self, lesson: Lesson, leaf: NodeFigures) -> str:
+        """Returns a leaf's output in a word, for the story."""
+
+    @abstractmethod
+    def summary_facts(self, node: NodeFigures, with_range: bool = False) -> dict[str, Figure]:
+        """Returns the figures that stand for rows too many to list, each under the key of its name."""
+
+    def formulas(self, trace: Trace) -> Formulas:
+        return formulas_for(trace.loss)
+
+    def figures(self, trace: Trace, formulas: Formulas) -> Figures:
+        return Figures(trace, formulas)
+
+    def least_decimals(self, row_count: int) -> int:
+        """Returns how many decimals arithmetic by hand needs on a table of this size."""
+        return 0
+
+    def question_working(self, lesson: Lesson, node: NodeFigures) -> list[Block] | None:
+        """Explains a question that was not chosen by its gain. None asks for the gain's arithmetic."""
+        return None
+
+    def question_facts(self, node: NodeFigures, question: Question) -> dict[str, Figure]:
+        """Returns the figures in a growing tree's question, each under the key of its name."""
+        return {}
+
+    def leaf_facts(self, leaf: NodeFigures) -> dict[str, Figure]:
+        """Returns the figures in a growing tree's leaf, each under the key of its name."""
+        return {}
+
+    def leaf_output(self, lesson: Lesson, leaf: NodeFigures, is_for_one_output: bool) -> Parts:
+        """Returns the last line of a finished leaf's box."""
+        return stated_parts(leaf.output.symbol, leaf.output)
+
+    def tree_label(self, lesson: Lesson, number: int) -> Parts:
+        """Returns what stands beside a tree's thumbnail in the sum."""
+        return ()
+
+    def other_criterion(self, lesson: Lesson, place: Place, winner: Question) -> OtherCriterion | None:
+        """Returns a textbook's rule for choosing a question, for "Why this split?" to set beside the gain."""
+        return None

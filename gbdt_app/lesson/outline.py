@@ -1,30 +1,17 @@
 """The order of the steps, and the reader's place among them."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 from gbdt_engine._inspect import Trace
 
-# Addresses name these, so none may go.
-StageName = Literal[
-    "story", "start", "residuals", "split", "prune", "outputs", "update", "softmax", "new", "model",
-    "weights", "say", "reweigh", "oob",
-]  # fmt: skip
-STAGES: tuple[StageName, ...] = get_args(StageName)
-Scope = Literal["model", "round", "tree", "split"]  # a stage has a step for each of these
-# Where a chapter lacks one.
-_STAND_INS: dict[StageName, StageName] = {
+Scope = Literal["model", "round", "tree", "split"]  # a kind of step comes once for each of these
+# A reader who changes the method may be at a kind of step that the new method lacks. They go to this one.
+_NEAREST_KINDS = {
     **{"residuals": "weights", "weights": "residuals", "prune": "outputs", "say": "outputs"},
     **{"softmax": "update", "reweigh": "update", "oob": "update"},
 }
-ABOUT_A_ROW = (
-    "residuals",
-    "weights",
-    "reweigh",
-    "update",
-    "softmax",
-    "oob",
-)  # so they work out a followed one
 MOST_SPLITS_EXPORTED = 7
 MOST_STEPS_EXPORTED = 300  # one round never has more, even with a tree for each of 20 classes
 USUAL_STEPS_EXPORTED = 48  # four rounds of one tree each, at the default size
@@ -33,7 +20,7 @@ USUAL_STEPS_EXPORTED = 48  # four rounds of one tree each, at the default size
 class Place(NamedTuple):
     """Says what a step is about, not its number, so that it survives a change of settings."""
 
-    stage: StageName = "start"
+    kind: str = "start"  # addresses hold it, so a released name must never change
     round: int = 1
     output: int = 0
     split: int = 0
@@ -44,11 +31,10 @@ class Place(NamedTuple):
 
     @classmethod
     def from_code(cls, code: str) -> "Place | None":
-        name, *numbers = code.split("-")
-        stage = next((stage for stage in STAGES if stage == name), None)
-        if stage is None or len(numbers) > 3 or not all(n.isdecimal() and len(n) < 7 for n in numbers):
+        if not re.fullmatch(r"[a-z]{1,20}(-\d{1,6}){0,3}", code):
             return None
-        return cls(stage, *map(int, numbers))
+        kind, *numbers = code.split("-")
+        return cls(kind, *map(int, numbers))
 
 
 OPENING = Place("story")
@@ -57,7 +43,7 @@ OPENING = Place("story")
 class Outline:
     """Only the stage has the steps "story" and "new", which need motion."""
 
-    def __init__(self, trace: Trace, scopes: Mapping[StageName, Scope]) -> None:
+    def __init__(self, trace: Trace, scopes: Mapping[str, Scope]) -> None:
         self._trace = trace
         self._scopes = scopes
         self.round_count = len(trace.rounds)
@@ -67,9 +53,7 @@ class Outline:
         splits = max(len(trees[output].splits), 1)
         counts = {"tree": 1, "split": splits, "round": int(output + 1 == len(trees))}
         scopes = self._scopes.items()
-        return [
-            Place(stage, number, output, n) for stage, scope in scopes for n in range(counts.get(scope, 0))
-        ]
+        return [Place(kind, number, output, n) for kind, scope in scopes for n in range(counts.get(scope, 0))]
 
     def round_places(self, number: int) -> list[Place]:
         return [
@@ -79,18 +63,20 @@ class Outline:
     def ends_round(self, place: Place) -> bool:
         """Whether it is the step at which the round's predictions come out."""
         last = "softmax" if "softmax" in self._scopes else "update"
-        return place.stage == last and place.output + 1 == len(self._trace.owners)
+        return place.kind == last and place.output + 1 == len(self._trace.owners)
 
     def nearest(self, place: Place) -> Place:
         """The step of this model that is closest to a place."""
         number = min(max(place.round, 1), self.round_count)
         output = min(place.output, len(self._trace.start) - 1)
-        if place.stage in ("story", "start"):
-            return Place(place.stage)
-        if place.stage in ("new", "model"):
-            return Place(place.stage, number if place.stage == "new" else self.round_count, output)
-        stage = place.stage if place.stage in self._scopes else _STAND_INS[place.stage]
-        alike = [other for other in self.round_places(number) if other.stage == stage]
+        if place.kind in ("story", "start"):
+            return Place(place.kind)
+        if place.kind in ("new", "model"):
+            return Place(place.kind, number if place.kind == "new" else self.round_count, output)
+        kind = place.kind if place.kind in self._scopes else _NEAREST_KINDS.get(place.kind)
+        if kind not in self._scopes:
+            return OPENING
+        alike = [other for other in self.round_places(number) if other.kind == kind]
         return min(alike, key=lambda other: (abs(other.output - output), abs(other.split - place.split)))
 
     def default_rounds(self, fit: Callable[[list[int]], bool] = lambda _: True) -> list[int]:

@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 from typing import Any
 
 from gbdt_app.lesson.blocks import Part, Term
-from gbdt_app.lesson.expressions import Figure
-from gbdt_app.lesson.numbers import Shown
-from gbdt_app.lesson.printing import Parts
+from gbdt_app.lesson.maths.expressions import Figure
+from gbdt_app.lesson.maths.numbers import Shown
+from gbdt_app.lesson.maths.printing import Parts
 from gbdt_app.locales import Translator, catalogue
 
 _HELD = re.compile("\0(\\w+)\0")

@@ -10,8 +10,8 @@ from itertools import combinations, pairwise
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from gbdt_app.lesson.formulas import formulas_for
-from gbdt_app.lesson.numbers import given, short
+from gbdt_app.lesson.maths.losses import formulas_for
+from gbdt_app.lesson.maths.numbers import given, short
 from gbdt_app.lesson.results import right_counts
 from gbdt_app.project import costs, limits
 from gbdt_app.project.opening import HELD_OUT_SHARE

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.printing import Parts
+from gbdt_app.lesson.maths.printing import Parts
 from gbdt_engine._inspect import Mask, Trace
 
 _LEAST_HELD_OUT = 5  # fewer rows say nothing about memorising

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gbdt_app.lesson.missing import require
-from gbdt_app.lesson.remembering import remembered
+from gbdt_app.lesson.maths.cache import cached_in_export
+from gbdt_app.lesson.maths.missing import require
 from gbdt_engine._inspect import Floats, Indices, Trace
 
 ROWS_ON_SCREEN = 10
@@ -27,7 +27,7 @@ class Rows:
     def id(self, row: int) -> str:
         return str(self._data.row_numbers[row])
 
-    @remembered
+    @cached_in_export
     def find(self, id: str) -> int:
         """Raises NotInModel if no row with a target has that number."""
         found = np.flatnonzero(self._data.row_numbers == int(id))

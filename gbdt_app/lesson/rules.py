@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from gbdt_app.lesson.numbers import threshold_text, value_text
+from gbdt_app.lesson.maths.numbers import threshold_text, value_text
 from gbdt_app.locales import Translator
 from gbdt_app.locales.names import short_names
 from gbdt_engine._inspect import Dataset, Floats, Question, Tree, label_text

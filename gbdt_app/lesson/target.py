@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from gbdt_app.lesson.arithmetic import stated
 from gbdt_app.lesson.blocks import Colour, Mark, Tagged, Text
-from gbdt_app.lesson.figures import RowFigures
-from gbdt_app.lesson.numbers import given, short
+from gbdt_app.lesson.maths.arithmetic import stated
+from gbdt_app.lesson.maths.figures import RowFigures
+from gbdt_app.lesson.maths.numbers import given, short
 from gbdt_app.locales import Translator
 from gbdt_app.locales.names import short_name, short_names
 from gbdt_engine._inspect import Floats, Indices, TaskName, Trace, label_text

@@ -1,4 +1,8 @@
-"""The message catalogue: `<language>/*.toml`, with dotted keys and `{named}` placeholders."""
+"""The message catalogue, with dotted keys and `{named}` placeholders.
+
+Shared messages are in `<language>/*.toml`, and a method's own are in its folder, as
+`messages/<language>.toml`.
+"""
 
 import os
 import string
@@ -31,7 +35,7 @@ class Translator:
     """Puts messages into one language. The result is plain text, never markup."""
 
     language: str = "en"
-    voices: tuple[str, ...] = ()  # sections whose messages take the place of those with the same keys
+    overrides: tuple[str, ...] = ()  # sections whose messages take the place of those with the same keys
 
     def __call__(self, key: str, /, **arguments: Any) -> str:
         worded = {name: self._word(value) for name, value in arguments.items()}
@@ -40,8 +44,8 @@ class Translator:
 
     def template(self, key: str) -> str:
         entries = catalogue(self.language)
-        for voice in self.voices:
-            if reworded := entries.get(f"{voice}.{key}"):
+        for section in self.overrides:
+            if reworded := entries.get(f"{section}.{key}"):
                 return reworded
         return entries[key]
 
@@ -82,7 +86,9 @@ _FORMATTER = _PluralFormatter()
 
 @cache
 def catalogue(language: str) -> dict[str, str]:
-    files = sorted((LOCALES / language).glob("*.toml"))
+    files = sorted(
+        [*LOCALES.glob(f"{language}/*.toml"), *LOCALES.parent.glob(f"methods/*/messages/{language}.toml")]
+    )
     return {key: text for file in files for key, text in _flatten(tomllib.loads(file.read_text("utf-8")))}
 
 

@@ -8,14 +8,12 @@ import pandas as pd
 
 from gbdt_app.tables.limits import MAX_CLASSES
 from gbdt_engine import InputError, Settings
-from gbdt_engine._inspect import Dataset
+from gbdt_engine._inspect import Dataset, method_class
 
 MAX_TREES = 1_000
 MAX_LEAVES = 64
 MAX_WORK = 1_500_000_000
 WORK_VARIABLE = "GBDT_LAB_MAX_WORK"
-# A tree on weighted rows takes about as long as this many plain ones.
-_LEAST_OUTPUTS = {"adaboost": 3, "forest": 2}
 
 
 def work_limit() -> int:
@@ -38,7 +36,7 @@ def work_of_round(rows: int, columns: int, outputs: int, leaves: int) -> int:
 
 def work_a_round(data: Dataset, settings: Settings) -> int:
     rows, outputs = data.observed.shape
-    outputs = max(outputs, _LEAST_OUTPUTS.get(settings.method, 1))
+    outputs = max(outputs, method_class(settings.method).least_cost)
     return work_of_round(rows, len(data.features), outputs, settings.max_leaf_nodes)
 
 

@@ -4,11 +4,9 @@ import html
 import json
 import math
 from collections.abc import Sequence
-from importlib.resources import files
 from typing import Any
 
 import numpy as np
-import plotly.offline
 
 from gbdt_app.lesson.blocks import Chart, Mark, Series, Values
 from gbdt_app.render.palette import ROLES, colour_of, translucent
@@ -26,15 +24,6 @@ def literal(text: str) -> str:
 
 def as_json(spec: Spec) -> str:
     return json.dumps(spec, separators=(",", ":"), default=np.generic.item)
-
-
-def plotly_script() -> str:
-    return str(plotly.offline.get_plotlyjs())
-
-
-def plotly_folder() -> tuple[str, str]:
-    """Its version, and where plotly.min.js is."""
-    return plotly.__version__.replace(".", "-"), str(files("plotly") / "package_data")
 
 
 def axis_spec(title: str, font_size: int) -> Spec:

@@ -1,7 +1,6 @@
 """Blocks as HTML. The app and the exported documents share these elements and `assets/blocks.css`."""
 
-from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from html import escape
 from pathlib import Path
@@ -20,18 +19,19 @@ from gbdt_app.lesson.blocks import (
     Grid,
     GridRow,
     Part,
+    Section,
     Sentence,
     Shares,
-    Step,
     Tagged,
     Tally,
     Term,
     Text,
 )
-from gbdt_app.lesson.numbers import Shown
-from gbdt_app.render import pictures
+from gbdt_app.lesson.maths.numbers import Shown
 from gbdt_app.render.charts import as_json, chart_spec
 from gbdt_app.render.palette import colour_of, shape_of
+
+DrawSvg = Callable[[Diagram], str]
 
 
 @cache
@@ -67,30 +67,26 @@ def heading_html(kicker: str, title: str, sentences: Iterable[str] = (), separat
     )
 
 
-def step_heading_html(step: Step, separator: str) -> str:
+def step_heading_html(step: Section, separator: str) -> str:
     return heading_html(step.kicker, step.title, step.sentences, separator)
 
 
-def image_html(diagram: Diagram) -> str:
-    """For the app, which drops inline SVG."""
-    source = f"data:image/svg+xml;base64,{b64encode(pictures.svg_file(diagram)).decode()}"
-    return f'<figure class="diagram"><img src="{source}" alt="{escape(diagram.description)}"></figure>'
+def blocks_html(blocks: Iterable[Block], chart_font_size: int = 14, draw: DrawSvg | None = None) -> str:
+    """Only blocks that include a `Diagram` need `draw`. The stage's never do."""
+    return "".join(_block_html(block, chart_font_size, draw) for block in blocks)
 
 
-def blocks_html(blocks: Iterable[Block], chart_font_size: int = 14) -> str:
-    return "".join(_block_html(block, chart_font_size) for block in blocks)
-
-
-def _block_html(block: Block, chart_font_size: int) -> str:
+def _block_html(block: Block, chart_font_size: int, draw: DrawSvg | None) -> str:
     match block:
         case Diagram():
-            drawn, name = pictures.svg(block), escape(block.description)
+            assert draw is not None
+            drawn, name = draw(block), escape(block.description)
             return f'<figure class="diagram" role="img" aria-label="{name}">{drawn}</figure>'
         case Chart():  # for assets/charts.js to draw
             spec = escape(as_json(chart_spec(block, chart_font_size)))
             return f'<figure class="chart" style="height:{block.height}px" data-chart="{spec}"></figure>'
         case Beside():
-            left, right = (blocks_html(side, chart_font_size) for side in (block.left, block.right))
+            left, right = (blocks_html(side, chart_font_size, draw) for side in (block.left, block.right))
             shares = f"{block.left_share:.2f}fr {1 - block.left_share:.2f}fr"
             stacks = f"<div>{left}</div><div>{right}</div>"
             return f'<div class="beside" style="grid-template-columns:{shares}">{stacks}</div>'

@@ -11,12 +11,12 @@ from gbdt_app.lesson.blocks import (
     Diagram,
     Formula,
     Grid,
+    Section,
     Sentence,
-    Step,
     Tagged,
     Text,
 )
-from gbdt_app.lesson.printing import as_text
+from gbdt_app.lesson.maths.printing import as_text
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
@@ -26,7 +26,7 @@ def one_line(text: str) -> str:
     return _CONTROLS.sub(" ", text)
 
 
-def step_text(step: Step) -> str:
+def step_text(step: Section) -> str:
     lines = [
         f"== {step.kicker}: {step.title} ==",
         *step.sentences,
@@ -44,7 +44,9 @@ def block_lines(blocks: Iterable[Block]) -> Iterator[str]:
             case Sentence():
                 yield as_text(block.parts)
             case Formula():
-                yield f"  {block.label}: {as_text(block.parts)}"
+                yield (
+                    f"  {block.label}: {as_text(block.parts)}" if block.label else f"  {as_text(block.parts)}"
+                )
             case Grid():
                 yield from ["", *_grid_lines(block), *filter(None, [block.caption]), ""]
             case Diagram():

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from gbdt_app.tables.cells import Cell, as_text
-from gbdt_app.tables.grid import Grid, collect_rows
+from gbdt_app.tables.grid import CellGrid, collect_rows
 from gbdt_engine import InputError
 from gbdt_engine._inspect import Kind
 
@@ -15,7 +15,7 @@ _ORANGE_ROLES = {"class": "target", "meta": "left_out", "ignore": "left_out", "w
 _ORANGE_PREFIX = re.compile(r"([cmiw]?)([CDST]?)#(.+)")
 
 
-def read_arff(lines: list[str]) -> Grid | None:
+def read_arff(lines: list[str]) -> CellGrid | None:
     """None if the text is not ARFF."""
     said = ((number, line.strip()) for number, line in enumerate(lines, 1))
     said = ((number, line) for number, line in said if line and not line.startswith("%"))
@@ -42,10 +42,10 @@ def read_arff(lines: list[str]) -> Grid | None:
 
     rows = collect_rows([(start, [*declared])]) + collect_rows(cells(*each) for each in said)
     kinds: dict[str, Kind] = {name: "category" for name, kind in declared.items() if kind.startswith("{")}
-    return Grid(rows, header_line=start, kinds=tuple(kinds.items()))
+    return CellGrid(rows, header_line=start, kinds=tuple(kinds.items()))
 
 
-def with_orange_header(grid: Grid) -> Grid:
+def with_orange_header(grid: CellGrid) -> CellGrid:
     """Names, types and roles are on three lines, or on one, as in cD#iris."""
     (top, *body), width = grid.rows, len(grid.rows[0].cells)
     names = [as_text(cell) for cell in top.cells]

@@ -13,7 +13,7 @@ from gbdt_app.tables import limits
 from gbdt_app.tables.cells import Cell, clean, excerpt, fold
 from gbdt_app.tables.declared import read_arff
 from gbdt_app.tables.decoding import decode
-from gbdt_app.tables.grid import Grid, Row, collect_rows
+from gbdt_app.tables.grid import CellGrid, Row, collect_rows
 from gbdt_app.tables.options import ReadOptions
 from gbdt_app.tables.size import SHEET_COLUMNS, SHEET_ROWS
 from gbdt_engine import InputError
@@ -44,7 +44,7 @@ class _Dialect(NamedTuple):
 _ONE_COLUMN = _Dialect("\x01")  # never in cleaned text
 
 
-def read_text(data: bytes, options: ReadOptions, only_column: str | None = None) -> Grid:
+def read_text(data: bytes, options: ReadOptions, only_column: str | None = None) -> CellGrid:
     """`only_column` names a column that may be the whole file, so that 1,5 under it stays one cell."""
     text, encoding, notes = decode(data, options.encoding)
     if other := _OTHER_FORMAT.match(text[:_SAMPLE_CHARACTERS].lstrip("\ufeff")):
@@ -62,13 +62,13 @@ def read_text(data: bytes, options: ReadOptions, only_column: str | None = None)
     rule = _markdown_rule(lines) if options.separator in (None, "pipe") else None
     if rule is not None:
         rows = collect_rows(record for record in _markdown(lines) if record[0] != rule + 1)
-        return Grid(rows, tuple(notes), encoding, "pipe", header_line=rule)
+        return CellGrid(rows, tuple(notes), encoding, "pipe", header_line=rule)
 
     # A title would mislead, but a ruled-off header of lined-up names is needed.
     is_titled = len(lines) > 4 and not lines[1] and all(lines[2:4]) and "  " not in lines[0]
     sample = list(islice((line for line in lines[is_titled:] if line.strip(" \t,;|")), _SAMPLE_LINES))
     if not sample:
-        return Grid([])
+        return CellGrid([])
     if declared and not options.separator:
         dialect = _Dialect(declared[1] if declared[1] != '"' else ",")
     elif only_column and not options.separator and fold(sample[0].strip('" ')) == fold(only_column):
@@ -81,7 +81,7 @@ def read_text(data: bytes, options: ReadOptions, only_column: str | None = None)
         notes.append(Note(f"separator_{separator}"))
     if len(rows) < sum(map(bool, lines)):
         notes += _swallowed_rows(rows, dialect)
-    return Grid(rows, tuple(notes), encoding, separator)
+    return CellGrid(rows, tuple(notes), encoding, separator)
 
 
 def _lines(text: str) -> list[str]:

@@ -24,7 +24,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Grid:
+class CellGrid:
     """Holds no empty row. `header_line` is set where the format itself marks the header."""
 
     rows: list[Row]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from gbdt_app.tables.cells import Cell, as_text, excerpt, unguard
 from gbdt_app.tables.footer import footer_start
-from gbdt_app.tables.grid import Grid, Row
+from gbdt_app.tables.grid import CellGrid, Row
 from gbdt_app.tables.header import Profile, is_value
 from gbdt_app.tables.size import check_size
 from gbdt_engine import InputError
@@ -14,7 +14,7 @@ from gbdt_engine._inspect import Note
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     columns: dict[str, tuple[Cell, ...]]
     header: bool
     skip_rows: int
@@ -49,14 +49,14 @@ def unique_names(typed: Sequence[str]) -> tuple[list[str], list[Note]]:
 
 
 def lay_out(
-    grid: Grid,
+    grid: CellGrid,
     start: int,
     header: bool,
     blanks: frozenset[Cell],
     *,
     keep_gaps: bool = False,
     sparse: bool = False,
-) -> Layout:
+) -> TableLayout:
     """`start` is the table's first row.
 
     `keep_gaps` keeps empty columns, where position gives the name. `sparse` expects rows of one value.
@@ -100,7 +100,7 @@ def lay_out(
     if unseen := [number for number, row in enumerate(body, 1) if row.line in grid.hidden_lines]:
         notes.append(Note("hidden_rows", warning=True, count=len(unseen), row=unseen[0]))
     hidden = tuple(name for name, at in zip(names, positions, strict=True) if at in grid.hidden_columns)
-    return Layout(columns, header, top.line - 1, tuple(notes), hidden)
+    return TableLayout(columns, header, top.line - 1, tuple(notes), hidden)
 
 
 def _filled_positions(row: Row) -> Sequence[int]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from gbdt_app.tables.cells import Cell, as_text, blank_spellings, clean, excerpt, fold, single_spaced, unguard
-from gbdt_app.tables.grid import Grid, Row
+from gbdt_app.tables.grid import CellGrid, Row
 from gbdt_app.tables.header import is_value
 from gbdt_app.tables.layout import default_name, is_headerless, lay_out
 from gbdt_app.tables.new_values import column_like, on_the_tables_scale
@@ -85,7 +85,7 @@ def _key(name: Cell) -> str:
     return fold(unguard(single_spaced(clean(as_text(name)))))
 
 
-def _find_names(grid: Grid, features: Sequence[str], options: ReadOptions) -> tuple[int, bool]:
+def _find_names(grid: CellGrid, features: Sequence[str], options: ReadOptions) -> tuple[int, bool]:
     """The index of the row that names the most features, and whether it names any."""
     if options.header is False:
         return 0, False

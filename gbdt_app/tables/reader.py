@@ -8,9 +8,9 @@ from gbdt_app.tables.cells import Cell, as_text, blank_spellings, excerpt
 from gbdt_app.tables.column import Column
 from gbdt_app.tables.declared import with_orange_header
 from gbdt_app.tables.delimited import read_text
-from gbdt_app.tables.grid import Grid
+from gbdt_app.tables.grid import CellGrid
 from gbdt_app.tables.header import Profile
-from gbdt_app.tables.layout import Layout, lay_out
+from gbdt_app.tables.layout import TableLayout, lay_out
 from gbdt_app.tables.options import GUESS, Reading, ReadOptions, check_options
 from gbdt_app.tables.size import check_bytes
 from gbdt_app.tables.spelling import BLANKS, Spelling
@@ -54,7 +54,7 @@ def read_table(data: bytes, filename: str = "", options: ReadOptions = GUESS) ->
     return reading_of(table, grid, layout, notes)
 
 
-def read_grid(data: bytes, filename: str, options: ReadOptions, only_column: str | None = None) -> Grid:
+def read_grid(data: bytes, filename: str, options: ReadOptions, only_column: str | None = None) -> CellGrid:
     check_options(options)
     check_bytes(len(data))
     if other := next((name for start, name in _OTHER_FILES.items() if data.startswith(start)), None):
@@ -73,13 +73,13 @@ def read_grid(data: bytes, filename: str, options: ReadOptions, only_column: str
     return grid if grid.header_line or options.header is False else with_orange_header(grid)
 
 
-def spelling_of(grid: Grid, options: ReadOptions) -> Spelling:
+def spelling_of(grid: CellGrid, options: ReadOptions) -> Spelling:
     blanks = BLANKS if options.blanks is None else options.blanks
     # Spreadsheets save with semicolons where the comma is the decimal mark.
     return Spelling(blanks, options.decimal, options.date_order, continental=grid.separator == "semicolon")
 
 
-def _is_prose(grid: Grid) -> bool:
+def _is_prose(grid: CellGrid) -> bool:
     """Lines of sentences, which no separator cuts into the same columns."""
     rows = grid.rows[:100]
     cells, widths = (
@@ -93,7 +93,9 @@ def _is_prose(grid: Grid) -> bool:
     return not is_even and words > 2.5 * len(cells) and not Profile(rows, frozenset({""})).typed
 
 
-def _find_header(grid: Grid, options: ReadOptions, blanks: frozenset[Cell]) -> tuple[int, bool, list[Note]]:
+def _find_header(
+    grid: CellGrid, options: ReadOptions, blanks: frozenset[Cell]
+) -> tuple[int, bool, list[Note]]:
     for index, row in enumerate(grid.rows if grid.header_line else ()):
         if row.line == grid.header_line:
             return index, options.header is not False, []
@@ -112,7 +114,7 @@ def _find_header(grid: Grid, options: ReadOptions, blanks: frozenset[Cell]) -> t
     )
 
 
-def reading_of(table: Table, grid: Grid, layout: Layout, notes: Sequence[Note]) -> Reading:
+def reading_of(table: Table, grid: CellGrid, layout: TableLayout, notes: Sequence[Note]) -> Reading:
     assumed = ReadOptions(
         encoding=grid.encoding,
         separator=grid.separator,

@@ -15,7 +15,7 @@ from typing import Any
 
 from gbdt_app.tables import limits
 from gbdt_app.tables.cells import Cell, as_text, clean
-from gbdt_app.tables.grid import Grid, collect_rows
+from gbdt_app.tables.grid import CellGrid, collect_rows
 from gbdt_app.tables.options import ReadOptions
 from gbdt_app.tables.size import MEGABYTE, check_so_far, check_unpacked
 from gbdt_app.tables.times import time_text
@@ -30,7 +30,7 @@ _OUT_OF_MEMORY = re.compile("memory allocation of|MemoryError")  # as Rust and P
 _EXCEPTION = re.compile(r"^[\w.]+", re.MULTILINE)  # the lines of a traceback above it are indented
 
 
-def read_workbook(data: bytes, options: ReadOptions) -> Grid:
+def read_workbook(data: bytes, options: ReadOptions) -> CellGrid:
     if not _SPREADSHEET_PART.search(data):
         raise InputError("not_a_table")
     try:
@@ -64,7 +64,7 @@ def read_workbook(data: bytes, options: ReadOptions) -> Grid:
     hidden = {
         (kind, at) for kind, span in found["hidden"] for at in range(sizes[kind])[span.start : span.stop]
     }
-    return Grid(
+    return CellGrid(
         rows,
         tuple(notes),
         sheet=found["sheet"],

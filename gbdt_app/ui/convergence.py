@@ -5,7 +5,6 @@ from functools import partial
 import streamlit as st
 
 from gbdt_app.lesson.advice import diagnose
-from gbdt_app.lesson.convergence import VIEWS
 from gbdt_app.project import costs
 from gbdt_app.ui import display, waiting
 from gbdt_app.ui.controls import chosen, class_picker, pick, row, tabs
@@ -20,11 +19,13 @@ def page() -> None:
     t, count, picked = lesson.t, lesson.outline.round_count, 0
     display.heading(t("convergence.title"))
     names = [
-        name for name in lesson.chapter.convergence if lesson.target.classes or not VIEWS[name].needs_classes
+        name
+        for name in lesson.chapter.convergence
+        if lesson.target.classes or not lesson.chapter.convergence[name].needs_classes
     ]
     more: list[int] = []
     with row():
-        view = VIEWS[tabs("convergence", names, "convergence.view")]
+        view = lesson.chapter.convergence[tabs("convergence", names, "convergence.view")]
         if view.takes in ("output", "row"):
             follow_picker(visitor(), lesson)
         if view.takes == "column":
@@ -42,5 +43,5 @@ def page() -> None:
     )
     inputs = (visitor().project, t, view, picked, lesson.rows.followed, *more)
     display.show(waiting.result("convergence", inputs, task) or [])
-    elsewhere = ("ties",) if view is VIEWS["loss"] else ("ties", "try_going_on")
+    elsewhere = ("ties",) if view is lesson.chapter.convergence["loss"] else ("ties", "try_going_on")
     display.show(display.told(note for note in diagnose(lesson.trace) if note.code not in elsewhere))

@@ -7,7 +7,7 @@ import streamlit as st
 
 from gbdt_app.exports.table_csv import typed_csv
 from gbdt_app.lesson.blocks import Text
-from gbdt_app.lesson.cover import settings_in_words
+from gbdt_app.lesson.steps.cover import settings_in_words
 from gbdt_app.locales.names import short_name
 from gbdt_app.project import Project, costs, editing
 from gbdt_app.project.examples import EXAMPLES, example, examples_for

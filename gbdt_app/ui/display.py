@@ -10,7 +10,8 @@ from gbdt_app.lesson.blocks import Beside, Block, Chart, Diagram, Text
 from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.render import charts
-from gbdt_app.render.markup import blocks_html, heading_html, image_html
+from gbdt_app.render.drawing import image_html
+from gbdt_app.render.markup import blocks_html, heading_html
 from gbdt_app.render.ready_figure import ReadyFigure
 from gbdt_app.ui import fitting
 from gbdt_app.ui.state import visitor
@@ -26,8 +27,8 @@ def caption(text: str) -> None:
     show([Text(text, "caption")])
 
 
-def told(notes: Iterable[Note | InputError], *voices: str) -> list[Block]:
-    t = replace(visitor().t, voices=voices)
+def told(notes: Iterable[Note | InputError], *overrides: str) -> list[Block]:
+    t = replace(visitor().t, overrides=overrides)
     return [
         Text(t.explain(note), "note" if isinstance(note, Note) and not note.warning else "warning")
         for note in notes

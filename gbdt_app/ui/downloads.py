@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from gbdt_app.exports import EXPORTS, check_export, export
-from gbdt_app.exports.job import Job
+from gbdt_app.exports.request import ExportRequest
 from gbdt_app.project import costs
 from gbdt_app.ui import display, waiting
 from gbdt_app.ui.controls import guarded
@@ -56,17 +56,17 @@ def file_button(
 
 
 def download(name: str, key: str, label: str, trace: Trace | None = None, **options: Any) -> None:
-    job, file = Job(visitor().project, visitor().t, trace, **options), EXPORTS[name]
+    request, file = ExportRequest(visitor().project, visitor().t, trace, **options), EXPORTS[name]
     try:
-        check_export(name, job)
+        check_export(name, request)
     except InputError as error:
         display.show(display.told([error]))
     else:
-        seconds = costs.LONG if file.is_slow else costs.of_cells(job.project.table.frame.size)
+        seconds = costs.LONG if file.is_slow else costs.of_cells(request.project.table.frame.size)
         seconds += costs.of_sending(trace, 1) if trace else 0
-        inputs = (job.project, id(job.project.table), job.t, *options.items())
+        inputs = (request.project, id(request.project.table), request.t, *options.items())
         file_button(
-            key, label, Task(partial(export, name, job), seconds), inputs, file.file_name, file.media_type
+            key, label, Task(partial(export, name, request), seconds), inputs, file.file_name, file.media_type
         )
 
 

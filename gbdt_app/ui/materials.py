@@ -9,9 +9,9 @@ import streamlit as st
 from gbdt_app.exports import EXPORTS
 from gbdt_app.exports.class_set import USUAL_STUDENTS, names_in
 from gbdt_app.exports.workbook.plan import brief_rounds
-from gbdt_app.lesson import extras
 from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.steps import extras
 from gbdt_app.locales.names import short_names
 from gbdt_app.ui import address, display
 from gbdt_app.ui.controls import chosen, row, ticks

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from gbdt_app.lesson.experiments import Run
+from gbdt_app.lesson.playground.experiments import Run
 from gbdt_app.project import Project
 from gbdt_app.project.storage.kept import Blob
 from gbdt_app.project.storage.writing import changed_settings

@@ -8,13 +8,13 @@ from starlette.requests import Request
 from starlette.responses import Response
 from streamlit.web.server.starlette import starlette_routes
 
-from gbdt_app.render import charts
+from gbdt_app.render import plotly_js
 
 
 @cache
 def address() -> str:
     """Streamlit serves a component's folder, so Plotly's own copy of plotly.js is declared as one."""
-    version, folder = charts.plotly_folder()
+    version, folder = plotly_js.plotly_folder()
     name = st.components.v1.declare_component(f"plotly-{version}", path=folder).name
     _serve_compressed(path := f"component/{name}/plotly.min.js")
     return path
@@ -40,4 +40,4 @@ def _serve_compressed(path: str) -> None:
 
 @cache
 def _compressed() -> bytes:
-    return gzip.compress(charts.plotly_script().encode(), 5)
+    return gzip.compress(plotly_js.plotly_script().encode(), 5)

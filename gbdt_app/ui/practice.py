@@ -9,7 +9,7 @@ from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.practice.choosing import LEVELS, practice_sheet
 from gbdt_app.lesson.practice.exercise import exercise
 from gbdt_app.lesson.practice.marking import Problem
-from gbdt_app.lesson.practice.sheet import Part
+from gbdt_app.lesson.practice.sheet import Level
 from gbdt_app.ui import display
 from gbdt_app.ui.controls import as_typed, guarded, row, tabs
 from gbdt_app.ui.models import fitted_part
@@ -56,7 +56,7 @@ def page() -> None:
             display.show(feedback[1:], "feedback")
 
 
-def _way_on(lesson: Lesson, sitting: Sitting, level: Part) -> None:
+def _way_on(lesson: Lesson, sitting: Sitting, level: Level) -> None:
     t, harder = lesson.t, LEVELS[LEVELS.index(level) + 1 :]
     right = sum(attempt.is_right for attempt in sitting.closed)
     display.show([Text(t("practice.finished", right=right, count=len(sitting.closed)), "note")])

@@ -11,11 +11,11 @@ from gbdt_app.exports.table_csv import answers_csv
 from gbdt_app.lesson.advice import memorising
 from gbdt_app.lesson.blocks import Beside
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.prediction import Prediction, scores_of, with_answers
-from gbdt_app.lesson.whys.column import by_column, largest_bar_worked
+from gbdt_app.lesson.views.prediction import Prediction, scores_of, with_answers
+from gbdt_app.lesson.views.why_column import by_column, largest_bar_worked
 from gbdt_app.project import Cell, costs, read_moment
 from gbdt_app.project.opening import new_rows_from
-from gbdt_app.render.scenes import Running
+from gbdt_app.render.scenes.programme import Playlist
 from gbdt_app.tables import ReadOptions
 from gbdt_app.tables.limits import MAX_FILE_BYTES
 from gbdt_app.tables.new_values import column_like
@@ -68,7 +68,7 @@ def _one_row(current: Visitor, lesson: Lesson, threshold: float) -> None:
         display.show(waiting.result("largest-bar", inputs, task) or [])
 
     panel("largest-bar", t("panel.largest_bar"), largest_bar)
-    stage.show(lesson, "journey", Running(only_new_row=output))
+    stage.show(lesson, "journey", Playlist(only_new_row=output))
 
     def by_tree() -> None:
         display.show([prediction.waterfall(output), prediction.running_totals(output)], "trees")

@@ -7,13 +7,13 @@ from html import escape
 import streamlit as st
 
 from gbdt_app.lesson.blocks import Text
-from gbdt_app.lesson.diagrams import tree_diagram
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.panes.diagrams import tree_diagram
 from gbdt_app.locales.names import short_names
 from gbdt_app.project import costs
 from gbdt_app.project.storage import MAX_LINK_CHARS
-from gbdt_app.render import pictures
+from gbdt_app.render import drawing
 from gbdt_app.render.qr import qr_code
 from gbdt_app.ui import address, display, embed, fitting, materials
 from gbdt_app.ui.controls import class_picker, pick, row, tabs, ticks
@@ -100,11 +100,11 @@ def _pictures(lesson: Lesson) -> None:
         place = Place("outputs", number, class_picker(lesson, "picture-class") if is_owned else 0)
         whole = tree_diagram(lesson, place, whole=True)
         name = f"tree-{number}" + (f"-{place.output + 1}" if is_owned else "")
-        for ending, draw in (("svg", pictures.svg_file), ("png", pictures.png), ("dot", pictures.dot_file)):
+        for ending, draw in (("svg", drawing.svg_file), ("png", drawing.png), ("dot", drawing.dot_file)):
             task = Task(partial(draw, whole), costs.of_picture(lesson.replay(place).tree) * (ending == "png"))
             inputs = (visitor().project, t, place, lesson.rows.followed)
             file_button(ending, ending.upper(), task, inputs, f"{name}.{ending}", _PICTURE_TYPES[ending])
-    missing = pictures.missing_font(whole)
+    missing = drawing.missing_font(whole)
     warnings = (
         [Text(t("share.no_font" if missing == "any" else "share.no_chinese_font"), "warning")]
         if missing

@@ -8,8 +8,8 @@ from typing import Any
 import streamlit as st
 
 from gbdt_app.lesson.blocks import Text
-from gbdt_app.lesson.experiments import ROWS_FOR_HOLDING_OUT
-from gbdt_app.lesson.numbers import percent
+from gbdt_app.lesson.maths.numbers import percent
+from gbdt_app.lesson.playground.experiments import ROWS_FOR_HOLDING_OUT
 from gbdt_app.locales import LANGUAGES, Phrase
 from gbdt_app.project import limits
 from gbdt_app.project.examples import EXAMPLES, example, examples_for
@@ -27,7 +27,6 @@ from gbdt_engine._inspect import (
     ONLY_FOR,
     RANGES,
     REFUSED_ELSEWHERE,
-    MethodName,
     applies,
     label_text,
 )
@@ -231,7 +230,7 @@ def _change(current: Visitor, name: str, value: Any) -> None:
         raise
 
 
-def _change_method(current: Visitor, method: MethodName) -> None:
+def _change_method(current: Visitor, method: str) -> None:
     """Settings that the method would refuse are set aside, and come back with one that takes them."""
     settings = current.project.settings
     own = {name: getattr(settings, name) for name in ("loss", *REFUSED_ELSEWHERE) if applies(name, settings)}
@@ -248,7 +247,7 @@ def _change_method(current: Visitor, method: MethodName) -> None:
         before["learning_rate"] = settings.learning_rate
 
 
-def _decimals_for(current: Visitor, method: MethodName) -> int:
+def _decimals_for(current: Visitor, method: str) -> int:
     """The reader's last choice, or more where AdaBoost's first weight of 1/n would lose its digits."""
     needed = len(str(len(current.project.table))) + 2 if method == "adaboost" else 0
     return max(int(current.choices.get("last_decimals", 2)), needed)

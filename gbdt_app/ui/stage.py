@@ -7,14 +7,14 @@ from typing import Any
 
 import streamlit as st
 
-from gbdt_app.lesson import whys
 from gbdt_app.lesson.advice import forced_split_problem, remedies
 from gbdt_app.lesson.chapters import open_lesson
-from gbdt_app.lesson.cuts import Cuts
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
-from gbdt_app.render import player
-from gbdt_app.render.scenes import Running, Scenes
+from gbdt_app.lesson.steps.cuts import Cuts
+from gbdt_app.render import drawing, player
+from gbdt_app.render.scenes import Scenes
+from gbdt_app.render.scenes.programme import Playlist
 from gbdt_app.ui import display, fitting, plotly_file, waiting
 from gbdt_app.ui.controls import guarded, row
 from gbdt_app.ui.state import Visitor, visitor
@@ -27,11 +27,16 @@ _MOST_PARTS_A_TRIP = 40
 _PAGES_OFFERED = ("practice", "data", "predict")
 
 
-def show(lesson: Lesson, key: str, running: Running | None = None, hides_results: bool = False) -> None:
-    """With a `running` of its own, a stage leaves the visitor's place in the lesson alone."""
+def show(lesson: Lesson, key: str, playlist: Playlist | None = None, hides_results: bool = False) -> None:
+    """With a `playlist` of its own, a stage leaves the visitor's place in the lesson alone."""
     current = visitor()
     _fragment(
-        current, current.project, Scenes(lesson, running or Running()), key, running is None, hides_results
+        current,
+        current.project,
+        Scenes(lesson, playlist or Playlist(), drawing.layout),
+        key,
+        playlist is None,
+        hides_results,
     )
 
 
@@ -44,7 +49,7 @@ def _fragment(
     # A model that comes back gets a new name, since the browser has dropped its parts.
     threshold = lesson.threshold if keeps_place else None  # only the ending speaks of it
     model = current.remember(
-        f"model-{key}", (project, current.t.language, scenes.running, threshold), token_hex
+        f"model-{key}", (project, current.t.language, scenes.playlist, threshold), token_hex
     )
     if page := current.choices.pop("go-to-page", None):
         st.switch_page(f"pages/{page}.py")
@@ -95,7 +100,9 @@ def _act(current: Visitor, lesson: Lesson, action: Json) -> None:
     if action["do"] == "page" and action["name"] in _PAGES_OFFERED:
         current.choices["go-to-page"] = action["name"]
     elif action["do"] == "remedy":
-        of_views = {name: changes for view in whys.VIEWS.values() for name, changes in view.remedies.items()}
+        of_views = {
+            name: changes for view in lesson.chapter.whys.values() for name, changes in view.remedies.items()
+        }
         current.try_settings(**(of_views | remedies(lesson, place)).get(action["name"], {}))
     elif action["do"] == "force":
         asked = (action[name] for name in ("column", "test", "value", "blankIsYes"))

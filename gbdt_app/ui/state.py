@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
 
-from gbdt_app.lesson.experiments import Run
 from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.playground.experiments import Run
 from gbdt_app.locales import Translator, catalogue
 from gbdt_app.project import Project
 from gbdt_app.project.examples import EXAMPLES, example, opening_example

@@ -1,12 +1,12 @@
 """One of a visitor's tables, with its settings, their place in it and what can be undone."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from secrets import token_hex
 from typing import Any, NamedTuple
 
 from gbdt_app.lesson.outline import OPENING, Place
-from gbdt_app.lesson.whys import VIEWS
 from gbdt_app.project import Project
 from gbdt_app.project.editing import Reshaping, reshaping, with_table
 from gbdt_app.project.examples.patterns import Recipe
@@ -79,7 +79,7 @@ class Work:
         row, why = str(bookmark.get("row")), str(bookmark.get("why"))
         self.place = Place.from_code(str(bookmark.get("step"))) or self.place
         self.followed = int(row) if row.isdecimal() and len(row) < 10 else None
-        self.why = why if why in VIEWS else None
+        self.why = why if re.fullmatch(r"why_[a-z_]{1,20}", why) else None
 
     def edit(self, project: Project) -> None:
         """Equal tables may still differ in how they were typed, so any new table is an edit."""

@@ -31,7 +31,7 @@ class Exponential(LogLoss):
         signs = 2 * observed - 1
         return np.asarray(signs * np.exp(np.minimum(-signs * scores, _LARGEST_POWER)))
 
-    def curvatures(self, predictions: Floats, residuals: Floats) -> Floats:
+    def hessians(self, predictions: Floats, residuals: Floats) -> Floats:
         return np.abs(residuals)
 
 
@@ -55,5 +55,5 @@ class SoftmaxExponential(SoftmaxLogLoss):
     def negative_gradient(self, observed: Floats, scores: Floats, predictions: Floats) -> Floats:
         return np.asarray(2 * (observed - 1 / observed.shape[1]) * self.row_losses(observed, scores)[:, None])
 
-    def curvatures(self, predictions: Floats, residuals: Floats) -> Floats:
+    def hessians(self, predictions: Floats, residuals: Floats) -> Floats:
         return np.asarray(2 * ((residuals > 0) - 1 / residuals.shape[1]) * residuals)

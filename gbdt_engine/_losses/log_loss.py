@@ -37,7 +37,7 @@ class LogLoss(Loss):
     def negative_gradient(self, observed: Floats, scores: Floats, predictions: Floats) -> Floats:
         return observed - predictions
 
-    def curvatures(self, predictions: Floats, residuals: Floats) -> Floats:
+    def hessians(self, predictions: Floats, residuals: Floats) -> Floats:
         return predictions * (1 - predictions)
 
 
@@ -45,7 +45,7 @@ class SoftmaxLogLoss(LogLoss):
     """For K classes, each with a score of its own."""
 
     name = "softmax_log_loss"
-    curvature_bound = 2.0
+    hessian_factor = 2.0
 
     def row_losses(self, observed: Floats, scores: Floats) -> Floats:
         shifted = scores - scores.max(axis=-1, keepdims=True)

@@ -14,7 +14,7 @@ class Standing(NamedTuple):
     scores: Floats
     predictions: Floats
     residuals: Floats  # the negative gradient
-    curvatures: Floats
+    hessians: Floats
     gaps: Floats  # y − p, which for the default losses is the negative gradient too
     loss: "Loss"  # as it stands in this round
     weights: Floats | None = None  # by row, where the method carries them on
@@ -23,7 +23,7 @@ class Standing(NamedTuple):
 class Loss(ABC):
     name: ClassVar[str]
     reported_factor: ClassVar[float] = 1.0  # the loss that people quote ÷ the one that is differentiated
-    curvature_bound: ClassVar[float] = 1.0  # × h bounds the curvature when all the outputs move at once
+    hessian_factor: ClassVar[float] = 1.0  # × h bounds the hessian when all the outputs move at once
     has_bounded_residuals: ClassVar[bool] = False
     takes_newton_step: ClassVar[bool] = True
     gradient_is_gap: ClassVar[bool] = True
@@ -60,9 +60,9 @@ class Loss(ABC):
         """r = −dL/dF"""
 
     @abstractmethod
-    def curvatures(self, predictions: Floats, residuals: Floats) -> Floats:
+    def hessians(self, predictions: Floats, residuals: Floats) -> Floats:
         """h = d²L/dF²"""
 
     def leaf_values(self, leaves: Leaves, now: Standing, k: int) -> Floats:
         """By node, the change to output k that suits a leaf's rows. Here, a Newton step: γ = Σr / Σh."""
-        return safe_ratio(leaves.sums(now.residuals[:, k]), leaves.sums(now.curvatures[:, k]))
+        return safe_ratio(leaves.sums(now.residuals[:, k]), leaves.sums(now.hessians[:, k]))

@@ -25,7 +25,7 @@ class SquaredError(Loss):
     def negative_gradient(self, observed: Floats, scores: Floats, predictions: Floats) -> Floats:
         return observed - scores
 
-    def curvatures(self, predictions: Floats, residuals: Floats) -> Floats:
+    def hessians(self, predictions: Floats, residuals: Floats) -> Floats:
         return np.ones_like(residuals)
 
 

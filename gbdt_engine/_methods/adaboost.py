@@ -33,6 +33,8 @@ class AdaBoost(Method):
         "multiclass": SoftmaxExponential,
     }
 
+    least_cost = 3
+
     def rounds(self, now: Standing, draws: Iterable[Draw]) -> Iterator[Round]:
         earlier_says = 0.0
         for rows, grow in draws:
@@ -44,7 +46,7 @@ class AdaBoost(Method):
 
             # 2. The less weight it gets wrong, the more say it has.
             is_wrong = votes[leaf_of_row] != criterion.residuals
-            error = float(self.scoring.kept(weights[is_wrong].sum()))
+            error = float(self.scoring.rounded(weights[is_wrong].sum()))
             say, is_last_for = self._say(error, count, earlier_says)
             earlier_says += say
 
@@ -52,7 +54,7 @@ class AdaBoost(Method):
             if is_last_for is None:
                 power = self.settings.learning_rate * say
                 weights = weights * np.where(is_wrong, math.exp(power), math.exp(-power))
-                weights = self.scoring.kept(weights / weights.sum())
+                weights = self.scoring.rounded(weights / weights.sum())
             outputs = say * (np.eye(count)[votes] if now.scores.shape[1] > 1 else 2.0 * votes - 1) + 0.0
             scores = self.scoring.step(now.scores, outputs[leaf_of_row].reshape(now.scores.shape))
             now = self.standing(now.observed, scores)._replace(weights=weights)
@@ -60,18 +62,18 @@ class AdaBoost(Method):
 
     def _say(self, error: float, count: int, earlier_says: float) -> tuple[float, StopCause | None]:
         if error < _NO_ERROR:  # the formula would be infinite; this much outvotes all the others
-            return float(self.scoring.kept(np.array(earlier_says + 1))), "perfect"
+            return float(self.scoring.rounded(np.array(earlier_says + 1))), "perfect"
         if error >= 1 - 1 / count - TIE_TOLERANCE:
             return 0.0, "chance"
         say = (math.log((1 - error) / error) + math.log(count - 1)) / 2
-        return float(self.scoring.kept(np.array(say))), None
+        return float(self.scoring.rounded(np.array(say))), None
 
     def start(self, observed: Floats) -> Floats:
         return np.zeros(observed.shape[1])
 
     def first_weights(self, training: Mask) -> Floats:
         count = int(training.sum())
-        weights = self.scoring.kept(training / count)
+        weights = self.scoring.rounded(training / count)
         if not weights.any():
             raise InputError("weights_round_to_zero", rows=count, decimals=self.settings.decimals)
         return weights

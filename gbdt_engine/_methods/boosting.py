@@ -35,7 +35,7 @@ class Boosting(Method):
     def start(self, observed: Floats) -> Floats:
         if (chosen := self.settings.base_prediction) is None:
             return super().start(observed)
-        return self.scoring.kept(np.full(observed.shape[1], self.loss.score_of(chosen)))
+        return self.scoring.rounded(np.full(observed.shape[1], self.loss.score_of(chosen)))
 
     @classmethod
     def takes(cls, loss: LossName, is_default: bool) -> bool:
@@ -49,4 +49,4 @@ class Boosting(Method):
 
     def leaf_outputs(self, leaves: Leaves, now: Standing, k: int) -> Floats:
         values, cap = self.leaf_values(leaves, now, k), self.settings.max_delta_step
-        return self.scoring.kept(values if cap is None else values.clip(-cap, cap))
+        return self.scoring.rounded(values if cap is None else values.clip(-cap, cap))

@@ -22,6 +22,7 @@ class Forest(Method):
         "multiclass": Brier,
         "regression": SquaredError,
     }
+    least_cost = 2
     scoring: Averaging
 
     def __init__(self, loss: Loss, settings: Settings) -> None:
@@ -37,7 +38,7 @@ class Forest(Method):
             # 2. A leaf holds the mean of its rows' y: for classes, their shares.
             leaves = Leaves(splits, leaf_of_row, counts)
             sums = np.column_stack([leaves.sums(y) for y in now.observed.T])
-            means = self.scoring.kept(safe_ratio(sums, leaves.sums(np.ones(len(counts)))[:, None]))
+            means = self.scoring.rounded(safe_ratio(sums, leaves.sums(np.ones(len(counts)))[:, None]))
 
             # 3. The forest is the mean of its trees.
             total = total + means[leaf_of_row]

@@ -12,6 +12,9 @@ from gbdt_engine._sampling import drawn_rows
 from gbdt_engine._settings import LossName, Settings, TaskName
 from gbdt_engine._stopping import StopCause
 from gbdt_engine._trees.criteria import Criterion
+from gbdt_engine._trees.search import fastest_search
+from gbdt_engine._trees.search.group import Group
+from gbdt_engine._trees.search.plain import PlainGroup
 from gbdt_engine._trees.tree import Split, Tree
 
 
@@ -31,6 +34,8 @@ class Round(NamedTuple):
 class Method(ABC):
     own_losses: ClassVar[dict[TaskName, type[Loss]]] = {}  # for a method that is tied to them
     fits_gradients: ClassVar[bool] = False  # with a tree for each output. Else one tree serves them all
+    split_search: ClassVar[type[PlainGroup]] = PlainGroup  # the fit and the replay both take it from here
+    least_cost: ClassVar[int] = 1  # a round takes at least as long as this many trees of gradient boosting
 
     def __init__(self, loss: Loss, settings: Settings) -> None:
         self.loss = loss
@@ -54,7 +59,7 @@ class Method(ABC):
 
     def start(self, observed: Floats) -> Floats:
         """F₀: the one score that is best for all rows."""
-        return self.scoring.kept(self.loss.best_constant(observed))
+        return self.scoring.rounded(self.loss.best_constant(observed))
 
     def first_weights(self, training: Mask) -> Floats | None:
         """For a method that carries the rows' weights from round to round."""
@@ -63,10 +68,26 @@ class Method(ABC):
     def draw(self, training: Mask, round_number: int) -> Mask | Floats:
         return drawn_rows(training, self.settings, round_number)
 
+    def search(
+        self, data: Dataset, criterion: Criterion, round_number: int, rows: Mask, columns: Mask | None = None
+    ) -> PlainGroup:
+        """Returns the split search at the node that `rows` reach. The replay lists its questions."""
+        return self.split_search(data, self.settings, round_number, criterion, rows, columns)
+
+    def search_for_fit(self, data: Dataset) -> Callable[[Criterion, int], Group]:
+        """Returns a function that starts the search at a tree's root, given its criterion and its round.
+
+        The fast searches find what `PlainGroup` finds, so they stand in for that search and for no other.
+        """
+        if self.split_search is not PlainGroup:
+            return lambda criterion, number: self.search(data, criterion, number, criterion.rows)
+        fast = fastest_search(data, self.settings)
+        return lambda criterion, _: fast(criterion)
+
     def standing(self, observed: Floats, scores: Floats) -> Standing:
         loss, predictions = self.loss.at(observed, scores), self.scoring.predictions(scores)
-        residuals = self.scoring.kept(loss.negative_gradient(observed, scores, predictions), observed)
+        residuals = self.scoring.rounded(loss.negative_gradient(observed, scores, predictions), observed)
         gaps = residuals if loss.gradient_is_gap else loss.gaps(observed, predictions)
         return Standing(
-            observed, scores, predictions, residuals, loss.curvatures(predictions, residuals), gaps, loss
+            observed, scores, predictions, residuals, loss.hessians(predictions, residuals), gaps, loss
         )

@@ -17,25 +17,23 @@ class XGBoost(Boosting):
 
     def standing(self, observed: Floats, scores: Floats) -> Standing:
         now = super().standing(observed, scores)
-        return now._replace(curvatures=self.loss.curvature_bound * now.curvatures)
+        return now._replace(hessians=self.loss.hessian_factor * now.hessians)
 
     def criterion(self, now: Standing, k: int, rows: Mask | Floats) -> Criterion:
-        return Similarity(
-            now.residuals[:, k], now.curvatures[:, k], np.asarray(rows, np.bool_), self.settings
-        )
+        return Similarity(now.residuals[:, k], now.hessians[:, k], np.asarray(rows, np.bool_), self.settings)
 
     def leaf_values(self, leaves: Leaves, now: Standing, k: int) -> Floats:
         """γ = Σr / (Σh + λ)"""
-        covers = leaves.sums(now.curvatures[:, k])
+        covers = leaves.sums(now.hessians[:, k])
         return safe_ratio(leaves.sums(now.residuals[:, k]), covers + self.settings.reg_lambda)
 
 
 class Similarity(Criterion):
-    """A row covers its curvature h, so a group scores (Σr)² / (Σh + λ)."""
+    """A row covers its hessian h, so a group scores (Σr)² / (Σh + λ)."""
 
-    def __init__(self, residuals: Floats, curvatures: Floats, rows: Mask, settings: Settings) -> None:
+    def __init__(self, residuals: Floats, hessians: Floats, rows: Mask, settings: Settings) -> None:
         super().__init__(residuals, rows)
-        self.covers = np.ascontiguousarray(curvatures)
+        self.covers = np.ascontiguousarray(hessians)
         self.reg_lambda = settings.reg_lambda
         # A sum such as 0.09 + 0.21 may fall a hair short of the 0.3 that it is on paper.
         self.least_cover = settings.min_child_weight * (1 - 1e-12)

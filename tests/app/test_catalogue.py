@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from gbdt_app.lesson.formulas import FORMULAS
-from gbdt_app.lesson.formulas.means import Means, Shares
-from gbdt_app.lesson.formulas.votes import SoftmaxVotes, Votes
+from gbdt_app.lesson.maths.losses import FORMULAS
 from gbdt_app.locales import LANGUAGES, Translator, catalogue, language_for
+from gbdt_app.methods.adaboost.formulas import SoftmaxVoteFormulas, VoteFormulas
+from gbdt_app.methods.forest.formulas import BrierFormulas, MeanFormulas
 
 ROOT = Path(__file__).parents[2]
 ENGLISH = catalogue("en")
@@ -59,8 +59,12 @@ def test_every_message_that_the_code_names_exists_and_gets_its_arguments():
         | {"of_loss": "loss.{}.", "say_of_loss": "loss.{}."},
         0,
     )
-    shared = {section for formulas in FORMULAS.values() for section in formulas.words}
-    shared |= {section for kind in (Votes, SoftmaxVotes, Means, Shares) for section in kind.words}
+    shared = {section for formulas in FORMULAS.values() for section in formulas.message_sections}
+    shared |= {
+        section
+        for kind in (VoteFormulas, SoftmaxVoteFormulas, MeanFormulas, BrierFormulas)
+        for section in kind.message_sections
+    }
     for name, call in calls():
         first = call.args[0]
         options = [first.body, first.orelse] if isinstance(first, ast.IfExp) else [first]

@@ -294,13 +294,10 @@ def test_after_any_edits_a_file_a_link_and_the_tab_keep_the_cells_and_their_read
         assert editing.with_spelling(back, back.table.spelling) == project
 
 
-@pytest.mark.parametrize(
-    ("text", "version"), [(b"x,y\n1,a\n2.5,b\n", 1), (b"x,y\n01,a\n2,b\n", 2), (b"x,y\n7:30,a\n8:00,b\n", 2)]
-)
-def test_a_project_is_written_in_the_oldest_version_that_holds_it(text, version):
-    project = editing.with_table(ARTICLE, read_table(text).table)
-    assert json.loads(storage.to_file(project))["version"] == version
-    assert storage.to_query(project)["p"].endswith(f".{version}")
+def test_a_project_is_written_in_the_newest_version():
+    project = editing.with_table(ARTICLE, read_table(b"x,y\n1,a\n2.5,b\n").table)
+    assert json.loads(storage.to_file(project))["version"] == 2
+    assert storage.to_query(project)["p"].endswith(".2")
 
 
 def test_a_damaged_kept_table_is_refused():

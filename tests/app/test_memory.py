@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gbdt_app.lesson.bands import bands
+from gbdt_app.lesson.views.bands import bands
 from gbdt_app.locales import Translator
 from gbdt_app.project import editing
 from gbdt_app.project.opening import project_in

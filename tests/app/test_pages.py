@@ -87,13 +87,13 @@ KINDS = list(
 def test_the_first_delivery_holds_all_that_the_step_needs(name, language):
     visitor = Visitor(Translator(language), Work(PROJECTS[name], followed=2))
     app, lesson = start(visitor), lesson_of(name, language, followed=1)
-    for place in map(lesson.outline.nearest, map(Place, lesson.stages)):
+    for place in map(lesson.outline.nearest, map(Place, lesson.step_kinds)):
         visitor.go(place)
         parts = delivery(app.run())["parts"]
         at = parts[f"at/{place.code}"]
         scene = parts[at["scene"]]
         step = scene["steps"][at["step"]]
-        assert step["title"] == lesson.moment(place).title
+        assert step["title"] == lesson.step(place).title
         chart = step["picture"]["chart"]
         assert all(
             parts[key] for key in ("cells/0", f"rows/{scene['rows']}/0", f"chart/{chart}", f"line/{chart}/1")

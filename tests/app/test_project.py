@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gbdt_app.exports.job import pick_rounds
+from gbdt_app.exports.request import pick_rounds
 from gbdt_app.lesson.advice import diagnose
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project, editing, limits

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from gbdt_app.lesson.experiments import Run
+from gbdt_app.lesson.playground.experiments import Run
 from gbdt_app.project.examples import example
 from gbdt_app.ui import keeping, records, returning
 from gbdt_app.ui.pins import table_stamp

@@ -12,8 +12,8 @@ import pytest
 
 from gbdt_app import progress
 from gbdt_app.exports import EXPORTS, check_export, export
-from gbdt_app.exports.job import Job
-from gbdt_app.lesson import prediction
+from gbdt_app.exports.request import ExportRequest
+from gbdt_app.lesson.views import prediction
 from gbdt_app.locales import Translator
 from gbdt_app.project import costs, editing, storage
 from gbdt_app.project.examples import example
@@ -195,7 +195,7 @@ def test_a_cancelled_edit_is_answered_and_changes_nothing(all_is_slow):
 
 @pytest.mark.parametrize("name", EXPORTS)
 def test_an_export_that_has_been_checked_can_still_travel(name):
-    check_export(name, job := Job(ARTICLE, Translator(), ARTICLE.train(), students=2))
+    check_export(name, job := ExportRequest(ARTICLE, Translator(), ARTICLE.train(), students=2))
     assert export(name, pickle.loads(pickle.dumps(job)))
 
 

@@ -138,7 +138,7 @@ def test_a_phone_shows_the_storys_whole_table_at_full_width(visit):
     [
         ("article", "update-2", ["score", "prediction", "residual", "output", "start", "mean_loss"]),
         ("xgboost-regression", "split-2", ["gain", "similarity", "size"]),
-        ("penguins", "outputs-1-1", ["mean_residual", "residual_sum", "curvature_sum"]),
+        ("penguins", "outputs-1-1", ["mean_residual", "residual_sum", "hessian_sum"]),
     ],
 )
 def test_each_kind_of_figure_clicks_back_to_a_cell_of_the_table(visit, project, step, kinds):

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from gbdt_app.exports import export
-from gbdt_app.exports.job import Job
+from gbdt_app.exports.request import ExportRequest
 from gbdt_app.locales import Translator
 from tests.browser.driver import Stage
 from tests.samples import ARTICLE, PROJECTS
@@ -19,7 +19,7 @@ TYPE_SIZES = """stage => ['.lab-lead', 'td', '.body'].map(
 def open_file(browser, tmp_path):
     def opened(kind, project=ARTICLE, language="en", still=False, **options):
         file = tmp_path / "export.html"
-        file.write_bytes(export(kind, Job(project, Translator(language), **options)))
+        file.write_bytes(export(kind, ExportRequest(project, Translator(language), **options)))
         page = browser.new_context(viewport={"width": 1280, "height": 720}, offline=True).new_page()
         page.on(
             "request",
@@ -112,7 +112,7 @@ def test_the_answer_key_prints_on_pages_of_its_own(open_file):
 
 
 def test_a_class_set_prints_a_page_for_each_student(browser):
-    packed = export("class_set", Job(ARTICLE, Translator(), students=4))
+    packed = export("class_set", ExportRequest(ARTICLE, Translator(), students=4))
     page = browser.new_context().new_page()
     page.set_content(zipfile.ZipFile(io.BytesIO(packed)).read("all-sheets.html").decode())
     assert printed_pages(page) == 4
@@ -185,7 +185,7 @@ def test_every_download_of_the_share_page_uses_what_is_typed_on_a_slow_link(visi
     assert (
         first
         != app.download("worksheet")
-        == export("worksheet", Job(ARTICLE, Translator(), None, "2", seed=7))
+        == export("worksheet", ExportRequest(ARTICLE, Translator(), None, "2", seed=7))
     )
     app.control("view-names").locator("textarea").fill("Ada\n小明")
     assert "keys/2-小明.html" in zipfile.ZipFile(io.BytesIO(app.download("class_set"))).namelist()

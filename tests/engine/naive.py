@@ -14,7 +14,7 @@ class NaiveGrower:
         self.is_xgboost = self.settings.method == "xgboost"
         self.residuals = [Fraction(residual) for residual in replay.residuals]
         self.weights = [
-            Fraction(h) if self.is_xgboost else 1 for h in replay.before.curvatures[:, replay.output]
+            Fraction(h) if self.is_xgboost else 1 for h in replay.before.hessians[:, replay.output]
         ]
         self.reg_lambda = Fraction(self.settings.reg_lambda) if self.is_xgboost else 0
         self.tolerance = Fraction(replay.criterion.tolerance)

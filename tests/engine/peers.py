@@ -61,7 +61,7 @@ def gain(replay, groups):
 
     def similarity(rows):
         cover = (
-            math.fsum(replay.before.curvatures[:, replay.output][list(rows)])
+            math.fsum(replay.before.hessians[:, replay.output][list(rows)])
             if settings.method == "xgboost"
             else len(rows)
         )

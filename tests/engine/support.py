@@ -1,5 +1,7 @@
 """Tables and short ways to fit them and to read the trees."""
 
+from unittest import mock
+
 import pandas as pd
 
 from gbdt_app.lesson.advice import diagnose
@@ -33,7 +35,7 @@ def _tallied(data, settings):
 
 
 SEARCHES = {
-    "plain": lambda data, settings: lambda c: PlainGroup(data, settings.min_samples_leaf, c, c.rows),
+    "plain": lambda data, settings: lambda c: PlainGroup(data, settings, 1, c, c.rows),
     "sorted": lambda data, settings: SortedTable(data, settings.min_samples_leaf).root,
     "tallied": _tallied,
 }
@@ -44,9 +46,8 @@ def train(table, forced=(), search=None, **settings):
     """The trace of a fit. The table's last column is the target."""
     frame, chosen = pd.DataFrame(table), Settings(**settings)
     data = prepare(frame, frame.columns[-1], chosen)
-    return _training.train(
-        data, chosen, tuple(forced), search=SEARCHES.get(search, usual_search)(data, chosen)
-    )
+    with mock.patch("gbdt_engine._methods.method.fastest_search", SEARCHES.get(search, usual_search)):
+        return _training.train(data, chosen, tuple(forced))
 
 
 def splits(trace, round_number=1, output=0):

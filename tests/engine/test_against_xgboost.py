@@ -45,7 +45,7 @@ def first_differences(ours, theirs):
 
 def float32_tie_width(replay):
     """xgboost keeps gains in float32, so it cannot order those that differ only in the last bits."""
-    largest_similarity = np.sum(replay.residuals**2 / replay.before.curvatures[:, replay.output])
+    largest_similarity = np.sum(replay.residuals**2 / replay.before.hessians[:, replay.output])
     return max(SMALLEST_GAIN, np.finfo(np.float32).eps * largest_similarity)
 
 

@@ -151,7 +151,7 @@ def test_residual_and_curvature_are_the_derivatives_of_the_loss(task, name, outp
         below, at, above = (loss.row_losses(observed, scores + way * nudge)[0] for way in (-1, 0, 1))
         slope, bend = (above - below) / (2 * step), (above - 2 * at + below) / step**2
         assert loss.negative_gradient(*rows)[0, output] == pytest.approx(-slope, abs=1e-7)
-        assert loss.curvatures(rows[2], loss.negative_gradient(*rows))[0, output] == pytest.approx(
+        assert loss.hessians(rows[2], loss.negative_gradient(*rows))[0, output] == pytest.approx(
             bend, abs=1e-7
         )
 

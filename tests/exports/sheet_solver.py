@@ -70,9 +70,9 @@ class Boosting(Sheet):
         scores, rounds = np.tile(start, (len(y), 1)), []
         for _ in range(1 if count > 1 else 2):
             p, outputs, asked = link(scores), np.zeros_like(y), []
-            curvature = p * (1 - p) if self.classes else np.ones_like(y)
-            curvature *= 1 if count == 1 else 2 if is_xgboost else count / (count - 1)
-            for k, (r, h) in enumerate(zip((y - p).T, curvature.T, strict=True)):
+            hessian = p * (1 - p) if self.classes else np.ones_like(y)
+            hessian *= 1 if count == 1 else 2 if is_xgboost else count / (count - 1)
+            for k, (r, h) in enumerate(zip((y - p).T, hessian.T, strict=True)):
                 cover = h if is_xgboost else np.ones(len(h))
                 text, yes = self.best(
                     lambda side, r=r, c=cover: r[side].sum() ** 2 / (c[side].sum() + penalty)

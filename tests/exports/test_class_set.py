@@ -9,7 +9,7 @@ import pytest
 
 from gbdt_app import progress
 from gbdt_app.exports import check_export, export
-from gbdt_app.exports.job import Job
+from gbdt_app.exports.request import ExportRequest
 from gbdt_app.lesson.practice import choosing
 from gbdt_app.locales import Translator
 from gbdt_app.project import storage
@@ -20,7 +20,7 @@ from tests.samples import ARTICLE, PROJECTS, awkward
 
 def class_set(project, language="en", **options):
     with zipfile.ZipFile(
-        io.BytesIO(export("class_set", Job(project, Translator(language), **options)))
+        io.BytesIO(export("class_set", ExportRequest(project, Translator(language), **options)))
     ) as zipped:
         files = {name: zipped.read(name).decode("utf-8-sig") for name in zipped.namelist()}
     return files, list(csv.reader(io.StringIO(files["marks.csv"])))[1:]
@@ -64,7 +64,9 @@ def test_a_sheet_prints_its_table_and_no_figure_of_the_fit():
 
 @pytest.mark.parametrize("name", ["article", *map(slow, OTHERS)])
 def test_the_worksheet_can_be_solved_from_its_printed_table_and_prints_no_answer(name):
-    asked, key = export("worksheet", Job(PROJECTS[name], Translator())).decode().split('class="answer-key"')
+    asked, key = (
+        export("worksheet", ExportRequest(PROJECTS[name], Translator())).decode().split('class="answer-key"')
+    )
     answers = [*map(plain, re.findall(r'verdict">(.*?)</p>', key))]
     for solved, answer in zip(solve(asked), answers, strict=True):
         if answer.endswith("?"):
@@ -75,7 +77,7 @@ def test_the_worksheet_can_be_solved_from_its_printed_table_and_prints_no_answer
 
 
 def test_a_worksheet_without_the_first_round_begins_at_the_second():
-    asked = export("worksheet", Job(ARTICLE, Translator(), None, "2")).decode()
+    asked = export("worksheet", ExportRequest(ARTICLE, Translator(), None, "2")).decode()
     assert "F after round 1" in asked and "Round 2" in asked and "start score F₀ for" not in asked
 
 
@@ -87,7 +89,9 @@ def test_an_adaboost_sheet_defines_the_first_weights_and_z():
 def test_one_seed_gives_one_file_and_progress_is_told():
     told = []
     with progress.listening(told.append):
-        made = [export("class_set", Job(ARTICLE, Translator(), seed=n, students=2)) for n in (1, 1, -2)]
+        made = [
+            export("class_set", ExportRequest(ARTICLE, Translator(), seed=n, students=2)) for n in (1, 1, -2)
+        ]
     assert made[0] == made[1] != made[2] and told == [0.5, 1] * 3
 
 
@@ -124,7 +128,7 @@ def test_a_keys_link_opens_its_own_table_which_is_like_the_projects(name):
 )
 def test_refusals_come_before_the_work(options, code):
     with pytest.raises(InputError) as raised:
-        check_export("class_set", Job(ARTICLE, Translator(), **options))
+        check_export("class_set", ExportRequest(ARTICLE, Translator(), **options))
     assert raised.value.code == code
 
 

@@ -17,15 +17,17 @@ import pygraphviz
 import pytest
 
 from gbdt_app.exports import export
-from gbdt_app.exports.job import Job
+from gbdt_app.exports.request import ExportRequest
 from gbdt_app.lesson.blocks import Diagram
-from gbdt_app.lesson.diagrams import tree_diagram
 from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.panes.diagrams import tree_diagram
+from gbdt_app.lesson.steps.paper import section_of
 from gbdt_app.locales import Translator
 from gbdt_app.project.examples import example
-from gbdt_app.render import pictures
+from gbdt_app.render import drawing
 from gbdt_app.render.dot import to_dot
-from gbdt_app.render.scenes import Running, Scenes
+from gbdt_app.render.scenes import Scenes
+from gbdt_app.render.scenes.programme import Playlist
 from gbdt_app.tables import Table
 from tests.samples import ARTICLE, AWKWARD, PROJECTS, awkward, every_place, flat, lesson_of, samples
 
@@ -56,13 +58,15 @@ def position(node):
 
 
 def page(name, project):
-    return Page(export(name, Job(project, Translator())))
+    return Page(export(name, ExportRequest(project, Translator())))
 
 
 @pytest.mark.parametrize("name", samples())
 def test_every_tree_is_valid_dot_with_yes_on_the_left(name):
     lesson = lesson_of(name, "zh-Hant", followed=0)
-    drawn = [each for place in every_place(lesson) for each in flat(lesson.step(place).blocks, Diagram)]
+    drawn = [
+        each for place in every_place(lesson) for each in flat(section_of(lesson, place).blocks, Diagram)
+    ]
     assert len(drawn) >= 3
     for diagram in drawn:
         graph = pygraphviz.AGraph(string=to_dot(diagram))
@@ -76,9 +80,9 @@ def test_every_tree_is_valid_dot_with_yes_on_the_left(name):
 @pytest.mark.parametrize("name", MORE_AWKWARD)
 def test_names_stay_text_in_a_tree(name):
     diagram = tree_diagram(lesson_of(awkward(name)), Place("outputs"))
-    texts = ElementTree.fromstring(pictures.svg_file(diagram)).itertext()
+    texts = ElementTree.fromstring(drawing.svg_file(diagram)).itertext()
     assert f"{name} = {name}?".split() == next(texts).split()
-    assert pictures.png(diagram).startswith(b"\x89PNG")
+    assert drawing.png(diagram).startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize("name", MORE_AWKWARD)
@@ -98,15 +102,17 @@ def test_a_handout_holds_the_lessons_own_steps(name):
     lesson = lesson_of(name)
     places = lesson.outline.exported(lesson.outline.brief_rounds())
     texts = "".join(page("solution", PROJECTS[name]).texts)
-    assert all(sentence in texts for place in places for sentence in lesson.step(place).sentences)
+    assert all(sentence in texts for place in places for sentence in section_of(lesson, place).sentences)
 
 
 @pytest.mark.parametrize("name", samples())
 def test_slides_hold_the_stages_own_scenes(name):
-    job = Job(PROJECTS[name], Translator(), written_rounds="1")
+    job = ExportRequest(PROJECTS[name], Translator(), written_rounds="1")
     packed = re.search(rb'"packed": "(.*?)"', export("slides", job))[1]
     parts = json.loads(gzip.decompress(b64decode(packed)))
-    scenes = Scenes(lesson_of(name, new_row=job.project.new_values(job.lesson.data)), Running())
+    scenes = Scenes(
+        lesson_of(name, new_row=job.project.new_values(job.lesson.data)), Playlist(), drawing.layout
+    )
     for key, _ in parts["programme"]["order"]:
         assert parts[key] == json.loads(json.dumps(scenes.part(key)))
         assert all(parts[needed] for needed in scenes.needed_by(parts[key]))
@@ -114,21 +120,22 @@ def test_slides_hold_the_stages_own_scenes(name):
 
 def test_the_largest_default_deck_of_the_gallery_is_under_8_mb():
     project = example("penguins").with_settings(max_leaf_nodes=32)
-    assert len(export("slides", Job(project, Translator("zh-Hant")))) < 8_000_000
+    assert len(export("slides", ExportRequest(project, Translator("zh-Hant")))) < 8_000_000
 
 
 def test_long_names_do_not_swell_a_document():
     project = example("penguins").with_settings(max_leaf_nodes=2, n_estimators=1)
     long_names = Table(project.table.frame.assign(species=project.table.frame["species"] * 2000))
     plain, long = (
-        export("solution", Job(each, Translator())) for each in (project, replace(project, table=long_names))
+        export("solution", ExportRequest(each, Translator()))
+        for each in (project, replace(project, table=long_names))
     )
     assert len(long) < 1.1 * len(plain)
 
 
 def test_a_seed_gives_each_student_their_own_sheet():
     sheets = [
-        export("worksheet", Job(ARTICLE, Translator(), seed=seed)).decode().split("</h1>", 1)[1]
+        export("worksheet", ExportRequest(ARTICLE, Translator(), seed=seed)).decode().split("</h1>", 1)[1]
         for seed in (1, 1, *range(2, 31))
     ]
     questions = [sheet.split('class="answer-key"')[0] for sheet in sheets]
@@ -146,7 +153,7 @@ def test_a_missing_font_is_noticed(tmp_path, fonts, missing):
         pytest.skip("needs fonts-liberation")
     (tmp_path / "fonts.conf").write_text(f"<fontconfig><cachedir>{tmp_path}</cachedir>{fonts}</fontconfig>")
     code = (
-        "from gbdt_app.lesson.blocks import Diagram; from gbdt_app.render.pictures import missing_font;"
+        "from gbdt_app.lesson.blocks import Diagram; from gbdt_app.render.drawing import missing_font;"
         "print(*(missing_font(Diagram([text], '')) for text in ('leaf', '葉')))"
     )
     only_these = os.environ | {"FONTCONFIG_FILE": str(tmp_path / "fonts.conf")}

@@ -7,10 +7,10 @@ from xml.etree import ElementTree
 import pytest
 
 from gbdt_app.lesson.blocks import Box, Diagram
-from gbdt_app.lesson.diagrams import tree_diagram
 from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.panes.diagrams import tree_diagram
 from gbdt_app.project.examples import example
-from gbdt_app.render import pictures
+from gbdt_app.render import drawing
 from gbdt_app.render.palette import colour_of
 from tests.samples import lesson_of
 
@@ -20,7 +20,7 @@ WIDE_LINE = "a line that is much wider than the bar"
 
 def drawn_leaf(counts, line):
     leaf = Box("leaf", shares=list(enumerate(counts)), lines=[line])
-    return ElementTree.fromstring(pictures.svg(Diagram([leaf], "")))
+    return ElementTree.fromstring(drawing.svg(Diagram([leaf], "")))
 
 
 def drawn_width(drawing, colour):
@@ -50,9 +50,9 @@ def test_each_count_is_printed_beside_its_colour(counts):
 
 @pytest.mark.parametrize(("leaves", "is_full_size"), [(2, True), (64, False)])
 def test_a_png_has_a_bounded_number_of_pixels(monkeypatch, leaves, is_full_size):
-    monkeypatch.setattr(pictures, "MOST_PIXELS", limit := 2_000_000)
+    monkeypatch.setattr(drawing, "MOST_PIXELS", limit := 2_000_000)
     lesson = lesson_of(example("overfit").with_settings(n_estimators=1, max_leaf_nodes=leaves))
     width, height = struct.unpack(
-        ">II", pictures.png(tree_diagram(lesson, Place("outputs"), whole=True))[16:24]
+        ">II", drawing.png(tree_diagram(lesson, Place("outputs"), whole=True))[16:24]
     )
     assert width * height < 0.9 * limit if is_full_size else width * height == pytest.approx(limit, rel=0.02)

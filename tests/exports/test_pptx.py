@@ -11,11 +11,11 @@ from pptx import Presentation
 from pptx.util import Pt
 
 from gbdt_app.exports import pptx
-from gbdt_app.exports.job import Job
 from gbdt_app.exports.pptx.prose import runs_of
+from gbdt_app.exports.request import ExportRequest
 from gbdt_app.lesson.blocks import Exp, Fraction
-from gbdt_app.lesson.extras import EXTRAS
-from gbdt_app.lesson.printing import as_text
+from gbdt_app.lesson.maths.printing import as_text
+from gbdt_app.lesson.steps.extras import every_extra
 from gbdt_app.locales import Translator
 from gbdt_app.render.measure import em_width
 from tests.samples import ARTICLE, PROJECTS, awkward, lesson_of
@@ -24,12 +24,12 @@ WIDE = [("pruned", "zh-Hans"), ("forest", "en"), ("messy", "zh-Hant"), ("three-c
 
 
 def written(project, language="en", **options):
-    return pptx.write(Job(project, Translator(language), **options))
+    return pptx.write(ExportRequest(project, Translator(language), **options))
 
 
 @cache
 def sample(name, language="en"):
-    return written(PROJECTS[name], language, written_rounds="1", extras=EXTRAS)
+    return written(PROJECTS[name], language, written_rounds="1", extras=tuple(every_extra()))
 
 
 def slides_of(content):
@@ -84,7 +84,7 @@ def test_every_slide_fits_and_takes_its_look_from_the_theme(name, language):
 
 def test_one_slide_a_step_with_its_narration_in_the_notes():
     lesson, (_, *slides) = lesson_of("article"), slides_of(written(ARTICLE, written_rounds="2"))
-    moments = [lesson.moment(place) for place in lesson.outline.exported([2])]
+    moments = [lesson.step(place) for place in lesson.outline.exported([2])]
     assert [slide.shapes.title.text for slide in slides] == [moment.title for moment in moments]
     for slide, moment in zip(slides[:-1], moments, strict=False):
         assert all(as_text(each) in slide.notes_slide.notes_text_frame.text for each in moment.sentences)

@@ -10,7 +10,7 @@ from dataclasses import replace
 import pytest
 
 from gbdt_app.exports import EXPORTS, export
-from gbdt_app.exports.job import Job
+from gbdt_app.exports.request import ExportRequest
 from gbdt_app.locales import Translator, catalogue
 from gbdt_app.project import editing, storage
 from gbdt_app.project.opening import project_from_reading
@@ -50,14 +50,14 @@ def test_a_link_holds_only_the_target_and_the_columns_in_use():
 
 @pytest.mark.parametrize("name", EXPORTS)
 def test_only_the_project_file_holds_names_and_addresses(name):
-    job = Job(marks(), Translator(), address="https://example.org", students=3, extras=("new_row",))
+    job = ExportRequest(marks(), Translator(), address="https://example.org", students=3, extras=("new_row",))
     assert bool(re.search(r"(?i)secret ?\d", text_of(export(name, job)))) == (name == "project")
     assert f"material.{name}.holds" in catalogue("en")
 
 
 def test_a_class_set_holds_no_address_even_where_the_model_uses_them():
     project = editing.set_role(marks(), 1, "input")
-    text = text_of(export("class_set", Job(project, Translator(), students=3)))
+    text = text_of(export("class_set", ExportRequest(project, Translator(), students=3)))
     assert "Contact" in text and "secret" not in text
 
 
@@ -66,7 +66,7 @@ def test_the_files_that_hold_the_table_hold_as_many_rows_as_they_say(name, count
     project = marks(500)
     hours = {str(int(each)) for each in project.table.frame["Hours"]}
     found = hours.intersection(
-        re.findall(r"(?<![\d.])7\d{3}(?!\d)", text_of(export(name, Job(project, Translator()))))
+        re.findall(r"(?<![\d.])7\d{3}(?!\d)", text_of(export(name, ExportRequest(project, Translator()))))
     )
     assert (
         count - 2 <= len(found) <= count
@@ -75,7 +75,7 @@ def test_the_files_that_hold_the_table_hold_as_many_rows_as_they_say(name, count
 
 @pytest.mark.parametrize("count", [10, 500])
 def test_slides_give_the_number_of_rows_that_they_hold(count):
-    text = text_of(export("slides", Job(marks(count), Translator())))
+    text = text_of(export("slides", ExportRequest(marks(count), Translator())))
     held = len(set(re.findall(r'"cells":\["(7\d{3})"\],"target"', text)))
     assert held >= min(count, 60)
     assert f"This file holds {'all 10' if count == 10 else f'{held} of the 500'} rows" in text

@@ -12,7 +12,7 @@ import xgboost
 from sklearn import ensemble
 
 from gbdt_app.exports import export
-from gbdt_app.exports.job import Job
+from gbdt_app.exports.request import ExportRequest
 from gbdt_app.locales import LANGUAGES, Translator
 from gbdt_app.project import Project
 from gbdt_app.project.examples import example
@@ -69,7 +69,7 @@ def numbered(cells, **settings):
 
 
 def python_script(project, trace, t):
-    return export("script", Job(project, t, trace)).decode()
+    return export("script", ExportRequest(project, t, trace)).decode()
 
 
 def awkward(repeats=1):
@@ -243,5 +243,5 @@ def test_what_the_library_could_not_take_is_refused(project, code):
 
 
 def test_a_class_that_is_a_number_is_not_named_by_its_column_twice():
-    script = export("script", Job(example("xor"), Translator())).decode()
+    script = export("script", ExportRequest(example("xor"), Translator())).decode()
     assert "Probability that “y” is “1”" in script

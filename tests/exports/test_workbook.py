@@ -14,9 +14,9 @@ import openpyxl
 import pytest
 
 from gbdt_app.exports import export
-from gbdt_app.exports.job import Job
+from gbdt_app.exports.request import ExportRequest
 from gbdt_app.exports.workbook import plan as workbook_plan
-from gbdt_app.lesson.printing import letters
+from gbdt_app.lesson.maths.printing import letters
 from gbdt_app.locales import LANGUAGES, Translator
 from gbdt_app.project import Project, limits
 from gbdt_app.project.examples import example
@@ -108,7 +108,7 @@ NEW_RATES = {"weight": 0.11, "binary": 0.49, "multiclass": 0.49, "regression": 0
 
 
 def xlsx_file(project, trace, t, rounds):
-    return export("workbook", Job(project, t, trace, ",".join(map(str, rounds))))
+    return export("workbook", ExportRequest(project, t, trace, ",".join(map(str, rounds))))
 
 
 @cache
@@ -147,7 +147,7 @@ def words_of(sheet):
 def figures(sheet, heading, outputs):
     """The numbers under a heading of the rows' table, which is the last table of a round's sheet."""
     key = f"loss.probabilities.workbook.{heading}" if heading == "p_after" else f"workbook.column.{heading}"
-    words = {EN(key), Translator(voices=("of_gradient",))(key)}
+    words = {EN(key), Translator(overrides=("of_gradient",))(key)}
     header = [cell for row in sheet for cell in row if cell.value in words][-1]
     below = sheet.iter_rows(
         header.row + 1, None, header.column, header.column + outputs - 1, values_only=True
@@ -197,8 +197,8 @@ def recalculated(tmp_path_factory):
 
 
 def test_a_forest_is_declined_with_a_reason():
-    with pytest.raises(InputError, match="workbook no forest"):
-        export("workbook", Job(example("article").with_settings(method="forest"), EN))
+    with pytest.raises(InputError, match="forest has no workbook"):
+        export("workbook", ExportRequest(example("article").with_settings(method="forest"), EN))
 
 
 def test_libreoffice_is_given_no_cached_value_to_copy():

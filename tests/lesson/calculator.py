@@ -4,9 +4,10 @@ import re
 from decimal import Decimal, DecimalException, localcontext
 from itertools import pairwise
 
-from gbdt_app.lesson import whys
 from gbdt_app.lesson.blocks import Answer, Exp, Formula, Fraction
-from gbdt_app.lesson.prediction import Prediction
+from gbdt_app.lesson.steps.paper import section_of
+from gbdt_app.lesson.views import whys
+from gbdt_app.lesson.views.prediction import Prediction
 from tests.samples import every_place, flat
 
 NUMBER = r"\d+(?:\.\d+)?(?:e-?\d+)?"
@@ -77,8 +78,8 @@ def links_checked(formula):
 def every_formula(lesson):
     blocks = Prediction(lesson, lesson.data.values[:, [lesson.rows.example]]).arithmetic(0)
     for place in every_place(lesson):
-        step = lesson.step(place)
-        blocks += [*step.blocks, *step.appendix(), *lesson.moment(place).working]
+        step = section_of(lesson, place)
+        blocks += [*step.blocks, *step.appendix(), *lesson.step(place).working]
         for name in whys.offered(lesson, place).keys() & {"why_split", "why_loss"}:
-            blocks += whys.VIEWS[name].build(lesson, place, None)
+            blocks += lesson.chapter.whys[name].build(lesson, place, None)
     return flat(blocks, Formula)

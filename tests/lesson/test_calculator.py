@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gbdt_app.lesson.blocks import Formula, Fraction
-from gbdt_app.lesson.numbers import Digits, short
+from gbdt_app.lesson.maths.numbers import Digits, short
 from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.steps.paper import section_of
 from gbdt_app.render.plain import step_text
 from gbdt_app.tables import Table
 from tests.engine.strategies import seeded
@@ -47,15 +48,15 @@ def test_the_calculator_catches_a_wrong_figure(parts):
 
 
 def test_squares_of_millions_keep_their_last_digits():
-    text = step_text(lesson_of("millions").step(Place("split")))
+    text = step_text(section_of(lesson_of("millions"), Place("split")))
     assert "Similarity = 482161950900001.25" in text  # 49099997.5² / 5
     assert "≈ 1439998800000.25 + 482161950900001.25 − 421681616366668.17 ≈ 61920333333333.33" in text
     assert "for a gain of ≈61920333333333.33" in text
 
 
 def test_a_sigmoid_of_a_shortened_score_is_approximate():
-    assert "p ≈ [1 / (1 + e^(−0.6931))] ≈ 0.6667" in step_text(lesson_of("exact").step(Place()))
-    assert "p = [1 / (1 + e^(0))] = 0.5" in step_text(lesson_of("xor").step(Place()))
+    assert "p ≈ [1 / (1 + e^(−0.6931))] ≈ 0.6667" in step_text(section_of(lesson_of("exact"), Place()))
+    assert "p = [1 / (1 + e^(0))] = 0.5" in step_text(section_of(lesson_of("xor"), Place()))
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,10 @@ import pytest
 from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.inspection import partial_dependence
 
-from gbdt_app.lesson import whys
 from gbdt_app.lesson.blocks import Formula, Grid
-from gbdt_app.lesson.columns import Contributions
-from gbdt_app.lesson.dependence import dependence
 from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.views.contributions import Contributions
+from gbdt_app.lesson.views.dependence import dependence
 from gbdt_app.project import Project
 from gbdt_app.tables import Table
 from gbdt_engine import Settings, _contributions
@@ -29,14 +28,16 @@ def test_the_waterfall_leads_from_the_average_row_to_the_rows_score(name):
     assert [move.low[0] for move in moves] == ends[:-1]
     size = np.abs(lesson.trace.scores).max()
     assert last.y[0] == lesson.trace.scores[-1][0, k] == pytest.approx(ends[-1], abs=1e-12 * size)
-    for line in flat(whys.VIEWS["why_column"].build(lesson, Place("new", min(count, 2), k), None), Formula):
+    for line in flat(
+        lesson.chapter.whys["why_column"].build(lesson, Place("new", min(count, 2), k), None), Formula
+    ):
         assert links_checked(line) == 1
 
 
 def test_the_new_viewers_age_worked_out():
     lesson = lesson_of("article")
     lesson = lesson_of("article", new_row=ARTICLE.new_values(lesson.data))
-    view = whys.VIEWS["why_column"].build(lesson, Place("new", 2), None)
+    view = lesson.chapter.whys["why_column"].build(lesson, Place("new", 2), None)
     assert view[0].text.endswith("“Age = 25” moves that most: up by 0.864.")
     # With nothing known, 0.7 + 0.8 × (3 × 1.4 − 2 × 1.0 − 3.3 + 4 × 0.6 − 2.0 + 2.0) / 6
     assert [row.cells for row in next(flat(view, Grid)).rows] == [
@@ -65,5 +66,5 @@ def test_partial_dependence_steps_at_the_thresholds():
 def test_the_view_walks_each_tree_once():
     lesson = lesson_of("article")
     with patch.object(_contributions, "_ways", wraps=_contributions._ways) as walks:
-        assert any(flat(whys.VIEWS["why_column"].build(lesson, Place("new", 2), None), Grid))
+        assert any(flat(lesson.chapter.whys["why_column"].build(lesson, Place("new", 2), None), Grid))
     assert walks.call_count == 2

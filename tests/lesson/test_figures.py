@@ -3,10 +3,11 @@
 import pytest
 from hypothesis import given
 
-from gbdt_app.lesson.expressions import inputs
+from gbdt_app.lesson.maths.expressions import inputs
 from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.steps.paper import section_of
 from gbdt_app.project import Project
-from gbdt_app.render.markup import blocks_html
+from gbdt_app.render.drawing import document_html
 from gbdt_app.tables import Table
 from gbdt_engine import Settings
 from tests.engine.strategies import seeded
@@ -57,7 +58,7 @@ def test_a_leafs_output_leads_back_to_the_cells_of_its_rows():
     assert [(str(each.id), each.shown) for each in (output, *inputs(output.expression))] == [
         ("output:1:0:nn", "−1.0"),
         ("residual_sum:1:0:nn", "−0.4"),
-        ("curvature_sum:1:0:nn", "0.42"),
+        ("hessian_sum:1:0:nn", "0.42"),
     ]
     assert {id.subject for id in traced([output]) if id.kind == "observed"} == {"2", "3"}
 
@@ -81,6 +82,8 @@ def test_a_nodes_id_does_not_depend_on_the_order_of_growth():
 
 def test_the_page_names_its_rows_and_figures():
     lesson = lesson_of("article")
-    outputs, update = (blocks_html(lesson.step(Place(stage)).blocks) for stage in ("outputs", "update"))
+    outputs, update = (
+        document_html(section_of(lesson, Place(stage)).blocks) for stage in ("outputs", "update")
+    )
     assert '<span data-figure="output:1:0:y">−3.3</span>' in outputs
     assert 'data-row="4"' in update and '<span data-figure="score:1:0:4">−1.9</span>' in update

@@ -7,18 +7,21 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gbdt_app.lesson import convergence
 from gbdt_app.lesson.advice import diagnose, remedies
 from gbdt_app.lesson.blocks import Chart
-from gbdt_app.lesson.importance import permutation_importances
+from gbdt_app.lesson.maths.printing import as_text
 from gbdt_app.lesson.outline import Place
-from gbdt_app.lesson.printing import as_text
+from gbdt_app.lesson.steps.paper import section_of
+from gbdt_app.lesson.views import convergence
+from gbdt_app.lesson.views.importance import permutation_importances
 from gbdt_app.project import Project, storage
 from gbdt_app.project.examples import example
 from gbdt_app.project.opening import project_in
+from gbdt_app.render import drawing
 from gbdt_app.render.measure import wrapped
 from gbdt_app.render.plain import block_lines
-from gbdt_app.render.scenes import Running, Scenes
+from gbdt_app.render.scenes import Scenes
+from gbdt_app.render.scenes.programme import Playlist
 from gbdt_app.tables import ReadOptions, Table
 from gbdt_app.ui.state import Visitor
 from gbdt_app.ui.work import Work
@@ -38,7 +41,7 @@ def uploaded(frame):
 
 
 def ending(lesson):
-    return [*map(as_text, lesson.moment(Place("model", lesson.outline.round_count)).sentences)]
+    return [*map(as_text, lesson.step(Place("model", lesson.outline.round_count)).sentences)]
 
 
 def test_a_new_table_of_a_hundred_rows_holds_a_quarter_out_and_nothing_else_changes():
@@ -61,7 +64,7 @@ def test_with_no_rows_held_out_every_summary_says_so_and_the_ending_offers_some(
     assert UNTESTED in ending(lesson)[1]
     assert remedies(lesson, Place("model", 40))["hold_out"] == {"validation_fraction": 0.25}
     for view in ("residuals", "loss", "importance", "confusion"):
-        assert UNTESTED in " ".join(block_lines(convergence.VIEWS[view].build(lesson, 0))), view
+        assert UNTESTED in " ".join(block_lines(lesson.chapter.convergence[view].build(lesson, 0))), view
 
 
 @pytest.mark.parametrize("method", ["classic", "xgboost", "forest"])
@@ -114,8 +117,8 @@ def test_the_ending_calls_the_new_row_what_predict_calls_it():
 
 def test_the_endings_sum_is_labelled_as_the_new_rows_while_another_is_followed():
     lesson = lesson_of(ARTICLE, followed=3)
-    scenes = Scenes(lesson, Running())
-    assert "The new row" in " ".join(block_lines(lesson.moment(Place("model", 2)).working))
+    scenes = Scenes(lesson, Playlist(), drawing.layout)
+    assert "The new row" in " ".join(block_lines(lesson.step(Place("model", 2)).working))
     assert "New row · " in json.dumps(scenes.part(scenes.part("at/model")["scene"]), ensure_ascii=False)
 
 
@@ -124,21 +127,23 @@ def test_a_row_that_a_leaf_does_not_show_is_told_why():
     drawn = lesson_of("huber-held-out").replay(Place("update")).drawn
     for rows, why in ((trace.held_out, "It is held out"), (~drawn & ~trace.held_out, "It was not drawn")):
         lesson = lesson_of("huber-held-out", followed=int(rows.argmax()))
-        said = " ".join(block_lines(lesson.moment(Place("update")).working))
+        said = " ".join(block_lines(lesson.step(Place("update")).working))
         assert why in said and ", in leaf" not in said
 
 
 def test_pushes_of_one_size_are_named_in_both_directions():
     lesson = lesson_of(two_columns(range(4), [0, 0, 1, 1], n_estimators=1, decimals=1))
     assert (
-        lesson.step(Place("outputs")).sentences[-1]
+        section_of(lesson, Place("outputs")).sentences[-1]
         == "The strongest pushes are −2.0 (leaf A) and 2.0 (leaf B)."
     )
 
 
 def test_a_class_that_is_a_number_goes_by_its_columns_name():
     lesson = lesson_of(Project(Table.of({"x": range(4), "Survived": [0, 0, 1, 1]}), "Survived"))
-    said = " ".join([*lesson.step(Place("residuals")).sentences, lesson.target.axis(0), *ending(lesson)])
+    said = " ".join(
+        [*section_of(lesson, Place("residuals")).sentences, lesson.target.axis(0), *ending(lesson)]
+    )
     assert "“Survived = 1”" in said and "“1”" not in said
 
 
@@ -151,7 +156,9 @@ def test_an_example_is_not_named_after_a_loss_that_it_no_longer_has():
 
 def test_a_long_number_keeps_its_exponent_in_a_cell_on_any_page():
     scenes = Scenes(
-        lesson_of(two_columns([*range(40), 2.752288906307949e-16], range(41), n_estimators=1)), Running()
+        lesson_of(two_columns([*range(40), 2.752288906307949e-16], range(41), n_estimators=1)),
+        Playlist(),
+        drawing.layout,
     )
     assert scenes.part("cells/1")[-1]["cells"] == ["≈2.752e−16"]
     assert "≈2.752e−16" in scenes.part("programme")["longestNumbers"][0]

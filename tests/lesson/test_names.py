@@ -6,12 +6,14 @@ import pytest
 
 from gbdt_app.cli import report
 from gbdt_app.exports import export
-from gbdt_app.exports.job import Job
+from gbdt_app.exports.request import ExportRequest
 from gbdt_app.locales import Translator
 from gbdt_app.locales.names import LONGEST_NAME, short_names
 from gbdt_app.project import Project
-from gbdt_app.render.scenes import Running, Scenes
+from gbdt_app.render import drawing
+from gbdt_app.render.scenes import Scenes
 from gbdt_app.render.scenes.bundle import bundle
+from gbdt_app.render.scenes.programme import Playlist
 from gbdt_app.tables import Table, read_table
 from gbdt_engine import Settings
 from gbdt_engine._inspect import Note
@@ -31,7 +33,7 @@ def project(method="classic"):
 @pytest.mark.parametrize("method", ["classic", "adaboost", "forest"])
 def test_the_stage_and_the_terminal_show_short_names_with_no_direction_controls(method):
     lesson = lesson_of(project(method))
-    shown = json.dumps(bundle(Scenes(lesson, Running())), ensure_ascii=False)
+    shown = json.dumps(bundle(Scenes(lesson, Playlist(), drawing.layout)), ensure_ascii=False)
     shown += report.as_text(lesson.trace, Translator(), [Note("identifier_text", column=NAME)], None)
     assert "w…w" in shown
     assert "w" * LONGEST_NAME not in shown and "\u202e" not in shown
@@ -46,7 +48,7 @@ def test_programs_get_the_whole_names():
     described = report.as_json(own, own.train(), Translator(), [], None)
     assert described["trees"][0]["leaves"][0]["rule"][0].startswith(NAME)
     for name in ("script", "lab"):
-        assert export(name, Job(own, Translator())).count(b"w" * 5000) >= 3
+        assert export(name, ExportRequest(own, Translator())).count(b"w" * 5000) >= 3
 
 
 def test_a_file_loses_its_direction_controls():

@@ -8,10 +8,11 @@ import openpyxl
 import pytest
 
 from gbdt_app.exports import export
-from gbdt_app.exports.job import Job
-from gbdt_app.lesson import formulas, whys
-from gbdt_app.lesson.expressions import apply
+from gbdt_app.exports.request import ExportRequest
+from gbdt_app.lesson.maths import losses
+from gbdt_app.lesson.maths.expressions import apply
 from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.steps.paper import section_of
 from gbdt_app.locales import Translator, catalogue
 from gbdt_app.project import Project
 from gbdt_app.render.plain import block_lines, step_text
@@ -46,12 +47,12 @@ class Poisson(Loss):
     def negative_gradient(self, observed, scores, predictions):
         return observed - predictions
 
-    def curvatures(self, predictions, residuals):
+    def hessians(self, predictions, residuals):
         return predictions
 
 
-class PoissonFormulas(formulas.Formulas):
-    words = ("poisson",)
+class PoissonFormulas(losses.Formulas):
+    message_sections = ("poisson",)
     has_link = True
     loss_in_letters = "L = p − y ln p"
     slope_in_letters = "p − y"
@@ -65,7 +66,7 @@ class PoissonFormulas(formulas.Formulas):
     def residual(self, row, done, k):
         return row.observed(k) - row.prediction(done, k)
 
-    def curvature(self, row, done, k):
+    def hessian(self, row, done, k):
         return row.prediction(done, k)
 
     def row_loss(self, row, done):
@@ -79,7 +80,7 @@ class Renamed(SquaredError):
 @pytest.fixture
 def poisson(monkeypatch):
     monkeypatch.setitem(LOSSES["regression"], "squared_error", Poisson)
-    monkeypatch.setitem(formulas.FORMULAS, "poisson", PoissonFormulas())
+    monkeypatch.setitem(losses.FORMULAS, "poisson", PoissonFormulas())
     for key in [key for key in catalogue("en") if key.startswith("loss.")]:
         name = key.split(".", 2)[2]
         monkeypatch.setitem(catalogue("en"), f"loss.poisson.{name}", f"<{name}>")
@@ -94,28 +95,30 @@ def test_a_loss_without_its_formulas_trains_but_is_never_taught(loss, monkeypatc
 
 
 def test_a_loss_without_its_words_is_never_taught(poisson, monkeypatch):
-    monkeypatch.delitem(catalogue("en"), "loss.poisson.outputs.why")
+    monkeypatch.delitem(catalogue("en"), "loss.poisson.stage.outputs")
     with pytest.raises(KeyError, match="poisson"):
-        lesson_of(VISITS).step(Place("outputs"))
+        section_of(lesson_of(VISITS), Place("outputs"))
 
 
 @pytest.mark.parametrize("settings", [{}, {"decimals": 2}, {"method": "xgboost", "reg_lambda": 1}])
 def test_with_them_its_arithmetic_is_its_own_and_true(poisson, settings):
     lesson = lesson_of(VISITS.with_settings(**settings))
-    assert "curvature_sum" in assert_expressions_give_the_engines_values(lesson)
+    assert "hessian_sum" in assert_expressions_give_the_engines_values(lesson)
     assert sum(map(links_checked, every_formula(lesson))) > 30
 
 
 def test_every_step_view_and_sheet_follows(poisson):
     lesson = lesson_of(VISITS)
     start, outputs, update = (
-        step_text(lesson.step(Place(stage))) for stage in ("start", "outputs", "update")
+        step_text(section_of(lesson, Place(stage))) for stage in ("start", "outputs", "update")
     )
     assert "F₀ = ln [(1 + 2 + 2 + 6 + 9) / 5] ≈ 1.3863" in start and "p ≈ e^(1.3863) ≈ 4" in start
     assert "Σr = −7 | Σp = 12 | γ ≈ −0.5833" in outputs
-    view = "".join(block_lines(whys.VIEWS["why_loss"].build(lesson, Place(), None)))
+    view = "".join(block_lines(lesson.chapter.whys["why_loss"].build(lesson, Place(), None)))
     assert "e^(F) − y × F" in view
     assert not any(word in (start + outputs + update + view).lower() for word in ("probab", "squared"))
-    sheet = openpyxl.load_workbook(io.BytesIO(export("workbook", Job(VISITS, Translator()))))["Round 1"]
+    sheet = openpyxl.load_workbook(io.BytesIO(export("workbook", ExportRequest(VISITS, Translator()))))[
+        "Round 1"
+    ]
     cells = [cell for row in sheet.values for cell in row]
     assert {"h = p", "=EXP(MIN(C10,709))", "=B10-D10"} <= set(cells)

@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from gbdt_app.lesson.numbers import percent, short
+from gbdt_app.lesson.maths.numbers import percent, short
 from gbdt_app.lesson.playground.challenges import CHALLENGES
 from gbdt_app.lesson.playground.plane import Mesh, Plane
 from gbdt_app.lesson.playground.regions import regions

@@ -181,17 +181,19 @@ def test_the_usual_mistakes_in_adaboosts_second_round(kind, typed, verdict):
 
 
 @pytest.mark.parametrize(
-    ("name", "slips"),
+    ("name", "mistakes"),
     [
         ("li-hang-adaboost", {"unweighted", "not_divided", "wrong_way", "equal_votes"}),
         ("adaboost-three-classes", {"two_class_say", "no_rate"}),
         ("forest-three-classes", {"repeats_ignored", "sum_not_mean", "majority", "all_trees"}),
     ],
 )
-def test_each_named_mistake_is_told_apart_from_the_answer(name, slips):
+def test_each_named_mistake_is_told_apart_from_the_answer(name, mistakes):
     sheets = (sheet_at(name, level, seed) for seed in range(6) for level in LEVELS)
     asked = [problem for sheet in sheets for problem in sheet.problems]
-    assert {problem.judge(str(value))[0] for problem in asked for value in problem.mistakes.values()} >= slips
+    assert {
+        problem.judge(str(value))[0] for problem in asked for value in problem.mistakes.values()
+    } >= mistakes
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,9 @@
 import pytest
 
 from gbdt_app.lesson import blocks
-from gbdt_app.lesson.expressions import Figure, FigureId, apply
-from gbdt_app.lesson.numbers import given
-from gbdt_app.lesson.printing import as_text, in_figures
+from gbdt_app.lesson.maths.expressions import Figure, FigureId, apply
+from gbdt_app.lesson.maths.numbers import given
+from gbdt_app.lesson.maths.printing import as_text, in_figures
 
 A, B = (
     Figure(FigureId("setting", subject=name), name, value, given) for name, value in (("a", 2), ("b", -3))

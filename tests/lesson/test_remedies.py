@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 
 from gbdt_app.lesson.advice import diagnose, remedies
-from gbdt_app.lesson.numbers import short
+from gbdt_app.lesson.maths.numbers import short
 from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.steps.paper import section_of
 from gbdt_app.project.examples import example
 from tests.engine.strategies import seeded
 from tests.samples import ARTICLE, PROJECTS, lesson_of, projects
@@ -106,6 +107,6 @@ def test_weights_that_rounding_has_frozen_are_not_said_to_grow():
     random = np.random.RandomState(0)
     project = two_columns(random.rand(300), random.randint(2, size=300), method="adaboost", decimals=3)
     lesson = lesson_of(project.with_settings(learning_rate=0.1, max_leaf_nodes=2, n_estimators=2))
-    said = "".join(map(str, lesson.step(Place("reweigh")).sentences))
+    said = "".join(map(str, section_of(lesson, Place("reweigh")).sentences))
     assert "rounding wipes out the change" in said and "gets heavier" not in said
     assert "rounding_froze_weights" in [note.code for note in diagnose(lesson.trace)]

@@ -15,8 +15,10 @@ from gbdt_app.lesson.workings.figures import working_for
 from gbdt_app.locales import LANGUAGES
 from gbdt_app.project import Project
 from gbdt_app.project.examples import example
-from gbdt_app.render.scenes import Running, Scenes
+from gbdt_app.render import drawing
+from gbdt_app.render.scenes import Scenes
 from gbdt_app.render.scenes.bundle import bundle
+from gbdt_app.render.scenes.programme import Playlist
 from gbdt_app.tables import Table
 from gbdt_engine import Settings
 from tests.lesson.calculator import links_checked
@@ -26,7 +28,7 @@ LANGUAGE_OF = dict(zip(PROJECTS, cycle(LANGUAGES)))
 
 
 def scenes_of(project, language="en"):
-    return Scenes(lesson_of(project, language), Running())
+    return Scenes(lesson_of(project, language), Playlist(), drawing.layout)
 
 
 def every_scene(scenes):
@@ -220,7 +222,7 @@ def test_a_bug_in_a_part_is_not_taken_for_a_part_of_another_model(monkeypatch, e
 def test_every_model_answers_the_keys_of_every_other():
     models, keys, random = [*map(scenes_of, PROJECTS)], set(), np.random.RandomState(0)
     for scenes in models:
-        parts = bundle(Scenes(scenes.lesson, Running((1, min(2, scenes.lesson.outline.round_count)))), True)
+        parts = bundle(Scenes(scenes.lesson, Playlist((1, min(2, scenes.lesson.outline.round_count)))), True)
         assert None not in parts.values()
         by_kind = {re.split(":|/(?![a-z_]+:)", key)[0]: key for key in random.permutation([*parts]).tolist()}
         keys |= {*by_kind.values()}

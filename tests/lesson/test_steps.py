@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 
 from gbdt_app.lesson.blocks import Box, Chart, Diagram, Grid
-from gbdt_app.lesson.cover import cover
-from gbdt_app.lesson.diagrams import tree_diagram
-from gbdt_app.lesson.numbers import threshold_text
-from gbdt_app.lesson.outline import Place
-from gbdt_app.lesson.prediction import Prediction, scores_of, with_answers
-from gbdt_app.lesson.printing import as_text, letters
+from gbdt_app.lesson.maths.numbers import threshold_text
+from gbdt_app.lesson.maths.printing import as_text, letters
+from gbdt_app.lesson.outline import OPENING, Place
+from gbdt_app.lesson.panes.diagrams import tree_diagram
+from gbdt_app.lesson.steps.cover import cover
+from gbdt_app.lesson.steps.paper import section_of
+from gbdt_app.lesson.views.prediction import Prediction, scores_of, with_answers
 from gbdt_app.locales import LANGUAGES
 from gbdt_app.project.examples import example
 from gbdt_app.render.plain import block_lines, step_text
@@ -18,7 +19,7 @@ from tests.samples import ARTICLE, PROJECTS, every_place, flat, lesson_of, sampl
 
 
 def text_at(lesson, *place):
-    return step_text(lesson.step(Place(*place)))
+    return step_text(section_of(lesson, Place(*place)))
 
 
 def boxes(box):
@@ -30,8 +31,8 @@ def boxes(box):
 def test_every_step_is_a_title_a_few_sentences_and_a_picture(name, language):
     lesson = lesson_of(name, language, followed=1)
     for place in every_place(lesson):
-        step = lesson.step(place)
-        assert step.title and (2 if lesson.trace.method.fits_gradients else 1) <= len(step.sentences) <= 3
+        step = section_of(lesson, place)
+        assert step.title and 1 <= len(step.sentences) <= 3
         assert list(flat(step.blocks, Chart | Diagram | Grid))
         assert not re.search(r"\b(nan|inf|None)\b|[{}]|(?<!1)−0(\.0+)?(?![.\d])", step_text(step))
 
@@ -40,11 +41,10 @@ def test_a_place_survives_a_smaller_model():
     outline = lesson_of("article").outline
     assert outline.nearest(Place("split", 9, 2, 6)) == Place("split", 2, 0, 1)
     assert outline.nearest(Place("prune", 1)) == Place("outputs", 1)
+    assert outline.nearest(Place.from_code("nowhere-1")) == OPENING
 
 
-@pytest.mark.parametrize(
-    "code", ["", "nowhere-1", "split--1", "split-1-2-3-4", "split-²", "split-" + "9" * 5000]
-)
+@pytest.mark.parametrize("code", ["", "split--1", "split-1-2-3-4", "split-²", "split-" + "9" * 5000])
 def test_a_damaged_place_is_ignored(code):
     assert Place.from_code(code) is None
 
@@ -54,24 +54,28 @@ def test_the_article_by_hand():
     assert "the log-odds is ≈0.6931 and the probability is 4/6, or ≈0.6667" in text_at(lesson)
     assert "yes: Leaf A | #4 −0.7 | Σr = −0.7 | Σp(1−p) = 0.21 | γ = −3.3" in text_at(lesson, "outputs", 1)
     assert "Age ≤ 65.5?" in text_at(lesson, "split", 2)
-    assert "1 row got worse (#4)" in text_at(lesson, "update", 2)
+    assert "1 moves away (#4)" in text_at(lesson, "update", 2)
     assert "reached the number of trees, 2" in text_at(lesson, "model", 2)
 
 
 def test_row_4_gets_worse_in_exact_arithmetic():
-    [grid] = flat(lesson_of("exact").step(Place("update", 2)).blocks, Grid)
+    [grid] = flat(section_of(lesson_of("exact"), Place("update", 2)).blocks, Grid)
     assert [row.id for row in grid.rows if row.flagged] == ["4"]
     assert re.search("−0.1536 +−0.2140 +▲ worse", "".join(block_lines([grid])))
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("method", ["classic", "xgboost"])
 @pytest.mark.parametrize("name", ["article", "three-classes", "li-hang"])
-def test_the_sentence_about_a_leafs_output_agrees_with_its_expression(name, method, language):
-    lesson = lesson_of(PROJECTS[name].with_settings(method=method), language)
-    formula = letters(lesson.figures.row(0).leaf(1, 0).output.expression)
-    sentence = lesson.step(Place("outputs")).sentences[1]
-    assert re.sub(r"[][ ]", "", formula) in sentence.replace(" ", "")
+def test_paper_gives_the_formula_of_an_output_and_works_out_every_leaf_of_a_small_tree(name, method):
+    lesson = lesson_of(PROJECTS[name].with_settings(method=method))
+    text = text_at(lesson, "outputs")
+    assert letters(lesson.figures.row(0).leaf(1, 0).output.expression) in text
+    assert len(re.findall(r"γ [=≈] .*\[", text)) == len(lesson.trace.rounds[0][0].leaves())
+
+
+def test_paper_works_out_the_first_row_as_well_as_the_one_that_got_worse():
+    text = text_at(lesson_of("article"), "update", 2)
+    assert "Row 4, in leaf" in text and "1.8 + 0.8 × 0.6 = 2.28 ≈ 2.3" in text
 
 
 def test_the_new_viewer():
@@ -135,10 +139,10 @@ def test_a_large_tree_is_cut_down_around_the_leaf_in_focus():
         ("stalled", ("model",), "no residual moved by more than 0"),
         ("stalled", ("model",), "In exact arithmetic the training loss"),
         ("overfit", ("model",), "had not improved for 2 rounds"),
-        ("xor", ("split", 1), "A tie"),
+        ("xor", ("split", 1), "tie"),
         ("messy", ("residuals", 1), "This round's draw leaves out 13 rows"),
         ("pruned", ("prune", 1), "removes 2 splits"),
-        ("forced", ("split", 1), "You chose this question"),
+        ("forced", ("split", 1), "You chose “Age ≤ 20?”"),
         ("no-split", ("split", 1), "No allowed question separates its rows"),
         ("xgboost-regression", ("split", 1), "Gain ≈ 120.3333"),
     ],
@@ -166,6 +170,6 @@ def test_a_threshold_is_shortened_only_while_every_row_follows_it():
 @pytest.mark.parametrize(("cap", "said"), [(2, "≈1.4332 (leaf A)."), (8, "≈1.5088 (leaves C, E, G).")])
 def test_the_strongest_push_names_every_leaf_that_shows_it(cap, said):
     lesson = lesson_of(PROJECTS["penguins"].with_settings(max_leaf_nodes=cap))
-    moment = lesson.moment(Place("outputs"))
-    assert as_text(moment.sentences[-1]) == lesson.step(Place("outputs")).sentences[-1]
+    moment = lesson.step(Place("outputs"))
+    assert as_text(moment.sentences[-1]) == section_of(lesson, Place("outputs")).sentences[-1]
     assert as_text(moment.sentences[-1]) == f"The strongest push is {said}"

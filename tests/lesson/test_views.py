@@ -11,9 +11,10 @@ from scipy.optimize import minimize_scalar
 from scipy.special import logsumexp
 from sklearn.metrics import confusion_matrix
 
-from gbdt_app.lesson import convergence, whys
 from gbdt_app.lesson.blocks import Chart, Grid, Series, Text
-from gbdt_app.lesson.experiments import (
+from gbdt_app.lesson.maths.numbers import short
+from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.playground.experiments import (
     EXPERIMENTS,
     Run,
     comparison,
@@ -21,9 +22,14 @@ from gbdt_app.lesson.experiments import (
     run_experiment,
     takeaway,
 )
-from gbdt_app.lesson.numbers import short
-from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.steps.paper import section_of
+from gbdt_app.lesson.views import convergence, whys
+from gbdt_app.lesson.views.why_loss import why_loss
+from gbdt_app.lesson.views.why_split import why_this_split
 from gbdt_app.locales import LANGUAGES, Translator
+from gbdt_app.methods.boosting.why_gradient import why_gradient
+from gbdt_app.methods.boosting.why_link import why_log_odds
+from gbdt_app.methods.boosting.why_output import why_divide
 from gbdt_app.project import Project
 from gbdt_app.project.examples import example
 from gbdt_app.project.examples.patterns import PATTERNS, pattern_table
@@ -37,11 +43,11 @@ from tests.samples import PROJECTS, every_place, flat, lesson_of, samples
 @pytest.mark.parametrize(("name", "language"), list(zip(PROJECTS, cycle(LANGUAGES))))
 def test_every_view_is_offered_and_draws_finite_numbers(name, language):
     lesson = lesson_of(name, language, followed=0)
-    offered = {name: convergence.VIEWS[name] for name in lesson.chapter.convergence}
+    offered = {name: lesson.chapter.convergence[name] for name in lesson.chapter.convergence}
     views = {name: view.build(lesson, 0) for name, view in offered.items() if not view.needs_classes}
     for place in [*lesson.outline.round_places(lesson.outline.round_count), Place("new")]:
         for view in whys.offered(lesson, place):
-            views[view] = whys.VIEWS[view].build(lesson, place, None)
+            views[view] = lesson.chapter.whys[view].build(lesson, place, None)
     assert views.keys() >= set(lesson.chapter.whys) - {"why_split", "why_library"}
     charts = [chart for view in views.values() for chart in flat(view, Chart)]
     assert len(charts) >= (6 if lesson.trace.method.fits_gradients else 4)
@@ -52,7 +58,7 @@ def test_every_view_is_offered_and_draws_finite_numbers(name, language):
 
 
 def test_the_gain_chart_has_every_threshold_of_its_column():
-    [line] = next(flat(whys.why_this_split(lesson_of("xgboost-regression"), Place("split"), 0), Chart)).series
+    [line] = next(flat(why_this_split(lesson_of("xgboost-regression"), Place("split"), 0), Chart)).series
     assert dict(zip(line.x, line.y, strict=True)) == pytest.approx(
         {15: 120.33, 22.5: 4, 30: 56.33}, abs=0.005
     )
@@ -63,8 +69,8 @@ def test_the_listed_winner_is_the_split_that_training_took(name):
     lesson = lesson_of(name)
     listed, taken = [], []
     for place in every_place(lesson):
-        if place.stage == "split" and (splits := lesson.replay(place).tree.splits):
-            listed.append(next(flat(whys.why_this_split(lesson, place, 0), Grid)).rows[0].cells[0])
+        if place.kind == "split" and (splits := lesson.replay(place).tree.splits):
+            listed.append(next(flat(why_this_split(lesson, place, 0), Grid)).rows[0].cells[0])
             taken.append(lesson.rules.question_text(splits[place.split].question))
     assert listed == taken
 
@@ -86,10 +92,10 @@ def loss_of_leaf(lesson, place, rows, shift):
 )
 def test_the_drawn_minimum_equals_a_numerical_one(name):
     lesson, compared = lesson_of(name), 0
-    for place in (place for place in every_place(lesson) if place.stage == "outputs"):
+    for place in (place for place in every_place(lesson) if place.kind == "outputs"):
         replay = lesson.replay(place)
         for leaf in replay.tree.leaves():
-            view, rows = whys.why_divide(lesson, place, leaf), replay.rows(leaf)
+            view, rows = why_divide(lesson, place, leaf), replay.rows(leaf)
             rings = [series for series in next(flat(view, Chart)).series if series.kind == "ring"]
             if not rings:
                 assert np.ptp(lesson.data.observed[rows, place.output]) == 0
@@ -104,14 +110,14 @@ def test_the_drawn_minimum_equals_a_numerical_one(name):
 @pytest.mark.parametrize("name", ["exact", "li-hang", "penguins"])
 def test_the_tangent_has_the_slope_minus_residual(name):
     lesson, place = lesson_of(name, followed=3), Place("residuals", 2)
-    _, tangent, _ = next(flat(whys.why_gradient(lesson, place, 3), Chart)).series
+    _, tangent, _ = next(flat(why_gradient(lesson, place, 3), Chart)).series
     assert np.diff(tangent.y) / np.diff(tangent.x) == pytest.approx(-lesson.trace.residuals(1)[3, 0])
 
 
 @pytest.mark.parametrize("name", ["exact", "three-classes-xgboost"])
 def test_rows_move_along_the_sigmoid_from_before_to_after(name):
     lesson = lesson_of(name)
-    _, *moves = next(flat(whys.why_log_odds(lesson, Place("update", 2), None), Chart)).series
+    _, *moves = next(flat(why_log_odds(lesson, Place("update", 2), None), Chart)).series
     for series, (_, rows) in zip(moves, lesson.target.groups(np.arange(6)), strict=True):
         assert series.low == pytest.approx(lesson.trace.predictions(1)[rows, 0])
         assert series.y == pytest.approx(lesson.trace.predictions(2)[rows, 0])
@@ -124,9 +130,7 @@ def test_a_missing_height_is_null_in_a_charts_json(kind):
 
 
 def test_with_three_classes_the_chart_shows_the_shortened_step_that_the_leaf_takes():
-    *_, newton, _, taken = next(
-        flat(whys.why_divide(lesson_of("penguins"), Place("outputs"), None), Chart)
-    ).series
+    *_, newton, _, taken = next(flat(why_divide(lesson_of("penguins"), Place("outputs"), None), Chart)).series
     assert taken.x[0] == pytest.approx(2 / 3 * newton.x[0])
     assert taken.name == f"Leaf B: γ ≈ {taken.x[0]:.4f}"
 
@@ -143,7 +147,7 @@ def test_patterns_follow_their_seed(name):
 
 
 def test_the_loss_by_hand_can_be_traced_to_each_rows_score():
-    _, mean, grid = whys.why_loss(lesson_of("article"), Place("update"), None)
+    _, mean, grid = why_loss(lesson_of("article"), Place("update"), None)
     lines = [line.split() for line in block_lines([grid]) if line]
     assert lines[2][2:] == ["−0.1", "0.4750", "0.7444"]  # 1 / (1 + e^0.1), then −ln of that
     assert float(mean.parts[0].top[0]) == pytest.approx(sum(float(line[-1]) for line in lines[1:]), abs=3e-4)
@@ -237,7 +241,7 @@ def test_what_is_said_of_the_libraries_is_what_they_do(name):
     from sklearn import ensemble
 
     lesson = lesson_of(name)
-    said, table, *causes = whys.VIEWS["why_library"].build(lesson, Place("model", 2), None)
+    said, table, *causes = lesson.chapter.whys["why_library"].build(lesson, Place("model", 2), None)
     frame, y = PROJECTS[name].table.frame[list(PROJECTS[name].features)], lesson.data.observed[:, 0]
     x, kind = (
         pd.get_dummies(frame, dtype=float).to_numpy(float),
@@ -260,14 +264,14 @@ def test_what_is_said_of_the_libraries_is_what_they_do(name):
     [
         ("outlier", "residuals", "d = y − F = 11 − 22.00 = −11"),
         ("outlier", "residuals", "r = sign(d) = sign(−11) = −1.00"),
-        ("outlier", "split", "The tree predicts negative gradients"),
+        ("outlier", "split", "similar negative gradients"),
         ("huber", "residuals", "r = clip(d, ±δ) = clip(−11, ±11) = −11.00"),
         ("quantile", "start", "F₀ = 24 + 0.5 × (25 − 24) = 24.5"),
         ("exponential", "outputs", "Σ|r|"),
     ],
 )
 def test_the_residual_is_kept_apart_from_the_negative_gradient(name, stage, words):
-    assert words in step_text(lesson_of(name).step(Place(stage)))
+    assert words in step_text(section_of(lesson_of(name), Place(stage)))
 
 
 def test_the_outlier_drags_squared_error_and_leaves_the_others_alone():

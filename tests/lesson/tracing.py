@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from gbdt_app.lesson.arithmetic import core
-from gbdt_app.lesson.expressions import evaluate, inputs
+from gbdt_app.lesson.maths.arithmetic import core
+from gbdt_app.lesson.maths.expressions import evaluate, inputs
 
 
 def results(lesson):
@@ -18,11 +18,17 @@ def results(lesson):
         for k, tree in enumerate(trees):
             yield from (figures.node(number, k, split.node).gain(split.question) for split in tree.splits)
             leaves = [figures.node(number, k, leaf) for leaf in tree.leaves()]
-            yield from (each for leaf in leaves for each in lesson.chapter.crowd_facts(leaf).values())
-        if "oob" in lesson.stages and len(figures.out_of_bag(number).rows):
+            yield from (each for leaf in leaves for each in lesson.chapter.summary_facts(leaf).values())
+        if "oob" in lesson.step_kinds and len(figures.out_of_bag(number).rows):
             yield figures.oob_error(number)
     for k in range(len(lesson.trace.start)):
-        last = "residual" if "residuals" in lesson.stages else "weight" if "say" in lesson.stages else "score"
+        last = (
+            "residual"
+            if "residuals" in lesson.step_kinds
+            else "weight"
+            if "say" in lesson.step_kinds
+            else "score"
+        )
         yield from (getattr(figures.row(row), last)(count, k) for row in range(lesson.rows.count))
         yield from filter(None, [new_row.prediction(count, k), new_row.score_as_one_sum(count, k)])
 

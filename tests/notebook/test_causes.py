@@ -12,12 +12,15 @@ import xgboost
 from sklearn import datasets
 
 from gbdt_app import explain
-from gbdt_app.lesson.cover import cover_settings
 from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.steps.cover import cover_settings
+from gbdt_app.lesson.steps.paper import section_of
 from gbdt_app.lesson.workings.nodes import leaf_working
+from gbdt_app.render import drawing
 from gbdt_app.render.plain import block_lines, step_text
-from gbdt_app.render.scenes import Running, Scenes
+from gbdt_app.render.scenes import Scenes
 from gbdt_app.render.scenes.bundle import bundle
+from gbdt_app.render.scenes.programme import Playlist
 from gbdt_engine import InputError
 from tests.notebook.models import TASKS, case, fitted, leaves_of, table
 
@@ -38,7 +41,7 @@ def complaints(model, x, y):
 
 def stage_text(lesson):
     """Everything that the stage can show of the first two rounds."""
-    parts = bundle(Scenes(lesson, Running((1, 2))))
+    parts = bundle(Scenes(lesson, Playlist((1, 2)), drawing.layout))
     assert None not in parts.values()
     return re.sub("<[^>]+>", "", json.dumps(parts, allow_nan=False, ensure_ascii=False))
 
@@ -121,7 +124,9 @@ def test_an_init_score_gets_no_invented_start(task, rate):
     x, y = table(task, plain=True)
     model = fitted("lightgbm", task, x, y, learning_rate=rate).fit(x, y, init_score=np.tile([1.0, 2.0], 150))
     lesson, leaves = leaves_of(model, x, y)
-    assert lesson.trace.start.tolist() == [0] and "init_score" in step_text(lesson.step(Place("start")))
+    assert lesson.trace.start.tolist() == [0] and "init_score" in step_text(
+        section_of(lesson, Place("start"))
+    )
     assert UNKNOWN in words(lesson, leaves[0]) and "init_score" in words(lesson, leaves[0])
 
 
@@ -138,7 +143,7 @@ def test_a_base_margin_is_named_as_a_possible_cause():
     model = fitted("xgboost", "regression", x, y)
     assert "base_margin" not in stage_text(leaves_of(model, x, y)[0])
     lesson, leaves = leaves_of(model.fit(x, y, base_margin=np.tile([100.0, 200.0], 150)), x, y)
-    assert "base_margin" in step_text(lesson.step(Place("start")))
+    assert "base_margin" in step_text(section_of(lesson, Place("start")))
     assert UNKNOWN in words(lesson, leaves[0]) and "base_margin" in words(lesson, leaves[0])
 
 

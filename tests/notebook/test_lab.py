@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from gbdt_app.exports import export
-from gbdt_app.exports.job import Job
+from gbdt_app.exports.request import ExportRequest
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_app.project.examples import example
@@ -21,7 +21,7 @@ EN = Translator()
 
 def run(project, language="en", solutions=True):
     """Its names once every cell has run."""
-    notebook = json.loads(export("lab", Job(project, Translator(language), solutions=solutions)))
+    notebook = json.loads(export("lab", ExportRequest(project, Translator(language), solutions=solutions)))
     nbformat.validate(notebook)
     names = {}
     for cell in notebook["cells"]:
@@ -117,4 +117,4 @@ def test_a_long_table_is_sampled_and_a_wide_or_flat_one_refused():
     assert len(names["table"]) <= 400 and set(names["table"]["y"]) == set("abc")
     for project, cause in ((Project(table, "y"), "too wide"), (PROJECTS["no-split"], "nothing to split")):
         with pytest.raises(InputError, match=cause):
-            export("lab", Job(project.with_settings(n_estimators=1), EN))
+            export("lab", ExportRequest(project.with_settings(n_estimators=1), EN))

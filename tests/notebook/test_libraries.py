@@ -14,10 +14,13 @@ from sklearn import ensemble, linear_model, pipeline
 from gbdt_app import explain
 from gbdt_app.lesson.blocks import Formula
 from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.steps.paper import section_of
 from gbdt_app.lesson.workings.nodes import leaf_working
+from gbdt_app.render import drawing
 from gbdt_app.render.plain import block_lines, step_text
-from gbdt_app.render.scenes import Running, Scenes
+from gbdt_app.render.scenes import Scenes
 from gbdt_app.render.scenes.bundle import bundle
+from gbdt_app.render.scenes.programme import Playlist
 from gbdt_engine import InputError
 from tests.lesson.calculator import links_checked
 from tests.notebook.models import KINDS, TASKS, case, fitted, leaves_of, own_scores, table
@@ -77,7 +80,7 @@ def test_large_category_codes(is_typed):
     model = lightgbm.LGBMRegressor(n_estimators=2, n_jobs=1, verbose=-1)
     model.fit(x, y, categorical_feature=["postcode"])
     assert_predicts_alike(model, x, y, x)
-    parts = bundle(Scenes(leaves_of(model, x, y)[0], Running((1, 2))))
+    parts = bundle(Scenes(leaves_of(model, x, y)[0], Playlist((1, 2)), drawing.layout))
     assert "postcode = 80331" in json.dumps(parts) and None not in parts.values()
 
 
@@ -112,7 +115,7 @@ def test_on_its_own_rows_every_leaf_agrees_with_the_arithmetic(kind, settings, t
     assert sum(
         links_checked(line) for leaf in leaves[::4] for line in flat(leaf_working(lesson, leaf), Formula)
     )
-    assert "every one comes out the same" in step_text(lesson.step(Place("outputs", 2)))
+    assert "every one comes out the same" in step_text(section_of(lesson, Place("outputs", 2)))
 
 
 @pytest.mark.parametrize(
@@ -141,7 +144,7 @@ def test_where_they_differ_it_says_why_and_no_equation_is_false(kind, settings, 
 def test_a_few_other_rows_leave_leaves_empty_and_the_whole_lesson_still_opens(kind, cause):
     model, (x, y) = case(kind, "multiclass")[0], table("multiclass", 12, 5)
     lesson, leaves = leaves_of(model, x, y)
-    parts = bundle(Scenes(lesson, Running((1, 6))))
+    parts = bundle(Scenes(lesson, Playlist((1, 6)), drawing.layout))
     said = json.dumps(parts, allow_nan=False, ensure_ascii=False)
     assert (
         not all(len(leaf.rows) for leaf in leaves)

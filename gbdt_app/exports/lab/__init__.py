@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from gbdt_app.exports.job import Job
+from gbdt_app.exports.request import ExportRequest
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.locales import Translator
 from gbdt_engine import InputError
@@ -22,8 +22,8 @@ _STAND_IN_RATE = 0.5  # at a rate of 1, forgetting it would go unnoticed
 _CELL = re.compile(r"^# %% (\w+)\n", re.MULTILINE)
 
 
-def check(job: Job) -> None:
-    data, cells = job.lesson.data, job.lesson.data.values[:, _rows(job.lesson)]
+def check(request: ExportRequest) -> None:
+    data, cells = request.lesson.data, request.lesson.data.values[:, _rows(request.lesson)]
     distinct = [len(np.unique(own[~np.isnan(own)])) for own in cells]
     widths = [
         count if each.kind == "category" else 1 for each, count in zip(data.features, distinct, strict=True)
@@ -36,9 +36,9 @@ def check(job: Job) -> None:
         raise InputError("lab_nothing_to_split")
 
 
-def write(job: Job) -> bytes:
-    check(job)
-    lesson, t, rate = job.lesson, Translator(job.t.language), job.lesson.settings.learning_rate
+def write(request: ExportRequest) -> bytes:
+    check(request)
+    lesson, t, rate = request.lesson, Translator(request.t.language), request.lesson.settings.learning_rate
     rows, data = _rows(lesson), lesson.data
     fields = {
         "task": data.task.name,
@@ -51,7 +51,9 @@ def write(job: Job) -> bytes:
         * (len(rows) < lesson.rows.count),
         "has_dates": any(feature.kind in ("date", "time") for feature in data.features),
     }
-    _, *parts = _CELL.split(_templates().get_template("lab.jinja").render(fields, t=t, solved=job.solutions))
+    _, *parts = _CELL.split(
+        _templates().get_template("lab.jinja").render(fields, t=t, solved=request.solutions)
+    )
     cells = [_cell(at, *each) for at, each in enumerate(zip(parts[::2], parts[1::2], strict=True))]
     metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
     notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}

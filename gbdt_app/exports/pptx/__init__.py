@@ -5,21 +5,21 @@ Type never shrinks below 14 points. Rows are left out and branches folded instea
 
 from collections.abc import Collection, Sequence
 
-from gbdt_app.exports.job import Job
 from gbdt_app.exports.pptx.deck import Deck
+from gbdt_app.exports.request import ExportRequest
 from gbdt_app.exports.walkthrough import check_size, with_new_row
-from gbdt_app.lesson import extras
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.steps import extras
 from gbdt_app.progress import counted, stretch
 
 
-def check(job: Job) -> None:
-    check_size(job.lesson, job.rounds)
+def check(request: ExportRequest) -> None:
+    check_size(request.lesson, request.rounds)
 
 
-def write(job: Job) -> bytes:
-    check(job)
-    return presentation(with_new_row(job), job.rounds, job.extras)
+def write(request: ExportRequest) -> bytes:
+    check(request)
+    return presentation(with_new_row(request), request.rounds, request.extras)
 
 
 def presentation(lesson: Lesson, rounds: Sequence[int], wanted: Collection[str] = ()) -> bytes:
@@ -27,9 +27,9 @@ def presentation(lesson: Lesson, rounds: Sequence[int], wanted: Collection[str] 
     deck.add_cover(rounds)
     with stretch(0, 0.9):
         for page in counted(extras.pages(lesson, rounds, wanted)):
-            if page.extra or page.place.stage == "model":  # whose moment is about the new row
-                deck.add_step(extras.step(lesson, page))
+            if page.extra or page.place.kind == "model":  # on the stage, that step is about the new row
+                deck.add_section(extras.section(lesson, page))
             else:
-                deck.add_moment(page.place)
+                deck.add_step(page.place)
     with stretch(0.9, 1):
         return deck.content()

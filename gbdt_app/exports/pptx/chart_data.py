@@ -1,7 +1,8 @@
 """The numbers behind a chart, which PowerPoint opens as a workbook."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from io import BytesIO
 from typing import Any, NamedTuple
@@ -17,26 +18,36 @@ _LONGEST_NAME = 16  # em
 _FIRST_DAY = datetime(1899, 12, 30)  # a spreadsheet's
 
 
-class _TextStaysText:
-    """python-pptx would write a name that begins with = as a formula."""
-
-    _workbook_writer: Any
-
+class _Points(XyChartData):
     @property
     def xlsx_blob(self) -> bytes:
-        with Workbook(file := BytesIO(), {"in_memory": True}) as book:
-            sheet = book.add_worksheet()
-            sheet.add_write_handler(str, type(sheet).write_string)
-            self._workbook_writer._populate_worksheet(book, sheet)
-        return file.getvalue()
+        cells: dict[str, Sequence[Any]] = {}
+        for each in self:
+            cells |= {
+                each.name_ref: [each.name],
+                each.x_values_ref: each.x_values,
+                each.y_values_ref: each.y_values,
+            }
+        return _workbook(cells)
 
 
-class _Points(_TextStaysText, XyChartData):
-    pass
+class _Bars(CategoryChartData):
+    @property
+    def xlsx_blob(self) -> bytes:
+        cells: dict[str, Sequence[Any]] = {self.categories_ref: [each.label for each in self.categories]}
+        for each in self:
+            cells |= {each.name_ref: [each.name], each.values_ref: each.values}
+        return _workbook(cells)
 
 
-class _Bars(_TextStaysText, CategoryChartData):
-    pass
+def _workbook(columns: Mapping[str, Sequence[Any]]) -> bytes:
+    """Fills ranges such as Sheet1!$B$2:$B$9. In python-pptx's own workbook, a name could become a formula."""
+    with Workbook(file := BytesIO(), {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.add_write_handler(str, type(sheet).write_string)
+        for reference, values in columns.items():
+            sheet.write_column(re.split("[!:]", reference)[1], values)
+    return file.getvalue()
 
 
 class Stroke(NamedTuple):
@@ -71,7 +82,6 @@ def _strokes(series: Series, are_dates: bool) -> Iterator[Stroke]:
 
 
 def _numbers(values: Iterable[Any]) -> tuple[float, ...]:
-    """With one object for every NaN, so that equal strokes compare as equal."""
     return tuple(value if math.isfinite(value) else math.nan for value in map(float, values))
 
 

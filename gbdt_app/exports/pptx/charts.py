@@ -2,14 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
-from pptx.chart.chart import Chart as DrawnChart
 from pptx.enum.chart import XL_CHART_TYPE, XL_LEGEND_POSITION, XL_TICK_LABEL_POSITION, XL_TICK_MARK
 from pptx.enum.chart import XL_MARKER_STYLE as MARKER
 from pptx.enum.dml import MSO_LINE
-from pptx.opc.oxml import serialize_part_xml
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
@@ -17,7 +14,7 @@ from pptx.util import Pt
 from gbdt_app.exports.pptx import chart_data
 from gbdt_app.exports.pptx.chart_data import Stroke
 from gbdt_app.exports.pptx.geometry import Area, Piece, Shapes
-from gbdt_app.exports.pptx.text import Line, Run, clipped, write
+from gbdt_app.exports.pptx.text import Line, TextRun, clipped, write
 from gbdt_app.exports.pptx.theme import FAINT, QUIET, SMALLEST, ink_of
 from gbdt_app.lesson.blocks import Chart
 
@@ -35,7 +32,7 @@ def chart_piece(chart: Chart, heading: str = "") -> Piece:
 
     def draw(shapes: Shapes, area: Area) -> None:
         frame = (_bars if count else _scatter)(shapes, chart, area)
-        frame._element.xpath(".//p:cNvPr")[0].set("descr", clipped(heading or chart.y_title, 60))
+        frame.element.xpath(".//p:cNvPr")[0].set("descr", clipped(heading or chart.y_title, 60))
         frame.chart.font.size = Pt(SMALLEST)
         QUIET.paint(frame.chart.font.color)
         frame.chart.has_title = bool(heading)
@@ -46,7 +43,9 @@ def chart_piece(chart: Chart, heading: str = "") -> Piece:
 
 
 def _name(title: Any, text: str, room: float, is_bold: bool = False) -> None:
-    write(title.text_frame, [Line([Run(clipped(text, 0.8 * room / SMALLEST), QUIET, is_bold)], align="ctr")])
+    write(
+        title.text_frame, [Line([TextRun(clipped(text, 0.8 * room / SMALLEST), QUIET, is_bold)], align="ctr")]
+    )
 
 
 def _dress(axis: Any, title: str, room: float, has_grid: bool) -> None:
@@ -106,8 +105,12 @@ def _scatter(shapes: Shapes, chart: Chart, area: Area) -> Any:
         at = (float(mark.at),) * 2
         x, y = (at, (min(ys), max(ys))) if mark.axis == "x" else ((min(xs), max(xs)), at)
         strokes.append(Stroke("mark", x, y, "muted", mark.label))
-    frame = shapes.add_chart(XL_CHART_TYPE.XY_SCATTER, *area.lengths, _plotted(tuple(strokes)))
+    frame = shapes.add_chart(XL_CHART_TYPE.XY_SCATTER, *area.lengths, chart_data.points(strokes))
     drawn, is_dated = frame.chart, chart.x_kind == "date"
+    are_few = sum(len(each.x) for each in strokes if each.kind == "dots") <= _FEW_POINTS
+    for series, stroke in zip(drawn.series, strokes, strict=True):
+        _style(series, stroke, are_few)
+    _legend(drawn, strokes)
     _dress(drawn.category_axis, chart.x_title, area.width, has_grid=False)
     _dress(drawn.value_axis, chart.y_title, area.height, has_grid=True)
     across = area.width / (150 if is_dated else 40 if chart.x_kind == "whole" and max(xs) < 100 else 75)
@@ -116,28 +119,6 @@ def _scatter(shapes: Shapes, chart: Chart, area: Area) -> Any:
     if is_dated:
         drawn.category_axis.tick_labels.number_format = "yyyy-mm-dd"
     return frame
-
-
-class _Plot(NamedTuple):
-    """What python-pptx asks of a chart's data."""
-
-    xml: bytes
-    xlsx_blob: bytes
-
-    def xml_bytes(self, _: XL_CHART_TYPE) -> bytes:
-        return self.xml
-
-
-@lru_cache(4)  # the steps of a tree show the same points, in charts of different sizes
-def _plotted(strokes: tuple[Stroke, ...]) -> _Plot:
-    data = chart_data.points(strokes)
-    space = parse_xml(data.xml_bytes(XL_CHART_TYPE.XY_SCATTER))
-    drawn: Any = DrawnChart(space, None)  # type: ignore[no-untyped-call]
-    are_few = sum(len(each.x) for each in strokes if each.kind == "dots") <= _FEW_POINTS
-    for series, stroke in zip(drawn.series, strokes, strict=True):
-        _style(series, stroke, are_few)
-    _legend(drawn, strokes)
-    return _Plot(serialize_part_xml(space), data.xlsx_blob)
 
 
 def _style(series: Any, stroke: Stroke, are_few: bool) -> None:
@@ -172,4 +153,4 @@ def _legend(drawn: Any, strokes: Sequence[Stroke]) -> None:
             hidden = (
                 f'<c:legendEntry {nsdecls("c")}><c:idx val="{place}"/><c:delete val="1"/></c:legendEntry>'
             )
-            drawn.legend._element.insert(1, parse_xml(hidden))
+            drawn.element.xpath(".//c:legend")[0].insert(1, parse_xml(hidden))

@@ -11,17 +11,17 @@ from pptx.util import Pt
 from gbdt_app.exports.pptx import geometry
 from gbdt_app.exports.pptx.flow import Flow, paginate
 from gbdt_app.exports.pptx.geometry import Piece
-from gbdt_app.exports.pptx.panes import Cells, Panes
+from gbdt_app.exports.pptx.panes import Panes
 from gbdt_app.exports.pptx.prose import Prose, line_of
 from gbdt_app.exports.pptx.stage import draw_stage
-from gbdt_app.exports.pptx.text import Line, Run, clipped, legal, text_piece, write
+from gbdt_app.exports.pptx.text import Line, TextRun, clipped, legal, text_piece, write
 from gbdt_app.exports.pptx.theme import ACCENT, COVER_SIZE, SMALLEST, TITLE_SIZE, empty_deck
-from gbdt_app.lesson.blocks import Beside, Block, Formula, Step, Text
-from gbdt_app.lesson.cover import cover, cover_settings
+from gbdt_app.lesson.blocks import Beside, Block, Formula, Section, Text
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.maths.printing import as_text
 from gbdt_app.lesson.outline import Place
-from gbdt_app.lesson.printing import as_text
-from gbdt_app.lesson.whys.split import gain_working
+from gbdt_app.lesson.steps.cover import cover, cover_settings
+from gbdt_app.lesson.steps.paper import printed_working
 
 _LANGUAGE_TAGS = {"en": "en-GB", "zh-Hant": "zh-TW", "zh-Hans": "zh-CN"}
 _LEAD_SIZE, _LEAD_HEIGHT = 16, 40
@@ -30,14 +30,13 @@ _LEAD_SIZE, _LEAD_HEIGHT = 16, 40
 class Deck:
     def __init__(self, lesson: Lesson) -> None:
         self._lesson, self._t, self._file = lesson, lesson.t, empty_deck()
-        self._cells = Cells(lesson)
 
     def add_cover(self, rounds: Sequence[int]) -> None:
         front, slide = cover(self._lesson, rounds), self._file.slides.add_slide(self._file.slide_layouts[0])
         title, lead = slide.placeholders
         title.text = self._file.core_properties.title = clipped(front.title, 36)
         title.text_frame.paragraphs[0].runs[0].font.size = Pt(COVER_SIZE)
-        said = [Line([Run(clipped(sentence, 80))], 18, space=6) for sentence in front.sentences]
+        said = [Line([TextRun(clipped(sentence, 80))], 18, space=6) for sentence in front.sentences]
         frame = lead.text_frame
         frame.word_wrap, frame.auto_size, frame.vertical_anchor = True, MSO_AUTO_SIZE.NONE, MSO_ANCHOR.MIDDLE
         frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = 0
@@ -46,36 +45,37 @@ class Deck:
         Flow(self._t, 18).fill(settings, geometry.COVER_BODY)[0].draw(slide.shapes, geometry.COVER_BODY)
         self._narrate(slide, front.sentences, settings)
 
-    def add_moment(self, place: Place) -> None:
-        lesson, moment = self._lesson, self._lesson.moment(place)
-        sentences, working = [*map(as_text, moment.sentences)], moment.working
-        told = working
-        if moment.cut is not None:  # the stage has a cut to drag here
-            split = lesson.replay(place).tree.splits[place.split]
-            told = gain_working(lesson, lesson.node(place, split.node), split.question)
-            working = [block for block in told if isinstance(block, Formula)]
-        kicker = self._t("stage.start") if place.stage == "start" else lesson.kicker(place)
-        slide, lead = self._slide(kicker, moment.title), self._lead(sentences)
+    def add_step(self, place: Place) -> None:
+        """Lays it out as the stage does, on one slide."""
+        lesson, step = self._lesson, self._lesson.step(place)
+        sentences, told = [*map(as_text, step.sentences)], printed_working(lesson, place, step)
+        working = told if step.cut is None else [block for block in told if isinstance(block, Formula)]
+        slide, lead = self._slide(lesson.kicker(place), step.title), self._lead(sentences)
         lead.draw(slide.shapes, geometry.BODY)
-        panes = Panes(lesson, self._cells, place, moment.picture)
-        draw_stage(slide.shapes, geometry.BODY.below(_LEAD_HEIGHT), panes, moment.stress, working)
+        draw_stage(
+            slide.shapes,
+            geometry.BODY.below(_LEAD_HEIGHT),
+            Panes(lesson, place, step.picture),
+            step.emphasis,
+            working,
+        )
         self._narrate(slide, sentences, told)
 
-    def add_step(self, step: Step) -> None:
-        """One that is laid out as on paper, over as many slides as it needs."""
-        lead = self._lead(step.sentences)
+    def add_section(self, section: Section) -> None:
+        """Lays it out as paper does, over as many slides as it needs."""
+        lead = self._lead(section.sentences)
         area = geometry.BODY.below(lead.height or 1)
-        pieces, left_out = paginate(step.blocks, self._t, area)
+        pieces, left_out = paginate(section.blocks, self._t, area)
         if left_out:
-            blocks = [block for block in step.blocks if not any(block is each for each in left_out)]
+            blocks = [block for block in section.blocks if not any(block is each for each in left_out)]
             pieces, _ = paginate([*blocks, Text(self._t("deck.see_notes"), "caption")], self._t, area)
         for place, piece in enumerate(pieces):
             slide = self._slide(
-                step.kicker, self._t("deck.continued", title=step.title) if place else step.title
+                section.kicker, self._t("deck.continued", title=section.title) if place else section.title
             )
             lead.draw(slide.shapes, geometry.BODY)
             piece.draw(slide.shapes, area)
-            self._narrate(slide, step.sentences, step.blocks)
+            self._narrate(slide, section.sentences, section.blocks)
 
     def content(self) -> bytes:
         about, tag = self._file.core_properties, _LANGUAGE_TAGS[self._t.language]
@@ -91,14 +91,14 @@ class Deck:
     def _slide(self, kicker: str, title: str) -> Any:
         slide, area = self._file.slides.add_slide(self._file.slide_layouts[1]), geometry.KICKER
         slide.shapes.title.text = clipped(title, 0.9 * geometry.TITLE.width / TITLE_SIZE)
-        text_piece([Line([Run(clipped(kicker, 55), ACCENT, True)])], area.width).draw(slide.shapes, area)
+        text_piece([Line([TextRun(clipped(kicker, 55), ACCENT, True)])], area.width).draw(slide.shapes, area)
         return slide
 
     def _lead(self, sentences: Sequence[str]) -> Piece:
         """As many whole sentences as fit on two lines."""
         for count in range(len(sentences), 0, -1):
             for size in (_LEAD_SIZE, SMALLEST):
-                line = Line([Run(legal(self._t.sentences(sentences[:count])))], size)
+                line = Line([TextRun(legal(self._t.sentences(sentences[:count])))], size)
                 if (lead := text_piece([line], geometry.BODY.width)).height <= _LEAD_HEIGHT:
                     return lead
         return text_piece([], geometry.BODY.width)

@@ -8,7 +8,6 @@ from gbdt_app.exports.pptx.geometry import GAP, Area, Piece, Shapes
 from gbdt_app.exports.pptx.prose import Prose, line_of
 from gbdt_app.exports.pptx.tables import least_width, table_piece
 from gbdt_app.exports.pptx.text import text_piece
-from gbdt_app.exports.pptx.tree_layout import Layouts
 from gbdt_app.exports.pptx.trees import diagram_piece
 from gbdt_app.lesson.blocks import Beside, Block, Chart, Diagram, Grid
 from gbdt_app.locales import Translator
@@ -57,7 +56,7 @@ class Flow(NamedTuple):
             case Grid():
                 return table_piece(block, self.t, room.width, room.height, self.size)
             case Diagram():
-                return diagram_piece(block, self.t, room.width, room.height, Layouts())
+                return diagram_piece(block, self.t, room.width, room.height)
             case Chart():
                 return chart_piece(block)
             case Beside():

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from gbdt_app.exports.pptx.text import Line, Run, legal, swatch
+from gbdt_app.exports.pptx.text import Line, TextRun, legal, swatch
 from gbdt_app.exports.pptx.theme import ACCENT, QUIET, SMALLEST
 from gbdt_app.lesson.blocks import Answer, Exp, Formula, Fraction, Part, Sentence, Shares, Tally, Term, Text
-from gbdt_app.lesson.printing import as_text
+from gbdt_app.lesson.maths.printing import as_text
 
 Prose = Text | Sentence | Formula | Tally | Shares
 _LOOSE_BEFORE = re.compile(r"(^|[=≈+−] |\()$")
@@ -17,10 +17,10 @@ _BRACKETED = re.compile(r"\([^()]*\)")
 
 
 def line_of(block: Prose, size: int) -> Line:
-    runs: list[Run]
+    runs: list[TextRun]
     match block:
         case Formula():
-            runs = [*[Run(f"{legal(block.label)}   ", QUIET)] * bool(block.label), *runs_of(block.parts)]
+            runs = [*[TextRun(f"{legal(block.label)}   ", QUIET)] * bool(block.label), *runs_of(block.parts)]
             runs = [run._replace(text=_TIED.sub(_tie, run.text)) for run in runs]
         case Tally():
             runs = [
@@ -28,13 +28,15 @@ def line_of(block: Prose, size: int) -> Line:
                 for row, colour, parts in block.items
                 for run in (
                     swatch(colour),
-                    Run(f"#{row}\N{NO-BREAK SPACE}", QUIET),
+                    TextRun(f"#{row}\N{NO-BREAK SPACE}", QUIET),
                     *runs_of([*parts, "   "]),
                 )
             ]
             runs += runs_of([block.more])
         case Shares():
-            runs = [run for tag, n in block.parts for run in (swatch(tag.colour), Run(f"{tag.text}: {n}   "))]
+            runs = [
+                run for tag, n in block.parts for run in (swatch(tag.colour), TextRun(f"{tag.text}: {n}   "))
+            ]
         case _:
             runs = runs_of(block.parts if isinstance(block, Sentence) else [block.text])
             if block.tone in ("heading", "verdict"):
@@ -44,22 +46,22 @@ def line_of(block: Prose, size: int) -> Line:
     return Line(runs, size, space=size // 3)
 
 
-def runs_of(parts: Sequence[Part]) -> list[Run]:
+def runs_of(parts: Sequence[Part]) -> list[TextRun]:
     """A fraction goes on one line, in brackets wherever it could be misread without them."""
-    runs: list[Run] = []
+    runs: list[TextRun] = []
     for place, part in enumerate(parts):
         match part:
             case Fraction():
-                flat = [*_side(part.top, " "), Run(" / "), *_side(part.bottom, " ×/")]
+                flat = [*_side(part.top, " "), TextRun(" / "), *_side(part.bottom, " ×/")]
                 following = as_text(parts[place + 1 :])
                 is_loose = _LOOSE_BEFORE.search(_text(runs[-2:])) and _LOOSE_AFTER.match(following)
-                runs += flat if is_loose else [Run("("), *flat, Run(")")]
+                runs += flat if is_loose else [TextRun("("), *flat, TextRun(")")]
             case Exp():
-                runs += [Run("e^("), *runs_of(part.power), Run(")")]  # raised, it would be too small
+                runs += [TextRun("e^("), *runs_of(part.power), TextRun(")")]  # raised, it would be too small
             case Answer():
                 runs += [run._replace(ink=ACCENT, is_bold=True) for run in runs_of(part.parts)]
             case _:
-                runs.append(Run(legal(part.text if isinstance(part, Term) else part)))
+                runs.append(TextRun(legal(part.text if isinstance(part, Term) else part)))
     return list(_joined(runs))
 
 
@@ -67,19 +69,19 @@ def _tie(match: re.Match[str]) -> str:
     return match[0].replace(" ", "\N{NO-BREAK SPACE}")
 
 
-def _side(parts: Sequence[Part], signs: str) -> list[Run]:
+def _side(parts: Sequence[Part], signs: str) -> list[TextRun]:
     runs = runs_of(parts)
     outside = _text(runs)
     while _BRACKETED.search(outside):
         outside = _BRACKETED.sub("", outside)
-    return [Run("("), *runs, Run(")")] if set(signs) & set(outside) else runs
+    return [TextRun("("), *runs, TextRun(")")] if set(signs) & set(outside) else runs
 
 
-def _text(runs: Iterable[Run]) -> str:
+def _text(runs: Iterable[TextRun]) -> str:
     return "".join(run.text for run in runs)
 
 
-def _joined(runs: list[Run]) -> Iterator[Run]:
+def _joined(runs: list[TextRun]) -> Iterator[TextRun]:
     for _, alike in groupby(runs, lambda run: run[1:]):
         first, *rest = alike
         yield first._replace(text=_text([first, *rest]))

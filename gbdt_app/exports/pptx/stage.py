@@ -12,10 +12,9 @@ from gbdt_app.exports.pptx.shapes import add_box
 from gbdt_app.exports.pptx.tables import least_width, table_piece
 from gbdt_app.exports.pptx.text import LEADING, height_of, paragraphs
 from gbdt_app.exports.pptx.theme import PANEL, SMALLEST
-from gbdt_app.exports.pptx.tree_layout import Layouts
 from gbdt_app.exports.pptx.trees import diagram_piece
 from gbdt_app.lesson.blocks import Block, Formula, Text
-from gbdt_app.lesson.moment import Pane
+from gbdt_app.lesson.step import Pane
 from gbdt_app.locales import Translator
 
 _LEFT, _WIDE_LEFT, _WIDEST_LEFT = 410, 480, 560
@@ -24,15 +23,15 @@ _MOST_ROWS, _FEW_ROWS, _MOST_FEATURES = 14, 6, 6
 _PADDING = (12, 8)
 
 
-def draw_stage(shapes: Shapes, area: Area, panes: Panes, stress: Pane, blocks: Sequence[Block]) -> None:
+def draw_stage(shapes: Shapes, area: Area, panes: Panes, emphasis: Pane, blocks: Sequence[Block]) -> None:
     """A tree that the step is about takes the whole width before any of it is folded away."""
-    t, diagram, layouts = panes.lesson.t, panes.tree(), Layouts()
+    t, diagram = panes.lesson.t, panes.tree()
 
     @cache
     def tree_in(side: Area) -> tuple[Piece | None, list[Piece]]:
         working = _working(blocks, t, side.width)
         room = side.below(stacked(working).height).height
-        return diagram_piece(diagram, t, side.width, room, layouts) if diagram else None, working
+        return diagram_piece(diagram, t, side.width, room) if diagram else None, working
 
     for features in ([] if panes.picture.asked is None else [panes.picture.asked], []):
         needed = least_width(panes.table(_MOST_ROWS, features), SMALLEST) + 1
@@ -40,14 +39,14 @@ def draw_stage(shapes: Shapes, area: Area, panes: Panes, stress: Pane, blocks: S
         tree, working = tree_in(right)
         if tree and not tree.is_cut:
             break
-    if stress == "tree" and (tree is None or tree.is_cut) and (wide := tree_in(area))[0]:
+    if emphasis == "tree" and (tree is None or tree.is_cut) and (wide := tree_in(area))[0]:
         stacked([wide[0], *wide[1]]).draw(shapes, area)
         return
     chart = chart_piece(*panes.chart())._replace(height=_LOWEST_CHART)
     stacked([tree or chart, *working]).draw(shapes, right)
     table, is_whole = _table(panes, left.below(chart.height), (SMALLEST,))
     # A table that can be worked by hand is worth more than a chart that the step is not about.
-    if tree and (is_whole or stress == "chart" or panes.lesson.rows.count > _MOST_ROWS):
+    if tree and (is_whole or emphasis == "chart" or panes.lesson.rows.count > _MOST_ROWS):
         stacked([*table, chart]).draw(shapes, left)
     else:
         table, _ = _table(panes, left, (18, 16, SMALLEST))

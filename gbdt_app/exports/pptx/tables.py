@@ -7,7 +7,16 @@ from typing import NamedTuple
 from gbdt_app.exports.pptx.geometry import Area, Piece, Shapes
 from gbdt_app.exports.pptx.prose import runs_of
 from gbdt_app.exports.pptx.shapes import add_table, cell_xml
-from gbdt_app.exports.pptx.text import LEADING, Line, Run, clipped, height_of, paragraphs, swatch, text_piece
+from gbdt_app.exports.pptx.text import (
+    LEADING,
+    Line,
+    TextRun,
+    clipped,
+    height_of,
+    paragraphs,
+    swatch,
+    text_piece,
+)
 from gbdt_app.exports.pptx.theme import PANEL, QUIET, RULE, TEXT, Ink
 from gbdt_app.lesson.blocks import Answer, Cell, Grid, Tagged
 from gbdt_app.locales import Translator
@@ -27,10 +36,12 @@ def _line(cell: Cell, size: int, is_words: bool, ink: Ink, is_header: bool = Fal
     if isinstance(cell, Answer):
         runs = runs_of([cell])
     elif isinstance(cell, Tagged):
-        runs = [swatch(cell.colour), Run(clipped(cell.text, _WIDEST_NAME), ink)]
+        runs = [swatch(cell.colour), TextRun(clipped(cell.text, _WIDEST_NAME), ink)]
     else:
         cell = cell.replace(" ≈", "\N{NO-BREAK SPACE}≈")
-        runs = [Run(clipped(cell, _WIDEST_WORDS if is_words or is_header else _WIDEST_NAME), ink, is_header)]
+        runs = [
+            TextRun(clipped(cell, _WIDEST_WORDS if is_words or is_header else _WIDEST_NAME), ink, is_header)
+        ]
     return Line(runs, size, "l" if is_words else "ctr")
 
 
@@ -76,7 +87,7 @@ def table_piece(
     heights = [2 * _DOWN + each for each in (head, *[size * LEADING] * len(grid.rows))]
     for count in range(len(grid.rows), min(len(grid.rows), 3) - 1, -1):
         said = _caption(grid, t, count, len(widths))
-        caption = text_piece([Line([Run(said, QUIET)])] * bool(said), width)
+        caption = text_piece([Line([TextRun(said, QUIET)])] * bool(said), width)
         if (height := sum(heights[: count + 1]) + _DOWN) + caption.height <= room:
             break
     else:

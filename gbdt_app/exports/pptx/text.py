@@ -7,8 +7,8 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 from xml.sax.saxutils import escape
 
-from pptx.oxml import parse_xml
-from pptx.oxml.ns import nsdecls
+from pptx.enum.text import PP_ALIGN
+from pptx.util import Pt
 
 from gbdt_app.exports.pptx.geometry import Area, Piece, Shapes
 from gbdt_app.exports.pptx.shapes import add_text
@@ -25,7 +25,7 @@ _WORD = re.compile(r"[^ \u2e80-\uffef]+[，。、；：？）]* *|.[，。、；
 _LONGEST = 2000  # characters
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     text: str
     ink: Ink = TEXT
     is_bold: bool = False
@@ -34,7 +34,7 @@ class Run(NamedTuple):
 class Line(NamedTuple):
     """A paragraph."""
 
-    runs: Sequence[Run]
+    runs: Sequence[TextRun]
     size: int = SMALLEST
     align: str = "l"
     space: int = 0  # above it, unless it comes first
@@ -102,9 +102,9 @@ def clipped(text: str, ems: float) -> str:
     return next((each for each in halves if em_width(each) <= ems), "…")
 
 
-def swatch(colour: Colour) -> Run:
+def swatch(colour: Colour) -> TextRun:
     shape = SWATCHES[colour % len(SWATCHES) if isinstance(colour, int) else 1]
-    return Run(f"{shape}\N{NO-BREAK SPACE}", ink_of(colour))
+    return TextRun(f"{shape}\N{NO-BREAK SPACE}", ink_of(colour))
 
 
 def height_of(lines: Sequence[Line], width: float) -> float:
@@ -123,15 +123,21 @@ def _line_xml(line: Line, space: int) -> str:
     return f'<a:p><a:pPr algn="{line.align}">{spacing}</a:pPr>{runs}<a:endParaRPr sz="{line.size}00"/></a:p>'
 
 
-def _run_xml(run: Run, size: int) -> str:
+def _run_xml(run: TextRun, size: int) -> str:
     look = f'sz="{size}00" b="{run.is_bold:d}"'
     return f"<a:r><a:rPr {look}>{run.ink.xml}</a:rPr><a:t>{escape(legal(run.text))}</a:t></a:r>"
 
 
 def write(frame: Any, lines: Sequence[Line]) -> None:
-    """Into a frame that python-pptx has made."""
-    frame._txBody.clear_content()
-    frame._txBody.extend(parse_xml(f"<a:txBody {nsdecls('a')}>{paragraphs(lines)}</a:txBody>"))
+    """Fills a text frame that python-pptx has made, such as a chart's title."""
+    for place, line in enumerate(lines):
+        paragraph = frame.add_paragraph() if place else frame.paragraphs[0]
+        paragraph.alignment, paragraph.line_spacing = PP_ALIGN.from_xml(line.align), Pt(LEADING * line.size)
+        paragraph.space_before = Pt(line.space if place else 0)
+        for run in line.runs:
+            added = paragraph.add_run()
+            added.text, added.font.size, added.font.bold = legal(run.text), Pt(line.size), run.is_bold
+            run.ink.paint(added.font.color)
 
 
 def text_piece(lines: Iterable[Line], width: float) -> Piece:

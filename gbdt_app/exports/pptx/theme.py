@@ -1,8 +1,5 @@
 """An empty deck. Slides name only its theme's colours and fonts, so they take on any deck they go into."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,7 +7,6 @@ from jinja2 import Template
 from pptx import Presentation
 from pptx.enum.dml import MSO_THEME_COLOR
 from pptx.opc.constants import RELATIONSHIP_TYPE
-from pptx.opc.packuri import PackURI
 from pptx.util import Pt
 
 from gbdt_app.exports.pptx.geometry import BODY, COVER_LEAD, COVER_TITLE, HEIGHT, TITLE, WIDTH, Area
@@ -81,19 +77,7 @@ def empty_deck() -> Any:
     title[-1].attrib.update({"sz": f"{TITLE_SIZE}00", "b": "1"})
     for small in master.element.xpath(f".//a:defRPr[@sz < {SMALLEST}00]"):
         small.set("sz", f"{SMALLEST}00")
-    _count_parts(deck.part.package)
     return deck
-
-
-def _count_parts(package: Any) -> None:
-    """python-pptx would walk the whole deck to name each new chart and page of notes."""
-    taken = {part.partname for part in package.iter_parts()}
-    counts = defaultdict[str, Iterator[int]](lambda: count(1))
-
-    def next_partname(pattern: str) -> PackURI:
-        return PackURI(next(pattern % n for n in counts[pattern] if pattern % n not in taken))
-
-    package.next_partname = next_partname
 
 
 def _arrange(layout: Any, areas: list[Area]) -> None:

@@ -4,9 +4,16 @@ from typing import NamedTuple
 
 from gbdt_app.exports.pptx.geometry import Area, Piece, Shapes
 from gbdt_app.exports.pptx.shapes import Drawn, Edge, add_box, add_connector, add_text
-from gbdt_app.exports.pptx.text import LEADING, Line, Run, paragraphs, text_piece
+from gbdt_app.exports.pptx.text import LEADING, Line, TextRun, paragraphs, text_piece
 from gbdt_app.exports.pptx.theme import ACCENT, PANEL, PAPER, QUIET, RULE, SMALLEST, ink_of
-from gbdt_app.exports.pptx.tree_layout import PADDING, Layouts, Placed, boxes_in, extent, folded, lines_in
+from gbdt_app.exports.pptx.tree_layout import (
+    PADDING,
+    Placed,
+    boxes_in,
+    extent,
+    lay_out,
+    lines_in,
+)
 from gbdt_app.lesson.blocks import Box, Diagram
 from gbdt_app.locales import Translator
 
@@ -15,36 +22,34 @@ _LARGER_SIZES = (20, 18, 16)
 
 
 def _sign(text: str) -> Line:
-    return Line([Run(text)], align="ctr")
+    return Line([TextRun(text)], align="ctr")
 
 
-def _extent(item: Box | str, layouts: Layouts) -> Area:
+def _extent(item: Box | str) -> Area:
     if isinstance(item, Box):
-        return extent(layouts.of(item))
+        return extent(lay_out(item))
     return Area(0, 0, _sign(item).width + _AROUND_SIGN, 2 * SMALLEST * LEADING)
 
 
-def diagram_piece(
-    diagram: Diagram, t: Translator, width: float, room: float, layouts: Layouts
-) -> Piece | None:
+def diagram_piece(diagram: Diagram, t: Translator, width: float, room: float) -> Piece | None:
     items = list(diagram.items)
     while True:
         is_cut = any(
             box.kind == "folded" for item in items if isinstance(item, Box) for box in boxes_in(item)
         )
-        caption = text_piece([Line([Run(t("deck.folded"), QUIET)], align="ctr")] * is_cut, width)
-        extents = [_extent(item, layouts) for item in items]
+        caption = text_piece([Line([TextRun(t("deck.folded"), QUIET)], align="ctr")] * is_cut, width)
+        extents = [_extent(item) for item in items]
         across, height = sum(each.width for each in extents), max(each.height for each in extents)
         is_tall = height + caption.height + PADDING[1] * is_cut > room
         if across <= width and not is_tall:
             break
-        smaller = {
-            n: box for n, item in enumerate(items) if isinstance(item, Box) and (box := folded(item, t))
+        foldable = {
+            n: item.narrower for n, item in enumerate(items) if isinstance(item, Box) and item.narrower
         }
-        if not smaller:
+        if not foldable:
             return None
-        largest = max(smaller, key=lambda n: extents[n].height if is_tall else extents[n].width)
-        items[largest] = smaller[largest]
+        largest = max(foldable, key=lambda n: extents[n].height if is_tall else extents[n].width)
+        items[largest] = foldable[largest]()
     needed = height + caption.height + PADDING[1] * is_cut
 
     def draw(shapes: Shapes, area: Area) -> None:
@@ -56,7 +61,7 @@ def diagram_piece(
         for item, own in zip(items, extents, strict=True):
             canvas = _Canvas(shapes, left - own.left * scale, top, scale)
             if isinstance(item, Box):
-                canvas.add_tree(layouts.of(item))
+                canvas.add_tree(lay_out(item))
             else:
                 canvas.add_text(own, _sign(item))
             left += own.width * scale

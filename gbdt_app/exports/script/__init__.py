@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from gbdt_app.exports.job import Job
-from gbdt_app.exports.script.libraries import FLOAT32_SAFE, LIBRARIES
+from gbdt_app.exports.request import ExportRequest
+from gbdt_app.exports.script.library import FLOAT32_SAFE, LibraryScript
+from gbdt_app.lesson.chapters import method_class_in
 from gbdt_engine import InputError
 from gbdt_engine._inspect import Feature, Floats, Trace, label_text
 
@@ -21,29 +22,24 @@ MOST_LITERAL_CELLS = 20_000  # Python needs about a kilobyte to compile each, so
 _LINE_WIDTH = 100
 
 
-def check(job: Job) -> None:
+def check(request: ExportRequest) -> None:
     """Refuses a table that the library could not take."""
-    data, limit = job.lesson.data, LIBRARIES[job.lesson.chapter.library].largest_target
+    data, limit = request.lesson.data, _script_class(request).largest_target
     width = sum(len(feature.categories) or 1 for feature in data.features)
     if len(data.observed) * width > MAX_ENCODED_CELLS:
         widest = max(data.features, key=lambda feature: len(feature.categories))
         raise InputError("script_too_many_categories", column=widest.name, count=len(widest.categories))
-    if max(np.abs(data.observed).max(), np.abs(job.lesson.trace.start).max()) > limit:
+    if max(np.abs(data.observed).max(), np.abs(request.lesson.trace.start).max()) > limit:
         raise InputError("script_target_too_large", column=data.target, limit=limit)
-    if job.lesson.trace.stopped_by == "chance" and job.lesson.outline.round_count == 1:
+    if request.lesson.trace.stopped_by == "chance" and request.lesson.outline.round_count == 1:
         raise InputError("script_no_better_than_chance")
 
 
-def write(job: Job) -> bytes:
-    check(job)
-    lesson, data, name, new_cells = (
-        job.lesson,
-        job.lesson.data,
-        job.lesson.chapter.library,
-        job.project.new_cells(),
-    )
-    values = np.hstack([data.values, data.encode(job.project.frame_of(new_cells))])
-    library = LIBRARIES[name](lesson)
+def write(request: ExportRequest) -> bytes:
+    check(request)
+    lesson, data, new_cells = request.lesson, request.lesson.data, request.project.new_cells()
+    values = np.hstack([data.values, data.encode(request.project.frame_of(new_cells))])
+    library = _script_class(request)(lesson)
     fields = {
         "start": lesson.settings.base_prediction,
         "rounds": lesson.outline.round_count,
@@ -60,16 +56,22 @@ def write(job: Job) -> bytes:
     }
     script = (
         _templates()
-        .get_template(f"{name}.py.jinja")
-        .render(fields, t=job.t, data=data, settings=lesson.settings, name=library.package, library=library)
+        .get_template(library.template)
+        .render(
+            fields, t=request.t, data=data, settings=lesson.settings, name=library.package, library=library
+        )
     )
     return script.encode()
+
+
+def _script_class(request: ExportRequest) -> type[LibraryScript]:
+    return method_class_in("script", request.lesson.settings.method, LibraryScript)
 
 
 @cache
 def _templates() -> Environment:
     templates = Environment(
-        loader=PackageLoader(__name__, ""),
+        loader=PackageLoader("gbdt_app", ""),
         trim_blocks=True,
         keep_trailing_newline=True,
         undefined=StrictUndefined,

@@ -8,39 +8,35 @@ import io
 
 import xlsxwriter
 
-from gbdt_app.exports.job import Job
-from gbdt_app.exports.workbook.adaboost import AdaBoostBlock
+from gbdt_app.exports.request import ExportRequest
 from gbdt_app.exports.workbook.block import Carried, RoundBlock
-from gbdt_app.exports.workbook.boosting import BoostingBlock
 from gbdt_app.exports.workbook.cells import Book
 from gbdt_app.exports.workbook.plan import Plan
-from gbdt_app.exports.workbook.routing import Router
+from gbdt_app.exports.workbook.routing import LeafFormulas
 from gbdt_app.exports.workbook.start import StartSheet
 from gbdt_app.exports.workbook.table import TableSheet
+from gbdt_app.lesson.chapters import method_class_in
 from gbdt_app.progress import counted, stretch
-from gbdt_engine import InputError
 
-_FILLING = 0.5  # of the time; saving takes the rest
-_BLOCKS: dict[str, type[RoundBlock]] = {
-    "classic": BoostingBlock,
-    "xgboost": BoostingBlock,
-    "adaboost": AdaBoostBlock,
-}
+_FILLING = 0.7  # the share of the time that filling the sheets takes. Saving takes the rest
 
 
-def check(job: Job) -> None:
-    _plan(job)
+def check(request: ExportRequest) -> None:
+    _plan(request)
 
 
-def _plan(job: Job) -> Plan:
-    if job.lesson.settings.method not in _BLOCKS:
-        raise InputError("workbook_no_forest")
-    return Plan(job.project, job.lesson, None if job.is_brief else job.rounds)
+def _block_class(request: ExportRequest) -> type[RoundBlock]:
+    return method_class_in("workbook", request.lesson.settings.method, RoundBlock)
 
 
-def write(job: Job) -> bytes:
+def _plan(request: ExportRequest) -> Plan:
+    _block_class(request)
+    return Plan(request.project, request.lesson, None if request.is_brief else request.rounds)
+
+
+def write(request: ExportRequest) -> bytes:
     """Each of the job's rounds gets a sheet."""
-    plan, trace, t = _plan(job), job.lesson.trace, job.lesson.t
+    plan, trace, t = _plan(request), request.lesson.trace, request.lesson.t
     output = io.BytesIO()
     file = xlsxwriter.Workbook(output, {"in_memory": True})
     book = Book(file, trace.settings.decimals, float(abs(trace.data.observed).max()))
@@ -49,13 +45,13 @@ def write(job: Job) -> bytes:
     table = TableSheet(book.sheet(t("workbook.sheet.table")), plan, t, start.class_cell)
     own_sheets = {number: book.sheet(t("workbook.sheet.round", number=number)) for number in plan.picked}
     shared_sheet = book.sheet(t("workbook.sheet.other_rounds")) if plan.carried_live else None
-    router = Router(book, table, plan, t)
+    router = LeafFormulas(book, table, plan, t)
 
     with stretch(0, table_share := _FILLING / (1 + 2 * len(plan.written))):
         table.write()
         start.write(table)
     carried: dict[int, Carried] = {0: start.carried}
-    next_free_row, block_of = 0, _BLOCKS[trace.settings.method]
+    next_free_row, block_of = 0, _block_class(request)
     with stretch(table_share, _FILLING):
         for number in counted(plan.written):
             if shared_sheet and number not in own_sheets:

@@ -8,8 +8,8 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
-from gbdt_app.exports.workbook.cells import COLUMN_WIDTH, Sheet, address, column_range
-from gbdt_app.exports.workbook.routing import Router
+from gbdt_app.exports.workbook.cells import COLUMN_WIDTH, SheetWriter, address, column_range
+from gbdt_app.exports.workbook.routing import LeafFormulas
 from gbdt_app.exports.workbook.table import TableSheet, write_row_numbers
 from gbdt_app.progress import report
 from gbdt_engine._inspect import Floats, Tree, leaf_letters, route
@@ -30,7 +30,9 @@ class RoundBlock(ABC):
     rows_heading: int
     lines: range
 
-    def __init__(self, sheet: Sheet, top: int, number: int, table: TableSheet, router: Router) -> None:
+    def __init__(
+        self, sheet: SheetWriter, top: int, number: int, table: TableSheet, router: LeafFormulas
+    ) -> None:
         self.sheet, self.top, self.number, self.table, self.router = sheet, top, number, table, router
         self.plan, self.t = table.plan, table.t
         self.figures, self.owners = self.plan.lesson.figures, self.plan.lesson.target.owners

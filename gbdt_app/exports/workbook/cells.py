@@ -2,13 +2,10 @@
 
 import math
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
-from xml.sax.saxutils import escape
+from typing import Any
 
 from xlsxwriter.utility import quote_sheetname, xl_col_to_name
-from xlsxwriter.worksheet import Worksheet
 
-from gbdt_app.progress import report
 from gbdt_app.render.plain import text_width
 
 COLUMN_WIDTH = 13
@@ -37,7 +34,6 @@ _EXACT_DECIMALS = 4
 _SMALLEST_FIXED = 0.1
 _LINE_POINTS = 15
 _TALLEST_ROW_POINTS = 409
-_FORMULAS_A_REPORT = 500
 
 
 class Book:
@@ -51,10 +47,9 @@ class Book:
             "product": {"num_format": _number_format(shown if decimals is None else 2 * shown, 1)},
         }
         self._formats: dict[str, Any] = {}
-        self.formulas_kept = self._formulas_saved = 0
 
-    def sheet(self, name: str) -> "Sheet":
-        return Sheet(self, name)
+    def sheet(self, name: str) -> "SheetWriter":
+        return SheetWriter(self, name)
 
     def format(self, style: str) -> Any:
         if style not in self._formats:
@@ -62,49 +57,13 @@ class Book:
             self._formats[style] = self.file.add_format(merged)
         return self._formats[style]
 
-    def count_saved_formula(self) -> None:
-        self._formulas_saved += 1
-        if self._formulas_saved % _FORMULAS_A_REPORT == 0:
-            report(self._formulas_saved / self.formulas_kept)
 
-
-class _Formula(NamedTuple):
-    formula: str
-    format: Any
-    value: float | str
-
-
-class _Page(Worksheet):  # type: ignore[misc]
-    """XlsxWriter searches each formula for Excel's newer functions, which costs more than all the rest.
-
-    Ours have none, so they go straight into its table of cells, and from there into the file.
-    """
-
-    book: Book
-
-    def keep_formula(self, row: int, column: int, cell: _Formula) -> None:
-        if not self._check_dimensions(row, column):
-            self.table[row][column] = cell
-            self.book.formulas_kept += 1
-
-    def _write_cell(self, row: int, column: int, cell: Any) -> None:
-        if not isinstance(cell, _Formula):
-            super()._write_cell(row, column, cell)
-            return
-        formula, look, value = cell
-        kind, shown = (' t="str"', escape(value)) if isinstance(value, str) else ("", value)
-        start = f'<c r="{address(row, column)}" s="{look._get_xf_index()}"{kind}>'
-        self.fh.write(f"{start}<f>{escape(formula)}</f><v>{shown}</v></c>")
-        self.book.count_saved_formula()
-
-
-class Sheet:
+class SheetWriter:
     """Rows and columns count from 0."""
 
     def __init__(self, book: Book, name: str) -> None:
         self.book = book
-        self.page = book.file.add_worksheet(name, _Page)
-        self.page.book = book
+        self.page = book.file.add_worksheet(name)
         self.prefix = f"{quote_sheetname(name)}!"
         self.page.hide_gridlines(2)
         self.page.set_landscape()
@@ -129,7 +88,7 @@ class Sheet:
         self, row: int, column: int, formula: str, value: float | str, style: str = "cell figure"
     ) -> None:
         """`value` is what a previewer shows, since it calculates nothing."""
-        self.page.keep_formula(row, column, _Formula(formula, self.book.format(style), _cached(value)))
+        self.page.write_formula(row, column, f"={formula}", self.book.format(style), _cached(value))
 
     def array_formula(
         self, row: int, column: int, formula: str, value: float | str, style: str = "cell"

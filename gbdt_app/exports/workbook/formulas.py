@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gbdt_app.lesson.expressions import Expression, Figure, Literally, Operation, Ranked, Total, inputs
+from gbdt_app.lesson.maths.expressions import Constant, Expression, Figure, Operation, Ranked, Total, inputs
 from gbdt_engine._inspect import Trace
 
 _SUMS, _PRODUCTS = ("+", "−"), ("×", "/")
@@ -21,7 +21,7 @@ class FormulaWriter:
     def __call__(self, expression: Expression, *bracketed: str) -> str:
         if isinstance(expression, Figure):
             return expression.id.subject if expression.id.kind == "setting" else self._cell_of(expression)
-        if isinstance(expression, Literally):
+        if isinstance(expression, Constant):
             return expression.text
         assert isinstance(expression, Operation), "the sheet lays out each total"
         text = self._operation(expression)
@@ -81,7 +81,7 @@ class FormulaWriter:
     def _rounded(self, expression: Expression, decimals: int) -> str:
         """73 − 71.15 comes out as 1.8499999999999943, so float noise is cleared before rounding."""
         text = self(expression)
-        if isinstance(expression, Literally):
+        if isinstance(expression, Constant):
             return text
         # Neither a logarithm, a power of e nor a difference of probabilities lands on a half.
         if (

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gbdt_app.exports.workbook.cells import Book, Sheet, anchored
+from gbdt_app.exports.workbook.cells import Book, SheetWriter, anchored
 from gbdt_app.exports.workbook.plan import Plan
 from gbdt_app.exports.workbook.table import TableSheet, as_stored
 from gbdt_app.locales import Translator
@@ -17,7 +17,7 @@ _SAME_TO_15_DIGITS = 2e-14
 _LINE = "\0"  # stands for a line's number
 
 
-class Router:
+class LeafFormulas:
     """A category is compared with a cell, never with a literal, so that no user's text is in a formula."""
 
     def __init__(self, book: Book, table: TableSheet, plan: Plan, t: Translator) -> None:
@@ -90,7 +90,7 @@ class Router:
         return np.asarray(np.isclose(cells, threshold, rtol=_SAME_TO_15_DIGITS, atol=0) & ~is_plainly_equal)
 
     @cached_property
-    def _categories_sheet(self) -> Sheet:
+    def _categories_sheet(self) -> SheetWriter:
         sheet = self._book.sheet(self._t("workbook.sheet.categories"))
         sheet.page.set_column(0, 1, 32)
         sheet.text(0, 0, self._t("workbook.column.column"), "header")

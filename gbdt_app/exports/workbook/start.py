@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from gbdt_app.exports.workbook.cells import Sheet, address, anchored, column_range
+from gbdt_app.exports.workbook.cells import SheetWriter, address, anchored, column_range
 from gbdt_app.exports.workbook.formulas import FormulaWriter
 from gbdt_app.exports.workbook.plan import Plan
 from gbdt_app.exports.workbook.table import FIRST_SHOWN_SERIAL, TableSheet, as_stored
-from gbdt_app.lesson.expressions import Figure, inputs
-from gbdt_app.lesson.numbers import spans
+from gbdt_app.lesson.maths.expressions import Figure, inputs
+from gbdt_app.lesson.maths.numbers import spans
 from gbdt_app.locales import Translator
 from gbdt_engine._inspect import applies, label_text
 
@@ -17,7 +17,7 @@ _CERTAIN = 1 - 1e-14  # spreadsheets round 1 − p to 0 from about here
 
 
 class StartSheet:
-    def __init__(self, sheet: Sheet, plan: Plan, t: Translator) -> None:
+    def __init__(self, sheet: SheetWriter, plan: Plan, t: Translator) -> None:
         self.sheet, self.plan, self.t = sheet, plan, t
         self.data, self.settings = plan.data, plan.trace.settings
         figures = plan.lesson.figures
@@ -119,7 +119,7 @@ class StartSheet:
         yield self.plan.lesson.of_loss(
             "workbook." + ("best" if self.settings.base_prediction is None else "chosen")
         )
-        yield self.plan.lesson.of_loss(f"workbook.{self.settings.method}")
+        yield self.plan.lesson.of_loss("workbook.round")
         if self.settings.decimals is not None:
             yield self._note("by_hand", count=self.settings.decimals)
         if self.plan.trace.held_out.any() or self.settings.subsample < 1:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from xlsxwriter.utility import xl_col_to_name
 
-from gbdt_app.exports.workbook.cells import Sheet, address, column_range
+from gbdt_app.exports.workbook.cells import SheetWriter, address, column_range
 from gbdt_app.exports.workbook.plan import Plan
 from gbdt_app.locales import Translator
 from gbdt_app.render.plain import text_width
@@ -28,7 +28,9 @@ def as_stored(feature: Feature, numbers: Floats) -> Floats:
 class TableSheet:
     """Its columns: row number, features, target, y for each output, and whether the row is for training."""
 
-    def __init__(self, sheet: Sheet, plan: Plan, t: Translator, class_cell: Callable[[int], str]) -> None:
+    def __init__(
+        self, sheet: SheetWriter, plan: Plan, t: Translator, class_cell: Callable[[int], str]
+    ) -> None:
         self.sheet, self.plan, self.t, self.class_cell = sheet, plan, t, class_cell
         self._rows = range(1, plan.row_count + 1)
         self._target_column = len(plan.data.features) + 1
@@ -119,7 +121,7 @@ class TableSheet:
                 self.sheet.formula(row, self._observed_column + output, formula, observed, "cell")
 
 
-def write_row_numbers(sheet: Sheet, top: int, plan: Plan, t: Translator) -> None:
+def write_row_numbers(sheet: SheetWriter, top: int, plan: Plan, t: Translator) -> None:
     for row, number in enumerate(plan.data.row_numbers.tolist(), top):
         sheet.number(row, 0, number)
     sheet.text(top + plan.row_count, 0, t("workbook.new_row"), "cell result")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gbdt_app.lesson.numbers import given, percent, short
+from gbdt_app.lesson.maths.numbers import given, percent, short
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_app.project.examples.patterns import Recipe

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from gbdt_app.lesson.numbers import value_text
+from gbdt_app.lesson.maths.numbers import value_text
 from gbdt_app.lesson.rules import Rules
 from gbdt_app.locales.names import short_name
 from gbdt_engine._inspect import Floats, Indices, Kind, Tree

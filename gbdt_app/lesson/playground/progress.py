@@ -1,7 +1,7 @@
 """Whether a round helped, and when the rounds stop helping, read from the losses."""
 
-from gbdt_app.lesson.experiments import levels_off
-from gbdt_app.lesson.numbers import short
+from gbdt_app.lesson.maths.numbers import short
+from gbdt_app.lesson.playground.experiments import levels_off
 from gbdt_app.locales import Translator
 from gbdt_engine._inspect import Floats, Trace
 

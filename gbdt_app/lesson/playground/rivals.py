@@ -10,7 +10,7 @@ import pandas as pd
 
 from gbdt_app import progress
 from gbdt_app.lesson.blocks import Colour
-from gbdt_app.lesson.numbers import percent, short
+from gbdt_app.lesson.maths.numbers import percent, short
 from gbdt_app.lesson.playground.plane import Axis, Dots, Plane
 from gbdt_app.lesson.playground.shades import Key, Shades, shade
 from gbdt_app.lesson.rules import Rules

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gbdt_app.lesson.blocks import Colour
-from gbdt_app.lesson.numbers import given
+from gbdt_app.lesson.maths.numbers import given
 from gbdt_app.lesson.playground import progress
-from gbdt_app.lesson.playground.additions import ADDITIONS, Addition
+from gbdt_app.lesson.playground.painter import TreePainter, painter_of
 from gbdt_app.lesson.playground.plane import Axis, Dots, Plane, axis_over, round_numbers
 from gbdt_app.lesson.playground.regions import borders, regions
 from gbdt_app.lesson.playground.shades import Key, Shades
@@ -87,14 +87,14 @@ def rounds_on_show(trace: Trace) -> list[int]:
 def rounds_view(trace: Trace, plane: Plane, output: int, t: Translator) -> Rounds:
     target = TARGETS[trace.data.task.name](trace, t)
     shades = Shades(trace, target)
-    addition = ADDITIONS[trace.settings.method](trace, target, shades, output, t)
+    painter = painter_of(trace.settings.method)(trace, target, shades, output, t)
     numbers, dots, up = rounds_on_show(trace), plane.dots(output), plane.up(target.axis(output))
     mesh = plane.mesh(tree for trees in trace.rounds for tree in trees)
     is_line = not plane.is_map and not target.classes  # then a tree is drawn as steps among its rows
-    tree_ups = _heights_axes(addition, numbers) if is_line else {}
+    tree_ups = _heights_axes(painter, numbers) if is_line else {}
 
     def frame(number: int, scores: Floats) -> Frame:
-        sizes, own_shades, heights = addition.fitted(max(number, 1))  # at the start, what awaits tree 1
+        sizes, own_shades, heights = painter.fitted(max(number, 1))  # at the start, what awaits tree 1
         tree_up = tree_ups.get(number, up)
         # A class with no output of its own comes first.
         predictions = trace.probabilities(scores)[:, output - len(trace.start)]
@@ -104,9 +104,9 @@ def rounds_view(trace: Trace, plane: Plane, output: int, t: Translator) -> Round
             progress.change(trace, number, t),
             shades.of_scores(trace, scores)[: 0 if is_line else None],
             None if plane.is_map else up.place(predictions),
-            addition.title(number) if number else t("playground.awaits"),
+            painter.title(number) if number else t("playground.awaits"),
             tree_up,
-            _tree_picture(addition, number, plane, tree_up if is_line else None),
+            _tree_picture(painter, number, plane, tree_up if is_line else None),
             np.nan_to_num(100 * sizes[dots.rows], nan=_UNSEEN).round().astype(np.intp),
             None if own_shades is None else own_shades[dots.rows],
             tree_up.place(heights[dots.rows]) if is_line and heights is not None else None,
@@ -122,20 +122,20 @@ def rounds_view(trace: Trace, plane: Plane, output: int, t: Translator) -> Round
         shades.of_rows(dots.rows, plane.is_map),
         trace.held_out[dots.rows],
         shades.keys(plane.is_map),
-        addition.keys(),
-        addition.caption(is_line),
+        painter.keys(),
+        painter.caption(is_line),
         caveats(trace, plane, t),
         [frame(number, scores) for number, scores in staged if number in numbers],
         _losses(trace, t),
     )
 
 
-def _tree_picture(addition: Addition, number: int, plane: Plane, heights: Axis | None) -> TreePicture:
+def _tree_picture(painter: TreePainter, number: int, plane: Plane, heights: Axis | None) -> TreePicture:
     if number == 0:
         return TreePicture([], [], None)
-    mesh = plane.mesh([tree := addition.tree(number)])
+    mesh = plane.mesh([tree := painter.tree(number)])
     cells = route(tree.splits, mesh.values).reshape(len(mesh.up) - 1, -1)
-    leaves = {node: addition.leaf(number, node) for node in tree.leaves()}
+    leaves = {node: painter.leaf(number, node) for node in tree.leaves()}
     labels = {node: leaf.label for node, leaf in leaves.items()}
     pictures = [
         LeafPicture(rectangles, leaves[node].shade, labels[node], middle)
@@ -148,17 +148,17 @@ def _tree_picture(addition: Addition, number: int, plane: Plane, heights: Axis |
     )
 
 
-def _heights_axes(addition: Addition, numbers: Sequence[int]) -> dict[int, Axis]:
+def _heights_axes(painter: TreePainter, numbers: Sequence[int]) -> dict[int, Axis]:
     """By round, with 0 in the middle. None where the rows keep the target's heights."""
     axes, reach = {}, 0.0
     for number in numbers:
         grown = max(number, 1)
-        sizes, _, heights = addition.fitted(grown)
+        sizes, _, heights = painter.fitted(grown)
         if heights is not None:
-            added = [addition.leaf(grown, leaf).value for leaf in addition.tree(grown).leaves()]
+            added = [painter.leaf(grown, leaf).value for leaf in painter.tree(grown).leaves()]
             needed = np.abs([*heights[~np.isnan(sizes)], *added]).max()
             reach = reach if reach / _ZOOM <= needed <= reach else needed
-            axes[number] = axis_over(addition.heights_title(), np.array([-reach, reach]))
+            axes[number] = axis_over(painter.heights_title(), np.array([-reach, reach]))
     return axes
 
 

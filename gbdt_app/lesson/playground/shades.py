@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gbdt_app.lesson.blocks import Colour
-from gbdt_app.lesson.numbers import given, short
+from gbdt_app.lesson.maths.numbers import given, short
 from gbdt_app.lesson.target import Target
 from gbdt_engine._inspect import Floats, Indices, Trace
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from gbdt_app.lesson.advice import diagnose
+from gbdt_app.lesson.practice.maker import maker_of
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_app.tables.table import Table
@@ -13,10 +14,6 @@ from gbdt_engine import Settings
 from gbdt_engine._inspect import TaskName, applies
 
 _ROWS = 6
-_BY_METHOD: dict[str, dict[str, Any]] = {
-    "adaboost": {"learning_rate": 1, "max_leaf_nodes": 2, "n_estimators": 3, "decimals": 3},
-    "forest": {"max_leaf_nodes": 2, "n_estimators": 3},
-}
 _PATIENCE = 200  # tables to try before a tie is let pass: gradients of ±1 tie often
 
 
@@ -36,7 +33,7 @@ def exercise(seed: int, task: TaskName, like: Settings, t: Translator) -> Projec
         "loss": like.loss,
         "alpha": like.alpha,
     }
-    shared |= own.get(task, {}) | _BY_METHOD.get(like.method, {})
+    shared |= own.get(task, {}) | dict(maker_of(like.method).exercise_settings)
     settings = Settings(**shared, reg_lambda=int(applies("reg_lambda", like)))
     for attempt in count():
         project = Project(_table(random, task, t), t(f"exercise.target.{task}"), settings)

@@ -5,14 +5,16 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any, ClassVar
 
 import numpy as np
 
 from gbdt_app.lesson.blocks import Block
-from gbdt_app.lesson.figures import NodeFigures
-from gbdt_app.lesson.grids import Column, column_grid, figure_column
+from gbdt_app.lesson.chapters import method_class_in
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.maths.figures import NodeFigures
 from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.panes.grids import GridColumn, column_grid, figure_column
 from gbdt_app.lesson.practice.marking import Problem
 from gbdt_engine._inspect import Question
 
@@ -20,8 +22,12 @@ _DRAWS = 5
 _MORE_DECIMALS = 2
 
 
-class Maker(ABC):
+class ProblemMaker(ABC):
     """Asks about one round of a hand-sized model in exact arithmetic."""
+
+    exercise_settings: ClassVar[
+        Mapping[str, Any]
+    ] = {}  # replace those of a table that is made up for practice
 
     def __init__(self, lesson: Lesson, seed: int, number: int) -> None:
         self.lesson, self.t, self.trace, self.round = lesson, lesson.t, lesson.trace, number
@@ -39,7 +45,7 @@ class Maker(ABC):
     def left_by_earlier_rounds(self, row: int) -> dict[str, float]:
         """What a student who begins at this round must be told about a row, by its column's header."""
 
-    def givens(self) -> list[Column]:
+    def givens(self) -> list[GridColumn]:
         """What a sheet must print beside the table, since no student could work it out."""
         return []
 
@@ -84,13 +90,13 @@ class Maker(ABC):
     ) -> Problem:
         lesson, t = self.lesson, self.t
         # Some are no slips with this loss or rate. A sign always matters, so a 0 makes a poor question.
-        slips = {
+        mistakes = {
             n: float(v) for n, v in mistakes.items() if n == "sign" or not np.isclose(v, answer, 1e-9, 0)
         }
         usual = 3 if lesson.data.classes else 2  # a small learning rate barely moves a probability
         least = min(max(usual, 1 - math.floor(math.log10(abs(answer) or 1))), 10)
         place = " · ".join(lesson.where(where)) if isinstance(where, Place) else where
-        plain = Problem(kind, place, "", lesson.of_loss(f"hint.{kind}"), worked, answer, least, slips)
+        plain = Problem(kind, place, "", lesson.of_loss(f"hint.{kind}"), worked, answer, least, mistakes)
         finer = (replace(plain, decimals=least + more) for more in range(_MORE_DECIMALS + 1))
         problem = min(finer, key=lambda each: each.clashes)
         return replace(problem, prompt=t.sentences([prompt, t("practice.precision", count=problem.decimals)]))
@@ -103,3 +109,7 @@ class Maker(ABC):
         facts, hint = self._split_facts(root)
         where, worked = " · ".join(lesson.where(place)), [*facts, lesson.arithmetic.gain(gains[best]), grid]
         return Problem("split", where, t("practice.ask.split"), hint, worked, best, 0, {}, texts)
+
+
+def maker_of(method: str) -> type[ProblemMaker]:
+    return method_class_in("practice", method, ProblemMaker)

@@ -43,9 +43,9 @@ class Problem:
     @property
     def clashes(self) -> tuple[int, int]:
         """How many slips would be marked right, and how many pairs of slips look alike."""
-        slips = [self.rounded([value]) for value in self.mistakes.values()]
-        alike = sum(one == other for one, other in combinations(slips, 2))
-        return slips.count(self.rounded([self.answer])), alike
+        mistakes = [self.rounded([value]) for value in self.mistakes.values()]
+        alike = sum(one == other for one, other in combinations(mistakes, 2))
+        return mistakes.count(self.rounded([self.answer])), alike
 
     def judge(self, typed: str) -> list[str]:
         """One of `RIGHT`, "unreadable", "too_short", "wrong", or each usual mistake that gives the number."""
@@ -66,8 +66,8 @@ class Problem:
         if is_coarse and written and len(written[1]) < self.decimals:
             return ["too_short"]
         usual = {**self.near_misses, **self.mistakes}
-        if slips := [name for name, value in usual.items() if readings & self.rounded([value])]:
-            return slips
+        if mistakes := [name for name, value in usual.items() if readings & self.rounded([value])]:
+            return mistakes
         # A student rounds on the way, which can move the last digit.
         if not self.choices and any(abs(each - right) < 1.5 * 10**-self.decimals for each in readings):
             return ["close"]

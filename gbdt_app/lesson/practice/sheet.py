@@ -6,70 +6,61 @@ from typing import Literal
 
 import numpy as np
 
-from gbdt_app.lesson import grids
 from gbdt_app.lesson.blocks import Block, Text
 from gbdt_app.lesson.chapters import open_lesson
-from gbdt_app.lesson.cover import settings_in_words
-from gbdt_app.lesson.diagrams import tree_diagram
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
-from gbdt_app.lesson.practice.adaboost import AdaBoostMaker
-from gbdt_app.lesson.practice.boosting import BoostingMaker
-from gbdt_app.lesson.practice.forest import ForestMaker
-from gbdt_app.lesson.practice.maker import Maker
+from gbdt_app.lesson.panes import grids
+from gbdt_app.lesson.panes.diagrams import tree_diagram
+from gbdt_app.lesson.practice.maker import ProblemMaker, maker_of
 from gbdt_app.lesson.practice.marking import Problem, with_decimals
+from gbdt_app.lesson.steps.cover import settings_in_words
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_engine import InputError, Settings
-from gbdt_engine._inspect import MethodName, Question, Trace, applies, train
+from gbdt_engine._inspect import Question, Trace, applies, train
 
 # The steps of round 1, the steps of round 2, or the steps of round 1 and then a whole round unaided.
-Part = Literal["first", "later", "alone"]
+Level = Literal["first", "later", "alone"]
 
-MAKERS: dict[MethodName, type[Maker]] = {
-    "classic": BoostingMaker,
-    "xgboost": BoostingMaker,
-    "adaboost": AdaBoostMaker,
-    "forest": ForestMaker,
-}
 _CARRIED = ("method", "learning_rate", "loss", "alpha", "reg_lambda", "positive_class")
 _CHOICES = 4
 _CLEAR_LEAD = 1.02  # of the best gain over the next, so that a calculator's rounding cannot swap them
 
 
 @dataclass(frozen=True)
-class Sheet:
+class ProblemSheet:
     project: Project
     givens: Sequence[Block]
     problems: Sequence[Problem]
 
 
-def stumps(trace: Trace, part: Part) -> Settings:
+def stumps(trace: Trace, level: Level) -> Settings:
     """The model's settings, cut down to what can be worked by hand."""
     carried = {name: getattr(trace.settings, name) for name in _CARRIED if applies(name, trace.settings)}
-    rounds = 1 if part == "first" or (part == "alone" and len(trace.owners) > 1) else 2
+    rounds = 1 if level == "first" or (level == "alone" and len(trace.owners) > 1) else 2
     return Settings(**carried, task=trace.data.task.name, max_leaf_nodes=2, n_estimators=rounds)
 
 
-def sheet_of(project: Project, t: Translator, seed: int, part: Part) -> Sheet | None:
+def sheet_of(project: Project, t: Translator, seed: int, level: Level) -> ProblemSheet | None:
     """None if the table has a tie, or anything else that a student could not settle."""
     try:
         trace = train(project.dataset(), project.settings)
     except InputError:  # such as a target that came out constant
         return None
-    begin, last = 2 if part == "later" else 1, project.settings.n_estimators
+    begin, last = 2 if level == "later" else 1, project.settings.n_estimators
     trees = [tree for trees in trace.rounds[begin - 1 :] for tree in trees]
     if len(trace.rounds) < last or any(len(tree.leaves()) < 2 or tree.splits[0].tie for tree in trees):
         return None
     lesson = open_lesson(trace, t)
-    first, final = (MAKERS[trace.settings.method](lesson, seed + n, n) for n in (begin, last))
+    first, final = (maker_of(trace.settings.method)(lesson, seed + n, n) for n in (begin, last))
     places = [Place("outputs", n, k) for n in range(begin, last + 1) for k in range(len(trace.owners))]
     questions = _shortlist(lesson, places[0], [tree.splits[0].question for tree in trees])
     if first.has_surprise() or not all(_has_clear_lead(lesson, place, questions) for place in places):
         return None
     steps = first.steps(first.split(places[seed % len(trace.owners)], questions))
     problems = [*filter(None, steps)]
-    if part == "alone":
+    if level == "alone":
         problems.append(_whole_round(final, places[-len(trace.owners) :], questions))
     if None in steps or any(each.clashes[0] for each in problems):
         return None
@@ -78,11 +69,11 @@ def sheet_of(project: Project, t: Translator, seed: int, part: Part) -> Sheet | 
     if any(each.rounded([each.answer]) & each.rounded(in_print) for each in problems if not each.choices):
         return None
     decimals = 2 + max(each.decimals for each in problems)
-    columns: list[grids.Column] = [
+    columns: list[grids.GridColumn] = [
         (header, [with_decimals(row[header], decimals) for row in earlier])
         for header in next(iter(earlier), {})
     ]
-    return Sheet(project, _givens(lesson, first, columns, questions), problems)
+    return ProblemSheet(project, _givens(lesson, first, columns, questions), problems)
 
 
 def _shortlist(lesson: Lesson, place: Place, asked: list[Question]) -> list[Question]:
@@ -102,7 +93,7 @@ def _has_clear_lead(lesson: Lesson, place: Place, questions: list[Question]) -> 
     return best > _CLEAR_LEAD * second
 
 
-def _whole_round(maker: Maker, places: list[Place], questions: list[Question]) -> Problem:
+def _whole_round(maker: ProblemMaker, places: list[Place], questions: list[Question]) -> Problem:
     lesson, t, outcome = maker.lesson, maker.t, maker.outcome()
     worked: list[Block] = []
     for place in places:
@@ -114,7 +105,7 @@ def _whole_round(maker: Maker, places: list[Place], questions: list[Question]) -
 
 
 def _givens(
-    lesson: Lesson, maker: Maker, earlier: list[grids.Column], questions: list[Question]
+    lesson: Lesson, maker: ProblemMaker, earlier: list[grids.GridColumn], questions: list[Question]
 ) -> list[Block]:
     t, rows = lesson.t, np.arange(lesson.rows.count)
     columns = [grids.row_column(lesson, rows), *grids.feature_columns(lesson, rows)]

@@ -2,19 +2,25 @@
 
 from dataclasses import replace
 
-from gbdt_app.lesson.arithmetic import core, stated_parts
 from gbdt_app.lesson.blocks import Answer, Block, Formula, Part, Sentence, Tally, Text
-from gbdt_app.lesson.expressions import Expression, Figure, FigureId, Operation, Ranked, Total, apply, inputs
-from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.missing import require
-from gbdt_app.lesson.numbers import Shown, given
-from gbdt_app.lesson.printing import Parts, in_figures, in_letters, relation
-from gbdt_app.lesson.remembering import remembered
+from gbdt_app.lesson.maths.arithmetic import core, stated_parts
+from gbdt_app.lesson.maths.cache import cached_in_export
+from gbdt_app.lesson.maths.expressions import (
+    Expression,
+    Figure,
+    FigureId,
+    Operation,
+    Ranked,
+    Total,
+    apply,
+    inputs,
+)
+from gbdt_app.lesson.maths.figures import NodeFigures
+from gbdt_app.lesson.maths.missing import require
+from gbdt_app.lesson.maths.numbers import Shown, given
+from gbdt_app.lesson.maths.printing import Parts, in_figures, in_letters, relation
 from gbdt_app.lesson.workings.finding import (
-    OF_A_NODE,
-    OF_A_QUESTION,
-    OF_A_ROW,
     find_figure,
     node_of,
     question_of,
@@ -25,16 +31,6 @@ from gbdt_engine._inspect import leaf_letters
 
 ROWS_LISTED = 30
 _MOST_SORTED = 20
-_OF_AN_OUTPUT = ("start", "score", "whole_score", "residual", "output", "tree_sum", "oob")
-_LETTERED = (
-    "gap",
-    "residual",
-    "mean_residual",
-    "similarity",
-    "gini",
-    "group_mean",
-    "say",
-)
 
 
 def working_for(lesson: Lesson, written_id: str) -> list[Block]:
@@ -87,28 +83,27 @@ def _observed(lesson: Lesson, figure: Figure) -> list[Block]:
 
 
 def _name(lesson: Lesson, figure: Figure) -> Parts:
-    t, (kind, done, k, _), target = lesson.t, figure.id, lesson.target
+    t, (name, done, k, _), target = lesson.t, figure.id, lesson.target
+    kind = lesson.figures.kinds[name]
+    is_of_node = kind.about in ("node", "question")
     facts = {"when": t("working.after", count=done) if done else t("working.at_start"), "target": target.name}
-    if kind in OF_A_ROW:
+    if kind.about == "row":
         row = row_of(lesson, figure.id).row
         facts["who"] = t("working.new_row") if row is None else lesson.row_name(row)
-    elif kind in OF_A_NODE:
-        facts |= {
-            "who": _group_name(lesson, node_of(lesson, figure.id)),
-            "when": t("tree_number", round=done),
-        }
-    if kind in OF_A_QUESTION:
+    elif is_of_node:
+        facts["who"] = _group_name(lesson, node_of(lesson, figure.id))
+        facts["when"] = t("tree_number", round=done)
+    if kind.about == "question":
         facts["question"] = lesson.rules.question_text(question_of(figure.id))
-    facts["label"] = target.class_name(k) if kind in ("class_count", "class_weight") else target.label(k)
-    facts["tree"] = t("tree_number", round=done + (kind == "weight"))
-    is_owned = target.owners and (
-        kind in _OF_AN_OUTPUT or (kind in OF_A_NODE and len(lesson.trace.owners) > 1)
-    )
-    owner = (" · ", t("working.of_class", label=target.label(k))) if is_owned else ()
-    return *lesson.say(f"figure.{kind}", symbol=figure.symbol, **facts), *owner
+    facts["label"] = target.class_name(k) if kind.is_of_class else target.label(k)
+    facts["tree"] = t("tree_number", round=done + (name == "weight"))
+    heading = lesson.say(f"figure.{name}", symbol=figure.symbol, **facts)
+    if target.owners and (kind.is_per_output or (is_of_node and len(lesson.trace.owners) > 1)):
+        return *heading, " · ", t("working.of_class", label=target.label(k))
+    return heading
 
 
-@remembered
+@cached_in_export
 def _group_name(lesson: Lesson, node: NodeFigures) -> str:
     if node.answer is not None:
         rule = [*lesson.rules.rule(node.tree, node.node), lesson.rules.full_condition(*node.answer)]
@@ -140,7 +135,7 @@ def _formulas(lesson: Lesson, figure: Figure) -> list[Block]:
     if kind in ("output", "worked_output"):
         worked = arithmetic.output("", node_of(lesson, figure.id)).parts[1:]
         return [Formula("", (figure.symbol, " = ", *in_letters(inner), *worked))]
-    is_lettered = isinstance(inner, Operation) and kind in _LETTERED
+    is_lettered = isinstance(inner, Operation) and lesson.figures.kinds[kind].shows_letters
     return [arithmetic.line("", figure, with_letters=is_lettered)]
 
 
@@ -193,7 +188,7 @@ def _terms(lesson: Lesson, figure: Figure, total: Total, listed: int) -> list[Bl
     ]
 
 
-@remembered
+@cached_in_export
 def _term_parts(term: Expression) -> Parts:
     return in_figures(apply("tight", term))
 

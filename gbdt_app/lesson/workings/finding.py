@@ -3,58 +3,27 @@
 from collections.abc import Callable, Iterable
 from typing import cast
 
-from gbdt_app.lesson.expressions import Figure, FigureId, inputs
-from gbdt_app.lesson.figures import NodeFigures, RowFigures
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.missing import require
+from gbdt_app.lesson.maths.expressions import Figure, FigureId, inputs
+from gbdt_app.lesson.maths.figures import FigureKind, NodeFigures, RowFigures
+from gbdt_app.lesson.maths.missing import require
 from gbdt_engine._inspect import Question, Test
 
-OF_A_ROW = (
-    *("observed", "score", "whole_score", "prediction", "gap", "residual", "own_probability", "loss"),
-    *("weight", "tree_output", "tree_sum", "oob"),
-)
-OF_A_QUESTION = ("gain", "wrong_weight")
-_OF_AN_OUTPUT = ("quantile", "clipped_sum")
-OF_A_NODE = (
-    *("size", "residual_sum", "curvature_sum", "mean_residual", "output", "similarity"),
-    *(
-        "weight_sum",
-        "class_weight",
-        "gini",
-        "weighted_sum",
-        "group_mean",
-        "squared_sum",
-        "stored",
-        "worked_output",
-    ),
-    *OF_A_QUESTION,
-    *_OF_AN_OUTPUT,
-)
+_TERMS_OF_AN_OUTPUT = ("quantile", "clipped_sum")
 
 
 def find_figure(lesson: Lesson, id: FigureId) -> Figure:
     """Raises NotInModel if this model has no such figure."""
-    figures, (kind, done, k, subject) = lesson.figures, id
-    outputs = len(lesson.data.classes if kind in ("class_count", "class_weight") else lesson.trace.start)
-    require(kind in figures.kinds and done <= lesson.outline.round_count and k < outputs)
-    if kind == "setting":
+    figures, (name, done, k, subject) = lesson.figures, id
+    require(name in figures.kinds and done <= lesson.outline.round_count)
+    kind = figures.kinds[name]
+    require(k < len(lesson.data.classes if kind.is_of_class else lesson.trace.start))
+    if kind.about == "row":
+        return _of_row(lesson, id)
+    if kind.about != "fit":
+        return _of_node(lesson, id, kind)
+    if name == "setting":
         require(getattr(lesson.settings, subject) is not None)
-    if kind in OF_A_ROW:
-        return _of_row(row_of(lesson, id), id)
-    if kind in OF_A_NODE:
-        node = node_of(lesson, id)
-        if kind in OF_A_QUESTION:
-            require(all(len(side.rows) for side in node.sides(_asked(lesson, id))))
-            return cast(Figure, getattr(node, kind)(question_of(id)))
-        if kind == "class_weight":
-            return cast(Figure, getattr(node, kind)(k))
-        if kind in ("gini", "weighted_sum", "group_mean", "squared_sum"):
-            require((kind == "gini") == bool(lesson.data.classes))
-        if kind in ("output", *_OF_AN_OUTPUT):
-            require(node.node in node.tree.leaves())
-        if kind in _OF_AN_OUTPUT:
-            return _input_of(node.worked_output, id)
-        return cast(Figure, getattr(node, kind))
     finders: dict[str, Callable[[], Figure]] = {
         "setting": lambda: figures.setting(subject),
         "start": lambda: figures.start(k),
@@ -64,7 +33,21 @@ def find_figure(lesson: Lesson, id: FigureId) -> Figure:
         "class_count": lambda: figures.training_count(k),
         "observed_sum": lambda: figures.observed_sum(k),
     }
-    return finders[kind]() if kind in finders else cast(Figure, getattr(figures, kind)(done))
+    return finders[name]() if name in finders else cast(Figure, getattr(figures, name)(done))
+
+
+def _of_node(lesson: Lesson, id: FigureId, kind: FigureKind) -> Figure:
+    node = node_of(lesson, id)
+    if kind.about == "question":
+        require(all(len(side.rows) for side in node.sides(_asked(lesson, id))))
+        return cast(Figure, getattr(node, id.kind)(question_of(id)))
+    if kind.is_of_class:
+        return cast(Figure, getattr(node, id.kind)(id.output))
+    if id.kind in ("output", *_TERMS_OF_AN_OUTPUT):
+        require(node.node in node.tree.leaves())
+    if id.kind in _TERMS_OF_AN_OUTPUT:
+        return _input_of(node.worked_output, id)
+    return cast(Figure, getattr(node, id.kind))
 
 
 def _input_of(figure: Figure, id: FigureId) -> Figure:
@@ -102,7 +85,7 @@ def leaf_at(lesson: Lesson, number: int, k: int, path: str) -> NodeFigures:
 
 def node_of(lesson: Lesson, id: FigureId) -> NodeFigures:
     path, *asked = id.subject.split("~")
-    node = node_at(lesson, id.round, 0 if id.kind == "class_weight" else id.output, path)
+    node = node_at(lesson, id.round, 0 if lesson.figures.kinds[id.kind].is_of_class else id.output, path)
     if len(asked) != len(Question._fields) + 1:
         return node
     question, number = question_of(id), node.tree.nodes[node.node].split_number
@@ -132,14 +115,14 @@ def question_of(id: FigureId) -> Question:
     return Question(int(column), cast(Test, test), number, blank_is_yes == "True")
 
 
-def _of_row(row: RowFigures, id: FigureId) -> Figure:
-    kind, done, k, _ = id
+def _of_row(lesson: Lesson, id: FigureId) -> Figure:
+    row, (kind, done, k, _) = row_of(lesson, id), id
     if kind == "observed":
         return row.observed(k)
     if kind == "loss":
         return row.loss(done)
     if kind == "own_probability":
-        return _among(row.figures.formulas.loss_columns(row, done).values(), id)
+        return _among(lesson.formulas.loss_columns(row, done).values(), id)
     if kind == "whole_score":
         return row.score_as_one_sum(done, k) or row.score(done, k)
     return cast(Figure, getattr(row, kind)(done, k))

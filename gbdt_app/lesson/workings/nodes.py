@@ -3,22 +3,23 @@
 import numpy as np
 
 from gbdt_app.lesson.blocks import Block, Sentence, Text
-from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.maths.figures import NodeFigures
+from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.workings.figures import cell_shown, figure_working
 from gbdt_engine._inspect import Question, leaf_letters
 
 
 def question_working(lesson: Lesson, node: NodeFigures) -> list[Block]:
-    split = node.tree.splits[node.tree.nodes[node.node].split_number or 0]
+    split = node.split
     return [
         Text(lesson.rules.question_text(split.question), "heading"),
-        *lesson.chapter.question_working(lesson, node),
+        *(lesson.chapter.question_working(lesson, node) or _gain_and_threshold(lesson, node)),
     ]
 
 
-def gain_and_threshold(lesson: Lesson, node: NodeFigures) -> list[Block]:
-    split = node.tree.splits[node.tree.nodes[node.node].split_number or 0]
+def _gain_and_threshold(lesson: Lesson, node: NodeFigures) -> list[Block]:
+    split = node.split
     worked: list[Block] = [lesson.arithmetic.gain(node.gain(split.question))]
     if split.question.test == "at_most" and not split.forced:
         worked.append(_threshold(lesson, node, split.question))
@@ -50,3 +51,13 @@ def picked_leaf_working(lesson: Lesson, leaf: NodeFigures) -> list[Block]:
 
 def group_working(lesson: Lesson, node: NodeFigures) -> list[Block]:
     return figure_working(lesson, node.summary)
+
+
+def row_in_leaf(lesson: Lesson, place: Place, row: int) -> list[Block]:
+    """A leaf shows only the rows that it learned from, so the text says why any other is missing."""
+    leaf = lesson.figures.row(row).leaf(place.round, place.output)
+    facts = {"row": lesson.rows.id(row), "letter": leaf_letters(leaf.tree)[leaf.node]}
+    if lesson.replay(place).drawn[row]:
+        return [Text(lesson.t("working.row_in_leaf", **facts), "heading")]
+    why = "working.lands_held_out" if lesson.trace.held_out[row] else "working.lands_not_drawn"
+    return [Text(lesson.t("working.row_lands", **facts), "heading"), Text(lesson.t(why), "caption")]

@@ -6,7 +6,7 @@ import re
 from gbdt_app.project import Project
 from gbdt_app.project.storage.parsing import parse
 from gbdt_app.project.storage.schema import FORMAT, VERSION
-from gbdt_app.project.storage.writing import as_json, choices_of, table_of, version_of
+from gbdt_app.project.storage.writing import as_json, choices_of, table_of
 from gbdt_app.tables.size import MEGABYTE
 from gbdt_engine import InputError
 
@@ -22,7 +22,7 @@ def to_file(project: Project) -> bytes:
     """Raises InputError sooner than write a file that would not open."""
     choices, table = choices_of(project), table_of(project.table)
     written = table.pop("table")
-    head = as_json({"format": FORMAT, "version": version_of(written), **choices, **table}, indent=2)
+    head = as_json({"format": FORMAT, "version": VERSION, **choices, **table}, indent=2)
     columns = b",\n    ".join(map(as_json, written))  # a line each
     data = b'%b,\n  "table": [\n    %b\n  ]\n}\n' % (head.removesuffix(b"\n}"), columns)
     _check_bytes(data)

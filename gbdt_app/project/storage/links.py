@@ -11,7 +11,7 @@ from gbdt_app.project import Project
 from gbdt_app.project.examples import example, example_with
 from gbdt_app.project.storage.parsing import parse
 from gbdt_app.project.storage.schema import LINK_DICTIONARY, VERSION
-from gbdt_app.project.storage.writing import as_json, changed_settings, choices_of, table_of, version_of
+from gbdt_app.project.storage.writing import as_json, changed_settings, choices_of, columns_of, table_of
 from gbdt_app.tables.table import Table
 from gbdt_engine import InputError
 
@@ -34,8 +34,8 @@ def to_query(project: Project, room: int = MAX_LINK_CHARS) -> dict[str, str] | N
     # The cells as typed go along if they fit; the model is the same without them.
     for with_typing in (True, False):
         table = table_of(project.table, with_typing)
-        version = version_of(table["table"])
-        gallery_name = example_with(project.table) if version == 1 else None
+        # A gallery's table goes by its name, unless the name would lose how its cells were typed.
+        gallery_name = example_with(project.table) if table["table"] == columns_of(project.table) else None
         if gallery_name and example(gallery_name) == project:
             return {"example": gallery_name}
         try:
@@ -44,7 +44,7 @@ def to_query(project: Project, room: int = MAX_LINK_CHARS) -> dict[str, str] | N
             )
         except InputError:
             return None
-        if len(document) <= MAX_UNPACKED_LINK_BYTES and len(packed := _pack(document, version)) <= room:
+        if len(document) <= MAX_UNPACKED_LINK_BYTES and len(packed := _pack(document)) <= room:
             return {"p": packed}
     return None
 
@@ -77,9 +77,9 @@ def _shortest_choices(project: Project) -> dict[str, Any]:
     return {key: part for key, part in choices.items() if part not in ([], {})}
 
 
-def _pack(document: bytes, version: int = 1) -> str:
+def _pack(document: bytes) -> str:
     compressor = zlib.compressobj(zlib.Z_BEST_COMPRESSION, wbits=_RAW_DEFLATE, zdict=LINK_DICTIONARY)
-    return f"{_sealed(compressor.compress(document) + compressor.flush())}.{version}"
+    return f"{_sealed(compressor.compress(document) + compressor.flush())}.{VERSION}"
 
 
 def _sealed(deflated: bytes) -> str:

@@ -3,7 +3,7 @@
 from typing import Any
 
 FORMAT = "gbdt-lab"
-VERSION = 2  # the newest; a document that needs nothing of it is written as version 1
+VERSION = 2
 
 # What a setting means when a document leaves it out, whatever the engine's defaults become.
 # A later setting is not added here: left out, it takes its default, which must do what version 1 did.

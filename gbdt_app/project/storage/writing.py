@@ -5,7 +5,7 @@ import math
 from typing import Any
 
 from gbdt_app.project import Project
-from gbdt_app.project.storage.schema import DEFAULT_SETTINGS, VERSION
+from gbdt_app.project.storage.schema import DEFAULT_SETTINGS
 from gbdt_app.tables.cells import as_text
 from gbdt_app.tables.spelling import PLAIN
 from gbdt_app.tables.table import Table
@@ -45,12 +45,6 @@ def table_of(table: Table, with_typing: bool = True) -> dict[str, Any]:
     told = {name: value for name, value in vars(table.given_spelling).items() if value != vars(PLAIN)[name]}
     spelling = {"spelling": told} if any(typings) and told else {}
     return spelling | {"table": [column | typing for column, typing in zip(columns, typings, strict=True)]}
-
-
-def version_of(columns: list[dict[str, Any]]) -> int:
-    """The oldest that can hold them, so that as many releases as possible open it."""
-    is_plain = all(each["kind"] != "time" and each.keys() == {"name", "kind", "values"} for each in columns)
-    return 1 if is_plain else VERSION
 
 
 def columns_of(table: Table) -> list[dict[str, Any]]:

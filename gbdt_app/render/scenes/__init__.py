@@ -14,14 +14,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.missing import NotInModel, require
+from gbdt_app.lesson.maths.missing import NotInModel, require
 from gbdt_app.lesson.outline import OPENING, Place
 from gbdt_app.render.scenes import chart, cut, steps, table, working
-from gbdt_app.render.scenes.programme import Running, programme
+from gbdt_app.render.scenes.layout import Graphviz
+from gbdt_app.render.scenes.programme import Playlist, programme
 
 __all__ = ["Running", "Scenes"]
 
-Part = Any  # JSON
+ScenePart = Any  # JSON
 
 # Each kind of part has its maker, and what the first arguments in its key count.
 _MAKERS: dict[str, tuple[Any, tuple[str, ...]]] = {
@@ -39,20 +40,22 @@ _MAKERS: dict[str, tuple[Any, tuple[str, ...]]] = {
 
 
 class Scenes:
-    def __init__(self, lesson: Lesson, running: Running) -> None:
-        self.lesson, self.running = lesson, running
+    def __init__(self, lesson: Lesson, playlist: Playlist, graphviz: Graphviz) -> None:
+        self.lesson, self.playlist, self._graphviz = lesson, playlist, graphviz
 
-    def part(self, key: str) -> Part:
+    def part(self, key: str) -> ScenePart:
         """None if this model has no such part: the key may be left from before a slider moved."""
         if key == "programme":
-            return programme(self.lesson, self.running)
+            return programme(self.lesson, self.playlist)
         kind, *arguments = key.split("/")
         if kind == "at":
-            return self.running.find(self.lesson, Place.from_code(arguments[0]) or OPENING)
+            return self.playlist.find(self.lesson, Place.from_code(arguments[0]) or OPENING)
         try:
             require(kind in _MAKERS)
             make, counted = _MAKERS[kind]
             require(all(self._has(*pair) for pair in zip(counted, arguments, strict=False) if pair[0]))
+            if kind in ("round", "new"):  # only these draw a tree
+                return make(self.lesson, *arguments, graphviz=self._graphviz)
             return make(self.lesson, *arguments)
         except NotInModel:
             return None
@@ -72,23 +75,23 @@ class Scenes:
         }
         return 0 <= int(written) - (what == "round") < counts[what]
 
-    def parts(self, keys: Sequence[str]) -> dict[str, Part]:
+    def parts(self, keys: Sequence[str]) -> dict[str, ScenePart]:
         return {key: self.part(key) for key in keys}
 
-    def answer(self, keys: Sequence[str]) -> dict[str, Part]:
+    def answer(self, keys: Sequence[str]) -> dict[str, ScenePart]:
         """A scene comes with its first rows, which saves a trip."""
         parts = self.parts(keys)
         scenes = [part for part in parts.values() if isinstance(part, dict) and "steps" in part]
         return parts | self.parts([f"rows/{scene['rows']}/0" for scene in scenes])
 
-    def first_parts(self, place: Place, followed: int | None) -> dict[str, Part]:
+    def first_parts(self, place: Place, followed: int | None) -> dict[str, ScenePart]:
         """All that the first picture needs, so that it waits for one trip only."""
         parts = self.parts(["programme", at := f"at/{place.code}"])
         key = parts[at]["scene"]
         parts[key] = self.part(key)
         return parts | self.parts(self.needed_by(parts[key], followed))
 
-    def needed_by(self, scene: Part, followed: int | None = None) -> list[str]:
+    def needed_by(self, scene: ScenePart, followed: int | None = None) -> list[str]:
         pictures = [step["picture"] for step in scene["steps"]]
         rows = {0, *(picture["row"] or 0 if followed is None else followed for picture in pictures)}
         pages = sorted({row // table.ROWS_A_PAGE for row in rows})

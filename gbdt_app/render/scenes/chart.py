@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from gbdt_app.lesson.bands import bands
 from gbdt_app.lesson.blocks import Chart, Series
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.views.bands import bands
 from gbdt_app.render.charts import chart_spec
 from gbdt_app.render.scenes.table import class_places
 from gbdt_engine._inspect import Floats

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from gbdt_app.lesson.cuts import Cuts
-from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.maths.figures import NodeFigures
+from gbdt_app.lesson.steps.cuts import Cuts
 from gbdt_app.lesson.workings.finding import split_node_at
 from gbdt_app.render.markup import parts_html
 from gbdt_app.render.scenes.table import class_places

@@ -1,12 +1,7 @@
 """Graphviz places a tree's boxes and draws its edges, once for all the steps, so that nothing jumps."""
 
-from collections.abc import Collection, Mapping
-from itertools import pairwise
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
-
-import graphviz
-
-from gbdt_app.render import pictures
 
 _POINTS = 72  # in Graphviz's inch. The player takes a point for a pixel.
 GAP = 8
@@ -14,12 +9,14 @@ _RANK_GAPS = (0, 56, 40, 28, 28, 24, 22, 20)  # by depth: a shallow tree has roo
 _PANNED_RANK_GAP = 28
 _DEEPEST_ALIGNED = 5  # below that, a shallow leaf would be a screen away from its question
 _FEW_NODES = 15  # eight leaves, which fit one screen however deep they lie
-_CHAIN = {"style": "invis", "tailport": "c", "headport": "c"}
+_CHAIN = "style=invis tailport=c headport=c"
 
 Point = tuple[float, float]
+# A host supplies this. It takes DOT, and returns the layout in Graphviz's "plain" format.
+Graphviz = Callable[[str], str]
 
 
-class Layout(NamedTuple):
+class TreeLayout(NamedTuple):
     tops: dict[str, Point]  # by path: the middle of a box's top edge
     edges: dict[str, list[Point]]  # by the child's path: a Bézier spline
 
@@ -29,40 +26,40 @@ def is_aligned(paths: Collection[str]) -> bool:
     return max(map(len, paths)) <= _DEEPEST_ALIGNED or len(paths) <= _FEW_NODES
 
 
-def extent(layout: Layout, sizes: Mapping[str, Point]) -> Point:
+def extent(layout: TreeLayout, sizes: Mapping[str, Point]) -> Point:
     """The width and height of the whole tree."""
     sides = [x + way * sizes[path][0] / 2 for path, (x, _) in layout.tops.items() for way in (-1, 1)]
     ends = [y + share * sizes[path][1] for path, (_, y) in layout.tops.items() for share in (0, 1)]
     return round(max(sides) - min(sides), 1), round(max(ends) - min(ends), 1)
 
 
-def lay_out(sizes: Mapping[str, Point]) -> Layout:
+def lay_out(sizes: Mapping[str, Point], graphviz: Graphviz) -> TreeLayout:
     """Nodes are named by their paths, so no text of the user's reaches Graphviz."""
-    graph = graphviz.Digraph(node_attr={"shape": "box", "fixedsize": "true", "label": ""})
     rank_gap = _RANK_GAPS[max(map(len, sizes))] if is_aligned(sizes) else _PANNED_RANK_GAP
-    graph.attr(nodesep=str(GAP / _POINTS), ranksep=str(rank_gap / _POINTS), splines="polyline")
-    graph.attr("edge", arrowhead="none", tailport="s", headport="n")
-    paths = sorted(sizes, reverse=True)  # yes before no
-    for path in paths:
-        graph.node(f"_{path}", width=str(sizes[path][0] / _POINTS), height=str(sizes[path][1] / _POINTS))
-    graph.edges((f"_{path[:-1]}", f"_{path}") for path in paths if path)
+    paths = sorted(sizes, reverse=True)  # yes comes before no
+    dot = [
+        'node [shape=box fixedsize=true label=""]',
+        f"nodesep={GAP / _POINTS} ranksep={rank_gap / _POINTS} splines=polyline",
+        "edge [arrowhead=none tailport=s headport=n]",
+        *(f"_{path} [width={sizes[path][0] / _POINTS} height={sizes[path][1] / _POINTS}]" for path in paths),
+        *(f"_{path[:-1]} -> _{path}" for path in paths if path),
+    ]
     leaves = [path for path in paths if f"{path}y" not in sizes]
     depth = max(map(len, leaves))
     ranks = [leaves] if is_aligned(paths) else [[p for p in paths if len(p) == n] for n in range(depth + 1)]
     for rank in (rank for rank in ranks if len(rank) > 1):
         # Chained boxes keep yes on the left. So would ordering=out, but Graphviz leaks memory on it.
-        with graph.subgraph(graph_attr={"rank": "same"}, edge_attr=_CHAIN) as chain:
-            chain.edges(pairwise(f"_{path}" for path in rank))
-    return _read(pictures.plain(graph.source))
+        dot.append(f"{{rank=same edge [{_CHAIN}] {' -> '.join(f'_{path}' for path in rank)}}}")
+    return _read(graphviz("\n".join(["digraph {", *dot, "}"])))
 
 
-def _read(plain: str) -> Layout:
+def _read(plain: str) -> TreeLayout:
     (_, _, _, height), *lines = (line.split() for line in plain.splitlines())
 
     def point(x: str, y: str, up: float = 0) -> Point:
         return round(float(x) * _POINTS, 1), round((float(height) - float(y) - up) * _POINTS, 1)
 
-    layout = Layout({}, {})
+    layout = TreeLayout({}, {})
     for kind, *fields in lines:
         if kind == "node":
             name, x, y, _, box_height, *_ = fields

@@ -19,7 +19,7 @@ _JOURNEYS = 3  # trees that the new row is seen to go down, before the picture o
 
 
 @dataclass(frozen=True)
-class Running:
+class Playlist:
     """Which scenes are played. The default is all the rounds, and then the ending."""
 
     rounds: Sequence[int] | None = None
@@ -43,13 +43,13 @@ class Running:
     def find(self, lesson: Lesson, place: Place) -> dict[str, Any]:
         """The scene and the step that are nearest to a place."""
         place = lesson.outline.nearest(place)
-        if place.stage == "new" or self.only_new_row is not None:
+        if place.kind == "new" or self.only_new_row is not None:
             journeys = [key for key, _ in self.order(lesson) if key.startswith("new/")]
             return {"scene": journeys[min(place.round, len(journeys)) - 1], "step": 0}
-        if place.stage == "model":
+        if place.kind == "model":
             return {"scene": "end", "step": 0}
-        if place.stage in ("story", "start"):
-            return {"scene": self.order(lesson)[0][0], "step": int(place.stage == "start")}
+        if place.kind in ("story", "start"):
+            return {"scene": self.order(lesson)[0][0], "step": int(place.kind == "start")}
         step = places_in(lesson, place.round, place.output).index(place)
         return {"scene": f"round/{place.round}/{place.output}", "step": step}
 
@@ -67,14 +67,14 @@ def look(name: str, colour: Colour) -> dict[str, str]:
     return {"name": name, "colour": colour_of(colour), "shape": shape_of(colour)}
 
 
-def programme(lesson: Lesson, running: Running) -> dict[str, Any]:
+def programme(lesson: Lesson, playlist: Playlist) -> dict[str, Any]:
     t, entries, prefix = lesson.t, catalogue(lesson.t.language), "player."
     groups = lesson.target.classes or [tag for tag, _ in lesson.target.groups(lesson.figures.training)]
     return {
         "language": t.language,
         "words": {key.removeprefix(prefix): t.template(key) for key in entries if key.startswith(prefix)},
         "tips": {name: t(f"term.{name}.tip") for name in terms(t.language).values()},
-        "order": running.order(lesson),
+        "order": playlist.order(lesson),
         "roundCount": lesson.outline.round_count,
         "classes": [look(*tag) for tag in groups],
         "hasClasses": bool(lesson.target.classes),

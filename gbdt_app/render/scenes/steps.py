@@ -3,16 +3,17 @@
 from dataclasses import replace
 from typing import Any
 
-from gbdt_app.lesson import whys
 from gbdt_app.lesson.advice import remedies
-from gbdt_app.lesson.arithmetic import unanswered
 from gbdt_app.lesson.blocks import Block, Formula, Sentence, Shares, Text
-from gbdt_app.lesson.chapters.ending import journey
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.moment import Moment, Picture
-from gbdt_app.lesson.outline import ABOUT_A_ROW, OPENING, Place
+from gbdt_app.lesson.maths.arithmetic import unanswered
+from gbdt_app.lesson.outline import OPENING, Place
+from gbdt_app.lesson.step import Picture, Step
+from gbdt_app.lesson.steps.ending import new_row_step
+from gbdt_app.lesson.views import whys
 from gbdt_app.render.markup import blocks_html, parts_html
 from gbdt_app.render.scenes import chart, cut, sums, table
+from gbdt_app.render.scenes.layout import Graphviz
 from gbdt_app.render.scenes.programme import leading_output, places_in
 from gbdt_app.render.scenes.tree import tree_part
 
@@ -21,19 +22,22 @@ _CUTS_A_SCENE = 400
 _CUTS_A_SPLIT = 5  # that a split's other parts weigh as much as
 
 
-def round_scene(lesson: Lesson, number: str, output: str) -> Json:
+def round_scene(lesson: Lesson, number: str, output: str, *, graphviz: Graphviz) -> Json:
     here = Place("outputs", int(number), int(output))
     steps = [
-        _step(lesson, place, lesson.chapter.opening(lesson) if place == OPENING else lesson.moment(place))
+        _step(lesson, place, lesson.chapter.opening(lesson) if place == OPENING else lesson.step(place))
         for place in places_in(lesson, here.round, here.output)
     ]
-    return _scene(lesson, here, steps) | {"tree": tree_part(lesson, here), "sum": sums.strip(lesson, here)}
+    return _scene(lesson, here, steps) | {
+        "tree": tree_part(lesson, here, graphviz),
+        "sum": sums.strip(lesson, here),
+    }
 
 
-def new_row_scene(lesson: Lesson, number: str, output: str) -> Json:
+def new_row_scene(lesson: Lesson, number: str, output: str, *, graphviz: Graphviz) -> Json:
     here = Place("new", int(number), int(output))
-    return _scene(lesson, here, [_step(lesson, here, journey(lesson, here))]) | {
-        "tree": tree_part(lesson, here, is_brief=True),
+    return _scene(lesson, here, [_step(lesson, here, new_row_step(lesson, here))]) | {
+        "tree": tree_part(lesson, here, graphviz, is_brief=True),
         "sum": sums.strip(lesson, here, with_new_row=True),
         "newRow": _new_row(lesson, here),
     }
@@ -41,7 +45,7 @@ def new_row_scene(lesson: Lesson, number: str, output: str) -> Json:
 
 def end_scene(lesson: Lesson) -> Json:
     here = Place("model", lesson.outline.round_count, leading_output(lesson))
-    return _scene(lesson, here, [_step(lesson, here, lesson.moment(here))]) | {
+    return _scene(lesson, here, [_step(lesson, here, lesson.step(here))]) | {
         "tree": None,
         "sum": sums.whole(lesson, here.output),
         "newRow": _new_row(lesson, here),
@@ -65,24 +69,25 @@ def _new_row(lesson: Lesson, here: Place) -> Json:
     return table.new_row(lesson, here) | {"line": chart.new_row_line(lesson, here.output)}
 
 
-def _step(lesson: Lesson, place: Place, moment: Moment) -> Json:
-    t, is_framing = lesson.t, place.stage in ("story", "start", "new", "model")
-    step = {
+def _step(lesson: Lesson, place: Place, step: Step) -> Json:
+    t, is_framing = lesson.t, place.kind in ("story", "start", "new", "model")
+    part = {
         "place": place.code,
-        "stage": place.stage,
-        "isAboutARow": place.stage in ABOUT_A_ROW,
-        "stageName": t(f"stage.{place.stage}"),
+        "stage": place.kind,
+        "isAboutARow": place.kind in lesson.step_kinds and lesson.step_kinds[place.kind].works_out_a_row,
+        "stageName": t(f"stage.{place.kind}"),
         "where": "" if is_framing else " · ".join(lesson.where(place)),
-        "title": moment.title,
-        "sentence": t.sentences(map(parts_html, moment.sentences)),
-        "stress": moment.stress,
-        "picture": _picture(lesson, moment.picture),
-        "working": blocks_html(moment.working),
+        "title": step.title,
+        "sentence": t.sentences(map(parts_html, step.sentences)),
+        "stress": step.emphasis,
+        "picture": _picture(lesson, step.picture),
+        "working": blocks_html(step.working),
         "whys": [
-            {"name": name, "label": label, "about": whys.VIEWS[name].about}
+            {"name": name, "label": label, "about": lesson.chapter.whys[name].about}
             | {
                 "remedies": [
-                    {"name": each, "label": t(f"remedy.{each}")} for each in whys.VIEWS[name].remedies
+                    {"name": each, "label": t(f"remedy.{each}")}
+                    for each in lesson.chapter.whys[name].remedies
                 ]
             }
             for name, label in whys.offered(lesson, place).items()
@@ -92,28 +97,28 @@ def _step(lesson: Lesson, place: Place, moment: Moment) -> Json:
             for name, changes in remedies(lesson, place).items()
         ],
         "beats": [
-            {"words": words, "stress": stress, "picture": _picture(lesson, picture)}
-            for words, stress, picture in moment.beats
+            {"words": words, "stress": emphasis, "picture": _picture(lesson, picture)}
+            for words, emphasis, picture in step.story
         ],
     }
-    if moment.before is not None:
-        step["guess"] = {
-            "sentence": parts_html(moment.question),
-            "picture": _picture(lesson, replace(moment.before, asked=None)),
-            "working": blocks_html(_hint(lesson, moment)),
+    if step.before is not None:
+        part["guess"] = {
+            "sentence": parts_html(step.question),
+            "picture": _picture(lesson, replace(step.before, asked=None)),
+            "working": blocks_html(_hint(lesson, step)),
         }
-    if moment.cut is not None:
+    if step.cut is not None:
         most = max(_CUTS_A_SCENE // len(lesson.replay(place).tree.splits) - _CUTS_A_SPLIT, 1)
-        step["cuts"] = cut.cuts_part(lesson, lesson.node(place, moment.cut), moment.picture.asked or 0, most)
-    return step
+        part["cuts"] = cut.cuts_part(lesson, lesson.node(place, step.cut), step.picture.asked or 0, most)
+    return part
 
 
-def _hint(lesson: Lesson, moment: Moment) -> list[Block]:
+def _hint(lesson: Lesson, step: Step) -> list[Block]:
     """The working up to its first result, unless even that would name the answer."""
-    if moment.cut is not None or moment.picture.travels:
-        return [Sentence(lesson.say("ask.split_hint" if moment.cut is not None else "ask.new_hint"))]
-    subject = [block for block in moment.working[:1] if isinstance(block, Text) and block.tone == "heading"]
-    return [*subject, *[unanswered(block) for block in moment.working if isinstance(block, Formula)][:1]]
+    if step.cut is not None or step.picture.shows_new_row:
+        return [Sentence(lesson.say("ask.split_hint" if step.cut is not None else "ask.new_hint"))]
+    subject = [block for block in step.working[:1] if isinstance(block, Text) and block.tone == "heading"]
+    return [*subject, *[unanswered(block) for block in step.working if isinstance(block, Formula)][:1]]
 
 
 def _picture(lesson: Lesson, picture: Picture) -> Json:
@@ -130,6 +135,6 @@ def _picture(lesson: Lesson, picture: Picture) -> Json:
         "hasGaps": picture.has_gaps,
         "showsChange": picture.shows_change,
         "marksWrong": picture.marks_wrong,
-        "swells": picture.swells,
-        "travels": picture.travels,
+        "swells": picture.shows_new_weights,
+        "travels": picture.shows_new_row,
     }

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from gbdt_app.lesson.chapters.moves import got_worse
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.moment import predicted_columns
-from gbdt_app.lesson.numbers import Shown, given
+from gbdt_app.lesson.maths.numbers import Shown, given
 from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.panes.grids import predicted_columns, worked_column
+from gbdt_app.lesson.steps.moves import got_worse
 from gbdt_engine._inspect import Floats, Indices
 
 ROWS_A_PAGE = 30
@@ -81,7 +81,7 @@ def figures_page(lesson: Lesson, number: str, output: str, page: str) -> dict[st
     place, rows = Place("update", int(number), int(output)), _page_rows(lesson, page)
     replay, done, worked = lesson.replay(place), place.round, {}
     for column in dict.fromkeys(lesson.chapter.columns(lesson, place)):
-        header, cells = column.worked(lesson, rows)
+        header, cells = worked_column(lesson, column, rows)
         worked[str(column)] = {"header": header, "cells": cells}
     return {
         "columns": worked,

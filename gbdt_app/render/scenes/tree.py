@@ -1,23 +1,22 @@
-"""The tree pane. Any node may be seen as a leaf, since every question was one before it was split."""
+"""The tree pane: how large each node's box is on the stage, and where Graphviz puts it."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from gbdt_app.lesson.arithmetic import stated_parts
-from gbdt_app.lesson.expressions import Figure
-from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.maths.arithmetic import stated_parts
+from gbdt_app.lesson.maths.figures import NodeFigures
+from gbdt_app.lesson.maths.printing import Parts, as_text
 from gbdt_app.lesson.outline import Place
-from gbdt_app.lesson.printing import Parts, as_text
+from gbdt_app.lesson.panes.tree import TreeNode, TreeState, tree_nodes
 from gbdt_app.render.markup import parts_html
 from gbdt_app.render.measure import em_width, wrapped
-from gbdt_app.render.scenes.layout import GAP, Point, extent, is_aligned, lay_out
+from gbdt_app.render.scenes.layout import GAP, Graphviz, Point, extent, is_aligned, lay_out
 from gbdt_app.render.scenes.table import class_places
-from gbdt_engine._inspect import Floats, Indices, leaf_letters
+from gbdt_engine._inspect import Floats, Indices
 
 # In pixels, at the player's type size for trees.
 _EM, _LINE, _PAD, _FOOT = 15, 18, 7, 25
@@ -67,36 +66,44 @@ def counts_in(lesson: Lesson, node: NodeFigures, rows: Indices, later: int = 0) 
     return NodeFigures.amounts(node, rows) if lesson.rows.are_tokens else node.amounts(rows, later)
 
 
-def tree_part(lesson: Lesson, place: Place, is_brief: bool = False) -> Json:
+def tree_part(lesson: Lesson, place: Place, graphviz: Graphviz, is_brief: bool = False) -> Json:
     """A brief tree has outputs but no rows, and nothing that was pruned."""
-    return _Tree(lesson, place, is_brief).part()
+    return _Tree(lesson, place, graphviz, is_brief).part()
 
 
 @dataclass
 class _Tree:
     lesson: Lesson
     place: Place
+    graphviz: Graphviz
     is_brief: bool
 
     def __post_init__(self) -> None:
-        lesson, self.tree = self.lesson, self.lesson.replay(self.place).tree
-        self.letters, self.classes = leaf_letters(self.tree), class_places(lesson)
-        shown = {node for leaf in self.letters for node in self.tree.lineage(leaf)}
-        numbers = sorted(shown) if self.is_brief else range(len(self.tree.nodes))
-        self.nodes = {node.path: node for node in (lesson.node(self.place, number) for number in numbers)}
-        self.ends = [node for path, node in self.nodes.items() if f"{path}y" not in self.nodes]
-        self.has_tokens, root = lesson.rows.are_tokens and not self.is_brief, self.nodes[""]
-        self.swells = root.later_caption(root.rows[0]) is not None
-        # A token's caption and size: as the tree grows, in a leaf that has its output, and after the round.
-        states: dict[str, tuple[Callable[[int], Figure | None], int]] = {"own": (root.caption, 0)}
-        states |= {} if lesson.formulas.takes_newton_step else {"inLeaf": (root.output_source, 0)}
-        states |= {"later": (root.later_caption, 1)} if self.swells else {}
+        lesson, nodes = self.lesson, tree_nodes(self.lesson, self.place)
+        tree, self.classes = nodes[0].figures.tree, class_places(lesson)
+        unpruned = {node for leaf in tree.leaves() for node in tree.lineage(leaf)}
+        self.nodes = {
+            node.figures.path: node
+            for number, node in enumerate(nodes)
+            if number in unpruned or not self.is_brief
+        }
+        self.ends = [node.figures for path, node in self.nodes.items() if f"{path}y" not in self.nodes]
+        self.has_tokens, root = lesson.rows.are_tokens and not self.is_brief, nodes[0].figures
+        self.is_reweighted = root.later_caption(root.rows[0]) is not None
+        # A token has a caption and a size for each state of the tree in which they differ.
+        states: dict[str, TreeState] = {"own": "growing"}
+        if not lesson.formulas.takes_newton_step:
+            states["inLeaf"] = "finished"
+        if self.is_reweighted:
+            states["later"] = "reweighted"
         rows = root.rows.tolist() if self.has_tokens else []
         self.looks: dict[int, Json] = {row: {} for row in rows}
         widest, largest = 0.0, 1.0
-        for name, (caption, later) in states.items() if rows else ():
-            for row, size in zip(rows, _token_sizes(root.sizes(later)[rows]), strict=True):
-                parts = figure.shown.marked if (figure := caption(row)) else ()
+        for name, state in states.items() if rows else ():
+            for row, size in zip(
+                rows, _token_sizes(root.sizes(int(state == "reweighted"))[rows]), strict=True
+            ):
+                parts = figure.shown.marked if (figure := nodes[0].row_figure(row, state)) else ()
                 self.looks[row][name] = {"caption": parts_html(parts), "size": size}
                 widest, largest = max(widest, _width(parts)), max(largest, size)
         across, down = (round(side + _TOKEN * (largest - 1)) for side in _TOKEN_SLOT)
@@ -132,11 +139,13 @@ class _Tree:
         # Where leaves are not in one line, a question has no room below it to call its own.
         rooms = {path: max(width, leaves[path]["least"]) for path, (width, _) in sizes.items()}
         aligned = is_aligned(sizes)
-        layout = lay_out(sizes if aligned else {path: (rooms[path], sizes[path][1]) for path in sizes})
+        layout = lay_out(
+            sizes if aligned else {path: (rooms[path], sizes[path][1]) for path in sizes}, self.graphviz
+        )
         nodes = [
-            {"path": path, "number": node.node, "top": layout.tops[path], "size": sizes[path]}
+            {"path": path, "number": node.figures.node, "top": layout.tops[path], "size": sizes[path]}
             | {"edge": layout.edges.get(path), "leaf": leaves[path], "question": questions.get(path)}
-            | {"firstRow": None if self.is_brief or not len(node.rows) else int(node.rows[0])}
+            | {"firstRow": None if self.is_brief or not len(node.figures.rows) else int(node.figures.rows[0])}
             for path, node in self.nodes.items()
         ]
         ends = {row: end.path for end in self.ends for row in end.rows if self.has_tokens}
@@ -149,40 +158,27 @@ class _Tree:
         rows_a_dot = 0 if self.has_tokens or self.is_brief else self.rows_a_dot
         return metrics | {"nodes": nodes, "tokens": tokens, "rowsADot": rows_a_dot, "isAligned": aligned}
 
-    def _question(self, node: NodeFigures) -> Json:
-        t, rules, number = self.lesson.t, self.lesson.rules, self.tree.nodes[node.node].split_number or 0
-        split = self.tree.splits[number]
-        lines = wrapped(
-            t("rule.question", condition=rules.condition(split.question)), self.style.widest_question
-        )
-        named = {} if self.is_brief else self.lesson.chapter.question_facts(node, split.question)
-        facts: list[Parts] = [(t("tree.forced"),)] if split.forced else []
-        facts += [stated_parts(t(key), figure) for key, figure in named.items()]
-        answers = [
-            t("tree.with_blanks", answer=word) if rules.takes_blanks(split.question, answer) else word
-            for answer, word in ((True, t("tree.yes")), (False, t("tree.no")))
-        ]
+    def _question(self, node: TreeNode) -> Json:
+        split, facts = node.figures.split, node.question_lines(not self.is_brief)
+        lines = wrapped(node.question, self.style.widest_question)
         width = max([1.04 * _width((line,)) for line in lines] + [*map(_width, facts)]) + 2 * _PAD + 2
         return {
             "lines": lines,
             "facts": [*map(parts_html, facts)],
-            "answers": answers,
+            "answers": node.answers,
             "column": split.question.column,
-            "order": number,
+            "order": node.figures.tree.nodes[node.figures.node].split_number,
             "isPruned": split.pruned,
             "size": (round(width), _LINE * (len(lines) + len(facts)) + 12),
         }
 
-    def _leaf(self, node: NodeFigures) -> Json:
-        lesson, chapter, is_leaf = self.lesson, self.lesson.chapter, node.node in self.letters
-        output = chapter.leaf_foot(lesson, node, self.is_brief) if is_leaf else ()
+    def _leaf(self, shown: TreeNode) -> Json:
+        lesson, node, output = self.lesson, shown.figures, shown.output(self.is_brief)
         facts: list[Parts] = []
         counts: list[float] = []
         if not self.is_brief:
             counts = counts_in(lesson, node, node.rows)
-            shown = [] if self.has_tokens else list(chapter.crowd_facts(node).values())
-            shown += list(chapter.leaf_facts(node).values())[:1]
-            facts = [stated_parts(figure.symbol, figure) for figure in shown]
+            facts = [stated_parts(*fact) for fact in shown.facts("growing", self.has_tokens, is_terse=True)]
         foot, each = [output], _COUNTS_A_LINE
         if self.style.is_slim:
             facts, each = facts[-1:], 1
@@ -195,10 +191,10 @@ class _Tree:
         return {
             "counts": counts,
             "facts": [*map(parts_html, facts)],
-            "letter": self.letters.get(node.node),
+            "letter": shown.letter,
             "output": "<br>".join(map(parts_html, foot)),
-            "gist": chapter.leaf_gist(lesson, node) if is_leaf and node.number == 1 else "",
-            "later": counts_in(lesson, node, node.rows, 1) if self.swells and counts else counts,
+            "gist": lesson.chapter.leaf_word(lesson, node) if shown.letter and node.number == 1 else "",
+            "later": counts_in(lesson, node, node.rows, 1) if self.is_reweighted and counts else counts,
             "least": round(max([*widths, 40]) + 2 * self.side),
         }
 

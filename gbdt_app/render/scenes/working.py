@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from gbdt_app.lesson import whys
 from gbdt_app.lesson.blocks import Block
-from gbdt_app.lesson.figures import NodeFigures
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.missing import NotInModel, require
+from gbdt_app.lesson.maths.figures import NodeFigures
+from gbdt_app.lesson.maths.missing import NotInModel, require
 from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.views import whys
 from gbdt_app.lesson.workings import nodes
 from gbdt_app.lesson.workings.figures import working_for
 from gbdt_app.lesson.workings.finding import leaf_at, node_at, split_node_at
@@ -43,13 +43,13 @@ def _row(lesson: Lesson, code: str, row: str) -> str:
 def _why(lesson: Lesson, code: str, name: str, picked: str) -> str:
     place = _place(lesson, code)
     require(name in whys.offered(lesson, place))
-    view, subject = whys.VIEWS[name], int(picked) if picked else None
+    view, subject = lesson.chapter.whys[name], int(picked) if picked else None
     if subject is not None and view.about == "node":
         require(subject in lesson.replay(place).tree.leaves())
     elif subject is not None:
         require(subject < (lesson.rows.count if view.about == "row" else len(lesson.data.features)))
     if subject is None and view.about != "column":  # that of the step's own working
-        picture = lesson.moment(place).picture
+        picture = lesson.step(place).picture
         is_of_node = view.about == "node" and picture.focus is not None
         subject = (
             node_at(lesson, place.round, place.output, picture.focus or "").node

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from gbdt_app.lesson.blocks import Text
-from gbdt_app.lesson.experiments import (
+from gbdt_app.lesson.playground.experiments import (
     MOST_RUNS,
     ROWS_FOR_HOLDING_OUT,
     Run,

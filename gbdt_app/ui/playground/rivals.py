@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from gbdt_app.lesson.blocks import Text
-from gbdt_app.lesson.experiments import ROWS_FOR_HOLDING_OUT
+from gbdt_app.lesson.playground.experiments import ROWS_FOR_HOLDING_OUT
 from gbdt_app.lesson.playground.rivals import seconds_for
 from gbdt_app.render.playground import packed_rivals
 from gbdt_app.ui import display, waiting

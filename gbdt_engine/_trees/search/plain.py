@@ -2,20 +2,21 @@
 
 import math
 from collections.abc import Iterator
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, partial
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gbdt_engine._arrays import Floats, Indices, Mask
 from gbdt_engine._dataset import Dataset
+from gbdt_engine._settings import Settings
 from gbdt_engine._trees.criteria import NOT_ALLOWED, Criterion
 from gbdt_engine._trees.search.group import Candidate, Group, halfway
 from gbdt_engine._trees.tree import Question
 
 
-class _Options(NamedTuple):
+class Options(NamedTuple):
     """One column's allowed questions, in the order that breaks ties."""
 
     gains: Floats
@@ -25,20 +26,29 @@ class _Options(NamedTuple):
 
 
 class PlainGroup(Group):
+    """A method that tries only some of the questions subclasses this, and overrides `options`."""
+
     def __init__(
-        self, data: Dataset, fewest: int, criterion: Criterion, rows: Mask, columns: Mask | None = None
+        self,
+        data: Dataset,
+        settings: Settings,
+        round_number: int,
+        criterion: Criterion,
+        rows: Mask,
+        columns: Mask | None = None,
     ) -> None:
-        self._data, self._fewest, self._criterion, self._columns = data, fewest, criterion, columns
+        self.data, self.settings, self.round_number = data, settings, round_number
+        self._criterion, self._columns = criterion, columns
         self._rows = np.flatnonzero(rows & criterion.rows)
         self.size = len(self._rows)
-        self._by_column: dict[int, _Options] = {}
+        self._by_column: dict[int, Options] = {}
 
     def rows(self) -> Indices:
         return self._rows
 
-    def divide(self, yes_rows: Mask, no_rows: Mask) -> tuple["PlainGroup", "PlainGroup"]:
-        yes, no = (PlainGroup(self._data, self._fewest, self._criterion, s) for s in (yes_rows, no_rows))
-        return yes, no
+    def divide(self, yes_rows: Mask, no_rows: Mask) -> tuple[Self, Self]:
+        child = partial(type(self), self.data, self.settings, self.round_number, self._criterion)
+        return child(yes_rows), child(no_rows)
 
     def scan(self, columns: Mask | None = None) -> float:
         self._columns = columns
@@ -66,7 +76,7 @@ class PlainGroup(Group):
         """In order. Past `most`, the best of each run of them, so that the peak is never lost."""
         options, places = self._tried(column), []
         lines = [np.arange(len(options.gains))]
-        if np.isnan(self._data.values[column, self._rows]).any():  # each way for blanks is a line of its own
+        if np.isnan(self.data.values[column, self._rows]).any():  # each way for blanks is a line of its own
             ways = np.where(np.isnan(options.lows), 2, options.blank_is_yes)
             lines = [np.flatnonzero(ways == way) for way in np.unique(ways)]
         run = -(-len(options.gains) // most) if most and len(options.gains) else 1
@@ -77,20 +87,20 @@ class PlainGroup(Group):
 
     def _candidate(self, column: int, place: int) -> Candidate:
         gain, low, high, blank_is_yes = [part.item(place) for part in self._tried(column)]
-        if self._data.features[column].kind == "category":
+        if self.data.features[column].kind == "category":
             return Candidate(Question(column, "equals", int(low)), gain)
         if math.isnan(low):
             return Candidate(Question(column, "is_blank"), gain)
         return Candidate(Question(column, "at_most", halfway(low, high), bool(blank_is_yes)), gain)
 
     @property
-    def _options(self) -> dict[int, _Options]:
-        columns = range(len(self._data.features))
+    def _options(self) -> dict[int, Options]:
+        columns = range(len(self.data.features))
         return {each: self._tried(each) for each in columns if self._columns is None or self._columns[each]}
 
-    def _tried(self, column: int) -> _Options:
+    def _tried(self, column: int) -> Options:
         if column not in self._by_column:
-            self._by_column[column] = self._try(column, self._amounts, self._criterion.score_of(self._rows))
+            self._by_column[column] = self.options(column)
         return self._by_column[column]
 
     @cached_property
@@ -100,9 +110,12 @@ class PlainGroup(Group):
         covers = ones if criterion.covers is None else criterion.covers[self._rows]
         return np.column_stack([ones, covers, criterion.pulls[..., self._rows].T]).astype(np.longdouble)
 
-    def _try(self, column: int, amounts: NDArray[np.longdouble], parent_score: float) -> _Options:
+    def options(self, column: int) -> Options:
+        """Scores every question on one column. An override must answer alike in the fit and the replay."""
+        amounts, parent_score = self._amounts, self._criterion.score_of(self._rows)
+
         # Add the rows up for the blanks, for each distinct value, and for all the values below and above it.
-        criterion, cells = self._criterion, self._data.values[column, self._rows]
+        criterion, cells = self._criterion, self.data.values[column, self._rows]
         is_blank = np.isnan(cells)
         order = np.argsort(cells)[: self.size - is_blank.sum()]  # blanks sort last
         values, firsts = np.unique(cells[order], return_index=True)
@@ -111,7 +124,7 @@ class PlainGroup(Group):
         below[1:], above[:-1] = own[:-1].cumsum(axis=0), own[:0:-1].cumsum(axis=0)[::-1]
 
         # Each question puts some of those sums on its yes side and the rest on its no side.
-        if self._data.features[column].kind == "category":
+        if self.data.features[column].kind == "category":
             asked = slice(1 if len(values) == 2 else None)  # of two values, the second only mirrors the first
             yes, no, lows, highs = own[asked], (below + above)[asked], values[asked], values[asked]
             blank_is_yes = np.zeros(len(lows), dtype=np.bool_)
@@ -130,6 +143,6 @@ class PlainGroup(Group):
             (sums[0], sums[1], sums[pulls]) for sums in (yes.T.astype(float), no.T.astype(float))
         )
         gains = criterion.score(yes_pull, yes_cover) + criterion.score(no_pull, no_cover) - parent_score
-        allowed = np.minimum(yes_count, no_count) >= self._fewest
+        allowed = np.minimum(yes_count, no_count) >= self.settings.min_samples_leaf
         allowed &= np.minimum(yes_cover, no_cover) >= criterion.least_cover
-        return _Options(gains[allowed], lows[allowed], highs[allowed], blank_is_yes[allowed])
+        return Options(gains[allowed], lows[allowed], highs[allowed], blank_is_yes[allowed])

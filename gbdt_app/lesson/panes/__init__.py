@@ -1,0 +1,1 @@
+"""A step's table and tree, as blocks."""

@@ -1,0 +1,105 @@
+"""What a lecturer can add to the steps of a deck or a handout."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from gbdt_app.lesson.blocks import Block, Grid, GridRow, Section
+from gbdt_app.lesson.chapters import chapter_of
+from gbdt_app.lesson.lesson import Lesson, WhyView
+from gbdt_app.lesson.maths.printing import as_text
+from gbdt_app.lesson.outline import Place
+from gbdt_app.lesson.steps.paper import section_of
+from gbdt_app.lesson.views import whys
+from gbdt_app.lesson.views.prediction import Prediction
+from gbdt_engine._inspect import METHODS
+
+_ENDINGS = ("convergence", "new_row")
+
+
+class Page(NamedTuple):
+    """A step of an export, or an extra that goes with it."""
+
+    place: Place
+    extra: str = ""
+
+
+def every_extra() -> list[str]:
+    """Returns the names of all the methods' extras, which the command line accepts."""
+    return [*dict.fromkeys(name for method in METHODS for name in chapter_of(method).whys), *_ENDINGS]
+
+
+def offered(lesson: Lesson) -> dict[str, str]:
+    """Each extra that this lesson has → its label."""
+    labels = {name: lesson.t(f"extra.{name}") for name in _ENDINGS}
+    for place in [*lesson.outline.exported([1]), _new_place(lesson)]:
+        labels |= whys.offered(lesson, place)
+    return {name: labels[name] for name in (*lesson.chapter.whys, *_ENDINGS) if name in labels}
+
+
+def pages(lesson: Lesson, rounds: Sequence[int], wanted: Collection[str]) -> list[Page]:
+    """Each "why" comes once, after the first step that raises it. The other extras follow the model."""
+    *steps, end = lesson.outline.exported(rounds)
+    new, waiting = _new_place(lesson), set(wanted)
+
+    def answers(place: Place) -> list[Page]:
+        # At the start the loss has nothing to be compared with.
+        names = [name for name in whys.offered(lesson, place) if name in waiting and place.kind != "start"]
+        waiting.difference_update(names)
+        return [Page(place, name) for name in names]
+
+    listed = [page for place in steps for page in [Page(place), *answers(place)]]
+    listed += [Page(end), *[Page(end, "convergence")] * ("convergence" in wanted)]
+    return [*listed, *[Page(new, "new_row")] * ("new_row" in wanted), *answers(new), *answers(end)]
+
+
+def section(lesson: Lesson, page: Page) -> Section:
+    t, (place, name) = lesson.t, page
+    if not name:
+        return section_of(lesson, place)
+    if name == "convergence":
+        return Section(t("extra.convergence"), t("convergence.title"), (), _convergence(lesson))
+    if name == "new_row":
+        return _new_row(lesson, place)
+    blocks = lesson.chapter.whys[name].build(
+        lesson, place, _subject(lesson, place, lesson.chapter.whys[name])
+    )
+    return Section(lesson.kicker(place), whys.offered(lesson, place)[name], (), blocks)
+
+
+def _new_row_grid(lesson: Lesson) -> Grid:
+    rules, values = lesson.rules, lesson.new_row.values[:, 0]
+    cells = [rules.cell_text(column, value) for column, value in enumerate(values)]
+    return Grid([*map(rules.column_name, range(len(values)))], [GridRow(cells)])
+
+
+def _new_place(lesson: Lesson) -> Place:
+    count = lesson.outline.round_count
+    return Place("new", count, lesson.target.leading_output(lesson.new_row.scores(count)))
+
+
+def _subject(lesson: Lesson, place: Place, view: WhyView) -> int | None:
+    """The row or the leaf that the step itself works out."""
+    if view.about == "column":
+        return None
+    picture = lesson.step(place).picture
+    if view.about == "row":
+        return picture.row
+    paths = [node.path for node in lesson.replay(place).tree.nodes]
+    return None if picture.focus is None else paths.index(picture.focus)
+
+
+def _convergence(lesson: Lesson) -> list[Block]:
+    told, *charts = lesson.chapter.convergence[lesson.chapter.summary_view].build(lesson, 0)
+    return [
+        *lesson.chapter.convergence["predictions"].build(lesson, _new_place(lesson).output),
+        *charts,
+        told,
+    ]
+
+
+def _new_row(lesson: Lesson, place: Place) -> Section:
+    new, k = Prediction(lesson, lesson.new_row), place.output
+    verdict = lesson.step(place._replace(kind="model")).sentences[-1]
+    shown = range(1, place.round + 1) if place.round <= 3 else (1, place.round)
+    blocks = [_new_row_grid(lesson), *new.remarks(), new.trees([*shown], k), *new.arithmetic(k)]
+    return Section(lesson.t("stage.new"), lesson.t("extra.new_title"), [as_text(verdict)], blocks)

@@ -1,0 +1,98 @@
+"""What each column adds to one row's score."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gbdt_app.lesson.blocks import Chart, Series
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.maths.figures import RowFigures
+from gbdt_app.lesson.maths.numbers import Shown, short
+from gbdt_app.tables.cells import excerpt
+from gbdt_engine._inspect import UNSEEN, Floats, RowWays
+
+_MOST_BARS = 6
+_LOWERS = 5  # the palette's light blue
+
+
+def signed(figure: Shown) -> str:
+    return f"{'≈' * (not figure.exact)}{'+' * (figure.number > 0)}{figure}"
+
+
+@dataclass
+class Contributions:
+    """To one row's score for an output, after `done` rounds."""
+
+    lesson: Lesson
+    row: RowFigures
+    output: int
+    done: int
+
+    @cached_property
+    def _ways(self) -> RowWays:
+        return RowWays(self.lesson.trace, self.row.values, self.output, self.done)
+
+    @cached_property
+    def parts(self) -> Floats:
+        return self._ways.contributions()
+
+    def expected(self, known: list[list[bool]]) -> Floats:
+        return self._ways.expected_scores(np.array(known))
+
+    @cached_property
+    def baseline(self) -> float:
+        return float(self.expected([[False] * len(self.parts)])[0])
+
+    def shown(self, value: float) -> Shown:
+        return short(value, noise=1e-13 * (abs(self.baseline) + float(np.abs(self.parts).sum())))
+
+    @property
+    def ranked(self) -> list[int]:
+        """The columns that add anything, the largest first."""
+        order = np.argsort(-np.abs(self.parts), kind="stable").tolist()
+        return [column for column in order if self.shown(self.parts[column]).number]
+
+    def name(self, column: int) -> str:
+        rules, cell = self.lesson.rules, self.row.values[column, 0]
+        is_unseen = self.lesson.data.features[column].kind == "category" and cell == UNSEEN
+        written = self.lesson.t("columns.unseen") if is_unseen else rules.cell_text(column, cell)
+        return f"{excerpt(rules.column_name(column))} = {excerpt(written)}"
+
+    def sentence(self) -> str:
+        t, baseline = self.lesson.t, self.shown(self.baseline).about
+        if not self.ranked:
+            return t("columns.none", baseline=baseline)
+        column = self.ranked[0]
+        key = "columns.raises" if self.parts[column] > 0 else "columns.lowers"
+        return t(
+            key, baseline=baseline, cell=self.name(column), amount=self.shown(abs(self.parts[column])).about
+        )
+
+    def waterfall(self) -> Chart:
+        t, ranked, score = self.lesson.t, self.ranked, self.row.score(self.done, self.output)
+        apart = ranked if len(ranked) <= _MOST_BARS else ranked[: _MOST_BARS - 1]
+        moves = [(self.name(column), self.parts[column]) for column in apart]
+        if others := ranked[len(apart) :]:
+            moves.append((t("columns.others", count=len(others)), self.parts[others].sum()))
+        left = score.value - self.baseline - self.parts.sum()
+        if self.lesson.settings.decimals is not None and self.shown(left).number:
+            moves.append((t("columns.rounding"), left))
+        ends = self.baseline + np.cumsum([0, *(move for _, move in moves)])
+        names = [f"{name}: {signed(self.shown(move))}" for name, move in moves]
+        series = [
+            Series(
+                "bars",
+                [f"{t('columns.average')}: {self.shown(self.baseline).about}"],
+                [self.baseline],
+                "muted",
+            ),
+            *(
+                Series("bars", [name], [end], "followed" if end > start else _LOWERS, low=[start])
+                for name, start, end in zip(names, ends, ends[1:], strict=False)
+            ),
+            Series("bars", [f"{t('columns.this_row')}: {score.shown.about}"], [score.value], "accent"),
+        ]
+        return Chart(
+            series, "", self.lesson.of_loss("score"), "category", height=110 + 24 * len(moves), sideways=True
+        )

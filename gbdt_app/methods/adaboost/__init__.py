@@ -1,0 +1,1 @@
+"""AdaBoost: weights, a tree, its error and its say."""

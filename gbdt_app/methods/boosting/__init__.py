@@ -1,0 +1,1 @@
+"""Gradient boosting, by Friedman's method."""

@@ -1,0 +1,57 @@
+"""What the lesson shows of another library's model."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from gbdt_app.lesson.blocks import Block
+from gbdt_app.lesson.lesson import Lesson, StepKind, WhyView
+from gbdt_app.lesson.maths.expressions import Figure
+from gbdt_app.lesson.maths.figures import NodeFigures
+from gbdt_app.lesson.maths.losses.formulas import Formulas
+from gbdt_app.lesson.maths.printing import Parts
+from gbdt_app.methods.boosting.chapter import BoostingChapter
+from gbdt_app.methods.library import steps, workings
+from gbdt_app.methods.library.figures import LibraryFigures, LibraryNode
+from gbdt_engine._inspect import LibraryMethod, Trace
+
+
+def _caveats(trace: Trace) -> frozenset[str]:
+    assert isinstance(trace.method, LibraryMethod)
+    return trace.method.caveats
+
+
+class LibraryChapter(BoostingChapter):
+    whys: ClassVar[Mapping[str, WhyView]] = {
+        name: BoostingChapter.whys[name]
+        for name in ("why_gradient", "why_log_odds", "why_loss", "why_column")
+    }
+    grows_trees = False
+
+    def step_kinds(self, trace: Trace) -> dict[str, StepKind]:
+        kinds = super().step_kinds(trace)
+        own = {"start": steps.start, "split": steps.split, "outputs": steps.outputs}
+        if "approximated" in _caveats(trace):
+            own["residuals"] = steps.residuals
+        return kinds | {name: kinds[name]._replace(build=build) for name, build in own.items()}
+
+    def figures(self, trace: Trace, formulas: Formulas) -> LibraryFigures:
+        return LibraryFigures(trace, formulas)
+
+    def overrides(self, trace: Trace) -> tuple[str, ...]:
+        own = [f"of_{name}" for name in ("no_rate", "estimated_start") if name in _caveats(trace)]
+        return *own, "of_library", *super().overrides(trace)
+
+    def question_working(self, lesson: Lesson, node: NodeFigures) -> list[Block]:
+        return workings.of_question(lesson, node)
+
+    def leaf_working(self, lesson: Lesson, leaf: NodeFigures) -> list[Block]:
+        assert isinstance(leaf, LibraryNode)
+        return workings.of_leaf(lesson, leaf)
+
+    def leaf_output(self, lesson: Lesson, leaf: NodeFigures, is_for_one_output: bool) -> Parts:
+        assert isinstance(leaf, LibraryNode)
+        stated = super().leaf_output(lesson, leaf, is_for_one_output)
+        return (*stated, " ✓") if not is_for_one_output and leaf.agrees else stated
+
+    def summary_facts(self, node: NodeFigures, with_range: bool = False) -> dict[str, Figure]:
+        return super().summary_facts(node, with_range) if len(node.rows) else {}
