@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from gbdt_engine import Settings
-from gbdt_engine._inspect import prepare, train
+from gbdt_engine._inspect import train
+from gbdt_engine._inspect_pandas import prepare_frame
 from gbdt_engine._trees.search.group import halfway
 
 TARGET = "Survived"
@@ -56,4 +57,4 @@ def fit_with_losses(frame: pd.DataFrame, trees: int, **others: Any) -> float:
     """The final training loss. Every round's loss is computed, as scikit-learn's `fit` does."""
     halfway.cache_clear()  # a repeat must not profit from the thresholds of the last one
     settings = Settings(learning_rate=LEARNING_RATE, max_leaf_nodes=LEAVES, n_estimators=trees, **others)
-    return float(train(prepare(frame, TARGET, settings), settings).training_losses[-1])
+    return float(train(prepare_frame(frame, TARGET, settings), settings).training_losses[-1])

@@ -20,7 +20,8 @@ from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.maths.cache import caching_figures
 from gbdt_app.locales import LANGUAGES, Translator, language_for, system_language
 from gbdt_engine import InputError, Settings, fit
-from gbdt_engine._inspect import Dataset, Floats, Model, prepare, trace_of, with_gaps_read
+from gbdt_engine._inspect import Dataset, Floats
+from gbdt_engine._inspect_pandas import Model, columns_of, prepare_frame, trace_of, with_gaps_read
 
 _MOST_NODES = 250  # in the rounds that are shown unasked
 
@@ -110,8 +111,8 @@ def _is_same_table(data: Dataset, settings: Settings, table: Any, y: Any) -> boo
     frame = as_frame(table, [feature.name for feature in data.features]).copy()
     if np.ndim(y) == 1 and len(y) == len(frame):
         frame[data.target] = np.asarray(y)
-    given = prepare(with_gaps_read(frame), data.target, settings)
-    values = data.encode(with_gaps_read(frame))[:, given.row_numbers - 1]
+    given = prepare_frame(with_gaps_read(frame), data.target, settings)
+    values = data.encode(columns_of(with_gaps_read(frame)))[:, given.row_numbers - 1]
     return np.array_equal(values, data.values, equal_nan=True) and np.array_equal(
         given.observed, data.observed
     )

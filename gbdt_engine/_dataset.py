@@ -1,21 +1,21 @@
-"""A DataFrame as the arrays that the algorithm works on."""
+"""A table as the arrays that the algorithm works on."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from gbdt_engine._arrays import Floats, Indices
+from gbdt_engine._columns import InputColumn
 from gbdt_engine._errors import InputError
-from gbdt_engine._features import Feature, as_numbers, distinct_values, is_blank, kind_of, refuse_first
-from gbdt_engine._frames import columns_of, target_among
+from gbdt_engine._features import Feature
 from gbdt_engine._settings import LARGEST_TARGET, Label, Settings
 from gbdt_engine._tasks import ManyClasses, Regression, Task, TwoClasses
 
+Columns = Mapping[Any, InputColumn]  # by name
 _YES_LIKE = {"yes", "true", "1", "是"}
 
 
@@ -43,32 +43,29 @@ class Dataset:
     def class_of_row(self) -> Indices:
         return self.task.class_of_row(self.observed)
 
-    def encode(self, frame: pd.DataFrame) -> Floats:
-        return encode(self.features, frame)
+    def encode(self, columns: Columns) -> Floats:
+        return encode(self.features, columns)
 
 
-def encode(features: tuple[Feature, ...], frame: pd.DataFrame) -> Floats:
-    """New rows as values, columns × rows. Columns are matched by name."""
-    columns = columns_of(frame)
+def encode(features: tuple[Feature, ...], columns: Columns) -> Floats:
+    """Returns new rows as values, columns × rows. Columns are matched by name."""
     if missing := [feature.name for feature in features if feature.name not in columns]:
         raise InputError("missing_column", columns=missing)
     return np.array([feature.encode(columns[feature.name]) for feature in features])
 
 
-def prepare(frame: pd.DataFrame, target: Hashable, settings: Settings) -> Dataset:
-    columns = columns_of(frame)
-    target = target_among(list(columns), target)
+def prepare(columns: Columns, target: Hashable, settings: Settings) -> Dataset:
     if len(columns) == 1:
         raise InputError("no_feature", column=target)
-    labels = columns.pop(target)
-    kept = np.flatnonzero(~is_blank(labels))
+    has_target = ~columns[target].is_blank
+    kept = np.flatnonzero(has_target)
     if len(kept) == 0:
         raise InputError("no_rows", column=target)
-
-    task, observed = _read_target(labels, kept, settings)
-    features = tuple(Feature.of(_kept(column, kept)) for column in columns.values())
-    values = np.array([feature.encode(columns[feature.name])[kept] for feature in features])
-    return Dataset(target, task, features, values, observed, kept + 1, len(frame))
+    task, observed = _read_target(columns[target], kept, settings)
+    others = [column for column in columns.values() if column is not columns[target]]
+    features = tuple(Feature.of(column if has_target.all() else column.take(kept)) for column in others)
+    values = encode(features, columns).take(kept, axis=1)
+    return Dataset(target, task, features, values, observed, kept + 1, len(has_target))
 
 
 def label_text(label: Any) -> str:
@@ -76,29 +73,24 @@ def label_text(label: Any) -> str:
     return str(_plain(label))
 
 
-def _kept(column: "pd.Series[Any]", rows: Indices) -> "pd.Series[Any]":
-    return column if len(rows) == len(column) else column.iloc[rows]
-
-
 def _plain(label: Any) -> Any:
     label = label.item() if isinstance(label, np.generic) else label
     return int(label) if isinstance(label, float) and label.is_integer() and abs(label) < 1e16 else label
 
 
-def _read_target(column: "pd.Series[Any]", kept: Indices, settings: Settings) -> tuple[Task, Floats]:
-    kind = kind_of(column)
+def _read_target(column: InputColumn, kept: Indices, settings: Settings) -> tuple[Task, Floats]:
+    kind = column.kind
     if kind == "date":
         raise InputError("date_target", column=column.name)
     if kind == "number":
-        as_numbers(column)  # refuses infinities
-    labels = _kept(column, kept)
-    distinct = tuple(labels.unique().tolist()) if kind == "number" else distinct_values(labels)
+        column.numbers("number")  # this refuses infinities
+    distinct = [label for label in column.distinct if label is not None]
     inferred = "binary" if len(distinct) <= 2 else "regression" if kind == "number" else "multiclass"
     name = settings.task or inferred
 
     if name == "regression":
-        numbers = as_numbers(column)
-        refuse_first("target_too_large", column, np.abs(numbers) > LARGEST_TARGET)
+        numbers = column.numbers("number")
+        column.refuse_first("target_too_large", np.abs(numbers) > LARGEST_TARGET)
         return Regression(), numbers[kept, None]
 
     classes = sorted(
@@ -112,7 +104,7 @@ def _read_target(column: "pd.Series[Any]", kept: Indices, settings: Settings) ->
             raise InputError("not_two_classes", column=column.name, count=len(classes))
         positive = _positive_class(classes, settings.positive_class)
         task = TwoClasses(tuple(sorted(classes, key=lambda label: label == positive)))
-    codes = Feature(column.name, "category", task.classes).encode(labels)
+    codes = Feature(column.name, "category", task.classes).encode(column)[kept]
     return task, np.equal.outer(codes, task.output_classes).astype(np.float64)
 
 

@@ -1,18 +1,17 @@
-"""The one module through which the app sees inside the engine. Nothing here is public."""
+"""The module through which the app sees inside the engine, with numpy alone. Nothing here is public."""
 
 from gbdt_engine._arrays import SMALLEST_DENOMINATOR, Floats, Indices, Mask, safe_ratio
+from gbdt_engine._columns import ArrayColumn, Kind, kind_of
 from gbdt_engine._contributions import RowWays
 from gbdt_engine._dataset import Dataset, encode, label_text, prepare
 from gbdt_engine._errors import Note
-from gbdt_engine._features import UNSEEN, Feature, Kind, distinct_values
+from gbdt_engine._features import UNSEEN, Feature
 from gbdt_engine._forced import ForcedSplit
-from gbdt_engine._frames import with_gaps_read
 from gbdt_engine._library import Among, AtMostInFloat32, BelowInFloat32, LibraryMethod, LibraryTree, replayed
 from gbdt_engine._losses import LOSSES, Loss
 from gbdt_engine._methods import method_class, subclasses_in
 from gbdt_engine._methods.adaboost import VotingTree
 from gbdt_engine._methods.boosting import Boosting
-from gbdt_engine._model import Model, trace_of
 from gbdt_engine._out_of_bag import OutOfBag, out_of_bag
 from gbdt_engine._replay import TreeReplay
 from gbdt_engine._rounding import round_by_hand

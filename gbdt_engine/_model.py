@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from gbdt_engine._arrays import Floats
 from gbdt_engine._contributions import contributions
-from gbdt_engine._dataset import label_text, prepare
+from gbdt_engine._dataset import label_text
 from gbdt_engine._errors import InputError
-from gbdt_engine._frames import with_gaps_read
+from gbdt_engine._frames import columns_of, prepare_frame, with_gaps_read
 from gbdt_engine._replay import TreeReplay
 from gbdt_engine._settings import Label, Settings
 from gbdt_engine._trace import Trace
@@ -117,7 +117,7 @@ class Model:
 
     def _values(self, frame: pd.DataFrame) -> Floats:
         numbers = {feature.name for feature in self._trace.data.features if feature.kind == "number"}
-        return self._trace.data.encode(with_gaps_read(frame, numbers))
+        return self._trace.data.encode(columns_of(with_gaps_read(frame, numbers)))
 
     def _scores(self, frame: pd.DataFrame) -> Floats:
         return self._trace.ensemble.final_scores(self._values(frame))
@@ -132,4 +132,4 @@ def fit(frame: pd.DataFrame, target: str, settings: Settings | None = None) -> M
     settings = settings or Settings()
     if not isinstance(settings, Settings):
         raise InputError("not_settings", got=type(settings).__name__, write="Settings(learning_rate=0.1)")
-    return Model(train(prepare(with_gaps_read(frame), target, settings), settings), frame.index)
+    return Model(train(prepare_frame(with_gaps_read(frame), target, settings), settings), frame.index)

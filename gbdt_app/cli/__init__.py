@@ -74,7 +74,7 @@ def _fit(arguments: Namespace, t: Translator) -> None:
     if arguments.predict:
         content, options = _bytes(arguments.predict), new_row_options(arguments)
         reading = new_rows_from(content, arguments.predict, project, options, assumed)
-        new_rows, notes = reading.frame, [*notes, *reading.notes]
+        new_rows, notes = reading.table, [*notes, *reading.notes]
     if arguments.json:
         print(
             json.dumps(

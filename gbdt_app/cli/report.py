@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from gbdt_app.lesson.advice import diagnose
 from gbdt_app.lesson.chapters import open_lesson
@@ -17,12 +16,14 @@ from gbdt_app.lesson.views.prediction import Prediction
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_app.render.plain import block_lines, one_line, step_text
+from gbdt_app.tables import Table
+from gbdt_app.tables.values import is_blank
 from gbdt_engine._inspect import Note, Trace, TreeReplay, VotingTree, Weighted, out_of_bag
 
 _PREDICTIONS_WORKED = 3
 
 
-def as_text(trace: Trace, t: Translator, notes: Sequence[Note], new_rows: pd.DataFrame | None) -> str:
+def as_text(trace: Trace, t: Translator, notes: Sequence[Note], new_rows: Table | None) -> str:
     lesson = open_lesson(trace, t)
     rounds = lesson.outline.default_rounds()
     parts = ["\n".join([step_text(cover(lesson, rounds)), *(one_line(t.explain(note)) for note in notes)])]
@@ -34,8 +35,8 @@ def as_text(trace: Trace, t: Translator, notes: Sequence[Note], new_rows: pd.Dat
     return "\n\n".join(part.rstrip() for part in parts)
 
 
-def _prediction_lines(lesson: Lesson, new_rows: pd.DataFrame) -> list[str]:
-    t, values, lines = lesson.t, lesson.data.encode(new_rows), []
+def _prediction_lines(lesson: Lesson, new_rows: Table) -> list[str]:
+    t, values, lines = lesson.t, lesson.data.encode(new_rows.for_engine()), []
     for row in range(min(len(new_rows), _PREDICTIONS_WORKED)):
         walk = Prediction(lesson, values[:, [row]])
         lines += [
@@ -53,10 +54,10 @@ def _prediction_lines(lesson: Lesson, new_rows: pd.DataFrame) -> list[str]:
 
 
 def as_json(
-    project: Project, trace: Trace, t: Translator, notes: Sequence[Note], new_rows: pd.DataFrame | None
+    project: Project, trace: Trace, t: Translator, notes: Sequence[Note], new_rows: Table | None
 ) -> dict[str, Any]:
     """The fields are public; docs/command-line.md lists them."""
-    data, with_target = trace.data, project.table.frame.iloc[trace.data.row_numbers - 1]
+    data = trace.data
     in_english = open_lesson(trace, Translator())  # programs read the rules, whatever the language
     rules = Rules(data, in_english.t, shortens_names=False)
     document = {
@@ -69,7 +70,7 @@ def as_json(
                 "name": name,
                 "kind": "category" if project.table.kind(name) == "category" else "number",
                 "used": name in project.features,
-                "missing": int(with_target[name].isna().sum()),
+                "missing": int(is_blank(project.table.values[name])[data.row_numbers - 1].sum()),
             }
             for name in project.table.names
             if name != project.target
@@ -115,8 +116,8 @@ def _tree(lesson: Lesson, rules: Rules, replay: TreeReplay) -> dict[str, Any]:
     return described | ({"error": tree.error, "say": tree.say} if isinstance(tree, VotingTree) else {})
 
 
-def _predictions(lesson: Lesson, new_rows: pd.DataFrame) -> list[dict[str, Any]]:
-    scores = lesson.trace.ensemble.final_scores(lesson.data.encode(new_rows))
+def _predictions(lesson: Lesson, new_rows: Table) -> list[dict[str, Any]]:
+    scores = lesson.trace.ensemble.final_scores(lesson.data.encode(new_rows.for_engine()))
     answers, probabilities = lesson.target.answers(scores)
     rows = zip(scores.tolist(), probabilities.tolist(), answers, strict=True)
     return [{"score": score, "probability": p or None, "prediction": answer} for score, p, answer in rows]

@@ -42,6 +42,6 @@ def check_export(name: str, request: ExportRequest) -> None:
 
 
 def export(name: str, request: ExportRequest) -> bytes:
-    with caching_figures(len(request.project.table.frame)):
+    with caching_figures(len(request.project.table)):
         content: bytes = import_module(f"{__name__}.{name}").write(request)
     return content

@@ -7,8 +7,6 @@ import zipfile
 from itertools import islice
 from urllib.parse import urlencode
 
-import pandas as pd
-
 from gbdt_app import progress
 from gbdt_app.exports.documents import document
 from gbdt_app.exports.request import ExportRequest
@@ -67,7 +65,7 @@ def write(request: ExportRequest) -> bytes:
             )
             progress.report(number / len(names))
         _add(archive, "all-sheets.html", _document(request, "sheets.html", pages=pages))
-        _add(archive, "marks.csv", to_csv(pd.DataFrame(marks, dtype=object)))
+        _add(archive, "marks.csv", to_csv({title: [row[title] for row in marks] for title in marks[0]}))
     return packed.getvalue()
 
 

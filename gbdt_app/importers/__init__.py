@@ -16,7 +16,8 @@ from gbdt_app.importers.dump import Dump, names_among
 from gbdt_app.importers.rows import Places, as_frame, dataset, in_models_order
 from gbdt_app.importers.trees import library_tree
 from gbdt_engine import InputError, Settings
-from gbdt_engine._inspect import LOSSES, Dataset, Floats, LibraryMethod, Model, Trace, replayed
+from gbdt_engine._inspect import LOSSES, Dataset, Floats, LibraryMethod, Trace, replayed
+from gbdt_engine._inspect_pandas import Model
 
 
 class LibraryModel(Model):

@@ -9,7 +9,8 @@ import pandas as pd
 
 from gbdt_app.importers.dump import Categories, Dump, Fork
 from gbdt_engine import InputError
-from gbdt_engine._inspect import TASKS, Dataset, Feature, distinct_values, encode, label_text
+from gbdt_engine._inspect import TASKS, Dataset, Feature, encode, label_text
+from gbdt_engine._inspect_pandas import SeriesColumn, columns_of
 
 Places = dict[int, dict[int, int]]  # by category column: each of the library's codes → ours
 
@@ -50,7 +51,7 @@ def dataset(frame: pd.DataFrame, y: Any, dump: Dump) -> tuple[Dataset, Places]:
         Feature(
             name,
             "category",
-            tuple(dict.fromkeys([*by_code[at].values(), *distinct_values(frame[name]), None])),
+            tuple(dict.fromkeys([*by_code[at].values(), *SeriesColumn(frame[name]).distinct, None])),
         )
         if at in by_code
         else Feature(name, "number")
@@ -69,14 +70,16 @@ def dataset(frame: pd.DataFrame, y: Any, dump: Dump) -> tuple[Dataset, Places]:
     target = "y" if labels.name is None else labels.name
     task = TASKS[dump.task](_classes(dump))
     if task.classes:
-        codes = Feature(target, "category", task.classes).encode(labels.astype(object))
+        codes = Feature(target, "category", task.classes).encode(SeriesColumn(labels.astype(object)))
         _check_classes(labels, codes, task.classes)
         observed = np.equal.outer(codes, task.output_classes).astype(np.float64)
     else:
-        observed = Feature(target, "number").encode(pd.Series(labels, name=target))[:, None]
+        observed = Feature(target, "number").encode(SeriesColumn(pd.Series(labels, name=target)))[:, None]
     numbers = np.arange(1, len(frame) + 1)
     places = {at: {code: place for place, code in enumerate(own)} for at, own in by_code.items()}
-    return Dataset(target, task, features, encode(features, frame), observed, numbers, len(frame)), places
+    return Dataset(
+        target, task, features, encode(features, columns_of(frame)), observed, numbers, len(frame)
+    ), places
 
 
 def _is_reordered(labels: "pd.Index[Any]", rows: "pd.Index[Any]") -> bool:

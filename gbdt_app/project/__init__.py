@@ -1,21 +1,21 @@
 """The one value that the pages edit, the cache keys on, an example is, a file saves and a link carries."""
 
 import re
-from collections.abc import Mapping
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
-import pandas as pd
+import numpy as np
 
 from gbdt_app import progress
 from gbdt_app.project import limits
 from gbdt_app.project.roles import identifier_columns
 from gbdt_app.project.targets import affirmed_class
 from gbdt_app.tables.table import Table
-from gbdt_app.tables.values import cells_of, series_of, values_of
+from gbdt_app.tables.values import ValueArray, array_of, cells_of, filled, values_of
 from gbdt_engine import InputError, Settings
-from gbdt_engine._inspect import Dataset, Floats, ForcedSplit, Kind, Trace, begin, prepare, train
+from gbdt_engine._inspect import ArrayColumn, Dataset, Floats, ForcedSplit, Kind, Trace, begin, prepare, train
 
 Cell = float | str | None  # a date is its ISO text, and a time its seconds
 
@@ -34,20 +34,20 @@ class Project:
         return tuple(name for name in self.table.names if name != self.target and name not in self.left_out)
 
     @property
-    def target_column(self) -> "pd.Series[Any]":
+    def target_column(self) -> ValueArray:
         """Times are classes here, under the names that the table shows."""
-        column = self.table.frame[self.target]
+        column = self.table.values[self.target]
         if self.table.kind(self.target) != "time":
             return column
-        return series_of([cell or None for cell in cells_of(column)], "category").rename(self.target)
+        return array_of([cell or None for cell in cells_of(column)], "category")
 
     def dataset(self) -> Dataset:
         """Raises InputError when the table cannot be trained on."""
         if self.target not in self.table.names:
             raise InputError("unknown_column", column=self.target, columns=self.table.names)
-        limits.check_classes(target := self.target_column, self.settings)
-        frame = pd.concat([self.table.frame[[*self.features]], target], axis=1)
-        return prepare(frame, self.target, self.settings)
+        limits.check_classes(self.target, target := self.target_column, self.settings)
+        columns = self.table.for_engine(self.features) | {self.target: ArrayColumn(self.target, target)}
+        return prepare(columns, self.target, self.settings)
 
     def checked_dataset(self) -> Dataset:
         """Makes every refusal that training would, at little of its cost."""
@@ -60,8 +60,9 @@ class Project:
         return fitted(self.checked_dataset(), self.settings, self.forced)
 
     def new_values(self, data: Dataset) -> Floats:
-        """The new row, as a model of this table takes it."""
-        return data.encode(self.frame_of(self.new_cells()))
+        """Returns the new row as a model of this table takes it."""
+        row = {name: array_of([cell], self.table.kind(name)) for name, cell in self.new_cells().items()}
+        return data.encode(Table(row).for_engine())
 
     def new_cells(self) -> dict[str, Cell]:
         """The row to predict, with a cell for every feature."""
@@ -71,19 +72,15 @@ class Project:
             for name, kind in ((name, self.table.kind(name)) for name in self.features)
         }
 
-    def frame_of(self, cells: Mapping[str, Cell]) -> pd.DataFrame:
-        """One row, typed like the table."""
-        return pd.DataFrame({name: series_of([cell], self.table.kind(name)) for name, cell in cells.items()})
-
     def _typical(self, name: str) -> Cell:
         """The commonest category, or the middle number or date. Blank if most cells are."""
-        column = self.table.frame[name].dropna()
-        if 2 * len(column) < len(self.table) or column.empty:
+        column = filled(self.table.values[name])
+        if 2 * len(column) < len(self.table) or not len(column):
             return None
         if self.table.kind(name) == "category":
-            return str(column.value_counts(sort=False).idxmax())
+            return str(Counter(column.tolist()).most_common(1)[0][0])
         place = (len(column) - 1) // 2
-        [middle] = values_of(column.iloc[column.to_numpy().argpartition(place)[[place]]])
+        [middle] = values_of(np.partition(column, place)[[place]])
         return str(middle.isoformat()) if self.table.kind(name) == "date" else float(middle)
 
     def with_settings(self, **changes: Any) -> "Project":

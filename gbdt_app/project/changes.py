@@ -12,6 +12,7 @@ from gbdt_app.project.opening import project_from_reading, warmed, with_rows_hel
 from gbdt_app.project.roles import LARGE_TABLE_ROWS, identifier_columns, why_identifier
 from gbdt_app.tables import KINDS, Reading, ReadOptions, read_table
 from gbdt_app.tables.cells import excerpt, fold
+from gbdt_app.tables.values import is_blank, values_of
 from gbdt_engine import InputError, Settings
 
 Edit = dict[str, Any]
@@ -28,7 +29,7 @@ class Pasted(NamedTuple):
 
 def cells_read(project: Project, edit: Edit) -> int:
     """Roughly. A column is read again when any of its cells changes or moves."""
-    rows, columns = project.table.frame.shape
+    rows, columns = len(project.table), len(project.table.names)
     if edit["do"] != "write":
         return rows * columns if edit["do"] in ("rows", "names") else rows
     height, width = edit["row"] + len(edit["block"]), max(map(len, edit["block"]), default=0)
@@ -41,7 +42,7 @@ def changed(project: Project, edit: Edit, fresh: Settings, t: Translator) -> tup
     if edit["do"] != "write":
         return warmed(_edited(project, edit, t)), None
     row, column, block = edit["row"], edit["column"], edit["block"]
-    fills_empty_table = len(block) > 1 and project.table.frame.isna().all(axis=None)
+    fills_empty_table = len(block) > 1 and all(is_blank(each).all() for each in project.table.values.values())
     is_whole = fills_empty_table and row <= 0 and column == 0
     if is_whole and (pasted := _with_header(block, project.table.names, is_on_header=row < 0)):
         return warmed(with_rows_held_out(project_from_reading(pasted.reading, fresh))), pasted
@@ -117,7 +118,7 @@ def _with_header(block: list[list[str]], names: Sequence[str], is_on_header: boo
     has_values = any(table.kind(name) != "category" for name in table.names)
     if all(map(editing.is_unnamed, names)):
         # Over words that never repeat, a first line could as well be data.
-        shows_it = has_values or any(table.frame[name].duplicated().any() for name in table.names)
+        shows_it = has_values or any(len(set(values_of(each))) < len(each) for each in table.values.values())
     else:  # the reader's own names give way only to a line that cannot be data
         shows_it = has_values and all(note.code != "header_unsure" for note in reading.file_notes)
     is_table = reading.assumed.header and len(table.names) > 1 and reading.assumed.separator != "spaces"

@@ -12,6 +12,7 @@ from gbdt_app.tables import Column, Table, check_size
 from gbdt_app.tables.cells import as_text, clean
 from gbdt_app.tables.layout import unique_names
 from gbdt_app.tables.spelling import Spelling
+from gbdt_app.tables.values import filled
 from gbdt_engine import InputError, Settings
 from gbdt_engine._inspect import label_text
 
@@ -63,7 +64,7 @@ def with_table(project: Project, table: Table) -> Project:
 
 
 def target_labels(project: Project) -> list[str]:
-    return [label_text(label) for label in project.target_column.dropna().unique()]
+    return [label_text(label) for label in dict.fromkeys(filled(project.target_column).tolist())]
 
 
 def blank_names(t: Translator) -> list[str]:

@@ -2,11 +2,9 @@
 
 import math
 import os
-from typing import Any
-
-import pandas as pd
 
 from gbdt_app.tables.limits import MAX_CLASSES
+from gbdt_app.tables.values import ValueArray, filled
 from gbdt_engine import InputError, Settings
 from gbdt_engine._inspect import Dataset, method_class
 
@@ -40,11 +38,11 @@ def work_a_round(data: Dataset, settings: Settings) -> int:
     return work_of_round(rows, len(data.features), outputs, settings.max_leaf_nodes)
 
 
-def check_classes(target: "pd.Series[Any]", settings: Settings) -> None:
+def check_classes(name: str, target: ValueArray, settings: Settings) -> None:
     """Runs before the rows × classes matrix is made."""
     is_multiclass = settings.task == "multiclass" or (settings.task is None and target.dtype == "object")
-    if is_multiclass and (count := target.nunique()) > MAX_CLASSES:
-        raise InputError("too_many_classes", column=target.name, count=count, limit=MAX_CLASSES)
+    if is_multiclass and (count := len(set(filled(target).tolist()))) > MAX_CLASSES:
+        raise InputError("too_many_classes", column=name, count=count, limit=MAX_CLASSES)
 
 
 def check_work(data: Dataset, settings: Settings) -> None:

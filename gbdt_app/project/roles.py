@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Collection, Sequence
-from typing import Any
+from itertools import pairwise
 
 import numpy as np
-import pandas as pd
 
 from gbdt_app.tables import limits
 from gbdt_app.tables.cells import fold
 from gbdt_app.tables.layout import default_name, is_headerless
 from gbdt_app.tables.table import Table
-from gbdt_engine._inspect import Note
+from gbdt_app.tables.values import ValueArray, filled, is_blank, ranks
+from gbdt_engine._inspect import ArrayColumn, Indices, Note
 
 LARGE_TABLE_ROWS = 50  # below this, chance explains a nearly unique column or a perfect one
 _LEAST_UNIQUE_TEXTS = 6  # fewer may be a few categories that happen to come once each
@@ -29,9 +29,13 @@ _ID_NAME = re.compile(
 def counting_notes(table: Table, features: Sequence[str]) -> tuple[Note, ...]:
     """For features that are 1, 2, 3, … or 0, 1, 2, …, beside others."""
     numbers = {
-        name: table.frame[name] for name in features if table.kind(name) == "number" and len(table) > 3
+        name: table.values[name] for name in features if table.kind(name) == "number" and len(table) > 3
     }
-    counting = (name for name, column in numbers.items() if set(column - column.index) in ({0}, {1}))
+    counting = (
+        name
+        for name, column in numbers.items()
+        if set((column - np.arange(len(table))).tolist()) in ({0}, {1})
+    )
     return tuple(Note("counts_rows", column=name) for name in counting if len(features) > 1)
 
 
@@ -44,10 +48,10 @@ def identifier_columns(table: Table, target: str, left_out: Collection[str] = ()
 
 def why_identifier(table: Table, name: str) -> str | None:
     """The code of the note that says why a column is an identifier, or None if it is not one."""
-    column, kind = table.frame[name].dropna(), table.kind(name)
+    column, kind = filled(table.values[name]), table.kind(name)
     if len(column) < 2 or kind in ("date", "time") or (kind == "number" and (column % 1 != 0).any()):
         return None
-    distinct = column.nunique()
+    distinct = table.distinct_counts[name]
     is_unique = distinct >= (_NEARLY_ALL if len(column) >= LARGE_TABLE_ROWS else 1) * len(column)
     unnamed = name == table.names[0] == default_name(0) and not is_headerless(table.names)
     if (unnamed or _ROW_LABELS.fullmatch(fold(name))) and distinct == len(table):
@@ -58,7 +62,7 @@ def why_identifier(table: Table, name: str) -> str | None:
         return "identifier_named"
     if kind != "category":
         return None
-    sample = column.head(LARGE_TABLE_ROWS)
+    sample = column[:LARGE_TABLE_ROWS]
     if 2 * sum(bool(_EMAIL.search(text[:200])) for text in sample) > len(sample):
         return "identifier_email"
     return "identifier_text" if is_unique and len(column) >= _LEAST_UNIQUE_TEXTS else None
@@ -81,27 +85,37 @@ def giveaway_notes(table: Table, target: str, features: Sequence[str]) -> tuple[
 
 
 def _gives_away(table: Table, name: str, target: str) -> bool:
-    pairs = table.frame[[name, target]].dropna()
-    feature, answer = pairs[name], pairs[target]
-    answers = answer.nunique()
-    if len(pairs) < max(LARGE_TABLE_ROWS, len(table) / 2) or answers < 2 or feature.nunique() < 2:
+    has_both = ~is_blank(table.values[name]) & ~is_blank(table.values[target])
+    feature, answer, count = table.values[name][has_both], table.values[target][has_both], int(has_both.sum())
+    if count < max(LARGE_TABLE_ROWS, len(table) / 2):
         return False
-    codes = pd.Series(pd.factorize(answer)[0], index=pairs.index)
-    misses_by_guessing = len(pairs) - codes.value_counts().max()
-    # Values shared by several rows each: with one row a value, any column would "predict" anything.
-    if feature.nunique() * 5 <= len(pairs) and misses_by_guessing >= 5:
-        hits = codes.groupby([feature, codes]).size().groupby(level=0).max().sum()
-        if len(pairs) - hits <= 0.02 * misses_by_guessing:
+    values, codes = _codes(feature), _codes(answer)
+    value_count, answer_count = values.max() + 1, codes.max() + 1
+    if answer_count < 2 or value_count < 2:
+        return False
+    misses_by_guessing = count - np.bincount(codes).max()
+    # Each value must be shared by several rows. With one row a value, any column would "predict" anything.
+    if value_count * 5 <= count and misses_by_guessing >= 5:
+        pairs, sizes = np.unique(values * answer_count + codes, return_counts=True)
+        np.maximum.at(hits := np.zeros(value_count, np.intp), pairs // answer_count, sizes)
+        if count - hits.sum() <= 0.02 * misses_by_guessing:
             return True
     if table.kind(name) == "category":
         return False
-    if answers <= limits.MAX_CLASSES:
-        return bool(misses_by_guessing >= 5) and _ranges_are_apart(feature, codes)
+    if answer_count <= limits.MAX_CLASSES:
+        ranges = sorted(
+            (own.min(), own.max()) for own in (feature[codes == code] for code in range(answer_count))
+        )
+        return bool(misses_by_guessing >= 5) and all(low > high for (_, high), (low, _) in pairwise(ranges))
     return table.kind(target) != "category" and bool(
-        abs(np.corrcoef(feature.rank(), answer.rank())[0, 1]) > 0.999
+        abs(np.corrcoef(ranks(feature), ranks(answer))[0, 1]) > 0.999
     )
 
 
-def _ranges_are_apart(feature: "pd.Series[Any]", codes: "pd.Series[Any]") -> bool:
-    ranges = feature.groupby(codes).agg(["min", "max"]).sort_values("min")
-    return bool((ranges["min"].to_numpy()[1:] > ranges["max"].to_numpy()[:-1]).all())
+def _codes(column: ValueArray) -> Indices:
+    """Numbers a column's different values from 0. Sorting is the quicker way for all but text."""
+    return (
+        ArrayColumn("", column).factorized[0]
+        if column.dtype == object
+        else np.unique(column, return_inverse=True)[1]
+    )

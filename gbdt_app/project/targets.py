@@ -4,11 +4,14 @@ import re
 from collections.abc import Collection
 from functools import partial
 
+import numpy as np
+
 from gbdt_app.project.roles import name_in_words, why_identifier
 from gbdt_app.tables import limits
 from gbdt_app.tables.cells import fold
 from gbdt_app.tables.layout import is_headerless
 from gbdt_app.tables.table import Table
+from gbdt_app.tables.values import filled
 from gbdt_engine._inspect import LARGEST_TARGET
 
 # These say outright that a column is the target. The earlier ones win.
@@ -43,7 +46,11 @@ _NEGATION = re.compile(r"\b(?:not? |non ?|un|dis|i[nmlr])|[不非未]|[沒没]�
 def guess_target(table: Table, left_out: Collection[str] = ()) -> str:
     """The likeliest column that can be fitted, if there is one."""
     # Where one column alone varies, no guess gives a model, and the usual target's refusal says why.
-    likely = likely_targets(table, left_out) if (table.frame.nunique() > 1).sum() > 1 else []
+    likely = (
+        likely_targets(table, left_out)
+        if sum(count > 1 for count in table.distinct_counts.values()) > 1
+        else []
+    )
     if likely:
         return likely[0]
     return _named_target(table) or max(reversed(table.names), key=partial(_name_points, table))
@@ -67,19 +74,19 @@ def _named_target(table: Table) -> str | None:
 
 
 def _can_be_fitted(table: Table, name: str) -> bool:
-    column, kind = table.frame[name], table.kind(name)
+    count, kind = table.distinct_counts[name], table.kind(name)
     if kind == "number":
-        return column.nunique() > 1 and column.abs().max() <= LARGEST_TARGET
-    return kind != "date" and 1 < column.nunique() <= limits.MAX_CLASSES
+        return count > 1 and np.nanmax(np.abs(table.values[name])) <= LARGEST_TARGET
+    return kind != "date" and 1 < count <= limits.MAX_CLASSES
 
 
 def likely_targets(table: Table, left_out: Collection[str] = ()) -> list[str]:
     """The columns that could be the target, the likeliest first."""
-    named, counts, filled = _named_target(table), table.frame.nunique(), table.frame.count()
+    named, counts = _named_target(table), table.distinct_counts
     # A target that is named so may well differ on every row of a small table.
     names = [name for name in table.names if name == named or not why_identifier(table, name)]
     possible = [name for name in names if name not in left_out and _can_be_fitted(table, name)]
-    whole = [name for name in possible if 2 * filled[name] > len(table)]
+    whole = [name for name in possible if 2 * len(filled(table.values[name])) > len(table)]
     # Identifiers and remarks often follow the target. Data sets without a header that end so start with it.
     last = table.names[-1] if is_headerless(table.names) or not whole else whole[-1]
 
@@ -98,7 +105,7 @@ def affirmed_class(table: Table, target: str) -> str | None:
     """Of two classes such as "fire" and "not fire", the one that the other negates."""
     if target not in table.names or table.kind(target) != "category":
         return None
-    labels = table.frame[target].dropna().unique().tolist()
+    labels = table.distinct(target)
     for plain, negated in (labels, labels[::-1]) if len(labels) == 2 else ():
         wanted, words = name_in_words(plain).removeprefix("有"), name_in_words(negated)
         rests = (words[: found.start()] + words[found.end() :] for found in _NEGATION.finditer(words))

@@ -11,14 +11,12 @@ from itertools import islice
 from secrets import token_hex
 from typing import Any, NamedTuple
 
-import pandas as pd
-
 from gbdt_app.tables.cells import Cell, as_text, excerpt, fold, narrow, single_spaced, unguard
 from gbdt_app.tables.dates import THIS_ERA, date_from_number, last_year, order_evidence, read_date, short_year
 from gbdt_app.tables.numbers import decimal_evidence, parse_number, read_number, unit_of
 from gbdt_app.tables.spelling import Evidence
 from gbdt_app.tables.times import counts_minutes, has_two_readings, read_time, time_text
-from gbdt_app.tables.values import cells_of, series_of
+from gbdt_app.tables.values import ValueArray, array_of, cells_of
 from gbdt_engine._inspect import Kind, Note
 
 # Among numbers these mean "no value", however many there are. Among words they are categories.
@@ -48,7 +46,7 @@ class Look(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Read:
-    values: "pd.Series[Any]"
+    values: ValueArray
     notes: tuple[Note, ...]
     unread: frozenset[Cell]  # cells that are blank only because they do not fit the kind
     match_case: bool | None  # None where no spellings differ by case alone
@@ -130,8 +128,8 @@ class _Reader:
         if values is None:
             kind, (values, match_case) = "category", self._as_categories()
         unread = frozenset(cell for cell, value in values.items() if value is None)
-        series = series_of([*map(values.get, self.column.cells)], kind)
-        return Read(series, tuple(self.notes), unread, match_case)
+        array = array_of([*map(values.get, self.column.cells)], kind)
+        return Read(array, tuple(self.notes), unread, match_case)
 
     def _as_numbers(self, mark: str, doubt: str | None) -> Mapping[Cell, object] | None:
         """None if too many cells are not numbers, here and below."""

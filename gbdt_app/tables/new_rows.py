@@ -2,9 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple
-
-import pandas as pd
+from typing import NamedTuple
 
 from gbdt_app.tables.cells import Cell, as_text, blank_spellings, clean, excerpt, fold, single_spaced, unguard
 from gbdt_app.tables.grid import CellGrid, Row
@@ -15,7 +13,7 @@ from gbdt_app.tables.numbers import parse_number
 from gbdt_app.tables.options import GUESS, ReadOptions
 from gbdt_app.tables.reader import read_grid, reading_of, spelling_of
 from gbdt_app.tables.table import Table
-from gbdt_app.tables.values import series_of
+from gbdt_app.tables.values import ValueArray, array_of
 from gbdt_engine import InputError
 from gbdt_engine._inspect import Note
 
@@ -23,7 +21,7 @@ _MOST_TITLE_ROWS = 30
 
 
 class NewRows(NamedTuple):
-    frame: pd.DataFrame
+    table: Table
     assumed: ReadOptions
     sheets: tuple[str, ...]
     notes: tuple[Note, ...]
@@ -34,11 +32,7 @@ def read_new_rows(
 ) -> NewRows:
     """The features get `like`'s names, kinds and spellings. Other columns stay as they were typed."""
     grid = read_grid(data, filename, options, features[0] if len(features) == 1 else None)
-    known = {
-        name: like.frame[name].dropna().unique().tolist()
-        for name in features
-        if like.kind(name) == "category"
-    }
+    known = {name: like.distinct(name) for name in features if like.kind(name) == "category"}
     categories = {text for texts in known.values() for text in texts}
     spelling = spelling_of(grid, options)
     blanks = blank_spellings(spelling.blanks)
@@ -60,16 +54,16 @@ def read_new_rows(
     valued = [column_like(like, name, columns[name]) for name in features if name not in known]
     typed = Table.read(valued, spelling)
     matched = {name: _match_categories(name, columns[name], known[name], blanks, notes) for name in known}
-    read = dict(typed.frame.items()) | matched
+    read = dict(typed.values) | matched
     typing_notes = [note for note in typed.typed.notes if note.code != "blank_words"]
     for column in (each for each in valued if each.kind == "number"):
-        read[column.name], told = on_the_tables_scale(like, column, typed.frame[column.name])
+        read[column.name], told = on_the_tables_scale(like, column, typed.values[column.name])
         if told:  # these say more exactly how its percentages and units were read
             superseded = [(code, column.name) for code in ("percent_column", "mixed_units", "unit_dropped")]
             typing_notes = [
                 n for n in typing_notes if (n.code, n.details.get("column")) not in superseded
             ] + told
-    frame = pd.DataFrame({name: read[name] if name in read else _as_typed(columns[name]) for name in names})
+    table = Table({name: read[name] if name in read else _as_typed(columns[name]) for name in names})
     words = Counter[str]()
     for name in features:
         unknown = blanks.difference(["", *known.get(name, ())])
@@ -78,7 +72,7 @@ def read_new_rows(
     if words:
         notes.append(Note("blank_words", words=tuple(sorted(words)), count=words.total()))
     reading = reading_of(typed, grid, layout, notes)
-    return NewRows(frame, reading.assumed, reading.sheets, reading.file_notes)
+    return NewRows(table, reading.assumed, reading.sheets, reading.file_notes)
 
 
 def _key(name: Cell) -> str:
@@ -128,7 +122,7 @@ def _by_position(found: Sequence[str], like: Table, features: Sequence[str], not
 
 def _match_categories(
     name: str, cells: Sequence[Cell], known: Sequence[str], blanks: frozenset[Cell], notes: list[Note]
-) -> "pd.Series[Any]":
+) -> ValueArray:
     spellings = {fold(clean(text)): text for text in known}
     if len(spellings) < len(known):  # the table tells AA from aa
         spellings = {}
@@ -146,20 +140,21 @@ def _match_categories(
             None if number is None else by_number.get(number)
         )
         values[cell] = match or unseen.setdefault(fold(text), text)
-    column = series_of([*map(values.get, cells)], "category")
+    column = array_of([*map(values.get, cells)], "category")
     if unseen:
-        rows = column.index[column.isin(unseen.values())]
-        where = {"column": name, "row": int(rows[0]) + 1, "text": excerpt(column[rows[0]])}
+        new = set(unseen.values())
+        rows = [row for row, value in enumerate(column) if value in new]
+        where = {"column": name, "row": rows[0] + 1, "text": excerpt(column[rows[0]])}
         notes.append(Note("new_categories", warning=True, count=len(rows), **where))
     return column
 
 
-def _as_typed(cells: Sequence[Cell]) -> "pd.Series[Any]":
+def _as_typed(cells: Sequence[Cell]) -> ValueArray:
     """Numbers only where nothing is lost by it: an ID such as 007 must come back as it went in."""
     texts = {cell: unguard(as_text(cell)) for cell in set(cells) - {""}}
     numbers = {cell: parse_number(text) for cell, text in texts.items()}
     if texts and all(
         number is not None and as_text(number) == texts[cell] for cell, number in numbers.items()
     ):
-        return series_of([*map(numbers.get, cells)], "number")
-    return series_of([*map(texts.get, cells)], "category")
+        return array_of([*map(numbers.get, cells)], "number")
+    return array_of([*map(texts.get, cells)], "category")

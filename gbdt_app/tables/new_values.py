@@ -5,10 +5,8 @@ A file of new rows is often too short to show its own conventions, or is written
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from gbdt_app.tables.cells import Cell, as_text, excerpt
 from gbdt_app.tables.column import Column, unit_in
@@ -16,6 +14,7 @@ from gbdt_app.tables.dates import THIS_ERA
 from gbdt_app.tables.numbers import unit_of
 from gbdt_app.tables.table import Table
 from gbdt_app.tables.times import counts_minutes, has_two_readings
+from gbdt_app.tables.values import ValueArray, filled
 from gbdt_engine._inspect import Note
 
 
@@ -23,8 +22,8 @@ def column_like(like: Table, name: str, cells: Sequence[Cell]) -> Column:
     """The new cells, with the kind, unit, century and way of writing times that the table's column has."""
     kind = like.kind(name)
     if kind == "date":
-        known = like.frame[name].dropna()
-        era = max(200, min(known.max().year, 9900)) if len(known) else THIS_ERA
+        known = filled(like.values[name])
+        era = max(200, min(known.max().item().year, 9900)) if len(known) else THIS_ERA
         return Column(name, tuple(cells), kind, era=era)
     if kind == "time":
         return Column(name, tuple(cells), kind, in_minutes=_counts_minutes(_column(like, name), cells))
@@ -44,9 +43,7 @@ def _counts_minutes(own: Column, new: Sequence[Cell]) -> bool:
     return counts_minutes(distinct if any(map(has_two_readings, distinct)) else {*distinct, *new})
 
 
-def on_the_tables_scale(
-    like: Table, new: Column, values: "pd.Series[Any]"
-) -> tuple["pd.Series[Any]", list[Note]]:
+def on_the_tables_scale(like: Table, new: Column, values: ValueArray) -> tuple[ValueArray, list[Note]]:
     """Mends percentages that only one of the two files marks with %, and warns of any other unit."""
     own = Counter(_signs(_column(like, new.name).cells).values()).most_common(1)
     sign, signs = own[0][0] if own else "", _signs(new.cells)
@@ -60,13 +57,15 @@ def on_the_tables_scale(
         notes.append(_warning("other_unit", new, new.cells.index(cell), unit=unit))
 
     is_unlike = np.array([(signs.get(cell) == "%") != (sign == "%") for cell in new.cells])
-    is_unlike &= (values.fillna(0) != 0).to_numpy()
+    is_unlike &= np.nan_to_num(values) != 0
     if is_unlike.any():
         # 45 among percentages may mean 45% or already be a fraction, and 45% among plain numbers likewise.
-        scaled = (values / 100 if sign == "%" else values * 100).map(lambda value: float(f"{value:.15g}"))
-        size = _size(like.frame[new.name])
+        scaled = np.array(
+            [float(f"{value:.15g}") for value in (values / 100 if sign == "%" else values * 100)]
+        )
+        size = _size(like.values[new.name])
         if abs(_size(scaled[is_unlike]) - size) < abs(_size(values[is_unlike]) - size):
-            values = values.mask(is_unlike, scaled)
+            values = np.where(is_unlike, scaled, values)
         row = int(is_unlike.argmax())
         notes.append(_warning("percent_like_table", new, row, value=as_text(float(values[row]))))
     return values, notes
@@ -79,10 +78,10 @@ def _signs(cells: Sequence[Cell]) -> Mapping[Cell, str]:
     }
 
 
-def _size(values: "pd.Series[Any]") -> float:
+def _size(values: ValueArray) -> float:
     """The usual order of magnitude."""
-    sizes = values[values.fillna(0) != 0].abs()
-    return float(np.log10(sizes.median())) if len(sizes) else 0.0
+    sizes = np.abs(values[np.nan_to_num(values) != 0])
+    return float(np.log10(np.median(sizes))) if len(sizes) else 0.0
 
 
 def _warning(code: str, column: Column, row: int, **details: str) -> Note:

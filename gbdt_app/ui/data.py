@@ -97,7 +97,7 @@ def _target_question(current: Visitor, likely: list[str]) -> None:
     display.show([Text(t("data.which_target", target=excerpt(current.project.target)), "note")])
     with row(vertical_alignment="center"):
         for place, name in enumerate(likely[:_TARGETS_OFFERED]):
-            count = table.frame[name].nunique()
+            count = table.distinct_counts[name]
             what = (
                 t("data.to_number")
                 if table.kind(name) == "number" and count > 2
@@ -207,7 +207,7 @@ def _this_table(current: Visitor) -> None:
                 st.text_input, f"name-{work.id}", t("shelf.name"), work.name, rename, max_chars=255, width=260
             )
         table = work.project.table
-        task = Task(partial(typed_csv, table), costs.of_cells(table.frame.size))
+        task = Task(partial(typed_csv, table), costs.of_cells(table.cell_count))
         file_button("table", t("data.download"), task, (table, id(table)), "table.csv", "text/csv")
         if work.origin not in EXAMPLES:
             remove = guarded(current.remove_table, work)
@@ -240,7 +240,7 @@ def _how_it_was_read(current: Visitor) -> None:
         spelling = replace(table.spelling, decimal=told.decimal, date_order=told.date_order, blanks=blanks)
         work = partial(editing.with_spelling, current.project, spelling)
         waiting.then(
-            current, Task(work, costs.of_cells(table.frame.size), "read"), lambda read: current.edit(read())
+            current, Task(work, costs.of_cells(table.cell_count), "read"), lambda read: current.edit(read())
         )
 
     told = ReadOptions(**{name: getattr(table.spelling, name) for name in reading.SPELLING})

@@ -62,7 +62,7 @@ def download(name: str, key: str, label: str, trace: Trace | None = None, **opti
     except InputError as error:
         display.show(display.told([error]))
     else:
-        seconds = costs.LONG if file.is_slow else costs.of_cells(request.project.table.frame.size)
+        seconds = costs.LONG if file.is_slow else costs.of_cells(request.project.table.cell_count)
         seconds += costs.of_sending(trace, 1) if trace else 0
         inputs = (request.project, id(request.project.table), request.t, *options.items())
         file_button(

@@ -26,7 +26,7 @@ def of_model(trace: Trace) -> int:
 
 def of_table(table: Table) -> Pieces:
     columns = {id(column.cells): column.nbytes for column in table.known.values()}
-    return columns | {id(table): table.frame_bytes}
+    return columns | {id(table): table.value_bytes}
 
 
 def together(pieces: Iterable[Pieces]) -> Pieces:

@@ -37,7 +37,7 @@ class Models:
     def trim(self, on_show: Project) -> None:
         """A model holds its table too, so none is kept for a large table that has been put away."""
         for old in self._all_but(on_show):
-            is_put_away = old.table != on_show.table and old.table.frame_bytes > _LARGE_BYTES
+            is_put_away = old.table != on_show.table and old.table.value_bytes > _LARGE_BYTES
             if is_put_away or self.nbytes > MOST_MODEL_BYTES:
                 self._drop(old)
 

@@ -16,7 +16,7 @@ from gbdt_app.lesson.views.why_column import by_column, largest_bar_worked
 from gbdt_app.project import Cell, costs, read_moment
 from gbdt_app.project.opening import new_rows_from
 from gbdt_app.render.scenes.programme import Playlist
-from gbdt_app.tables import ReadOptions
+from gbdt_app.tables import ReadOptions, Table
 from gbdt_app.tables.limits import MAX_FILE_BYTES
 from gbdt_app.tables.new_values import column_like
 from gbdt_app.tables.options import GUESS
@@ -96,7 +96,7 @@ def cell_controls(current: Visitor, cells: dict[str, Cell]) -> None:
             )
             bound(st.text_input, f"{key}-date", label, shown, change, placeholder=t("blank"), width=160)
         else:
-            known = table.frame[name].dropna().unique().tolist()
+            known = table.distinct(name)
             bound(
                 st.selectbox,
                 key,
@@ -123,7 +123,7 @@ def _set_cell(current: Visitor, name: str, cell: Cell) -> None:
             raise InputError("typed_time", value=cell)
         cell = seconds
     elif isinstance(cell, str):
-        known = project.table.frame[name].dropna().unique().tolist()
+        known = project.table.distinct(name)
         spellings = {each.casefold(): each for each in known}
         cell = spellings.get(cell.casefold(), cell) if len(spellings) == len(known) else cell
     current.project = replace(project, new_row=tuple((dict(project.new_row) | {name: cell}).items()))
@@ -150,7 +150,7 @@ def _from_file(current: Visitor, lesson: Lesson, threshold: float) -> None:
         if (reading := waiting.result("new-rows", inputs, read)) is None:
             return
         display.show(display.told(reading.notes, "of_new_rows"))
-        _answers(lesson, reading.frame, threshold, (project, *inputs))
+        _answers(lesson, reading.table, threshold, (project, *inputs))
     except InputError as error:
         display.show(display.told([error]))
         fields = LAYOUT if error.code == "new_rows_lack_columns" else REMEDIES.get(error.code, ())
@@ -162,17 +162,18 @@ def _from_file(current: Visitor, lesson: Lesson, threshold: float) -> None:
         panel("new-rows", t("panel.reading", facts=assumptions(reading)), controls, "description")
 
 
-def _answers(lesson: Lesson, frame: pd.DataFrame, threshold: float, inputs: tuple[Hashable, ...]) -> None:
+def _answers(lesson: Lesson, rows: Table, threshold: float, inputs: tuple[Hashable, ...]) -> None:
     """The scores are kept, so that moving the threshold sends no row down a tree."""
-    task = Task(partial(scores_of, lesson.trace, frame), costs.of_sending(lesson.trace, len(frame)))
+    task = Task(partial(scores_of, lesson.trace, rows), costs.of_sending(lesson.trace, len(rows)))
     if (scores := waiting.result("new-scores", inputs, task)) is None:
         return
-    first = with_answers(lesson, frame[:_PREVIEW_ROWS], scores[:_PREVIEW_ROWS], threshold)
-    given = len(frame.columns)  # which would push the answers off the screen
+    preview = Table({name: column[:_PREVIEW_ROWS] for name, column in rows.values.items()})
+    first = pd.DataFrame(with_answers(lesson, preview, scores[:_PREVIEW_ROWS], threshold).values)
+    given = len(rows.names)  # which would push the answers off the screen
     st.dataframe(
         first.iloc[:, [*range(given, first.shape[1]), *range(given)]], hide_index=True, placeholder=""
     )
-    cells = len(frame) * first.shape[1]
-    file = Task(partial(answers_csv, lesson, frame, scores, threshold), costs.of_cells(cells))
-    label = lesson.t("predict.download", count=len(frame))
+    cells = len(rows) * first.shape[1]
+    file = Task(partial(answers_csv, lesson, rows, scores, threshold), costs.of_cells(cells))
+    label = lesson.t("predict.download", count=len(rows))
     file_button("predictions", label, file, (*inputs, lesson.t, threshold), "predictions.csv", "text/csv")

@@ -161,7 +161,7 @@ class Visitor:
         origin, name = work.origin, self._edited_name(work)
         if work.origin and project.table is not work.project.table:
             self._check_room()
-        if project.table.frame.size > work.project.table.frame.size:
+        if project.table.cell_count > work.project.table.cell_count:
             self._check_weight(Work(project), work)
         work.edit(project)
         self.trim_history(work)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from gbdt_app.cli import main
-from gbdt_app.exports.table_csv import to_csv
+from gbdt_app.exports.table_csv import values_csv
 from gbdt_app.project import storage
 from gbdt_engine import Settings
 from tests.samples import ARTICLE, PROJECTS, samples
@@ -19,7 +19,7 @@ BY_HAND = ["--learning-rate", "0.8", "--max-leaf-nodes", "3", "--n-estimators", 
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("LC_ALL", "C")
-    (tmp_path / "viewers.csv").write_bytes(to_csv(ARTICLE.table.frame))
+    (tmp_path / "viewers.csv").write_bytes(values_csv(ARTICLE.table))
     (tmp_path / "new.csv").write_text("Age,Favorite color,Likes popcorn\n25,Green,Yes\n")
     (tmp_path / "one-class.csv").write_text("x,y\n1,a\n2,a\n")
     return tmp_path
@@ -79,7 +79,7 @@ def test_the_worked_steps_in_the_systems_language(run, monkeypatch):
 def test_a_saved_project_fits_to_the_same_scores(run, folder, name):
     project = PROJECTS[name]
     (folder / "saved.json").write_bytes(storage.to_file(project))
-    (folder / "rows.csv").write_bytes(to_csv(project.table.frame))
+    (folder / "rows.csv").write_bytes(values_csv(project.table))
     fitted = json.loads(run("fit", "saved.json", "--json", "--predict", "rows.csv"))
     scores = project.train().scores[-1].tolist()
     assert fitted["scores"] == [each["score"] for each in fitted["predictions"]] == scores

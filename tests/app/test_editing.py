@@ -16,6 +16,7 @@ from gbdt_app.ui import edits, state
 from gbdt_app.ui.reading import open_file, read_again
 from gbdt_app.ui.work import Work
 from gbdt_engine import InputError, Settings
+from tests.frames import frame_of
 from tests.samples import ARTICLE
 from tests.tables.test_workbooks import workbook
 
@@ -39,7 +40,7 @@ def type_down(visitor, column, *cells):
 
 
 def values(visitor, column):
-    cells = visitor.project.table.frame.iloc[:, column]
+    cells = frame_of(visitor.project.table).iloc[:, column]
     return cells.astype(object).where(cells.notna(), None).tolist()
 
 
@@ -79,7 +80,7 @@ def test_a_change_of_kind_loses_nothing_even_after_other_edits():
     assert values(visitor, 2) == [None] * 5
     for column in range(3):
         make(visitor, "kind", column=column, kind="category")
-    assert visitor.project.table.frame.iloc[1:3].to_numpy().tolist() == [
+    assert frame_of(visitor.project.table).iloc[1:3].to_numpy().tolist() == [
         ["02134", "0", "Sun"],
         ["10001", "3+", "Rain"],
     ]

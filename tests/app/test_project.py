@@ -12,6 +12,7 @@ from gbdt_app.tables import Table
 from gbdt_app.ui import state
 from gbdt_app.ui.work import MOST_UNDOS
 from gbdt_engine import InputError, Settings
+from tests.frames import frame_of
 from tests.samples import ARTICLE, PROJECTS, lesson_of
 
 T = Translator()
@@ -110,9 +111,7 @@ def test_the_translated_article_gives_the_same_model(language):
     project = example(f"article-{language}")
     trace = project.train()
     assert np.array_equal(trace.scores, ARTICLE.train().scores)
-    assert trace.ensemble.final_scores(trace.data.encode(project.frame_of(project.new_cells()))).tolist() == [
-        [2.3]
-    ]
+    assert trace.ensemble.final_scores(project.new_values(trace.data)).tolist() == [[2.3]]
 
 
 def test_a_stalled_model_is_not_told_to_add_trees():
@@ -126,6 +125,6 @@ def test_undo_is_bounded_and_redo_goes_forward_again():
         visitor.edit(editing.write_cells(visitor.project, 0, 1, [[str(age)]], T))
     for _ in range(MOST_UNDOS + 5):
         visitor.work.undo()
-    assert visitor.project.table.frame["Age"][0] == 4
+    assert frame_of(visitor.project.table)["Age"][0] == 4
     visitor.work.redo()
-    assert visitor.project.table.frame["Age"][0] == 5
+    assert frame_of(visitor.project.table)["Age"][0] == 5

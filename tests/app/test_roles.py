@@ -7,6 +7,7 @@ from gbdt_app.project.roles import giveaway_notes, identifier_columns
 from gbdt_app.project.targets import guess_target
 from gbdt_app.tables import Table, read_table
 from gbdt_engine import Settings
+from tests.frames import frame_of
 
 
 def left_out(table):
@@ -90,7 +91,7 @@ def test_columns_that_give_the_target_away():
 
     assert flagged(table, "price") == ["taxed"]
     assert flagged(table, "dear") == ["price", "taxed", "shelf"]
-    assert flagged(Table(table.frame.head(10)), "dear") == []
+    assert flagged(Table.of(frame_of(table).head(10)), "dear") == []
 
 
 def table_named(header):

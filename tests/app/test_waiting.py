@@ -25,6 +25,7 @@ from gbdt_app.ui.turns import Turns
 from gbdt_app.ui.work import Upload, Work
 from gbdt_engine import InputError
 from tests.app.test_pages import delivery, start, text_of, visiting
+from tests.frames import frame_of
 from tests.samples import ARTICLE
 
 LARGEST = example("penguins").with_settings(n_estimators=1000, max_leaf_nodes=64)
@@ -151,7 +152,7 @@ def test_no_file_is_made_before_its_click_and_then_only_that_one():
 def test_a_file_of_new_rows_goes_down_the_trees_once(monkeypatch):
     sent = []
     monkeypatch.setattr(predict, "scores_of", lambda *given: sent.append(1) or prediction.scores_of(*given))
-    rows = Upload("new.csv", ARTICLE.table.frame.to_csv(index=False).encode(), GUESS, None)
+    rows = Upload("new.csv", frame_of(ARTICLE.table).to_csv(index=False).encode(), GUESS, None)
     visitor = Visitor(choices={"view-predict": "file"}, new_rows=rows)
     app = start(visitor).switch_page("pages/predict.py").run()
     before = app.dataframe[0].value.iloc[:, 0].tolist()

@@ -6,7 +6,8 @@ import pandas as pd
 
 from gbdt_app.lesson.advice import diagnose
 from gbdt_engine import Settings, _training
-from gbdt_engine._dataset import prepare
+from gbdt_engine._frames import columns_of
+from gbdt_engine._inspect_pandas import prepare_frame
 from gbdt_engine._replay import TreeReplay
 from gbdt_engine._trees.search import fastest_search
 from gbdt_engine._trees.search.plain import PlainGroup
@@ -45,7 +46,7 @@ usual_search = fastest_search
 def train(table, forced=(), search=None, **settings):
     """The trace of a fit. The table's last column is the target."""
     frame, chosen = pd.DataFrame(table), Settings(**settings)
-    data = prepare(frame, frame.columns[-1], chosen)
+    data = prepare_frame(frame, frame.columns[-1], chosen)
     with mock.patch("gbdt_engine._methods.method.fastest_search", SEARCHES.get(search, usual_search)):
         return _training.train(data, chosen, tuple(forced))
 
@@ -81,7 +82,7 @@ def stop_reasons(trace, round_number=1):
 
 
 def scores_of(trace, table):
-    return trace.ensemble.final_scores(trace.data.encode(pd.DataFrame(table)))[:, 0].tolist()
+    return trace.ensemble.final_scores(trace.data.encode(columns_of(pd.DataFrame(table))))[:, 0].tolist()
 
 
 def notes(trace):

@@ -10,7 +10,7 @@ import pytest
 
 import gbdt_engine
 from gbdt_engine import InputError, Settings, fit
-from gbdt_engine._dataset import prepare
+from gbdt_engine._inspect_pandas import prepare_frame
 from gbdt_engine._training import train
 from tests.engine.support import ARTICLE, VIEWER
 
@@ -109,7 +109,7 @@ def test_a_model_and_an_error_survive_pickling():
 
 def test_progress_is_reported_after_each_round():
     reported = []
-    train(prepare(ARTICLE, TARGET, QUICK), QUICK, on_round=reported.append)
+    train(prepare_frame(ARTICLE, TARGET, QUICK), QUICK, on_round=reported.append)
     assert reported == [1, 2, 3, 4, 5]
 
 

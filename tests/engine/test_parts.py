@@ -6,8 +6,8 @@ import pytest
 from sklearn.tree import DecisionTreeRegressor
 
 from gbdt_engine import Settings
-from gbdt_engine._dataset import prepare
 from gbdt_engine._ensemble import Ensemble, Scoring
+from gbdt_engine._inspect_pandas import prepare_frame
 from gbdt_engine._losses import LOSSES
 from gbdt_engine._losses.log_loss import LogLoss
 from gbdt_engine._losses.squared_error import SquaredError
@@ -42,7 +42,7 @@ def test_a_leaf_value_may_use_the_leafs_rows(monkeypatch):
 
 def grown(x, y, criterion, search, **settings):
     chosen = Settings(task="regression", **settings)
-    data = prepare(pd.DataFrame(x).assign(y=y), "y", chosen)
+    data = prepare_frame(pd.DataFrame(x).assign(y=y), "y", chosen)
     return Grower(data.values, chosen, criterion, {}).grow(SEARCHES[search](data, chosen)(criterion))
 
 

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gbdt_app.lesson.advice import diagnose
+from gbdt_engine._frames import columns_of
 from gbdt_engine._losses import LOSSES
 from gbdt_engine._replay import TreeReplay
 from gbdt_engine._trees.search.group import halfway
@@ -134,7 +135,9 @@ def test_the_start_and_the_trees_terms_add_up_to_the_prediction(problem):
 def test_predicting_the_table_repeats_trainings_scores(problem):
     frame, settings = problem
     trace = train(frame, **settings)
-    assert np.array_equal(list(trace.ensemble.staged_scores(trace.data.encode(frame))), trace.scores)
+    assert np.array_equal(
+        list(trace.ensemble.staged_scores(trace.data.encode(columns_of(frame)))), trace.scores
+    )
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import pytest
 
 from gbdt_engine import InputError, Settings, fit
 from gbdt_engine._errors import Note
+from gbdt_engine._frames import columns_of
 from tests.engine.support import leaves, notes, questions, scores_of, splits, train
 
 OVERSHOOTING = {"x": [1] * 28 + [2, 2], "y": [0] * 29 + [1]}
@@ -54,7 +55,7 @@ def test_a_row_on_the_threshold_answers_yes_in_prediction_and_path():
     tree = trace.rounds[0][0]
     yes, _ = tree.children(0)
     assert questions(trace) == ["x ≤ 4.5"]
-    assert tree.reaches(yes, trace.data.encode(new)).tolist() == [True, False]
+    assert tree.reaches(yes, trace.data.encode(columns_of(new))).tolist() == [True, False]
     assert model.predict(new).tolist() == [0, 1]
 
 

@@ -29,6 +29,7 @@ from gbdt_app.render.dot import to_dot
 from gbdt_app.render.scenes import Scenes
 from gbdt_app.render.scenes.programme import Playlist
 from gbdt_app.tables import Table
+from tests.frames import frame_of
 from tests.samples import ARTICLE, AWKWARD, PROJECTS, awkward, every_place, flat, lesson_of, samples
 
 MORE_AWKWARD = [*AWKWARD, "<b>x</b>", "\\N", "a:b", "&amp;", "</script>", "]]>", "<!--x-->", ' id="x"']
@@ -125,7 +126,7 @@ def test_the_largest_default_deck_of_the_gallery_is_under_8_mb():
 
 def test_long_names_do_not_swell_a_document():
     project = example("penguins").with_settings(max_leaf_nodes=2, n_estimators=1)
-    long_names = Table(project.table.frame.assign(species=project.table.frame["species"] * 2000))
+    long_names = Table.of(frame_of(project.table).assign(species=frame_of(project.table)["species"] * 2000))
     plain, long = (
         export("solution", ExportRequest(each, Translator()))
         for each in (project, replace(project, table=long_names))

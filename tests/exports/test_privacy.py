@@ -17,6 +17,7 @@ from gbdt_app.project.opening import project_from_reading
 from gbdt_app.tables import read_table
 from gbdt_engine import Settings
 from gbdt_engine._inspect import ForcedSplit
+from tests.frames import frame_of
 
 
 def marks(count=10):
@@ -64,7 +65,7 @@ def test_a_class_set_holds_no_address_even_where_the_model_uses_them():
 @pytest.mark.parametrize(("name", "count"), [("workbook", 500), ("script", 500), ("lab", 400)])
 def test_the_files_that_hold_the_table_hold_as_many_rows_as_they_say(name, count):
     project = marks(500)
-    hours = {str(int(each)) for each in project.table.frame["Hours"]}
+    hours = {str(int(each)) for each in frame_of(project.table)["Hours"]}
     found = hours.intersection(
         re.findall(r"(?<![\d.])7\d{3}(?!\d)", text_of(export(name, ExportRequest(project, Translator()))))
     )

@@ -19,6 +19,7 @@ from gbdt_app.project.examples import example
 from gbdt_app.tables.table import Table
 from gbdt_engine import InputError, Settings
 from gbdt_engine._forced import ForcedSplit
+from tests.frames import frame_of
 
 EN = Translator()
 AWKWARD = [
@@ -181,7 +182,7 @@ def test_awkward_text_stays_text(as_json):
     assert ("json" in names) == as_json
     assert tuple(name for name, _ in names["COLUMNS"]) == project.features
     assert names["CLASSES"] == sorted(AWKWARD)
-    rows = project.table.frame[list(project.features)].to_numpy().tolist()
+    rows = frame_of(project.table)[list(project.features)].to_numpy().tolist()
     assert [row[1] for row in names["TABLE"][:-1]] == rows
 
 

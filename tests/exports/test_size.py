@@ -28,7 +28,7 @@ from gbdt_app.render import drawing
 from gbdt_app.render.scenes import Scenes
 from gbdt_app.render.scenes.bundle import FEW_FIGURES, bundle
 from gbdt_app.render.scenes.programme import Playlist
-from gbdt_app.tables.table import Table
+from gbdt_app.tables import Table
 from tests.samples import lesson_of, samples
 
 EN = Translator()
@@ -41,7 +41,7 @@ def fit(rows, classes):
     frame = pd.DataFrame(random.normal(size=(rows, 3)).round(2), columns=[*"abc"])
     signal = frame["a"] + frame["b"] * frame["c"] + random.normal(size=rows)
     target = pd.qcut(signal, classes, [*"pqr"[:classes]]).astype(object) if classes else signal.round(2)
-    project = Project(Table(frame.assign(y=target)), "y")
+    project = Project(Table.of(frame.assign(y=target)), "y")
     return project, project.train()
 
 

@@ -1,17 +1,16 @@
 from datetime import datetime
 
-import pandas as pd
 import pytest
 
-from gbdt_app.exports.table_csv import to_csv, typed_frame
+from gbdt_app.exports.table_csv import to_csv, typed_cells, values_csv
 from gbdt_app.tables import Table, read_table
 
 
 def test_a_download_runs_no_formula():
-    frame = pd.DataFrame(
+    table = Table.of(
         {"=名": ["=1+1", "@a", "\t+b", "-c", "-5", "a;=1"], "n": [-3.0, 2.5, None, 20240101.0, 0, 1]}
     )
-    assert to_csv(frame).decode().split("\r\n") == [
+    assert values_csv(table).decode().split("\r\n") == [
         "\ufeff'=名,n",
         "'=1+1,-3",
         "'@a,2.5",
@@ -31,7 +30,7 @@ def test_a_download_reads_back_as_it_was():
             "day": [datetime(2024, 1, 2), None, datetime(2024, 1, 2, 3, 4, 5)],
         }
     )
-    assert read_table(to_csv(table.frame)).table == table
+    assert read_table(values_csv(table)).table == table
 
 
 @pytest.mark.parametrize(
@@ -46,5 +45,5 @@ def test_a_download_reads_back_as_it_was():
 )
 def test_the_tables_download_has_the_cells_as_typed_unless_they_could_be_misread(text, download):
     table = read_table(text.encode()).table
-    saved = to_csv(typed_frame(table))
+    saved = to_csv(typed_cells(table))
     assert (saved.decode("utf-8-sig"), read_table(saved).table) == (download, table)

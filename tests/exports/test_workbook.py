@@ -157,7 +157,7 @@ def figures(sheet, heading, outputs):
 
 def assert_round_is_the_engines(book, project, number):
     trace, sheet = project.train(), book[EN("workbook.sheet.round", number=number)]
-    values = np.hstack([trace.data.values, trace.data.encode(project.frame_of(project.new_cells()))])
+    values = np.hstack([trace.data.values, project.new_values(trace.data)])
     scores = list(trace.ensemble.staged_scores(values))[number]
     expected = {
         "residual": trace.residuals(number - 1),

@@ -15,6 +15,7 @@ from gbdt_app.lesson.steps.paper import section_of
 from gbdt_app.render.plain import step_text
 from gbdt_app.tables import Table
 from tests.engine.strategies import seeded
+from tests.frames import frame_of
 from tests.lesson.calculator import every_formula, links_checked
 from tests.samples import lesson_of, projects, samples
 
@@ -29,7 +30,7 @@ def test_the_samples(name):
 @given(projects(), st.sampled_from([1, 1e5, 1.3e6, 4.91e7, 1e9, 3e12]))
 def test_targets_of_any_size(project, unit):
     if project.settings.task == "regression":
-        table = Table(project.table.frame.assign(y=project.table.frame["y"] * unit))
+        table = Table.of(frame_of(project.table).assign(y=frame_of(project.table)["y"] * unit))
         project = replace(project, table=table).with_settings(base_prediction=0.5)
     assert sum(map(links_checked, every_formula(lesson_of(project)))) >= 5
 

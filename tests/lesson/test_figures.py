@@ -11,6 +11,7 @@ from gbdt_app.render.drawing import document_html
 from gbdt_app.tables import Table
 from gbdt_engine import Settings
 from tests.engine.strategies import seeded
+from tests.frames import frame_of
 from tests.lesson.tracing import assert_expressions_give_the_engines_values, results, traced
 from tests.samples import ARTICLE, lesson_of, projects, samples
 
@@ -64,9 +65,9 @@ def test_a_leafs_output_leads_back_to_the_cells_of_its_rows():
 
 
 def test_a_rows_id_is_its_number_in_the_table_though_an_earlier_row_has_no_target():
-    frame = ARTICLE.table.frame.copy()
+    frame = frame_of(ARTICLE.table).copy()
     frame.loc[0, ARTICLE.target] = None
-    lesson = lesson_of(Project(Table(frame), ARTICLE.target, ARTICLE.settings))
+    lesson = lesson_of(Project(Table.of(frame), ARTICLE.target, ARTICLE.settings))
     assert str(lesson.figures.row(2).residual(1, 0).id) == "residual:1:0:4"
 
 

@@ -17,6 +17,7 @@ from gbdt_app.render.scenes.programme import Playlist
 from gbdt_app.tables import Table, read_table
 from gbdt_engine import Settings
 from gbdt_engine._inspect import Note
+from tests.frames import frame_of
 from tests.samples import lesson_of
 
 NAME = "\u202e" + "w" * 5000
@@ -53,4 +54,4 @@ def test_programs_get_the_whole_names():
 
 def test_a_file_loses_its_direction_controls():
     table = read_table("a\u202eb,\u2067y\u2069\n1,\u202bno\u202c\n2,no\n".encode()).table
-    assert (table.names, table.frame["y"].tolist()) == (("ab", "y"), ["no", "no"])
+    assert (table.names, frame_of(table)["y"].tolist()) == (("ab", "y"), ["no", "no"])

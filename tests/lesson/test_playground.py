@@ -29,6 +29,7 @@ from gbdt_app.project.examples.points import with_point, without_point
 from gbdt_app.render.playground import packed
 from gbdt_engine import InputError, fit
 from gbdt_engine._inspect import TreeReplay, train
+from tests.frames import frame_of
 from tests.samples import PROJECTS, samples
 
 T = Translator()
@@ -116,7 +117,9 @@ def test_held_columns_give_the_public_models_predictions():
     axes = {"island": [text for _, text in view.up.ticks], "bill_length_mm": lengths}
     grid = pd.MultiIndex.from_product(axes.values(), names=list(axes)).to_frame(index=False)
     grid = grid.assign(**{name: cell for name, cell in project.new_cells().items() if name not in axes})
-    expected = fit(project.table.frame, project.target, project.settings).predict_proba(grid).argmax(axis=1)
+    expected = (
+        fit(frame_of(project.table), project.target, project.settings).predict_proba(grid).argmax(axis=1)
+    )
     assert (view.frames[3].cells // LEVELS == expected).all()
 
 
@@ -185,7 +188,7 @@ def test_one_big_tree_is_a_plain_tree(pattern, peer):
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_the_rivals_verdict_names_the_extremes_of_figures_worked_out_again(pattern):
     project = Recipe(pattern, 100).project().with_settings(n_estimators=8)
-    frame, data = project.table.frame, project.dataset()
+    frame, data = frame_of(project.table), project.dataset()
     view = rivals_view(data, range(len(data.features)), project.settings, None, T)
     shown = percent if data.classes else lambda value: short(value).about
     wobbles, errors = {}, {}
@@ -252,7 +255,7 @@ def test_stumps_never_solve_xor_for_the_reason_given(method):
 @pytest.mark.parametrize("pattern", ["moons", "sine"])
 def test_a_click_changes_one_point_and_at_most_one_other_changes_sides(pattern):
     def sides(project):
-        rows, held_out = project.table.frame.to_numpy().tolist(), project.train().held_out
+        rows, held_out = frame_of(project.table).to_numpy().tolist(), project.train().held_out
         return {tuple(row): is_held_out for row, is_held_out in zip(rows, held_out, strict=True)}
 
     project = Recipe(pattern, 60).project().with_settings(n_estimators=1)
@@ -267,7 +270,7 @@ def test_a_click_changes_one_point_and_at_most_one_other_changes_sides(pattern):
 
 def test_the_last_point_of_a_class_stays():
     project = Recipe(size=4).project().with_settings(validation_fraction=0)
-    first, second = project.table.frame.query("y == 1").to_numpy()
+    first, second = frame_of(project.table).query("y == 1").to_numpy()
     with pytest.raises(InputError) as refusal:
         without_point(without_point(project, first), second)
     assert refusal.value.code == "one_class"

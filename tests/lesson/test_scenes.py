@@ -21,6 +21,7 @@ from gbdt_app.render.scenes.bundle import bundle
 from gbdt_app.render.scenes.programme import Playlist
 from gbdt_app.tables import Table
 from gbdt_engine import Settings
+from tests.frames import frame_of
 from tests.lesson.calculator import links_checked
 from tests.samples import ARTICLE, PROJECTS, flat, lesson_of, samples
 
@@ -196,8 +197,8 @@ def test_an_update_accounts_for_every_row():
 
 
 def test_rows_without_a_target_keep_their_numbers():
-    frame = ARTICLE.table.frame.assign(**{"Likes sci-fi": ["Yes", None, "No", "No", None, "Yes"]})
-    programme = scenes_of(replace(ARTICLE, table=Table(frame))).part("programme")
+    frame = frame_of(ARTICLE.table).assign(**{"Likes sci-fi": ["Yes", None, "No", "No", None, "Yes"]})
+    programme = scenes_of(replace(ARTICLE, table=Table.of(frame))).part("programme")
     assert (programme["rowCount"], programme["skippedIds"]) == (4, [2, 5])
 
 

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,7 +15,9 @@ from gbdt_app.lesson.views.prediction import Prediction, scores_of, with_answers
 from gbdt_app.locales import LANGUAGES
 from gbdt_app.project.examples import example
 from gbdt_app.render.plain import block_lines, step_text
+from gbdt_app.tables import Table
 from gbdt_engine._inspect import Question
+from tests.frames import frame_of
 from tests.samples import ARTICLE, PROJECTS, every_place, flat, lesson_of, samples
 
 
@@ -80,7 +83,7 @@ def test_paper_works_out_the_first_row_as_well_as_the_one_that_got_worse():
 
 def test_the_new_viewer():
     lesson = lesson_of("article")
-    prediction = Prediction(lesson, lesson.data.encode(ARTICLE.frame_of(ARTICLE.new_cells())))
+    prediction = Prediction(lesson, ARTICLE.new_values(lesson.data))
     assert "F = 0.7 + 0.8 × 1.4 + 0.8 × 0.6 = 2.3" in next(block_lines(prediction.arithmetic(0)))
     assert [prediction.verdict(threshold)[0].text for threshold in (0.5, 0.95)] == [
         "Likes sci-fi = Yes",
@@ -95,17 +98,17 @@ def test_the_new_viewer():
 
 def test_a_value_never_seen_is_explained():
     lesson = lesson_of("article")
-    row = ARTICLE.frame_of({"Likes popcorn": "Yes", "Age": None, "Favorite color": "Pink"})
-    blank, unseen = Prediction(lesson, lesson.data.encode(row)).remarks()
+    row = replace(ARTICLE, new_row=(("Age", None), ("Favorite color", "Pink")))
+    blank, unseen = Prediction(lesson, row.new_values(lesson.data)).remarks()
     assert "“Age” is blank" in blank.text
     assert "never had this value of “Favorite color”" in unseen.text
 
 
 def test_predictions_never_overwrite_a_column_of_the_file():
     def predicted_table(lesson, frame):
-        return with_answers(lesson, frame, scores_of(lesson.trace, frame))
+        return frame_of(with_answers(lesson, rows := Table.of(frame), scores_of(lesson.trace, rows)))
 
-    once = predicted_table(lesson_of("article"), ARTICLE.table.frame)
+    once = predicted_table(lesson_of("article"), frame_of(ARTICLE.table))
     assert once["p(Yes)"].tolist() == [0.9, 0.8, 0.2, 0.2, 0.9, 0.9]
     twice = predicted_table(lesson_of("exact"), once)
     assert twice[once.columns].equals(once) and twice.shape[1] == once.shape[1] + 3

@@ -37,6 +37,7 @@ from gbdt_app.render.charts import as_json, chart_spec
 from gbdt_app.render.plain import block_lines, step_text
 from gbdt_app.render.ready_figure import ReadyFigure
 from gbdt_engine import Settings
+from tests.frames import frame_of
 from tests.samples import PROJECTS, every_place, flat, lesson_of, samples
 
 
@@ -242,7 +243,7 @@ def test_what_is_said_of_the_libraries_is_what_they_do(name):
 
     lesson = lesson_of(name)
     said, table, *causes = lesson.chapter.whys["why_library"].build(lesson, Place("model", 2), None)
-    frame, y = PROJECTS[name].table.frame[list(PROJECTS[name].features)], lesson.data.observed[:, 0]
+    frame, y = frame_of(PROJECTS[name].table)[list(PROJECTS[name].features)], lesson.data.observed[:, 0]
     x, kind = (
         pd.get_dummies(frame, dtype=float).to_numpy(float),
         "Classifier" if lesson.data.classes else "Regressor",
@@ -276,7 +277,7 @@ def test_the_residual_is_kept_apart_from_the_negative_gradient(name, stage, word
 
 def test_the_outlier_drags_squared_error_and_leaves_the_others_alone():
     project = example("outlier")
-    rents = np.delete(project.table.frame["Rent"].to_numpy(), 3)
+    rents = np.delete(frame_of(project.table)["Rent"].to_numpy(), 3)
 
     def worst_miss(loss):
         return np.abs(np.delete(project.with_settings(loss=loss).train().scores[-1], 3) - rents).max()

@@ -14,6 +14,7 @@ from gbdt_app import explain
 from gbdt_app.project.examples import example
 from gbdt_engine import InputError, Settings, fit
 from tests.engine.support import ARTICLE, ARTICLE_SETTINGS, VIEWER
+from tests.frames import frame_of
 
 SETTINGS, TARGET = Settings(**ARTICLE_SETTINGS, decimals=1), "Likes sci-fi"
 
@@ -50,7 +51,7 @@ def test_the_rounds_to_show(rounds, shown):
 
 
 def test_of_large_trees_fewer_rounds_are_shown_unasked():
-    frame = example("penguins").table.frame
+    frame = frame_of(example("penguins").table)
     assert explain(frame, "species", Settings(n_estimators=5, max_leaf_nodes=24))._rounds in (
         [1, 5],
         [1, 2, 5],

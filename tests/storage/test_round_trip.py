@@ -23,9 +23,10 @@ from gbdt_app.project.storage import (
 )
 from gbdt_app.project.storage.schema import DEFAULT_SETTINGS
 from gbdt_app.tables import Table, limits
-from gbdt_app.tables.values import KINDS, series_of
+from gbdt_app.tables.values import KINDS, array_of
 from gbdt_engine import InputError, Settings
 from gbdt_engine._forced import ForcedSplit
+from tests.frames import frame_of
 
 AWKWARD = ['size 6"', "C:\\", '\\"', "[{,", "特徵四", "=1+1", "a\r\nb", "\0", "", " ", "nan", "12", "🌳"]
 TEXTS = st.sampled_from(AWKWARD) | st.text(max_size=6)
@@ -65,10 +66,10 @@ def projects(draw):
     for name in draw(st.lists(TEXTS, min_size=1, max_size=4, unique=True)):
         kind = draw(st.sampled_from(KINDS))
         cells = draw(st.lists(st.none() | CELLS[kind], min_size=rows, max_size=rows))
-        columns[name] = series_of(cells, kind)
+        columns[name] = array_of(cells, kind)
     names = st.sampled_from(list(columns))
     return Project(
-        Table(pd.DataFrame(columns)),
+        Table.of(pd.DataFrame(columns)),
         draw(names),
         draw(SETTINGS),
         tuple(draw(st.lists(names | TEXTS, max_size=2))),  # an edit can leave a stale name behind
@@ -79,7 +80,7 @@ def projects(draw):
 
 def random_project(rows, columns):
     frame = pd.DataFrame(np.random.RandomState(0).normal(size=(rows, columns))).rename(columns=str)
-    return Project(Table(frame), "0")
+    return Project(Table.of(frame), "0")
 
 
 @settings(max_examples=150, derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
@@ -91,7 +92,7 @@ def test_any_project_survives_a_file_and_a_link(project):
     used = [name for name in project.table.names if name in (*project.features, project.target)]
     linked = replace(
         project,
-        table=Table(project.table.frame[used]),
+        table=Table.of(frame_of(project.table)[used]),
         left_out=(),
         forced=tuple(split for split in project.forced if split.column in used),
         new_row=tuple(pair for pair in project.new_row if pair[0] in used),
@@ -99,7 +100,7 @@ def test_any_project_survives_a_file_and_a_link(project):
     for opened, wanted in ((from_file(saved), project), (from_query(query), linked)):
         assert opened == wanted
         assert type(opened.settings.positive_class) is type(project.settings.positive_class)
-        pd.testing.assert_frame_equal(opened.table.frame, wanted.table.frame, check_exact=True)
+        pd.testing.assert_frame_equal(frame_of(opened.table), frame_of(wanted.table), check_exact=True)
 
 
 def test_a_file_writes_out_every_setting_of_version_1_and_a_later_one_if_it_is_used():

@@ -35,7 +35,7 @@ def digest(value):
 
 def new_row_probabilities(project):
     trace = project.train()
-    values = trace.data.encode(project.frame_of(project.new_cells()))
+    values = project.new_values(trace.data)
     return trace.probabilities(trace.ensemble.final_scores(values))[0].tolist()
 
 

@@ -15,6 +15,7 @@ from gbdt_app.locales import LANGUAGES, LOCALES, Translator
 from gbdt_app.tables import ENCODINGS, KINDS, SEPARATORS, ReadOptions, Table, read_new_rows, read_table
 from gbdt_app.tables.values import DTYPES
 from gbdt_engine._errors import InputError
+from tests.frames import frame_of
 
 SEEDED = settings(max_examples=300, derandomize=True, deadline=None, database=None)
 LIKE = Table.of({"a": [1], "column 2": ["x"], "y": [0]})
@@ -80,11 +81,13 @@ def assert_sound(read):
     except InputError as refusal:
         told = [refusal]
     else:
-        told, table = reading.notes, getattr(reading, "table", None) or Table(reading.frame)
+        told, table = reading.notes, getattr(reading, "table", None) or Table.of(frame_of(reading))
         assert len(table) > 0
         assert len(set(table.names)) == len(table.names) > 0
-        assert [str(dtype) for dtype in table.frame.dtypes] == [DTYPES[table.kind(n)] for n in table.names]
-        assert not np.isinf(table.frame.select_dtypes("number").to_numpy()).any()
+        assert [str(dtype) for dtype in frame_of(table).dtypes] == [
+            DTYPES[table.kind(n)] for n in table.names
+        ]
+        assert not np.isinf(frame_of(table).select_dtypes("number").to_numpy()).any()
     for language in LANGUAGES:
         assert all("\n" not in Translator(language).explain(item) for item in told)
 

@@ -10,6 +10,7 @@ from gbdt_app.project.targets import likely_targets
 from gbdt_app.tables import ReadOptions, read_table
 from gbdt_app.tables.times import read_time, time_text
 from gbdt_engine import Settings
+from tests.frames import frame_of
 from tests.samples import lesson_of
 
 
@@ -19,7 +20,7 @@ def opened(text):
 
 def column(*cells):
     reading = read_table(("x\ty\n" + "".join(f"{cell}\t{n}\n" for n, cell in enumerate(cells))).encode())
-    return reading.table.frame["x"].tolist(), {note.code for note in reading.table.typed.notes}
+    return frame_of(reading.table)["x"].tolist(), {note.code for note in reading.table.typed.notes}
 
 
 def first_question(project):
@@ -66,8 +67,8 @@ def test_arff():
         "@attribute grade {1,2,3}\n@DATA\n1,'home, alone',1\n% unsure\n?,'Bo\\'s',2\n5,\"the library\",3\n"
     )
     assert project.table.names == ("hours a day", "place", "grade")
-    assert project.table.frame["place"].tolist() == ["home, alone", "Bo's", "the library"]
-    assert (project.dataset().classes, project.table.frame["hours a day"].count()) == (("1", "2", "3"), 2)
+    assert frame_of(project.table)["place"].tolist() == ["home, alone", "Bo's", "the library"]
+    assert (project.dataset().classes, frame_of(project.table)["hours a day"].count()) == (("1", "2", "3"), 2)
 
 
 @pytest.mark.parametrize(
@@ -87,10 +88,10 @@ def test_row_labels_are_left_out_and_other_counters_are_noted(name, left_out, no
 
 def test_genotypes_keep_their_case_and_the_reader_can_choose_either_way():
     project = opened("genotype,colour\nAA,purple\nAa,Purple\naa,white\nAa,purple\naa,white\nAA,purple\n")
-    assert project.table.frame.nunique().tolist() == [3, 2]
+    assert frame_of(project.table).nunique().tolist() == [3, 2]
     assert first_question(project) == "genotype = aa"
     swapped = editing.read_column_as(editing.read_column_as(project, 0, match_case=False), 1, match_case=True)
-    assert swapped.table.frame.nunique().tolist() == [1, 3]
+    assert frame_of(swapped.table).nunique().tolist() == [1, 3]
 
 
 @pytest.mark.parametrize(
@@ -111,7 +112,7 @@ def test_where_case_tells_values_apart(cells, count):
 def test_clock_times_are_ordered():
     project = opened("start,late\n7:30,no\n7:45,no\n8:05,no\n8:40,yes\n9:10,yes\n10:15,yes\n")
     trace, new = project.train(), new_rows_from(b"start\n7:35\n9:30\n", "", project, ReadOptions(), None)
-    yes = trace.probabilities(trace.ensemble.final_scores(trace.data.encode(new.frame)))[:, 1]
+    yes = trace.probabilities(trace.ensemble.final_scores(trace.data.encode(new.table.for_engine())))[:, 1]
     assert ((yes > 0.5).tolist(), first_question(project)) == ([False, True], "start ≤ 8:22")
 
 
@@ -158,7 +159,7 @@ def test_the_guessed_target_can_be_fitted():
     project = opened(
         "".join(f'{15 + n / 2}  {4 + n % 3 * 2}  {2000 + 37 * n}\t"model {n}"\n' for n in range(24))
     )
-    assert (project.table.frame.shape, project.target, project.dataset().task.name) == (
+    assert (frame_of(project.table).shape, project.target, project.dataset().task.name) == (
         (24, 4),
         "column 1",
         "regression",
@@ -176,7 +177,7 @@ def test_likely_targets_come_first_and_the_likeliest_is_the_guess():
 @pytest.mark.parametrize("space", ["\t", "   ", "\u2003", " \t "])
 def test_any_white_space_in_an_amount_is_a_space(space):
     cells = [f'" NT${space}-   "', f'"NT${space}1,200.50"', f'"(NT${space}8)"', f'"5{space}NTD"']
-    assert opened("\n".join(["rebate,y", *(f"{cell},{n}" for n, cell in enumerate(cells))])).table.frame[
+    assert frame_of(opened("\n".join(["rebate,y", *(f"{cell},{n}" for n, cell in enumerate(cells))])).table)[
         "rebate"
     ].tolist() == [0, 1200.5, -8, 5]
 
@@ -187,12 +188,12 @@ def test_numbers_lined_up_with_spaces_are_not_split_at_their_one_tab():
         f'{15 + n / 2}   {4 + n % 3}   {power[n]:<8} {2000 + 37 * n}.  1\t"model {n} mk {n}"'
         for n in range(30)
     )
-    frame = opened("\n".join(lines)).table.frame
+    frame = frame_of(opened("\n".join(lines)).table)
     assert (frame.shape, frame["column 3"].isna().sum()) == ((30, 6), 1)
 
 
 def test_a_tab_separated_file_may_group_its_thousands_with_spaces():
-    assert opened("amount\tpaid\n1 200\ty\n3 400\tn\n").table.frame["amount"].tolist() == [1200, 3400]
+    assert frame_of(opened("amount\tpaid\n1 200\ty\n3 400\tn\n").table)["amount"].tolist() == [1200, 3400]
 
 
 @pytest.mark.parametrize("mark", ["\u2028", "\u2029", "\x85"])

@@ -5,6 +5,7 @@ import pytest
 from gbdt_app.project.opening import project_from
 from gbdt_app.tables import read_table
 from gbdt_engine import Settings
+from tests.frames import frame_of
 
 
 def opened(text, target=None, encoding="utf-8"):
@@ -16,7 +17,7 @@ def kinds(project):
 
 
 def blanks(project):
-    return project.table.frame.isna().sum().tolist()
+    return frame_of(project.table).isna().sum().tolist()
 
 
 def test_measurements_with_na():
@@ -47,14 +48,14 @@ def test_gbk_with_a_stray_mark_before_the_identifier():
 def test_big5_with_one_chinese_character_thousands_and_empty_rows():
     text = 'Year,Sales,Costs\n71年,"120,400","80,250"\n72年,"131,075","90,500"\n,,\n,,\n'
     assert text.encode("big5").decode("gb18030") != text
-    frame = opened(text, "Sales", "big5").table.frame
+    frame = frame_of(opened(text, "Sales", "big5").table)
     assert frame.to_numpy().tolist() == [["71年", 120_400, 80_250], ["72年", 131_075, 90_500]]
 
 
 @pytest.mark.parametrize(("task", "classes"), [(None, ()), ("multiclass", (4, 5, 7))])
 def test_semicolons_with_decimal_points_and_a_graded_target(task, classes):
     project = opened('"total sugar";"density";"grade"\n2.5;0.998;4\n1.75;1.002;5\n3;0.991;7\n')
-    assert project.table.frame["density"].tolist() == [0.998, 1.002, 0.991]
+    assert frame_of(project.table)["density"].tolist() == [0.998, 1.002, 0.991]
     assert project.with_settings(task=task).dataset().classes == classes
 
 
@@ -67,4 +68,4 @@ def test_no_header_and_question_marks():
 def test_none_as_a_class_and_readings_with_a_slash():
     project = opened("Person ID,Pressure,Illness\n1,118/76,None\n2,131/85,Asthma\n3,118/76,None\n")
     assert (project.features, kinds(project)[1]) == (("Pressure",), "category")
-    assert project.table.frame["Illness"].tolist() == ["None", "Asthma", "None"]
+    assert frame_of(project.table)["Illness"].tolist() == ["None", "Asthma", "None"]

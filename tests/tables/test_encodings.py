@@ -3,6 +3,7 @@ import pytest
 from gbdt_app.locales import Translator
 from gbdt_app.tables import ENCODINGS, ReadOptions, read_table
 from gbdt_engine._errors import InputError
+from tests.frames import frame_of
 
 TRADITIONAL = "天氣,氣溫,打球\n晴天,30,不要\n下雨,20,要\n"
 TABLES = {
@@ -42,7 +43,7 @@ def test_big5_whose_second_byte_is_a_separator():
 
 def test_chinese_far_down_a_file():
     data = ("x,y\n" + "1,a\n" * 49_000 + "2,其他\n").replace("a", "abc").encode()
-    assert read_table(data).table.frame["y"].iloc[-1] == "其他"
+    assert frame_of(read_table(data).table)["y"].iloc[-1] == "其他"
 
 
 def test_one_bad_byte_in_a_chosen_encoding_does_not_garble_the_rest():

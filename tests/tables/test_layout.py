@@ -4,6 +4,7 @@ import pytest
 
 from gbdt_app.tables import ReadOptions, read_table
 from gbdt_engine._errors import InputError
+from tests.frames import frame_of
 
 
 def read(text, **options):
@@ -62,7 +63,7 @@ def test_names_and_row_count(text, names, rows):
 )
 def test_a_table_without_a_header_keeps_every_row(text, shape):
     reading = read(text)
-    assert (reading.assumed.header, reading.table.frame.shape) == (False, shape)
+    assert (reading.assumed.header, frame_of(reading.table).shape) == (False, shape)
 
 
 def test_the_header_and_separator_can_be_chosen():

@@ -5,6 +5,7 @@ import pytest
 
 from gbdt_app.tables import ReadOptions, Table, read_new_rows, read_table
 from gbdt_engine._errors import InputError
+from tests.frames import frame_of
 
 LIKE = Table.of(
     {"Age": [12, 87], "Fav color": ["Light blue", "Red"], "Zone": ["01", "NA"], "y": ["No", "Yes"]}
@@ -18,25 +19,27 @@ def read(text, features=("Age", "Fav color"), like=LIKE, **options):
 
 def test_columns_match_by_name_and_others_stay_as_typed():
     reading = read("New viewers\nticket; FAV COLOR ;age;seat\n007;red;25,5;4\n")
-    assert Table(reading.frame) == Table.of(
+    assert Table.of(frame_of(reading.table)) == Table.of(
         {"ticket": ["007"], "Fav color": ["Red"], "Age": [25.5], "seat": [4]}
     )
 
 
 def test_a_column_is_read_as_the_table_has_it():
-    assert Table(read("Zone\n1\nNA\n", ["Zone"]).frame) == Table.of({"Zone": ["01", "NA"]})
+    assert Table.of(frame_of(read("Zone\n1\nNA\n", ["Zone"]).table)) == Table.of({"Zone": ["01", "NA"]})
     dated = Table.of({"day": [datetime(2024, 1, 1)], "y": [1]})
-    assert Table(read("day\n20240131\n", ["day"], dated).frame) == Table.of({"day": [datetime(2024, 1, 31)]})
+    assert Table.of(frame_of(read("day\n20240131\n", ["day"], dated).table)) == Table.of(
+        {"day": [datetime(2024, 1, 31)]}
+    )
 
 
 def test_a_blank_feature_keeps_its_column_and_kind():
-    table = Table(read("Age,Fav color\n,Red\n").frame)
-    assert (table.kind("Age"), table.frame["Age"].isna().tolist()) == ("number", [True])
+    table = Table.of(frame_of(read("Age,Fav color\n,Red\n").table))
+    assert (table.kind("Age"), frame_of(table)["Age"].isna().tolist()) == ("number", [True])
 
 
 def test_one_column_is_not_split():
-    assert Table(read("Age\n1,5\n2,5\n", ["Age"]).frame) == Table.of({"Age": [1.5, 2.5]})
-    assert Table(read("Fav color\nlight blue\n", ["Fav color"]).frame) == Table.of(
+    assert Table.of(frame_of(read("Age\n1,5\n2,5\n", ["Age"]).table)) == Table.of({"Age": [1.5, 2.5]})
+    assert Table.of(frame_of(read("Fav color\nlight blue\n", ["Fav color"]).table)) == Table.of(
         {"Fav color": ["Light blue"]}
     )
 
@@ -50,7 +53,7 @@ def test_typos_and_new_categories_are_warnings():
 
 
 def test_no_row_is_taken_for_units_or_a_remark():
-    table = Table(read("Age,Fav color\nold,\n1,Red\n2,Red\n\n,Light blue\n").frame)
+    table = Table.of(frame_of(read("Age,Fav color\nold,\n1,Red\n2,Red\n\n,Light blue\n").table))
     assert len(table) == 4
 
 
@@ -69,19 +72,21 @@ def test_missing_columns_are_named():
 
 @pytest.mark.parametrize("text", ["5,Y\n", "a,5,Y\n", "column 3,column 2\nY,5\n", "size,shape\n5,Y\n"])
 def test_a_headerless_table_matches_by_position(text):
-    frame = read(text, ["column 2", "column 3"], HEADERLESS).frame
+    frame = frame_of(read(text, ["column 2", "column 3"], HEADERLESS).table)
     assert frame[["column 2", "column 3"]].to_numpy().tolist() == [[5, "y"]]
 
 
 def test_a_named_table_matches_by_position_on_request():
-    assert Table(read("25,red\n", header=False).frame) == Table.of({"Age": [25], "Fav color": ["Red"]})
+    assert Table.of(frame_of(read("25,red\n", header=False).table)) == Table.of(
+        {"Age": [25], "Fav color": ["Red"]}
+    )
 
 
 def test_case_times_and_short_years_follow_the_table():
     like = read_table(
         b"gene,start,born,y\nAA,7:30,3-Mar-21,a\naa,9:00,3-Mar-60,b\nAa,9:10,3-Mar-40,a\n"
     ).table
-    frame = read("gene,start,born\naa,7:35,1-Jan-28\n", ["gene", "start", "born"], like).frame
+    frame = frame_of(read("gene,start,born\naa,7:35,1-Jan-28\n", ["gene", "start", "born"], like).table)
     assert frame.iloc[0].tolist() == ["aa", timedelta(hours=7, minutes=35), datetime(1928, 1, 1)]
 
 
@@ -97,7 +102,7 @@ def read_like(own, new, kind=None):
         "\n".join(lines).encode(), options=ReadOptions(kinds=(("x", kind),) if kind else ())
     ).table
     reading = read("\n".join(["x", *new]), ["x"], like)
-    values = [None if pd.isna(value) else value for value in reading.frame["x"]]
+    values = [None if pd.isna(value) else value for value in frame_of(reading.table)["x"]]
     return values, {note.code for note in reading.notes if note.warning}
 
 

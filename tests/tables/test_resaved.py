@@ -10,6 +10,7 @@ from gbdt_app.project.examples import EXAMPLES, example
 from gbdt_app.tables import read_table
 from gbdt_app.tables.cells import as_text
 from gbdt_app.tables.values import cells_of
+from tests.frames import frame_of
 
 LEGACY = {"article-zh-Hant": "big5", "article-zh-Hans": "gbk"}
 
@@ -21,7 +22,7 @@ def saved(table, separator, encoding, line_end, title):
         )
 
     output = io.StringIO()
-    rows = zip(*([name, *cells_of(table.frame[name])] for name in table.names), strict=True)
+    rows = zip(*([name, *cells_of(frame_of(table)[name])] for name in table.names), strict=True)
     csv.writer(output, delimiter=separator, lineterminator="\n").writerows(map(written, row) for row in rows)
     return (title + output.getvalue()).replace("\n", line_end).encode(encoding)
 

@@ -6,13 +6,14 @@ import pandas as pd
 import pytest
 
 from gbdt_app.tables import ReadOptions, parse_number, read_table
+from tests.frames import frame_of
 
 
 def read(cells, separator="\t", **options):
     """The column's values, with None for a blank, and the warnings by code."""
     text = f"value{separator}y\n" + "".join(f"{cell}{separator}{n}\n" for n, cell in enumerate(cells))
     reading = read_table(text.encode(), options=ReadOptions(**options))
-    values = [None if pd.isna(value) else value for value in reading.table.frame["value"]]
+    values = [None if pd.isna(value) else value for value in frame_of(reading.table)["value"]]
     return values, {note.code: note.details for note in reading.notes if note.warning}
 
 
@@ -58,7 +59,7 @@ def test_one_cell_settles_the_decimal_mark_for_its_column():
 
 def test_another_column_settles_the_decimal_mark():
     reading = read_table(b"a;b\n1.234;2,5\n5.678;3,5\n")
-    assert reading.table.frame["a"].tolist() == [1234, 5678]
+    assert frame_of(reading.table)["a"].tolist() == [1234, 5678]
     assert not any(note.warning for note in reading.notes)
 
 

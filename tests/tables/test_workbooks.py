@@ -11,6 +11,7 @@ from gbdt_app.project.opening import project_from_reading
 from gbdt_app.tables import ReadOptions, Table, limits, read_table
 from gbdt_engine import Settings
 from gbdt_engine._errors import InputError
+from tests.frames import frame_of
 
 ROWS = [
     ["Age", "顏色", "Joined", "Likes"],
@@ -121,7 +122,7 @@ def test_clock_times_and_durations():
             sheet.write_number(row, 0, hours / 24, book.add_format({"num_format": "h:mm"}))
             sheet.write_number(row, 1, hours / 4, book.add_format({"num_format": "[h]:mm"}))
 
-    frame = read_table(workbook({"Data": [["start", "took"]]}, finish=write)).table.frame
+    frame = frame_of(read_table(workbook({"Data": [["start", "took"]]}, finish=write)).table)
     assert frame.iloc[0].tolist() == [timedelta(hours=7.5), timedelta(hours=45)]
 
 
@@ -138,7 +139,7 @@ def test_an_error_cell_is_blank_and_reported():
         {"Data": ROWS}, finish=lambda _, sheet: sheet.write_formula("A3", "=1/0", None, "#DIV/0!")
     )
     reading = read_table(data)
-    assert reading.table.frame["Age"].isna().tolist() == [False, True]
+    assert frame_of(reading.table)["Age"].isna().tolist() == [False, True]
     assert [(note.code, note.details) for note in reading.notes if note.warning] == [
         ("error_cells", {"count": 1, "row": 3, "column": 1})
     ]
@@ -151,7 +152,7 @@ def test_a_cell_merged_down_a_column_fills_its_rows():
 
     rows = [[], ["x", "mark", "class"], [1, 70], [2, 85], [3, 60], [4, 90, "二班"], [5, 75]]
     reading = read_table(workbook({"Data": rows}, finish=merge))
-    assert reading.table.frame["class"].fillna("").tolist() == ["一班", "一班", "一班", "二班", ""]
+    assert frame_of(reading.table)["class"].fillna("").tolist() == ["一班", "一班", "一班", "二班", ""]
     assert [note.details for note in reading.notes if note.code == "merged_cells"] == [{"area": "C3:C5"}]
 
 

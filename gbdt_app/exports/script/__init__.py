@@ -38,7 +38,7 @@ def check(request: ExportRequest) -> None:
 def write(request: ExportRequest) -> bytes:
     check(request)
     lesson, data, new_cells = request.lesson, request.lesson.data, request.project.new_cells()
-    values = np.hstack([data.values, data.encode(request.project.frame_of(new_cells))])
+    values = np.hstack([data.values, request.project.new_values(data)])
     library = _script_class(request)(lesson)
     fields = {
         "start": lesson.settings.base_prediction,

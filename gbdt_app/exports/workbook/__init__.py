@@ -18,7 +18,7 @@ from gbdt_app.exports.workbook.table import TableSheet
 from gbdt_app.lesson.chapters import method_class_in
 from gbdt_app.progress import counted, stretch
 
-_FILLING = 0.7  # the share of the time that filling the sheets takes. Saving takes the rest
+_FILLING = 0.5  # the share of the time that filling the sheets takes. Saving takes the rest
 
 
 def check(request: ExportRequest) -> None:

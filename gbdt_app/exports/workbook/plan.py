@@ -47,7 +47,7 @@ class Plan:
         )
 
         self.new_cells = project.new_cells()
-        new_values = trace.data.encode(project.frame_of(self.new_cells))
+        new_values = project.new_values(trace.data)
         self.values: Floats = np.hstack([trace.data.values, new_values])
         self._check_values()
         self._new_scores = list(islice(trace.ensemble.staged_scores(new_values), needed.stop))

@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from gbdt_app.lesson.maths.numbers import value_text
 from gbdt_app.lesson.rules import Rules
 from gbdt_app.locales.names import short_name
+from gbdt_app.tables import Table
 from gbdt_engine._inspect import Floats, Indices, Kind, Tree
 
 _MOST_CATEGORIES = 30
@@ -81,7 +81,7 @@ class Plane:
         rules: Rules,
         columns: Sequence[int],
         held: Floats | None = None,
-        extent: pd.DataFrame | None = None,
+        extent: Table | None = None,
     ) -> None:
         """The axes are fitted to `extent` if it is given, so that they stay put while rows come and go."""
         self._rules, self._data, self.held, self._extent = rules, rules.data, held, extent
@@ -93,7 +93,7 @@ class Plane:
         return self._data.features[column].kind == "category"
 
     def _spread(self, name: str, values: Floats) -> Floats:
-        return values if self._extent is None else self._extent[name].to_numpy(float)
+        return values if self._extent is None else self._extent.values[name]
 
     def _axis(self, column: int) -> Axis:
         feature, name = self._data.features[column], self._rules.column_name(column)

@@ -6,7 +6,6 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from gbdt_app import progress
 from gbdt_app.lesson.blocks import Colour
@@ -17,6 +16,7 @@ from gbdt_app.lesson.rules import Rules
 from gbdt_app.lesson.target import TARGETS
 from gbdt_app.locales import Translator
 from gbdt_app.project import costs, limits
+from gbdt_app.tables import Table
 from gbdt_engine import Settings
 from gbdt_engine._inspect import Dataset, Floats, Indices, Mask, Trace, train
 
@@ -108,7 +108,7 @@ def seconds_for(whole: Dataset, columns: Sequence[int], chosen: Settings) -> flo
 
 
 def rivals_view(
-    whole: Dataset, columns: Sequence[int], chosen: Settings, extent: pd.DataFrame | None, t: Translator
+    whole: Dataset, columns: Sequence[int], chosen: Settings, extent: Table | None, t: Translator
 ) -> Rivals:
     data = _narrowed(whole, columns)
     fits = {}

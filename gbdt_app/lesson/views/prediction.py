@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
-import pandas as pd
 
 from gbdt_app import progress
 from gbdt_app.lesson.blocks import Block, Chart, Diagram, Grid, Series, Text
@@ -15,6 +14,8 @@ from gbdt_app.lesson.maths.figures import RowFigures
 from gbdt_app.lesson.maths.printing import MOST_TERMS
 from gbdt_app.lesson.panes.diagrams import model_diagram
 from gbdt_app.lesson.panes.grids import column_grid, figure_column
+from gbdt_app.tables import Table
+from gbdt_app.tables.values import array_of
 from gbdt_engine._inspect import UNSEEN, Floats, Trace
 
 _MOST_BARS = 6
@@ -114,19 +115,19 @@ class Prediction:
         return column_grid(columns, text_columns=(1,))
 
 
-def scores_of(trace: Trace, frame: pd.DataFrame) -> Floats:
-    staged = trace.ensemble.staged_scores(trace.data.encode(frame))
+def scores_of(trace: Trace, rows: Table) -> Floats:
+    staged = trace.ensemble.staged_scores(trace.data.encode(rows.for_engine()))
     return deque((next(staged) for _ in progress.counted(trace.scores)), 1)[0]
 
 
-def with_answers(lesson: Lesson, frame: pd.DataFrame, scores: Floats, threshold: float = 0.5) -> pd.DataFrame:
-    target = lesson.target
+def with_answers(lesson: Lesson, rows: Table, scores: Floats, threshold: float = 0.5) -> Table:
+    """Returns the rows with further columns: the prediction, and then each class's probability."""
+    target, columns = lesson.target, dict(rows.values)
     predicted, probabilities = target.answers(scores, threshold)
-    answers = pd.DataFrame(probabilities, columns=[f"p({tag.text})" for tag in target.classes])
-    answers.insert(0, lesson.t("predict.column", target=target.name), [*map(target.answer_cell, predicted)])
-    for name in answers.columns:
-        unused = name
-        while unused in frame.columns:  # the file may be an earlier download
-            unused += "′"
-        frame = frame.assign(**{unused: answers[name].to_numpy()})
-    return frame
+    answers = array_of([*map(target.answer_cell, predicted)], "category" if target.classes else "number")
+    names = [lesson.t("predict.column", target=target.name), *(f"p({tag.text})" for tag in target.classes)]
+    for name, column in zip(names, (answers, *probabilities.T), strict=True):
+        while name in columns:  # the file may be an earlier download
+            name += "′"
+        columns[name] = column
+    return Table(columns)

@@ -1,11 +1,10 @@
 """The gallery. Short share links name these projects, so an entry must never change: add a new one."""
 
+import csv
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
-
-import pandas as pd
 
 from gbdt_app.project import Project
 from gbdt_app.project.examples.patterns import pattern_table
@@ -30,8 +29,12 @@ def _article_in(translation: str) -> Project:
     english = "Likes popcorn,Age,Favorite color,Likes sci-fi,Yes,No,Blue,Green,Red"
     words: dict[Any, Any] = dict(zip(english.split(","), translation.split(), strict=True))
     article = _article()
-    frame = article.table.frame
-    table = Table.of({words[name]: [words.get(cell, cell) for cell in frame[name]] for name in frame})
+    table = Table.of(
+        {
+            words[name]: [words.get(cell, cell) for cell in cells]
+            for name, cells in article.table.values.items()
+        }
+    )
     viewer = tuple((words[name], words.get(cell, cell)) for name, cell in article.new_row)
     return Project(table, words[article.target], article.settings, new_row=viewer)
 
@@ -75,8 +78,11 @@ def _xor() -> Project:
 
 
 def _penguins() -> Project:
-    frame = pd.read_csv(Path(__file__).with_name("penguins.csv"))
-    table = Table.of({str(name): frame[name] for name in frame.columns})
+    def value(cell: str) -> float | str | None:
+        return None if cell == "NA" else float(cell) if cell[0].isdecimal() else cell
+
+    lines = csv.reader(Path(__file__).with_name("penguins.csv").read_text("utf-8").splitlines())
+    table = Table.of({name: map(value, cells) for name, *cells in zip(*lines, strict=True)})
     return Project(table, "species", Settings(learning_rate=0.3, max_leaf_nodes=4, n_estimators=20))
 
 

@@ -10,14 +10,19 @@ from gbdt_app.tables.table import Table
 from gbdt_engine._inspect import Floats, Mask, begin
 
 
+def points_of(project: Project) -> Floats:
+    """Returns a pattern's table, which holds only numbers, as rows × columns."""
+    return np.column_stack([*project.table.values.values()])
+
+
 def with_point(project: Project, point: Sequence[float]) -> Project:
     """`point` has a number for each column. It becomes a training row, so that the model answers it."""
-    rows = np.vstack([project.table.frame.to_numpy(), np.round(point, 2) + 0.0])
+    rows = np.vstack([points_of(project), np.round(point, 2) + 0.0])
     return _arranged(project, rows, np.append(_held_out(project), False))
 
 
 def without_point(project: Project, point: Sequence[float]) -> Project:
-    rows = project.table.frame.to_numpy()
+    rows = points_of(project)
     found = np.flatnonzero((rows == np.round(point, 2)).all(axis=1))[-1:]
     return _arranged(project, np.delete(rows, found, axis=0), np.delete(_held_out(project), found))
 

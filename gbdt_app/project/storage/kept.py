@@ -29,7 +29,7 @@ class Blob(NamedTuple):
 
 def pack_table(table: Table) -> str | None:
     """None if it is too large to keep."""
-    if table.frame.size > MAX_KEPT_CELLS or len(document := as_json(table_of(table))) > _MOST_UNPACKED_BYTES:
+    if table.cell_count > MAX_KEPT_CELLS or len(document := as_json(table_of(table))) > _MOST_UNPACKED_BYTES:
         return None
     packed = base64.b64encode(zlib.compress(document, 3)).decode()
     return packed if len(packed) <= MAX_KEPT_CHARS else None

@@ -29,7 +29,7 @@ def to_query(project: Project, room: int = MAX_LINK_CHARS) -> dict[str, str] | N
     """Holds only the target and the columns in use. None when that takes more than `room` characters."""
     if not example_with(project.table):  # a gallery's table is public, and goes by its name alone
         project = _in_use(project)
-    if project.table.frame.size * _LEAST_BYTES_A_CELL > MAX_UNPACKED_LINK_BYTES:
+    if project.table.cell_count * _LEAST_BYTES_A_CELL > MAX_UNPACKED_LINK_BYTES:
         return None
     # The cells as typed go along if they fit; the model is the same without them.
     for with_typing in (True, False):
@@ -65,7 +65,7 @@ def _in_use(project: Project) -> Project:
     known = [column for name, column in table.known.items() if name in names]
     return replace(
         project,
-        table=Table(table.frame[names], known, table.given_spelling),
+        table=Table({name: table.values[name] for name in names}, known, table.given_spelling),
         left_out=(),
         forced=tuple(split for split in project.forced if split.column in names),
         new_row=tuple((name, cell) for name, cell in project.new_row if name in names),

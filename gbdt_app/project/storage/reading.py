@@ -3,7 +3,6 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal, NoReturn
 
-import pandas as pd
 from pydantic import AfterValidator, BaseModel, ConfigDict, FailFast, Field, TypeAdapter, ValidationError
 
 from gbdt_app.project import Cell, Project
@@ -14,7 +13,7 @@ from gbdt_app.tables.column import Column
 from gbdt_app.tables.size import check_size
 from gbdt_app.tables.spelling import BLANKS, Spelling
 from gbdt_app.tables.table import Table
-from gbdt_app.tables.values import cells_of, series_of
+from gbdt_app.tables.values import ValueArray, array_of, cells_of
 from gbdt_engine import InputError, Settings
 from gbdt_engine._inspect import DEFAULTS, ForcedSplit, Kind, Test
 
@@ -82,7 +81,7 @@ def project_from(written: Any) -> Project:
 
 def _table(document: _Document) -> Table:
     written, known = document.table, []
-    columns: dict[str, pd.Series[Any]] = {}
+    columns: dict[str, ValueArray] = {}
     for at, column in enumerate(_read(Annotated[list[_Column], FailFast()], written, "table")):
         check_size(len(column.values), len(written))
         if column.name in columns:
@@ -90,15 +89,15 @@ def _table(document: _Document) -> Table:
         if len(column.values) != len(next(iter(columns.values()), column.values)):
             raise InputError("project_ragged_column", column=excerpt(column.name))
         cells = _read(Annotated[_CELLS[column.kind], FailFast()], column.values, "table", at, "values")
-        columns[column.name] = series_of(cells, column.kind)
+        columns[column.name] = array_of(cells, column.kind)
         if column.typed is not None or column.kind_is_chosen or column.match_case is not None:
             known.append(_as_typed(column, columns[column.name], at))
     told = document.spelling
     spelling = Spelling(tuple(told.blanks), told.decimal, told.date_order, told.continental)
-    return Table(pd.DataFrame(columns), known, spelling)
+    return Table(columns, known, spelling)
 
 
-def _as_typed(column: _Column, values: "pd.Series[Any]", at: int) -> Column:
+def _as_typed(column: _Column, values: ValueArray, at: int) -> Column:
     cells = cells_of(values)
     if column.typed is not None:
         if len(column.typed) != len(cells):

@@ -55,7 +55,7 @@ def _typing(table: Table, name: str, has_commas: bool) -> dict[str, Any]:
     """What a column's values do not tell of its cells. Beside 1,200, a typed 1.5 settles the decimal mark."""
     if (column := table.known.get(name)) is None:
         return {}
-    plain = cells_of(table.frame[name])
+    plain = cells_of(table.values[name])
     typed = [
         None
         if cell == own or (as_text(cell) == as_text(own) and not (has_commas and "." in str(cell)))
@@ -92,7 +92,7 @@ def _forced_split(split: ForcedSplit) -> dict[str, Any]:
 
 
 def _values(table: Table, name: str) -> list[Any]:
-    values = values_of(table.frame[name])
+    values = values_of(table.values[name])
     if table.kind(name) == "date":
         return [value and value.isoformat().removesuffix("T00:00:00") for value in values]
     return [*map(_short, values)]

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from gbdt_app.lesson.playground.slicing import best_columns
 from gbdt_app.locales import catalogue
 from gbdt_app.locales.names import short_name
 from gbdt_app.render import player
+from gbdt_app.tables import Table
 from gbdt_app.ui.controls import pick
 from gbdt_app.ui.state import Visitor
 from gbdt_engine._inspect import Trace
@@ -16,10 +16,10 @@ from gbdt_engine._inspect import Trace
 _NO_COLUMN = -1
 
 
-def extent(current: Visitor) -> pd.DataFrame | None:
+def extent(current: Visitor) -> Table | None:
     """A pattern as it was drawn, before any click."""
     recipe = current.work.recipe
-    return current.remember("extent", recipe, lambda: recipe.project().table.frame if recipe else None)
+    return current.remember("extent", recipe, lambda: recipe.project().table if recipe else None)
 
 
 def pick_columns(current: Visitor, trace: Trace) -> list[int]:

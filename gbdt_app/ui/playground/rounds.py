@@ -12,6 +12,7 @@ from gbdt_app.lesson.playground.plane import Plane
 from gbdt_app.lesson.rules import Rules
 from gbdt_app.locales.names import short_names
 from gbdt_app.project import costs
+from gbdt_app.project.examples.points import points_of
 from gbdt_app.render.playground import packed_rounds
 from gbdt_app.ui import display, edits, waiting
 from gbdt_app.ui.controls import chosen, pick, row
@@ -81,6 +82,6 @@ def _editing(current: Visitor, trace: Trace) -> dict[str, Any] | None:
         return None
     return {
         **{"table": current.work.id, "applied": current.applied_edit, "classes": classes},
-        "points": project.table.frame.to_numpy().tolist(),
+        "points": points_of(project).tolist(),
         "refusal": edits.refusals(current),
     }
