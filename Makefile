@@ -12,7 +12,7 @@ quick: .venv/dev-ready
 	$(PYTEST) -m 'not slow'
 
 floors: .venv/dev-ready .venv/floors
-	PYTHONPATH=.venv/floors $(PYTEST) -m 'not slow' tests/engine tests/tables tests/storage tests/app tests/lesson/test_views.py
+	PYTHONPATH=.venv/floors $(PYTEST) -m 'not slow' tests/engine tests/tables tests/storage tests/session tests/app tests/lesson/test_views.py
 
 test: .venv/dev-ready node_modules
 	$(PYTEST)

@@ -1,4 +1,4 @@
-if __name__ == "__main__":  # a process that `ui/errands.py` starts runs this file too
-    from gbdt_app.ui import shell
+if __name__ == "__main__":  # a process that a background job starts runs this file too
+    from gbdt_app.hosts.streamlit import shell
 
     shell.start()

@@ -25,7 +25,7 @@ from gbdt_app.project.examples import example
 from gbdt_app.project.examples.patterns import pattern_table
 from gbdt_app.render import drawing
 from gbdt_app.render.scenes import Scenes
-from gbdt_app.render.scenes.programme import Playlist
+from gbdt_app.render.scenes.manifest import Playlist
 from gbdt_app.tables.limits import MAX_CELLS, MAX_ROWS
 from gbdt_engine import Settings
 from tests.browser.driver import server
@@ -168,7 +168,7 @@ async def large_table(
     await wire.upload("upload", "large.csv", await asyncio.to_thread(table_file, rows, columns))
     await wire.wait()
     await turn_to(wire, "walkthrough")
-    assert wire.delivery["parts"]["programme"]["rowCount"] == rows
+    assert wire.delivery["parts"]["manifest"]["rowCount"] == rows
     await turn_to(wire, "convergence", "predict", "playground", "practice")
     return wire
 

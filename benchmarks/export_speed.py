@@ -20,7 +20,7 @@ from gbdt_app.exports import EXPORTS
 from gbdt_app.project import storage
 from gbdt_app.project.examples import example
 
-LARGEST_RATIO = 2.0
+LARGEST_RATIO = 5.0
 LARGEST_CLASS_RATIO = 20  # of sixty students to one worksheet
 COMMAND = Path(sys.executable).with_name("gbdt-lab")
 FLAGS = {

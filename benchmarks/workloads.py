@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from gbdt_engine import Settings
+from gbdt_engine._growth.search.group import halfway
 from gbdt_engine._inspect import train
 from gbdt_engine._inspect_pandas import prepare_frame
-from gbdt_engine._trees.search.group import halfway
 
 TARGET = "Survived"
 LEAVES = 8

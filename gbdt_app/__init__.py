@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from gbdt_app.notebook import explain
+    from gbdt_app.hosts.notebook import explain
 
 __all__ = ["explain"]
 
@@ -12,6 +12,6 @@ def __getattr__(name: str) -> Any:
     """So that the command line does not wait for Plotly."""
     if name != "explain":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from gbdt_app.notebook import explain
+    from gbdt_app.hosts.notebook import explain
 
     return explain

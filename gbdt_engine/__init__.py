@@ -3,8 +3,8 @@
     model = fit(frame, "Likes sci-fi", Settings(learning_rate=0.8, max_leaf_nodes=3, n_estimators=2))
     model.predict_proba(new_rows)
 
-Reading order: `_methods/boosting` (the loop), `_losses` (its formulas), `_trees/grower` (one tree),
-`_trees/search/plain` (one question), `_ensemble` (predictions), `_training` (what goes round the loop).
+Reading order: `_methods/boosting` (the loop), `_losses` (its formulas), `_growth/grower` (one tree),
+`_growth/search/plain` (one question), `_ensemble` (predictions), `_training` (what goes round the loop).
 `_methods/adaboost` and `_methods/forest` are two other loops over the same trees.
 """
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from gbdt_engine._arrays import Floats, Indices, Mask
 from gbdt_engine._trace import Trace
-from gbdt_engine._trees.tree import Tree, children_of
+from gbdt_engine._tree import Tree, children_of
 
 _CELLS_AT_ONCE = 2**18
 

@@ -10,7 +10,7 @@ import numpy as np
 from gbdt_engine._arrays import Floats
 from gbdt_engine._losses import Loss
 from gbdt_engine._rounding import round_by_hand
-from gbdt_engine._trees.tree import Tree, route
+from gbdt_engine._tree import Tree, route
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gbdt_engine._dataset import Dataset
-from gbdt_engine._trees.tree import Question, Test
+from gbdt_engine._tree import Question, Test
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,9 @@ from gbdt_engine._dataset import Dataset, encode, label_text, prepare
 from gbdt_engine._errors import Note
 from gbdt_engine._features import UNSEEN, Feature
 from gbdt_engine._forced import ForcedSplit
+from gbdt_engine._growth.criteria import LeastError, Weighted
+from gbdt_engine._growth.search.group import Candidate
+from gbdt_engine._growth.search.plain import PlainGroup
 from gbdt_engine._library import Among, AtMostInFloat32, BelowInFloat32, LibraryMethod, LibraryTree, replayed
 from gbdt_engine._losses import LOSSES, Loss
 from gbdt_engine._methods import method_class, subclasses_in
@@ -31,7 +34,4 @@ from gbdt_engine._stopping import largest_move
 from gbdt_engine._tasks import TASKS
 from gbdt_engine._trace import Trace
 from gbdt_engine._training import begin, train
-from gbdt_engine._trees.criteria import LeastError, Weighted
-from gbdt_engine._trees.search.group import Candidate
-from gbdt_engine._trees.search.plain import PlainGroup
-from gbdt_engine._trees.tree import Question, Split, Test, Tree, children_of, leaf_letters, route
+from gbdt_engine._tree import Question, Split, Test, Tree, children_of, leaf_letters, route

@@ -14,7 +14,7 @@ from gbdt_engine._losses import Loss, Standing
 from gbdt_engine._methods.boosting import Boosting
 from gbdt_engine._settings import Settings
 from gbdt_engine._trace import Trace
-from gbdt_engine._trees.tree import Leaves, Question, Tree
+from gbdt_engine._tree import Leaves, Question, Tree
 
 _LARGEST_FLOAT32 = float(np.finfo(np.float32).max)
 _ROUNDOFF_32, _ROUNDOFF_64 = 2.0**-24, 2.0**-53  # the largest relative error of one rounding

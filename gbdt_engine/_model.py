@@ -12,12 +12,12 @@ from gbdt_engine._contributions import contributions
 from gbdt_engine._dataset import label_text
 from gbdt_engine._errors import InputError
 from gbdt_engine._frames import columns_of, prepare_frame, with_gaps_read
+from gbdt_engine._growth.criteria import Weighted
 from gbdt_engine._replay import TreeReplay
 from gbdt_engine._settings import Label, Settings
 from gbdt_engine._trace import Trace
 from gbdt_engine._training import train
-from gbdt_engine._trees.criteria import Weighted
-from gbdt_engine._trees.tree import leaf_letters
+from gbdt_engine._tree import leaf_letters
 
 
 class Model:

@@ -5,12 +5,12 @@ from functools import cached_property, partial
 import numpy as np
 
 from gbdt_engine._arrays import Indices, Mask
+from gbdt_engine._growth.criteria import Criterion, StopReason
+from gbdt_engine._growth.grower import Grower
+from gbdt_engine._growth.search.plain import PlainGroup
 from gbdt_engine._sampling import drawn_columns
 from gbdt_engine._trace import Trace
-from gbdt_engine._trees.criteria import Criterion, StopReason
-from gbdt_engine._trees.grower import Grower
-from gbdt_engine._trees.search.plain import PlainGroup
-from gbdt_engine._trees.tree import Leaves, route
+from gbdt_engine._tree import Leaves, route
 
 
 class TreeReplay:

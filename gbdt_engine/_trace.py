@@ -12,7 +12,7 @@ from gbdt_engine._forced import ForcedSplit
 from gbdt_engine._losses import Loss, Standing
 from gbdt_engine._methods.method import Method
 from gbdt_engine._stopping import StopCause
-from gbdt_engine._trees.tree import Leaves, children_of, route
+from gbdt_engine._tree import Leaves, children_of, route
 
 
 @dataclass(eq=False)

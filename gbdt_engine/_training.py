@@ -10,6 +10,8 @@ from gbdt_engine._dataset import Dataset
 from gbdt_engine._ensemble import Ensemble
 from gbdt_engine._errors import InputError
 from gbdt_engine._forced import ForcedSplit, forced_questions
+from gbdt_engine._growth.criteria import Criterion
+from gbdt_engine._growth.grower import Grower
 from gbdt_engine._losses import LOSSES, Loss, Standing
 from gbdt_engine._methods import method_class
 from gbdt_engine._methods.method import Draw, Method
@@ -17,9 +19,7 @@ from gbdt_engine._sampling import drawn_columns, held_out_rows
 from gbdt_engine._settings import Settings, out_of_place
 from gbdt_engine._stopping import StopRules
 from gbdt_engine._trace import Trace
-from gbdt_engine._trees.criteria import Criterion
-from gbdt_engine._trees.grower import Grower
-from gbdt_engine._trees.tree import Split
+from gbdt_engine._tree import Split
 
 
 def begin(data: Dataset, settings: Settings) -> tuple[Method, Mask, Standing]:

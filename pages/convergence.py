@@ -1,3 +1,4 @@
-from gbdt_app.ui import convergence, shell
+from gbdt_app.hosts.streamlit import shell
+from gbdt_app.hosts.streamlit.pages import convergence
 
 shell.show(convergence.page)

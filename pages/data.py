@@ -1,3 +1,4 @@
-from gbdt_app.ui import data, shell
+from gbdt_app.hosts.streamlit import shell
+from gbdt_app.hosts.streamlit.pages import data
 
 shell.show(data.page)

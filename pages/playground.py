@@ -1,3 +1,4 @@
-from gbdt_app.ui import playground, shell
+from gbdt_app.hosts.streamlit import shell
+from gbdt_app.hosts.streamlit.pages import playground
 
 shell.show(playground.page)

@@ -1,3 +1,4 @@
-from gbdt_app.ui import practice, shell
+from gbdt_app.hosts.streamlit import shell
+from gbdt_app.hosts.streamlit.pages import practice
 
 shell.show(practice.page)

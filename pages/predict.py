@@ -1,3 +1,4 @@
-from gbdt_app.ui import predict, shell
+from gbdt_app.hosts.streamlit import shell
+from gbdt_app.hosts.streamlit.pages import predict
 
 shell.show(predict.page)

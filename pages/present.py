@@ -1,3 +1,4 @@
-from gbdt_app.ui import present, shell
+from gbdt_app.hosts.streamlit import shell
+from gbdt_app.hosts.streamlit.pages import present
 
 shell.show(present.page)

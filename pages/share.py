@@ -1,3 +1,4 @@
-from gbdt_app.ui import share, shell
+from gbdt_app.hosts.streamlit import shell
+from gbdt_app.hosts.streamlit.pages import share
 
 shell.show(share.page)

@@ -1,3 +1,4 @@
-from gbdt_app.ui import shell, walkthrough
+from gbdt_app.hosts.streamlit import shell
+from gbdt_app.hosts.streamlit.pages import walkthrough
 
 shell.show(walkthrough.page)

@@ -5,15 +5,16 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.render import web_files
 from gbdt_app.render.drawing import document_html
-from gbdt_app.render.markup import asset, heading_html, step_heading_html
+from gbdt_app.render.markup import heading_html, step_heading_html
 from gbdt_app.render.plotly_js import plotly_script
 
 TEMPLATES = Environment(
     loader=PackageLoader("gbdt_app.exports"), autoescape=True, trim_blocks=True, undefined=StrictUndefined
 )
 TEMPLATES.globals.update(
-    asset=asset, blocks=document_html, heading=heading_html, step_heading=step_heading_html
+    read=web_files.read, blocks=document_html, heading=heading_html, step_heading=step_heading_html
 )
 
 

@@ -14,11 +14,11 @@ from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import OPENING
 from gbdt_app.lesson.steps.cover import cover_line
 from gbdt_app.progress import stretch
-from gbdt_app.render import drawing, player
+from gbdt_app.render import drawing, web_files
 from gbdt_app.render.markup import blocks_html
 from gbdt_app.render.scenes import Scenes
 from gbdt_app.render.scenes.bundle import bundle
-from gbdt_app.render.scenes.programme import Playlist
+from gbdt_app.render.scenes.manifest import Playlist
 
 
 def check(request: ExportRequest) -> None:
@@ -43,7 +43,7 @@ def deck(lesson: Lesson, rounds: Sequence[int], hides_results: bool = False, is_
             [Text(line, "caption") for line in (cover_line(lesson, rounds), _holds(lesson, parts))]
         ),
     }
-    fields = {"loader": player.loader(), "sources": player.sources(), "deck": details}
+    fields = {"loader": web_files.loader(), "sources": web_files.sources("player"), "deck": details}
     return document(lesson, "slides.html", "slides.css", **fields)
 
 

@@ -96,3 +96,10 @@ def column_notes(project: Project) -> list[Note]:
         *counting_notes(project.table, project.features),
         *giveaway_notes(project.table, project.target, project.features),
     ]
+
+
+def fresh_settings(old: Settings) -> Settings:
+    """A new table keeps the three sliders and starts with exact arithmetic."""
+    return Settings(
+        learning_rate=old.learning_rate, max_leaf_nodes=old.max_leaf_nodes, n_estimators=old.n_estimators
+    )

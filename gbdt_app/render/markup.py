@@ -1,9 +1,8 @@
 """Blocks as HTML. The app and the exported documents share these elements and `assets/blocks.css`."""
 
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from html import escape
-from pathlib import Path
 
 from gbdt_app.lesson.blocks import (
     Answer,
@@ -32,11 +31,6 @@ from gbdt_app.render.charts import as_json, chart_spec
 from gbdt_app.render.palette import colour_of, shape_of
 
 DrawSvg = Callable[[Diagram], str]
-
-
-@cache
-def asset(name: str) -> str:
-    return (Path(__file__).with_name("assets") / name).read_text("utf-8")
 
 
 def text_html(text: Cell) -> str:

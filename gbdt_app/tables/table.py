@@ -144,8 +144,9 @@ class Table:
 
 
 def _inferred_array(given: Iterable[Any]) -> ValueArray:
-    values = [value if value == value else None for value in given]  # NaN is not equal to itself
-    first = next((value for value in values if value is not None), "")
+    cells = list(given)
+    values = [cell if cell == cell else None for cell in cells]  # NaN is not equal to itself
+    first = next((cell for cell in (*values, *cells) if cell is not None), "")
     if isinstance(first, timedelta):
         return array_of([None if value is None else value.total_seconds() for value in values], "time")
     has_text = any(isinstance(value, str) for value in (first, *values))

@@ -7,7 +7,7 @@ import numpy as np
 from gbdt_engine._arrays import Floats
 from gbdt_engine._errors import InputError
 from gbdt_engine._losses.loss import Loss, Standing
-from gbdt_engine._trees.tree import Leaves
+from gbdt_engine._tree import Leaves
 
 
 class LogLoss(Loss):

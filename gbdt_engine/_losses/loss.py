@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import ClassVar, NamedTuple, Self
 
 from gbdt_engine._arrays import Floats, Mask, safe_ratio
-from gbdt_engine._trees.tree import Leaves
+from gbdt_engine._tree import Leaves
 
 
 class Standing(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 from gbdt_engine._arrays import Floats
 from gbdt_engine._losses.loss import Standing
 from gbdt_engine._losses.squared_error import SquaredError
-from gbdt_engine._trees.tree import Leaves
+from gbdt_engine._tree import Leaves
 
 
 class _Robust(SquaredError):

@@ -9,13 +9,13 @@ import numpy as np
 
 from gbdt_engine._arrays import Floats, Indices, Mask
 from gbdt_engine._errors import InputError
+from gbdt_engine._growth.criteria import TIE_TOLERANCE, Gini
 from gbdt_engine._losses import Loss, Standing
 from gbdt_engine._losses.exponential import Exponential, SoftmaxExponential
 from gbdt_engine._methods.method import Draw, Method, Round
 from gbdt_engine._settings import TaskName
 from gbdt_engine._stopping import StopCause
-from gbdt_engine._trees.criteria import TIE_TOLERANCE, Gini
-from gbdt_engine._trees.tree import Leaves, Tree
+from gbdt_engine._tree import Leaves, Tree
 
 _NO_ERROR = 1e-50  # above this, e^(rate × α) fits a float at any rate
 

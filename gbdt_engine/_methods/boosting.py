@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from gbdt_engine._arrays import Floats, Mask
+from gbdt_engine._growth.criteria import Criterion
 from gbdt_engine._losses import Standing
 from gbdt_engine._methods.method import Draw, Method, Round
 from gbdt_engine._settings import LossName
-from gbdt_engine._trees.criteria import Criterion
-from gbdt_engine._trees.tree import Leaves, Tree
+from gbdt_engine._tree import Leaves, Tree
 
 
 class Boosting(Method):

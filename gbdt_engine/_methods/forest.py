@@ -7,13 +7,13 @@ import numpy as np
 
 from gbdt_engine._arrays import Floats, Mask, safe_ratio
 from gbdt_engine._ensemble import Averaging
+from gbdt_engine._growth.criteria import Gini, Weighted
 from gbdt_engine._losses import Loss, Standing
 from gbdt_engine._losses.squared_error import Brier, SquaredError
 from gbdt_engine._methods.method import Draw, Method, Round
 from gbdt_engine._sampling import bootstrap_counts
 from gbdt_engine._settings import Settings, TaskName
-from gbdt_engine._trees.criteria import Gini, Weighted
-from gbdt_engine._trees.tree import Leaves, Tree
+from gbdt_engine._tree import Leaves, Tree
 
 
 class Forest(Method):

@@ -7,15 +7,15 @@ from typing import ClassVar, NamedTuple
 from gbdt_engine._arrays import Floats, Indices, Mask
 from gbdt_engine._dataset import Dataset
 from gbdt_engine._ensemble import Scoring
+from gbdt_engine._growth.criteria import Criterion
+from gbdt_engine._growth.search import fastest_search
+from gbdt_engine._growth.search.group import Group
+from gbdt_engine._growth.search.plain import PlainGroup
 from gbdt_engine._losses import Loss, Standing
 from gbdt_engine._sampling import drawn_rows
 from gbdt_engine._settings import LossName, Settings, TaskName
 from gbdt_engine._stopping import StopCause
-from gbdt_engine._trees.criteria import Criterion
-from gbdt_engine._trees.search import fastest_search
-from gbdt_engine._trees.search.group import Group
-from gbdt_engine._trees.search.plain import PlainGroup
-from gbdt_engine._trees.tree import Split, Tree
+from gbdt_engine._tree import Split, Tree
 
 
 class Draw(NamedTuple):

@@ -3,11 +3,11 @@
 import numpy as np
 
 from gbdt_engine._arrays import SMALLEST_DENOMINATOR, Floats, Mask, safe_ratio
+from gbdt_engine._growth.criteria import Criterion, StopReason
 from gbdt_engine._losses import Standing
 from gbdt_engine._methods.boosting import Boosting
 from gbdt_engine._settings import LossName, Settings
-from gbdt_engine._trees.criteria import Criterion, StopReason
-from gbdt_engine._trees.tree import Leaves, Split, children_of
+from gbdt_engine._tree import Leaves, Split, children_of
 
 
 class XGBoost(Boosting):

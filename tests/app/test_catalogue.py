@@ -79,7 +79,7 @@ def test_every_message_that_the_code_names_exists_and_gets_its_arguments():
 
 
 def test_every_word_that_the_player_names_exists():
-    code = "".join(file.read_text("utf-8") for file in (ROOT / "gbdt_app/player").glob("*.js"))
+    code = "".join(file.read_text("utf-8") for file in (ROOT / "gbdt_app/web/player").rglob("*.js"))
     named = set(re.findall(r'say\("([\w.]+)"[,)]', code))
     assert len(named) > 25 and {name for name in named if f"player.{name}" not in ENGLISH} == set()
 

@@ -6,8 +6,8 @@ from dataclasses import fields
 import numpy as np
 import pytest
 
-from gbdt_app.cli import main
 from gbdt_app.exports.table_csv import values_csv
+from gbdt_app.hosts.cli import main
 from gbdt_app.project import storage
 from gbdt_engine import Settings
 from tests.samples import ARTICLE, PROJECTS, samples

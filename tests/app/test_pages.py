@@ -12,17 +12,20 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from gbdt_app.hosts.streamlit.connection import HOST, Connection
+from gbdt_app.hosts.streamlit.server import background
 from gbdt_app.lesson.outline import Place
 from gbdt_app.locales import LANGUAGES, Translator, catalogue
 from gbdt_app.project import costs, editing
 from gbdt_app.project.examples import example
-from gbdt_app.ui import edits, errands
-from gbdt_app.ui.address import PAGES
-from gbdt_app.ui.state import Visitor
-from gbdt_app.ui.work import Work
+from gbdt_app.session.actions import edits
+from gbdt_app.session.actions.playground import pinned_runs
+from gbdt_app.session.address import PAGES
+from gbdt_app.session.open_table import OpenTable
 from gbdt_engine import Settings
 from gbdt_engine._settings import CHOICES, DEFAULTS
 from tests.samples import ARTICLE, PROJECTS, lesson_of
+from tests.sessions import act, session_with
 
 # Each page and its views, with something that it says.
 SAYS = {
@@ -51,14 +54,17 @@ def nothing_is_waited_for(monkeypatch):
     def travelled(value):
         return pickle.loads(pickle.dumps(value))
 
-    outcome_of = errands._outcome_of
+    outcome_of = background._outcome_of
     monkeypatch.setattr(costs, "INSTANT", math.inf)
-    monkeypatch.setattr(errands, "_outcome_of", lambda work: travelled(outcome_of(travelled(work))))
+    monkeypatch.setattr(background, "_outcome_of", lambda work: travelled(outcome_of(travelled(work))))
 
 
-def start(visitor):
+def start(session, linked=None):
     app = AppTest.from_file(str(Path(__file__).parents[2] / "streamlit_app.py"), default_timeout=60)
-    app.session_state["visitor"] = visitor
+    session.host = HOST
+    app.session_state["connection"] = Connection(
+        session, linked=linked, widgets={name: True for name in session.choices if name.startswith("panel-")}
+    )
     return app.run()
 
 
@@ -85,10 +91,10 @@ KINDS = list(
 
 @pytest.mark.parametrize(("name", "language"), KINDS)
 def test_the_first_delivery_holds_all_that_the_step_needs(name, language):
-    visitor = Visitor(Translator(language), Work(PROJECTS[name], followed=2))
-    app, lesson = start(visitor), lesson_of(name, language, followed=1)
+    session = session_with(OpenTable(PROJECTS[name], followed=2), language)
+    app, lesson = start(session), lesson_of(name, language, followed=1)
     for place in map(lesson.outline.nearest, map(Place, lesson.step_kinds)):
-        visitor.go(place)
+        session.go(place)
         parts = delivery(app.run())["parts"]
         at = parts[f"at/{place.code}"]
         scene = parts[at["scene"]]
@@ -101,10 +107,10 @@ def test_the_first_delivery_holds_all_that_the_step_needs(name, language):
 
 
 def test_every_change_of_model_gets_a_name_that_the_browser_has_not_seen():
-    visitor = Visitor(work=Work(example("li-hang")))
-    app, names = start(visitor), []
+    session = session_with(OpenTable(example("li-hang")))
+    app, names = start(session), []
     for base in (-1.0, -2.0, -1.0, -1.0):  # Python gives -1 and -2 the same hash
-        visitor.change_settings(base_prediction=base)
+        act(session, "set_unchecked", base_prediction=base)
         names.append(delivery(app.run())["model"])
     assert len(set(names[:3])) == 3
     assert names[3] == names[2]
@@ -113,20 +119,20 @@ def test_every_change_of_model_gets_a_name_that_the_browser_has_not_seen():
 @pytest.mark.parametrize(("name", "language"), KINDS)
 def test_each_page_has_its_own_words_beside_the_sliders_and_changes_no_project(name, language):
     opened = {f"panel-{panel}": True for panel in ("more", "largest-bar", "totals", "reading", "gallery")}
-    visitor = Visitor(Translator(language), Work(PROJECTS[name], followed=2), choices=opened)
-    app = start(visitor)
+    session = session_with(OpenTable(PROJECTS[name], followed=2), language, choices=opened)
+    app = start(session)
     for (page, view), key in SAYS.items():
-        visitor.choices[f"view-{page}"] = view
-        assert fixed_words(visitor.t, key) in text_of(app.switch_page(f"pages/{page}.py").run()), (page, view)
+        session.choices[f"view-{page}"] = view
+        assert fixed_words(session.t, key) in text_of(app.switch_page(f"pages/{page}.py").run()), (page, view)
         assert len(app.sidebar.select_slider) == 3
     assert {page for page, _ in SAYS} == set(PAGES[1:])
-    assert visitor.project == PROJECTS[name]
+    assert session.project == PROJECTS[name]
 
 
 @pytest.mark.parametrize("method", CHOICES["method"])
 def test_the_sidebar_has_a_control_for_every_setting_that_applies(method):
     sidebar = start(
-        Visitor(work=Work(ARTICLE.with_settings(method=method)), choices={"panel-more": True})
+        session_with(OpenTable(ARTICLE.with_settings(method=method)), choices={"panel-more": True})
     ).sidebar
     labels = {control.label for control in [*sidebar.number_input, *sidebar.selectbox]}
     missing = {name for name in DEFAULTS if Translator()(f"setting.{name}") not in labels}
@@ -142,26 +148,8 @@ def test_the_sidebar_has_a_control_for_every_setting_that_applies(method):
     assert len(sidebar.select_slider) == (2 if method == "forest" else 3)
 
 
-def test_settings_that_a_method_refuses_are_set_aside_and_come_back():
-    project = ARTICLE.with_settings(loss="exponential", subsample=0.5, decimals=3)
-    app = start(current := Visitor(work=Work(project)))
-    for method in ("adaboost", "forest", "xgboost"):
-        app.sidebar.selectbox(key="method-en").set_value(method).run()
-        assert (current.project.settings.method, current.project.settings.loss) == (method, None)
-    app.sidebar.selectbox(key="method-en").set_value("classic").run()
-    assert current.project == project
-
-
-def test_adaboost_starts_at_a_rate_of_one_and_the_old_rate_comes_back():
-    app = start(current := Visitor())
-    app.sidebar.selectbox(key="method-en").set_value("adaboost").run()
-    assert (current.project.settings.learning_rate, current.project.settings.decimals) == (1, 3)
-    app.sidebar.selectbox(key="method-en").set_value("classic").run()
-    assert current.project == ARTICLE
-
-
 def test_adaboosts_extra_decimals_do_not_outlast_it():
-    app = start(current := Visitor())
+    app = start(current := session_with())
     for method, arithmetic in (("adaboost", "exact"), ("classic", "by_hand")):
         app.sidebar.selectbox(key="method-en").set_value(method).run()
         app.sidebar.segmented_control(key="arithmetic-en").set_value(arithmetic).run()
@@ -169,21 +157,23 @@ def test_adaboosts_extra_decimals_do_not_outlast_it():
 
 
 def test_by_hand_can_be_chosen_after_adaboost_on_a_large_table():
-    app = start(current := Visitor(work=Work(PROJECTS["penguins"])))
+    app = start(current := session_with(OpenTable(PROJECTS["penguins"])))
     app.sidebar.selectbox(key="method-en").set_value("adaboost").run()
     app.sidebar.segmented_control(key="arithmetic-en").set_value("by_hand").run()
     assert current.project.settings.decimals == 5
 
 
 def test_one_click_holds_rows_out_and_another_takes_them_back():
-    app = start(current := Visitor(work=Work(PROJECTS["penguins"].with_settings(validation_fraction=0.0))))
+    app = start(
+        current := session_with(OpenTable(PROJECTS["penguins"].with_settings(validation_fraction=0.0)))
+    )
     for is_on, share in ((True, 0.25), (False, 0)):
         app.sidebar.toggle(key="hold-out-en").set_value(is_on).run()
         assert current.project.settings.validation_fraction == share
 
 
 def test_adaboost_on_a_number_is_refused_and_changes_nothing():
-    app = start(current := Visitor(work=Work(example("weight"))))
+    app = start(current := session_with(OpenTable(example("weight"))))
     app.sidebar.selectbox(key="method-en").set_value("adaboost").run()
     assert "Use gradient boosting" in text_of(app) and current.project == example("weight")
 
@@ -197,14 +187,14 @@ def test_adaboost_on_a_number_is_refused_and_changes_nothing():
     ],
 )
 def test_every_page_names_the_cause_when_the_table_cannot_be_trained(project, cause):
-    app = start(Visitor(work=Work(project), choices={"view-share": "materials"}))
+    app = start(session_with(OpenTable(project), choices={"view-share": "materials"}))
     assert cause in text_of(app)
     for page in PAGES[1:]:
         assert cause in text_of(app.switch_page(f"pages/{page}.py").run())
 
 
 def test_a_finished_set_leads_on_to_harder_ones():
-    app = start(Visitor()).switch_page("pages/practice.py").run()
+    app = start(session_with()).switch_page("pages/practice.py").run()
     for count, harder in ((5, "F after round 1"), (4, "2 of 6")):
         for number in range(1, count + 1):
             for label in ("Hint", "Show the answer", *["Next"] * (number < count)):
@@ -215,17 +205,17 @@ def test_a_finished_set_leads_on_to_harder_ones():
 
 
 def test_a_change_of_page_keeps_the_model():
-    visitor = Visitor()
-    app, model = start(visitor), visitor.models.get(ARTICLE)
+    session = session_with()
+    app, model = start(session), session.models.get(ARTICLE)
     app.switch_page("pages/convergence.py").run()
-    assert model is visitor.models.get(ARTICLE) is not None
+    assert model is session.models.get(ARTICLE) is not None
 
 
 @pytest.mark.parametrize(
     ("view", "words"), [("importance", "“Age” leads with ≈60.1%"), ("confusion", "6 of 6 are right")]
 )
 def test_the_articles_other_convergence_views(view, words):
-    app = start(Visitor(choices={"view-convergence": view}))
+    app = start(session_with(choices={"view-convergence": view}))
     assert words in text_of(app.switch_page("pages/convergence.py").run())
 
 
@@ -236,96 +226,44 @@ def visiting(**query):
     return app
 
 
-def opened(**query):
-    return visiting(**query).session_state["visitor"]
-
-
-@pytest.mark.parametrize(
-    ("query", "table"),
-    [
-        ({"lang": "zh-Hant"}, "article-zh-Hant"),
-        ({"lang": "zh-Hans"}, "article-zh-Hans"),
-        ({"lang": "zh-Hant", "step": "outputs-1-0-0"}, "article"),  # as release a7e3177 wrote it
-        ({"lang": "zh-Hant", "example": "article"}, "article"),
-    ],
-)
-def test_the_first_table_is_in_the_readers_language_unless_the_address_names_one(query, table):
-    assert opened(**query).project == example(table)
-
-
-def test_a_change_of_language_translates_only_the_untouched_opening_table():
-    slower, edited = (
-        Visitor(work=Work(ARTICLE.with_settings(learning_rate=0.5), origin="article")),
-        Visitor(work=Work(PROJECTS["forced"], origin="article")),
-    )
-    slower.speak("zh-Hant")
-    edited.speak("zh-Hant")
-    assert slower.project == example("article-zh-Hant").with_settings(learning_rate=0.5)
-    assert edited.project == PROJECTS["forced"]
-
-
-@pytest.mark.parametrize("text", ["", "-1", "1e9", "0.00", "0.5.5", "9" * 5000, "²", "<b>"])
-def test_a_damaged_view_in_an_address_is_ignored(text):
-    visitor = opened(row=text, why=text, threshold=text, view=text)
-    assert (visitor.work.followed, visitor.work.why, visitor.choices.get("threshold")) == (None, None, None)
-
-
 def test_ones_own_table_stays_in_the_list_beside_the_examples():
-    visitor = Visitor(work=Work(PROJECTS["messy"]))
-    app = start(visitor).selectbox("example-en").set_value("xor").run()
-    assert visitor.project == example("xor")
-    app.selectbox("example-en").set_value(visitor.shelf[0].id).run()
-    assert visitor.project == PROJECTS["messy"]
+    session = session_with(OpenTable(PROJECTS["messy"]))
+    app = start(session).selectbox("example-en").set_value("xor").run()
+    assert session.project == example("xor")
+    app.selectbox("example-en").set_value(session.tables.listed[0].id).run()
+    assert session.project == PROJECTS["messy"]
 
 
 def test_a_refused_setting_is_named_by_its_label():
-    app = start(Visitor(choices={"panel-more": True})).number_input("typed-max_depth-en").set_value(0).run()
+    app = (
+        start(session_with(choices={"panel-more": True}))
+        .number_input("typed-max_depth-en")
+        .set_value(0)
+        .run()
+    )
     assert "Depth cap must be a whole number x with x ≥ 1, not “0”" in text_of(app)
 
 
 def on_page(app, page):
     assert not app.switch_page(f"pages/{page}.py").run().exception
-    return app.session_state["visitor"].work
-
-
-def test_the_playground_lends_a_newcomer_a_pattern_until_they_leave():
-    visitor = Visitor()
-    app, opening = start(visitor), visitor.work
-    pattern = on_page(app, "playground")
-    assert pattern.origin == "pattern" and pattern.project.settings.validation_fraction > 0
-    visitor.change_settings(n_estimators=3)
-    visitor.speak("zh-Hant")
-    assert on_page(app, "data") is opening and opening.origin == "article-zh-Hant"
-    assert on_page(app, "playground") is pattern
-    visitor.open_example("article-zh-Hant")
-    assert on_page(app, "playground") is opening
-
-
-def test_a_patterns_name_follows_the_language_until_it_is_renamed():
-    visitor = Visitor()
-    pattern = on_page(start(visitor), "playground")
-    visitor.speak("zh-Hans")
-    assert pattern.name == Translator("zh-Hans")(f"pattern.{pattern.recipe.name}")
-    visitor.rename(pattern, "Week 3")
-    visitor.speak("en")
-    assert pattern.name == "Week 3"
+    return app.session_state["connection"].session.table
 
 
 @pytest.mark.parametrize(("name", "language"), KINDS)
 def test_the_playground_pictures_the_visitors_own_table(name, language):
-    visitor = Visitor(Translator(language), Work(PROJECTS[name]), choices={"hold": name == "messy"})
-    app = start(visitor)
+    session = session_with(OpenTable(PROJECTS[name]), language, choices={"hold": name == "messy"})
+    app = start(session)
     assert on_page(app, "playground").project == PROJECTS[name]
     assert delivery(app)["view"] == "rounds" and delivery(app)["editing"] is None
-    visitor.choices["view-playground"] = "methods"
+    session.choices["view-playground"] = "methods"
     if len(on_page(app, "playground").project.table) < 20:
-        assert fixed_words(visitor.t, "rivals.too_few") in text_of(app)
+        assert fixed_words(session.t, "rivals.too_few") in text_of(app)
     else:
         assert delivery(app)["view"] == "rivals"
 
 
 def test_a_hint_uses_no_try_and_the_share_is_not_the_start_score():
-    app = start(Visitor()).switch_page("pages/practice.py").run()
+    app = start(session_with()).switch_page("pages/practice.py").run()
     next(each for each in app.main.button if each.label == "Hint").click().run()
     app.main.text_input[0].input("2/3")
     next(each for each in app.main.button if each.label == "Check").click().run()
@@ -334,37 +272,24 @@ def test_a_hint_uses_no_try_and_the_share_is_not_the_start_score():
 
 
 def test_a_challenge_leaves_placed_points_pins_and_settings_alone():
-    visitor = Visitor(choices={"view-playground": "compare"})
-    app = start(visitor)
+    session = session_with(choices={"view-playground": "compare"})
+    app = start(session)
     pattern = on_page(app, "playground")
     app.button("pin").click().run()
-    edits.apply_all(visitor, [{"do": "addPoint", "point": [0, 0, 1], "table": pattern.id, "serial": 1}])
-    project = visitor.project
-    assert fixed_words(visitor.t, "compare.other_table") in text_of(app.run())
-    assert fixed_words(visitor.t, "compare.other_tables") in text_of(app.button("pin").click().run())
+    edits.apply_edits(session, [{"do": "addPoint", "point": [0, 0, 1], "table": pattern.id, "serial": 1}])
+    project = session.project
+    assert fixed_words(session.t, "compare.other_table") in text_of(app.run())
+    assert fixed_words(session.t, "compare.other_tables") in text_of(app.button("pin").click().run())
 
-    visitor.choices["view-playground"] = "challenges"
+    session.choices["view-playground"] = "challenges"
     app.run().button("start-xor").click().run()
-    assert (visitor.work.name, visitor.project.settings.max_leaf_nodes) == ("Challenge", 2)
-    visitor.choices["view-playground"] = "surface"
-    assert (on_page(app, "playground"), visitor.project, len(visitor.pins)) == (pattern, project, 2)
+    assert (session.table.name, session.project.settings.max_leaf_nodes) == ("Challenge", 2)
+    session.choices["view-playground"] = "surface"
+    assert (on_page(app, "playground"), session.project, len(pinned_runs(session))) == (pattern, project, 2)
 
     app.pills("pattern-en").set_value("spiral").run()
-    assert (visitor.project.settings, pattern.name) == (project.settings, "Edited: Moons")
-    assert pattern in visitor.shelf and len(pattern.project.table) == 201
+    assert (session.project.settings, pattern.name) == (project.settings, "Edited: Moons")
+    assert pattern in session.tables.listed and len(pattern.project.table) == 201
 
-    visitor.choices["view-playground"] = "challenges"
+    session.choices["view-playground"] = "challenges"
     assert app.run().button("start-xor").label == "Go on"
-
-
-def test_a_challenge_goes_on_with_the_settings_that_it_was_left_with():
-    visitor = Visitor(choices={"view-playground": "challenges"})
-    app = start(visitor)
-    on_page(app, "playground")
-    app.button("start-xor").click().run()
-    visitor.change_settings(learning_rate=0.8)
-    for view in ("compare", "challenges"):
-        visitor.choices["view-playground"] = view
-        app.run()
-    app.button("start-xor").click().run()
-    assert (visitor.work.origin, visitor.project.settings.learning_rate) == ("challenge", 0.8)

@@ -8,12 +8,13 @@ from gbdt_app.lesson.advice import diagnose
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project, editing, limits
 from gbdt_app.project.examples import example
+from gbdt_app.session.actions.playground import pinned_runs
+from gbdt_app.session.open_table import MOST_UNDOS
 from gbdt_app.tables import Table
-from gbdt_app.ui import state
-from gbdt_app.ui.work import MOST_UNDOS
 from gbdt_engine import InputError, Settings
 from tests.frames import frame_of
 from tests.samples import ARTICLE, PROJECTS, lesson_of
+from tests.sessions import act, session_with
 
 T = Translator()
 
@@ -87,23 +88,15 @@ def test_rounds_as_people_write_them(written, rounds):
 
 
 def test_undoing_an_edit_keeps_settings_and_pins():
-    visitor = state.Visitor()
-    visitor.pins.append("a run")
-    visitor.edit(editing.remove_column(ARTICLE, 1))
-    visitor.edit(visitor.project.with_target("Favorite color"))
-    visitor.change_settings(n_estimators=30, task="multiclass")
-    assert visitor.pins == ["a run"]
-    visitor.work.undo()
-    visitor.work.undo()
-    assert (visitor.project, visitor.pins) == (ARTICLE.with_settings(n_estimators=30), ["a run"])
-
-
-@pytest.mark.parametrize("change", [{"n_estimators": 5000}, {"base_prediction": 1}])
-def test_a_setting_that_would_take_the_model_away_is_refused(change):
-    visitor = state.Visitor()
-    with pytest.raises(InputError):
-        visitor.try_settings(**change)
-    assert visitor.project == ARTICLE
+    session = session_with()
+    pinned_runs(session).append("a run")
+    session.edit(editing.remove_column(ARTICLE, 1))
+    session.edit(session.project.with_target("Favorite color"))
+    act(session, "set_unchecked", n_estimators=30, task="multiclass")
+    assert pinned_runs(session) == ["a run"]
+    session.table.undo()
+    session.table.undo()
+    assert (session.project, pinned_runs(session)) == (ARTICLE.with_settings(n_estimators=30), ["a run"])
 
 
 @pytest.mark.parametrize("language", ["zh-Hant", "zh-Hans"])
@@ -120,11 +113,11 @@ def test_a_stalled_model_is_not_told_to_add_trees():
 
 
 def test_undo_is_bounded_and_redo_goes_forward_again():
-    visitor = state.Visitor()
+    session = session_with()
     for age in range(MOST_UNDOS + 5):
-        visitor.edit(editing.write_cells(visitor.project, 0, 1, [[str(age)]], T))
+        session.edit(editing.write_cells(session.project, 0, 1, [[str(age)]], T))
     for _ in range(MOST_UNDOS + 5):
-        visitor.work.undo()
-    assert frame_of(visitor.project.table)["Age"][0] == 4
-    visitor.work.redo()
-    assert frame_of(visitor.project.table)["Age"][0] == 5
+        session.table.undo()
+    assert frame_of(session.project.table)["Age"][0] == 4
+    session.table.redo()
+    assert frame_of(session.project.table)["Age"][0] == 5

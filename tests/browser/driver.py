@@ -26,7 +26,7 @@ QUIET_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
 ]
-GBDT_LAB = [sys.executable, "-c", "import sys; from gbdt_app.cli import main; sys.exit(main())"]
+GBDT_LAB = [sys.executable, "-c", "import sys; from gbdt_app.hosts.cli import main; sys.exit(main())"]
 NO_PROXY = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 FAULTS = """stage => {
     const faults = [], walker = document.createTreeWalker(stage, NodeFilter.SHOW_TEXT);
@@ -246,7 +246,7 @@ class App:
         self.page.wait_for_function(
             """() => {
                 const isIdle = document.querySelector('.stApp').dataset.testScriptState === 'notRunning'
-                    && !window.gbdtLabKeeper?.isWaiting
+                    && !window.gbdtLabStorage?.isWaiting
                     && !document.querySelector('[data-testid=stSkeleton], [data-state=loading]')
                     && !document.querySelector('[class*=st-key-waiting-]')
                     && !document.querySelector(':is([data-pane], .lab-sheet)[aria-busy=true]')

@@ -47,9 +47,9 @@ def test_a_click_that_crosses_a_change_of_table_does_not_undo_it(url):
     """The Playground opens a pattern, while the click still carries the values of the example before it."""
 
     async def act(visitor):
-        [picker, cue] = (visitor.find(key)[0] for key in ("example", "cue-shown"))
-        old = [WidgetState(id=picker.id, string_value="Who likes sci-fi?"), WidgetState(id=cue.id)]
-        old[1].double_array_value.data[:] = cue.default
+        [picker, jumps] = (visitor.find(key)[0] for key in ("example", "jumps-shown"))
+        old = [WidgetState(id=picker.id, string_value="Who likes sci-fi?"), WidgetState(id=jumps.id)]
+        old[1].double_array_value.data[:] = jumps.default
         await visitor.go("playground")
         await visitor.run(*old)
 

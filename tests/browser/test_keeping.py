@@ -78,7 +78,7 @@ def test_controls_whose_code_arrives_after_the_tabs_tables_change_nothing(visit)
     app.page.route(re.compile("/(Slider|NumberInput|ButtonGroup|Selectbox)[.]"), lambda r: held.append(r))
     app.page.reload()
     app.stage.rest()
-    app.page.wait_for_function("!window.gbdtLabKeeper.isWaiting")
+    app.page.wait_for_function("!window.gbdtLabStorage.isWaiting")
     assert held
     for request in held:
         request.continue_()

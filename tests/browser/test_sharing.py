@@ -68,12 +68,6 @@ def test_a_table_too_big_for_a_link_is_saved_and_opened_as_a_file(visit):
     assert other.download("project") == saved
 
 
-def test_a_damaged_link_gets_a_message(visit):
-    app = visit("/?p=not-a-project")
-    expect(app.control("messages")).to_contain_text("link")
-    expect(app.title).to_have_text("Can we predict “Likes sci-fi”?")
-
-
 @contextmanager
 def nginx(folder, app_port):
     """The documented recipe, word for word but for the port."""

@@ -137,10 +137,10 @@ class Wire:
         wish = {
             "serial": self.serial,
             "model": self.delivery["model"],
-            "cue": 0,
+            "jumps": 0,
             "bookmark": {},
             "keys": keys,
         }
         started = time.perf_counter()
-        await self.run(WidgetState(id=stage.id, json_value=json.dumps({"wish": wish})), fragment=fragment)
+        await self.run(WidgetState(id=stage.id, json_value=json.dumps({"request": wish})), fragment=fragment)
         return time.perf_counter() - started

@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from itertools import pairwise
 
-from gbdt_engine._trees.tree import Question, Split
+from gbdt_engine._tree import Question, Split
 
 
 class NaiveGrower:

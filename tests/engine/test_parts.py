@@ -7,13 +7,13 @@ from sklearn.tree import DecisionTreeRegressor
 
 from gbdt_engine import Settings
 from gbdt_engine._ensemble import Ensemble, Scoring
+from gbdt_engine._growth.criteria import Criterion, Weighted
+from gbdt_engine._growth.grower import Grower
 from gbdt_engine._inspect_pandas import prepare_frame
 from gbdt_engine._losses import LOSSES
 from gbdt_engine._losses.log_loss import LogLoss
 from gbdt_engine._losses.squared_error import SquaredError
-from gbdt_engine._trees.criteria import Criterion, Weighted
-from gbdt_engine._trees.grower import Grower
-from gbdt_engine._trees.tree import Leaves, Question, Split, Tree, route
+from gbdt_engine._tree import Leaves, Question, Split, Tree, route
 from tests.engine.peers import random_table
 from tests.engine.support import SEARCHES, STUMP, leaves, train
 from tests.samples import PROJECTS

@@ -27,7 +27,7 @@ from gbdt_app.project.examples import example
 from gbdt_app.render import drawing
 from gbdt_app.render.dot import to_dot
 from gbdt_app.render.scenes import Scenes
-from gbdt_app.render.scenes.programme import Playlist
+from gbdt_app.render.scenes.manifest import Playlist
 from gbdt_app.tables import Table
 from tests.frames import frame_of
 from tests.samples import ARTICLE, AWKWARD, PROJECTS, awkward, every_place, flat, lesson_of, samples
@@ -114,7 +114,7 @@ def test_slides_hold_the_stages_own_scenes(name):
     scenes = Scenes(
         lesson_of(name, new_row=job.project.new_values(job.lesson.data)), Playlist(), drawing.layout
     )
-    for key, _ in parts["programme"]["order"]:
+    for key, _ in parts["manifest"]["order"]:
         assert parts[key] == json.loads(json.dumps(scenes.part(key)))
         assert all(parts[needed] for needed in scenes.needed_by(parts[key]))
 

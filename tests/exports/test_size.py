@@ -27,7 +27,7 @@ from gbdt_app.project.examples import example
 from gbdt_app.render import drawing
 from gbdt_app.render.scenes import Scenes
 from gbdt_app.render.scenes.bundle import FEW_FIGURES, bundle
-from gbdt_app.render.scenes.programme import Playlist
+from gbdt_app.render.scenes.manifest import Playlist
 from gbdt_app.tables import Table
 from tests.samples import lesson_of, samples
 

@@ -21,14 +21,14 @@ from gbdt_app.render import drawing
 from gbdt_app.render.measure import wrapped
 from gbdt_app.render.plain import block_lines
 from gbdt_app.render.scenes import Scenes
-from gbdt_app.render.scenes.programme import Playlist
+from gbdt_app.render.scenes.manifest import Playlist
+from gbdt_app.session.open_table import OpenTable
 from gbdt_app.tables import ReadOptions, Table
-from gbdt_app.ui.state import Visitor
-from gbdt_app.ui.work import Work
 from gbdt_engine import Settings
 from tests.lesson.calculator import every_formula, links_checked
 from tests.samples import ARTICLE, PROJECTS, flat, lesson_of
 from tests.samples import _two_columns as two_columns
+from tests.sessions import act, session_with
 
 RANDOM = np.random.RandomState(0)
 COINS = pd.DataFrame({name: RANDOM.rand(200).round(3) for name in ("height", "age", "income")})
@@ -148,10 +148,10 @@ def test_a_class_that_is_a_number_goes_by_its_columns_name():
 
 
 def test_an_example_is_not_named_after_a_loss_that_it_no_longer_has():
-    visitor = Visitor(work=Work(example("outlier"), origin="outlier"))
-    assert "absolute error" in visitor.name_of(visitor.work)
-    visitor.change_settings(loss="huber")
-    assert visitor.name_of(visitor.work) == "An outlier"
+    session = session_with(OpenTable(example("outlier"), origin="outlier"))
+    assert "absolute error" in session.name_of(session.table)
+    act(session, "set_unchecked", loss="huber")
+    assert session.name_of(session.table) == "An outlier"
 
 
 def test_a_long_number_keeps_its_exponent_in_a_cell_on_any_page():
@@ -161,7 +161,7 @@ def test_a_long_number_keeps_its_exponent_in_a_cell_on_any_page():
         drawing.layout,
     )
     assert scenes.part("cells/1")[-1]["cells"] == ["≈2.752e−16"]
-    assert "≈2.752e−16" in scenes.part("programme")["longestNumbers"][0]
+    assert "≈2.752e−16" in scenes.part("manifest")["longestNumbers"][0]
 
 
 @pytest.mark.parametrize("widest", np.arange(3, 12, 0.5))

@@ -4,16 +4,16 @@ import json
 
 import pytest
 
-from gbdt_app.cli import report
 from gbdt_app.exports import export
 from gbdt_app.exports.request import ExportRequest
+from gbdt_app.hosts.cli import report
 from gbdt_app.locales import Translator
 from gbdt_app.locales.names import LONGEST_NAME, short_names
 from gbdt_app.project import Project
 from gbdt_app.render import drawing
 from gbdt_app.render.scenes import Scenes
 from gbdt_app.render.scenes.bundle import bundle
-from gbdt_app.render.scenes.programme import Playlist
+from gbdt_app.render.scenes.manifest import Playlist
 from gbdt_app.tables import Table, read_table
 from gbdt_engine import Settings
 from gbdt_engine._inspect import Note

@@ -278,7 +278,7 @@ def test_the_last_point_of_a_class_stays():
 
 def test_every_word_that_the_browser_names_exists():
     code = "".join(
-        file.read_text("utf-8") for file in Path(__file__).parents[2].glob("gbdt_app/playground/*.js")
+        file.read_text("utf-8") for file in Path(__file__).parents[2].glob("gbdt_app/web/playground/*.js")
     )
     named = {a or b for a, b in re.findall(r'say\("(\w+)"|words\.(\w+)', code)}
     assert len(named) > 7 and {f"playground.say.{name}" for name in named} <= set(catalogue("en"))

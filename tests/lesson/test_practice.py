@@ -12,7 +12,7 @@ from gbdt_app.lesson.practice.exercise import exercise
 from gbdt_app.lesson.practice.marking import read_numbers
 from gbdt_app.locales import LANGUAGES, Translator
 from gbdt_app.render.plain import block_lines
-from gbdt_app.ui.sittings import Attempt, Sitting
+from gbdt_app.session.scores import Attempt, PracticeProgress
 from gbdt_engine import Settings
 from gbdt_engine._inspect import CHOICES
 from tests.lesson.calculator import links_checked
@@ -117,10 +117,10 @@ def test_the_second_round_can_be_worked_from_the_scores_in_print():
 
 
 def test_a_working_waits_for_the_earlier_questions():
-    sitting = Sitting(index=2, attempts={0: Attempt(is_closed=True), 2: Attempt(is_closed=True)})
-    assert not sitting.is_caught_up
-    sitting.attempts[1] = Attempt(is_closed=True)
-    assert sitting.is_caught_up
+    progress = PracticeProgress(index=2, attempts={0: Attempt(is_closed=True), 2: Attempt(is_closed=True)})
+    assert not progress.is_caught_up
+    progress.attempts[1] = Attempt(is_closed=True)
+    assert progress.is_caught_up
 
 
 @pytest.mark.parametrize("seed", [1, 2])

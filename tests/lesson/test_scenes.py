@@ -18,7 +18,7 @@ from gbdt_app.project.examples import example
 from gbdt_app.render import drawing
 from gbdt_app.render.scenes import Scenes
 from gbdt_app.render.scenes.bundle import bundle
-from gbdt_app.render.scenes.programme import Playlist
+from gbdt_app.render.scenes.manifest import Playlist
 from gbdt_app.tables import Table
 from gbdt_engine import Settings
 from tests.frames import frame_of
@@ -33,7 +33,7 @@ def scenes_of(project, language="en"):
 
 
 def every_scene(scenes):
-    return [scenes.part(key) for key, _ in scenes.part("programme")["order"]]
+    return [scenes.part(key) for key, _ in scenes.part("manifest")["order"]]
 
 
 def step_at(scenes, code):
@@ -52,7 +52,7 @@ def figures_in(part):
 @pytest.mark.parametrize("name", samples())
 def test_every_step_is_found_by_its_address_and_is_plain_json(name):
     scenes = scenes_of(name, LANGUAGE_OF[name])
-    for (key, count), scene in zip(scenes.part("programme")["order"], every_scene(scenes), strict=True):
+    for (key, count), scene in zip(scenes.part("manifest")["order"], every_scene(scenes), strict=True):
         json.dumps([scene, scenes.parts(scenes.needed_by(scene, 1))], allow_nan=False)
         assert len(scene["steps"]) == count
         worked = scenes.part(f"rows/{scene['rows']}/0")["columns"]
@@ -198,8 +198,8 @@ def test_an_update_accounts_for_every_row():
 
 def test_rows_without_a_target_keep_their_numbers():
     frame = frame_of(ARTICLE.table).assign(**{"Likes sci-fi": ["Yes", None, "No", "No", None, "Yes"]})
-    programme = scenes_of(replace(ARTICLE, table=Table.of(frame))).part("programme")
-    assert (programme["rowCount"], programme["skippedIds"]) == (4, [2, 5])
+    manifest = scenes_of(replace(ARTICLE, table=Table.of(frame))).part("manifest")
+    assert (manifest["rowCount"], manifest["skippedIds"]) == (4, [2, 5])
 
 
 @pytest.mark.parametrize(

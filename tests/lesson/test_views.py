@@ -11,6 +11,7 @@ from scipy.optimize import minimize_scalar
 from scipy.special import logsumexp
 from sklearn.metrics import confusion_matrix
 
+from gbdt_app.hosts.streamlit.ready_figure import ReadyFigure
 from gbdt_app.lesson.blocks import Chart, Grid, Series, Text
 from gbdt_app.lesson.maths.numbers import short
 from gbdt_app.lesson.outline import Place
@@ -35,7 +36,6 @@ from gbdt_app.project.examples import example
 from gbdt_app.project.examples.patterns import PATTERNS, pattern_table
 from gbdt_app.render.charts import as_json, chart_spec
 from gbdt_app.render.plain import block_lines, step_text
-from gbdt_app.render.ready_figure import ReadyFigure
 from gbdt_engine import Settings
 from tests.frames import frame_of
 from tests.samples import PROJECTS, every_place, flat, lesson_of, samples

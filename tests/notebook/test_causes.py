@@ -20,7 +20,7 @@ from gbdt_app.render import drawing
 from gbdt_app.render.plain import block_lines, step_text
 from gbdt_app.render.scenes import Scenes
 from gbdt_app.render.scenes.bundle import bundle
-from gbdt_app.render.scenes.programme import Playlist
+from gbdt_app.render.scenes.manifest import Playlist
 from gbdt_engine import InputError
 from tests.notebook.models import TASKS, case, fitted, leaves_of, table
 

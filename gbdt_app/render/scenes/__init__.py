@@ -1,6 +1,6 @@
 """A lesson as the parts that the player asks for by key. `player/types.d.ts` gives each part's shape.
 
-    programme                      words, classes, columns and the order of the scenes
+    manifest                      words, classes, columns and the order of the scenes
     at/outputs-2-0-0               the scene and the step that an address opens
     round/2/0, new/2/0, end        a scene: one tree's steps, the new row's way down one, or the ending
     cells/3, rows/2/0/3            page 3 of the table's cells, and of its figures in a scene
@@ -18,7 +18,7 @@ from gbdt_app.lesson.maths.missing import NotInModel, require
 from gbdt_app.lesson.outline import OPENING, Place
 from gbdt_app.render.scenes import chart, cut, steps, table, working
 from gbdt_app.render.scenes.layout import Graphviz
-from gbdt_app.render.scenes.programme import Playlist, programme
+from gbdt_app.render.scenes.manifest import Playlist, manifest
 
 __all__ = ["Running", "Scenes"]
 
@@ -45,8 +45,8 @@ class Scenes:
 
     def part(self, key: str) -> ScenePart:
         """None if this model has no such part: the key may be left from before a slider moved."""
-        if key == "programme":
-            return programme(self.lesson, self.playlist)
+        if key == "manifest":
+            return manifest(self.lesson, self.playlist)
         kind, *arguments = key.split("/")
         if kind == "at":
             return self.playlist.find(self.lesson, Place.from_code(arguments[0]) or OPENING)
@@ -86,7 +86,7 @@ class Scenes:
 
     def first_parts(self, place: Place, followed: int | None) -> dict[str, ScenePart]:
         """All that the first picture needs, so that it waits for one trip only."""
-        parts = self.parts(["programme", at := f"at/{place.code}"])
+        parts = self.parts(["manifest", at := f"at/{place.code}"])
         key = parts[at]["scene"]
         parts[key] = self.part(key)
         return parts | self.parts(self.needed_by(parts[key], followed))

@@ -22,10 +22,10 @@ _FIGURE = re.compile(r'data-figure="([^"]+)"')
 
 
 def bundle(scenes: Scenes, is_brief: bool = False) -> dict[str, Any]:
-    lesson, parts = scenes.lesson, scenes.parts(["programme", f"at/{OPENING.code}"])
+    lesson, parts = scenes.lesson, scenes.parts(["manifest", f"at/{OPENING.code}"])
     most = MOST_FIGURES if lesson.rows.are_tokens and not is_brief else FEW_FIGURES
     rows = range(min(lesson.rows.count, _MOST_PAGES * ROWS_A_PAGE))
-    order, done = parts["programme"]["order"], 0.0
+    order, done = parts["manifest"]["order"], 0.0
     step_share = _FIGURES_A_STEP / (_FIGURES_A_STEP * sum(steps for _, steps in order) + most)
     for key, steps in order:
         with stretch(done, done := done + steps * step_share):

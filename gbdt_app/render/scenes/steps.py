@@ -14,7 +14,7 @@ from gbdt_app.lesson.views import whys
 from gbdt_app.render.markup import blocks_html, parts_html
 from gbdt_app.render.scenes import chart, cut, sums, table
 from gbdt_app.render.scenes.layout import Graphviz
-from gbdt_app.render.scenes.programme import leading_output, places_in
+from gbdt_app.render.scenes.manifest import leading_output, places_in
 from gbdt_app.render.scenes.tree import tree_part
 
 Json = dict[str, Any]

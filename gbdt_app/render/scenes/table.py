@@ -56,7 +56,7 @@ def _as_cell(number: float) -> str:
 
 
 def class_places(lesson: Lesson) -> Indices:
-    """In the programme's list of classes, which has one entry for a numeric target."""
+    """In the manifest's list of classes, which has one entry for a numeric target."""
     return lesson.data.class_of_row if lesson.target.classes else np.zeros(lesson.rows.count, np.intp)
 
 

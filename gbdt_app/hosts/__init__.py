@@ -1,0 +1,1 @@
+"""The programs that run the lab: the Streamlit app, the command line and a notebook."""

@@ -1,0 +1,171 @@
+"""The `gbdt-lab` command. docs/command-line.md is its manual."""
+
+import io
+import json
+import os
+import socket
+import sys
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from gbdt_app import progress
+from gbdt_app.exports import EXPORTS, export
+from gbdt_app.exports.request import ExportRequest
+from gbdt_app.hosts.cli import report
+from gbdt_app.hosts.cli.arguments import changed_settings, new_row_options, parse, read_options
+from gbdt_app.locales import Translator, system_language
+from gbdt_app.project import Project, storage
+from gbdt_app.project.opening import column_named, column_notes, new_rows_from, project_from_reading
+from gbdt_app.render.plain import one_line
+from gbdt_app.tables import ReadOptions, read_table
+from gbdt_app.tables.decoding import decode
+from gbdt_engine import InputError, Settings
+from gbdt_engine._inspect import Note
+
+REFUSED = 2
+_OPTIONS = ("hide_results", "seed", "solutions", "extras", "students", "address")
+_BAR_WIDTH = 40
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a Windows pipe would otherwise choke on γ and on Chinese
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    t = Translator(system_language())
+    try:
+        arguments = parse(argv, t)
+        t = Translator(getattr(arguments, "lang", None) or t.language)
+        {None: _serve, "fit": _fit, "export": _export}[arguments.command](arguments, t)
+        sys.stdout.flush()
+    except InputError as error:
+        print(one_line(f"gbdt-lab: {t.explain(error)}"), file=sys.stderr)
+        return REFUSED
+    except BrokenPipeError:  # as under `| head`; this stops Python from complaining again at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def _serve(arguments: Namespace, t: Translator) -> None:
+    from gbdt_app.hosts.streamlit.server.launch import serve
+
+    host, port = arguments.host, arguments.port
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        socket.create_server((host, port or 0), family=family).close()
+    except (OSError, OverflowError) as error:
+        raise InputError("cannot_listen", host=host, port=port or 8501, reason=str(error)) from None
+    package = Path(__file__).resolve().parents[2]
+    installed = package / "site" / "streamlit_app.py"
+    script = installed if installed.exists() else package.parent / "streamlit_app.py"
+    config: dict[str, object] = {"server.address": host} | ({"server.port": port} if port else {})
+    if host in ("0.0.0.0", "::"):  # without a name to print, Streamlit asks the internet for this machine's
+        config["browser.serverAddress"] = os.environ.get("STREAMLIT_BROWSER_SERVER_ADDRESS", "localhost")
+    serve(script, config)
+
+
+def _fit(arguments: Namespace, t: Translator) -> None:
+    project, notes, assumed = _open(arguments)
+    with _progress_shown():
+        trace, new_rows = project.train(), None
+    if arguments.predict:
+        content, options = _bytes(arguments.predict), new_row_options(arguments)
+        reading = new_rows_from(content, arguments.predict, project, options, assumed)
+        new_rows, notes = reading.table, [*notes, *reading.notes]
+    if arguments.json:
+        print(
+            json.dumps(
+                report.as_json(project, trace, t, notes, new_rows), ensure_ascii=False, allow_nan=False
+            )
+        )
+    else:
+        print(report.as_text(trace, t, notes, new_rows))
+
+
+def _export(arguments: Namespace, t: Translator) -> None:
+    project, notes, _ = _open(arguments)
+    output = Path(arguments.output)
+    if output.exists() and output.samefile(arguments.file):
+        raise InputError("would_overwrite_input", path=arguments.output)
+    names = [name for name, each in EXPORTS.items() if each.format == arguments.format]
+    name = "worksheet" if arguments.worksheet and "worksheet" in names else names[0]
+    own = {each: getattr(arguments, each) for each in _OPTIONS}
+    if arguments.names:
+        own["names"], _, read = decode(_bytes(arguments.names), None)
+        notes += read
+    request = ExportRequest(project, t, None, arguments.rounds, **own)
+    with _native_chatter_dropped(), _progress_shown():
+        content = export(name, request)
+    try:
+        output.write_bytes(content)
+    except OSError as error:
+        raise InputError("cannot_write", path=arguments.output, reason=error.strerror) from None
+    for note in notes:
+        print(one_line(t.explain(note)), file=sys.stderr)
+    print(one_line(f"{arguments.output}: {t(f'material.{name}.holds')}"), file=sys.stderr)
+
+
+@contextmanager
+def _progress_shown() -> Iterator[None]:
+    @lru_cache(1)  # most reports change nothing that is shown
+    def show(percent: int) -> None:
+        bar = ("█" * round(percent * _BAR_WIDTH / 100)).ljust(_BAR_WIDTH, "·")
+        print(f"\r{bar} {percent:3}%", end="", flush=True)
+
+    with progress.listening((lambda share: show(round(100 * share))) if sys.stdout.isatty() else None):
+        try:
+            yield
+        finally:
+            if sys.stdout.isatty():
+                print("\r".ljust(_BAR_WIDTH + 6), end="\r", flush=True)
+
+
+@contextmanager
+def _native_chatter_dropped() -> Iterator[None]:
+    """Graphviz's bundled font library warns about the system's newer font settings, straight to stderr."""
+    kept = os.dup(2)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+
+
+def _open(arguments: Namespace) -> tuple[Project, list[Note], ReadOptions | None]:
+    """The project, what to tell the reader, and how its table was read."""
+    content, notes, assumed = _bytes(arguments.file), [], None
+    if storage.looks_like_project(content):
+        project = storage.from_file(content)
+        if arguments.target and (target := column_named(project.table, arguments.target)) != project.target:
+            project = project.with_target(target)
+    else:
+        reading = read_table(content, arguments.file, read_options(arguments))
+        project, notes = project_from_reading(reading, Settings(), arguments.target), list(reading.notes)
+        assumed = reading.assumed
+        if arguments.target is None and (project.target, "target") not in reading.roles:
+            notes.append(Note("target_guessed", column=project.target))
+    used, unused = (
+        [column_named(project.table, name) for name in names]
+        for names in (arguments.use, arguments.leave_out)
+    )
+    left_out = tuple(
+        name
+        for name in project.table.names
+        if name in (*project.left_out, *unused) and name not in (*used, project.target)
+    )
+    project = replace(project, left_out=left_out).with_settings(**changed_settings(arguments))
+    return project, notes + column_notes(project), assumed
+
+
+def _bytes(path: str) -> bytes:
+    try:
+        with Path(path).open("rb") as file:
+            # Enough for each reader to see that it is too much.
+            return file.read(storage.MAX_PROJECT_BYTES + 1)
+    except OSError as error:
+        raise InputError("cannot_read", path=path, reason=error.strerror) from None

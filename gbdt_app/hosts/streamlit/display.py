@@ -1,0 +1,117 @@
+"""Blocks → Streamlit elements."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import count, groupby
+
+import streamlit as st
+
+from gbdt_app.hosts.streamlit import waiting
+from gbdt_app.hosts.streamlit.connection import current_session
+from gbdt_app.hosts.streamlit.controls import click
+from gbdt_app.hosts.streamlit.ready_figure import ReadyFigure
+from gbdt_app.lesson.blocks import Beside, Block, Chart, Diagram, Text
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.project import costs
+from gbdt_app.render import charts
+from gbdt_app.render.drawing import image_html
+from gbdt_app.render.markup import blocks_html, heading_html
+from gbdt_app.session.host import fit_job
+from gbdt_app.session.stage import current_lesson
+from gbdt_app.session.state import Session
+from gbdt_engine import InputError
+from gbdt_engine._inspect import Note, Trace
+
+_FEWER_TREES = (100, 50, 20, 10, 5, 2, 1)
+
+
+def heading(title: str, *sentences: str, kicker: str = "") -> None:
+    st.html(heading_html(kicker, title, sentences, current_session().t("sentence_separator")))
+
+
+def caption(text: str) -> None:
+    show([Text(text, "caption")])
+
+
+def told(notes: Iterable[Note | InputError], *overrides: str) -> list[Block]:
+    t = replace(current_session().t, overrides=overrides)
+    return [
+        Text(t.explain(note), "note" if isinstance(note, Note) and not note.warning else "warning")
+        for note in notes
+    ]
+
+
+def show(blocks: Sequence[Block], name: str = "") -> None:
+    """`name` keeps charts apart when a page draws more than one list of blocks."""
+    place = count()
+    for has_picture, run in groupby(blocks, _has_picture):
+        if has_picture:
+            for block in run:
+                _show_picture(block, f"{name}-{next(place)}")
+        else:  # as one piece of HTML: each element costs the browser time
+            st.html(blocks_html(run))
+            next(place)
+
+
+def _has_picture(block: Block) -> bool:
+    if isinstance(block, Beside):
+        return any(map(_has_picture, [*block.left, *block.right]))
+    return isinstance(block, Chart | Diagram)
+
+
+def _show_picture(block: Block, key: str) -> None:
+    match block:
+        case Chart():
+            spec = charts.chart_spec(block)
+            st.plotly_chart(ReadyFigure(spec), config=charts.CONFIG, key=f"chart{key}")
+        case Diagram():
+            st.html(image_html(block))
+        case Beside():
+            shares = [block.left_share, 1 - block.left_share]
+            left, right = st.columns(shares, gap="medium", vertical_alignment="center")
+            with left:
+                show(block.left, f"{key}-left")
+            with right:
+                show(block.right, f"{key}-right")
+
+
+def current_trace() -> Trace | None:
+    """The visitor's model. While there is none, says why instead."""
+    session = current_session()
+    try:
+        return _model(session)
+    except InputError as error:
+        heading(session.t("untrainable"))
+        show(told([error]))
+        if error.code == "too_much_work":
+            _offer_trees(session, error.details["limit"])
+        st.page_link("pages/data.py", label=session.t("go_to_data"), icon=":material/table:")
+        return None
+
+
+def lesson_or_reason() -> Lesson | None:
+    """Returns the reader's lesson. While there is none, the page says why instead."""
+    return None if current_trace() is None else current_lesson(current_session())
+
+
+def _model(session: Session) -> Trace | None:
+    project, count = session.project, session.project.settings.n_estimators
+    if trace := session.models.get(project):
+        return trace
+    fit = fit_job(project)
+
+    def offer_fewer() -> None:
+        if fewer := next((n for n in _FEWER_TREES if n < count and fit.seconds * n / count < costs.LONG), 0):
+            _offer_trees(session, fewer)
+
+    if trace := waiting.result("fit", project, fit, offer_fewer):
+        session.keep_model(project, trace)
+    return trace
+
+
+def _offer_trees(session: Session, count: int) -> None:
+    st.button(
+        session.t("waiting.fewer", count=count),
+        "fewer-trees",
+        on_click=click("set_unchecked", n_estimators=count),
+    )

@@ -1,0 +1,82 @@
+"""The Convergence page."""
+
+from functools import partial
+
+import streamlit as st
+
+from gbdt_app.hosts.streamlit import display, waiting
+from gbdt_app.hosts.streamlit.connection import act, current_session
+from gbdt_app.hosts.streamlit.controls import bound, chosen, class_picker, pick, row, tabs
+from gbdt_app.lesson.advice import diagnose
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.project import costs
+from gbdt_app.session.host import Job
+from gbdt_app.session.state import Session
+
+_MOST_ROWS_LISTED = 50
+
+
+def page() -> None:
+    if (lesson := display.lesson_or_reason()) is None:
+        return
+    t, count, picked = lesson.t, lesson.outline.round_count, 0
+    display.heading(t("convergence.title"))
+    names = [
+        name
+        for name in lesson.chapter.convergence
+        if lesson.target.classes or not lesson.chapter.convergence[name].needs_classes
+    ]
+    more: list[int] = []
+    with row():
+        view = lesson.chapter.convergence[tabs("convergence", names, "convergence.view")]
+        if view.takes in ("output", "row"):
+            _follow_picker(current_session(), lesson)
+        if view.takes == "column":
+            names_of = {-1: t("convergence.leading_column")}
+            names_of |= {each: lesson.rules.column_name(each) for each in range(len(lesson.data.features))}
+            column = pick("dependence", t("word.column"), [*names_of], names_of.__getitem__, width=190)
+            more = [column] if column >= 0 else []
+        if view.takes in ("output", "column"):
+            picked = class_picker(lesson, "convergence-class")
+    if view.takes == "round":
+        picked = chosen(st.slider, "confusion-round", t("axis.trees"), count, min_value=0, max_value=count)
+    job = Job(
+        partial(view.build, lesson, picked, *more),
+        costs.of_sending(lesson.trace, view.rows_sent(lesson)) if view.rows_sent else 0,
+    )
+    inputs = (current_session().project, t, view, picked, lesson.rows.followed, *more)
+    display.show(waiting.result("convergence", inputs, job) or [])
+    elsewhere = ("ties",) if view is lesson.chapter.convergence["loss"] else ("ties", "try_going_on")
+    display.show(display.told(note for note in diagnose(lesson.trace) if note.code not in elsewhere))
+
+
+def _follow_picker(session: Session, lesson: Lesson) -> None:
+    t, follow = lesson.t, lambda row: act("follow", row=row)
+    number = None if lesson.rows.followed is None else session.table.followed
+    label = t("nav.follow")
+    if lesson.rows.count > _MOST_ROWS_LISTED:
+        limits = {"min_value": 1, "max_value": lesson.data.table_rows}
+        bound(
+            st.number_input,
+            "follow-typed",
+            label,
+            number,
+            follow,
+            value=None,
+            placeholder=label,
+            label_visibility="collapsed",
+            width=119,
+            **limits,
+        )
+        return
+    bound(
+        st.selectbox,
+        "follow",
+        label,
+        number or 0,
+        follow,
+        options=[0, *lesson.data.row_numbers.tolist()],
+        format_func=lambda row: t("row_number", row=row) if row else label,
+        label_visibility="collapsed",
+        width=140,
+    )

@@ -1,0 +1,21 @@
+"""The Playground page: what does each tree add, and when does it stop helping?"""
+
+from gbdt_app.hosts.streamlit.connection import current_session
+from gbdt_app.hosts.streamlit.controls import row, tabs
+from gbdt_app.hosts.streamlit.pages.playground import challenges, compare, patterns, rivals, rounds
+
+# Addresses name these, so none may go.
+_VIEWS = {
+    "surface": rounds.show,
+    "methods": rivals.show,
+    "compare": compare.show,
+    "challenges": challenges.show,
+}
+
+
+def page() -> None:
+    session = current_session()
+    with row("playground-bar", vertical_alignment="center"):
+        view = tabs("playground", list(_VIEWS), "playground.view")
+        (challenges.picker if view == "challenges" else patterns.picker)(session)
+    _VIEWS[view](session)

@@ -1,0 +1,38 @@
+"""The host of "Why not one big tree?"."""
+
+from functools import partial
+
+import streamlit as st
+
+from gbdt_app.hosts.streamlit import display, waiting
+from gbdt_app.hosts.streamlit.controls import row
+from gbdt_app.hosts.streamlit.pages.playground import component
+from gbdt_app.lesson.blocks import Text
+from gbdt_app.lesson.playground.experiments import ROWS_FOR_HOLDING_OUT
+from gbdt_app.lesson.playground.rivals import seconds_for
+from gbdt_app.render.playground import packed_rivals
+from gbdt_app.session.host import Job
+from gbdt_app.session.state import Session
+from gbdt_engine import InputError
+
+
+def show(session: Session) -> None:
+    if (trace := display.current_trace()) is None:
+        return
+    t, project = session.t, session.project
+    if len(trace.held_out) < ROWS_FOR_HOLDING_OUT:
+        display.show([Text(t("rivals.too_few", count=ROWS_FOR_HOLDING_OUT), "note")])
+        return
+    with row("playground-axes"):
+        columns = component.pick_columns(session, trace)
+
+    compute = partial(packed_rivals, trace.data, columns, project.settings, component.extent(session), t)
+    try:
+        with st.container(key="playground-wait"):
+            job = Job(compute, seconds_for(trace.data, columns, project.settings), "rivals")
+            scene = waiting.result("rivals", (project, t, tuple(columns)), job)
+    except InputError as error:
+        display.show(display.told([error]))
+        return
+    if scene:
+        component.draw(session, "rivals", scene)

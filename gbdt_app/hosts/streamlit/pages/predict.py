@@ -1,0 +1,157 @@
+"""The Predict page: one new row, traced through the model, or a file of them."""
+
+from collections.abc import Hashable
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from gbdt_app.exports.table_csv import answers_csv
+from gbdt_app.hosts.streamlit import display, stage, waiting
+from gbdt_app.hosts.streamlit.connection import act, current_session
+from gbdt_app.hosts.streamlit.controls import as_typed, bound, chosen, class_picker, panel, row, tabs
+from gbdt_app.hosts.streamlit.downloads import file_button
+from gbdt_app.hosts.streamlit.uploads import assumptions, option_controls, uploader
+from gbdt_app.lesson.advice import memorising
+from gbdt_app.lesson.blocks import Beside
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.views.prediction import Prediction, scores_of, with_answers
+from gbdt_app.lesson.views.why_column import by_column, largest_bar_worked
+from gbdt_app.project import Cell, costs
+from gbdt_app.project.opening import new_rows_from
+from gbdt_app.render.scenes.manifest import Playlist
+from gbdt_app.session.actions.files import LAYOUT, REMEDIES, SPELLING
+from gbdt_app.session.host import Job
+from gbdt_app.session.state import Session
+from gbdt_app.tables import ReadOptions, Table
+from gbdt_app.tables.times import time_text
+from gbdt_engine import InputError
+
+_PREVIEW_ROWS = 200
+
+
+def page() -> None:
+    session = current_session()
+    if (lesson := display.lesson_or_reason()) is None:
+        return
+    t, threshold = lesson.t, 0.5
+    with row(vertical_alignment="center"):
+        view = tabs("predict", ["row", "file"], "predict.view")
+        if lesson.data.task.name == "binary":
+            st.space("stretch")
+            limits = {"min_value": 0.01, "max_value": 0.99, "step": 0.01}
+            threshold = chosen(st.slider, "threshold", t("predict.threshold"), 0.5, width=180, **limits)
+    display.show(display.told(memorising(lesson.trace)))
+    (_one_row if view == "row" else _from_file)(session, lesson, threshold)
+
+
+def _one_row(session: Session, lesson: Lesson, threshold: float) -> None:
+    t, prediction = lesson.t, Prediction(lesson, lesson.new_row)
+    with row():
+        cell_controls(session, session.project.new_cells())
+        output = class_picker(lesson, "predict-class", prediction.leading_output)
+
+    inputs, seconds = (
+        (session.project, t, output),
+        costs.of_sending(lesson.trace, 1) * 4 / len(lesson.trace.owners),
+    )
+    worked = [*prediction.verdict(threshold), *prediction.arithmetic(output)]
+    with st.container():
+        parts = waiting.result("by-column", inputs, Job(partial(by_column, lesson, output), seconds))
+        display.show([*prediction.remarks(), *([Beside(worked, parts)] if parts else worked)], "sum")
+
+    def largest_bar() -> None:
+        task = Job(partial(largest_bar_worked, lesson, output), 2 * seconds)
+        display.show(waiting.result("largest-bar", inputs, task) or [])
+
+    panel("largest-bar", t("panel.largest_bar"), largest_bar)
+    stage.show(lesson, "journey", Playlist(only_new_row=output))
+
+    def by_tree() -> None:
+        display.show([prediction.waterfall(output), prediction.running_totals(output)], "trees")
+
+    panel("totals", t("panel.totals"), by_tree, "table")
+
+
+def cell_controls(session: Session, cells: dict[str, Cell]) -> None:
+    """An input for each of these cells of the project's new row."""
+    t, table = session.t, session.project.table
+    for name, cell in cells.items():
+        key, label, change = (
+            f"cell-{table.names.index(name)}",
+            as_typed(name),
+            partial(_set_cell, name),
+        )
+        if table.kind(name) == "number":
+            details = {"value": None, "format": "%g", "step": 1.0, "placeholder": t("blank")}
+            bound(st.number_input, f"{key}-number", label, cell, change, width=160, **details)
+        elif table.kind(name) != "category":
+            shown = (
+                time_text(cell, in_full=True)
+                if isinstance(cell, float)
+                else (cell or "").removesuffix("T00:00:00")
+            )
+            bound(st.text_input, f"{key}-date", label, shown, change, placeholder=t("blank"), width=160)
+        else:
+            known = table.distinct(name)
+            bound(
+                st.selectbox,
+                key,
+                label,
+                cell or "",
+                change,
+                options=list(dict.fromkeys([*known, cell or "", ""])),
+                format_func=lambda option: option or t("blank"),
+                accept_new_options=True,
+                width=160,
+            )
+
+
+def _from_file(session: Session, lesson: Lesson, threshold: float) -> None:
+    t, project = lesson.t, session.project
+
+    uploader("new-rows", t("predict.upload"), partial(act, "open_new_rows"))
+    if session.new_rows is None:
+        return
+    name, content, options, _ = session.new_rows
+    display.heading(name)
+    read_again = partial(act, "open_new_rows", name=name, content=content)
+    reading, fields, typed = None, LAYOUT + SPELLING, project.table.typed
+    like_table = ReadOptions(decimal=typed.decimal, date_order=typed.date_order)
+    read = Job(
+        partial(new_rows_from, content, name, project, options, like_table), costs.of_reading(content), "read"
+    )
+    inputs = (content, name, options, project.table, project.features)
+    try:
+        if (reading := waiting.result("new-rows", inputs, read)) is None:
+            return
+        display.show(display.told(reading.notes, "of_new_rows"))
+        _answers(lesson, reading.table, threshold, (project, *inputs))
+    except InputError as error:
+        display.show(display.told([error]))
+        fields = LAYOUT if error.code == "new_rows_lack_columns" else REMEDIES.get(error.code, ())
+        option_controls("new-rows", options, reading, read_again, fields)
+    else:
+        controls = partial(option_controls, "new-rows", options, reading, read_again, fields)
+        panel("new-rows", t("panel.reading", facts=assumptions(reading)), controls, "description")
+
+
+def _answers(lesson: Lesson, rows: Table, threshold: float, inputs: tuple[Hashable, ...]) -> None:
+    """The scores are kept, so that moving the threshold sends no row down a tree."""
+    task = Job(partial(scores_of, lesson.trace, rows), costs.of_sending(lesson.trace, len(rows)))
+    if (scores := waiting.result("new-scores", inputs, task)) is None:
+        return
+    preview = Table({name: column[:_PREVIEW_ROWS] for name, column in rows.values.items()})
+    first = pd.DataFrame(with_answers(lesson, preview, scores[:_PREVIEW_ROWS], threshold).values)
+    given = len(rows.names)  # which would push the answers off the screen
+    st.dataframe(
+        first.iloc[:, [*range(given, first.shape[1]), *range(given)]], hide_index=True, placeholder=""
+    )
+    cells = len(rows) * first.shape[1]
+    file = Job(partial(answers_csv, lesson, rows, scores, threshold), costs.of_cells(cells))
+    label = lesson.t("predict.download", count=len(rows))
+    file_button("predictions", label, file, (*inputs, lesson.t, threshold), "predictions.csv", "text/csv")
+
+
+def _set_cell(name: str, cell: Cell) -> None:
+    act("set_new_cell", name=name, cell=cell)

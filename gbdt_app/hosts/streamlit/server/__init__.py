@@ -1,0 +1,1 @@
+"""What all readers share: the web server, its processes, its turn at the processor and its memory."""

@@ -1,0 +1,50 @@
+"""Mounts the player, and carries its requests and clicks to the session."""
+
+import streamlit as st
+
+from gbdt_app.hosts.streamlit.connection import act, connection, current_session
+from gbdt_app.hosts.streamlit.controls import redrawing
+from gbdt_app.hosts.streamlit.server import plotly_route
+from gbdt_app.hosts.streamlit.server.priority_lock import compute_lock
+from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.render import web_files
+from gbdt_app.render.scenes.manifest import Playlist
+from gbdt_app.session.stage import Stage
+
+_ACTIONS_OFFERED = ("remedy", "force", "unforce")
+_PAGES_OFFERED = ("practice", "data", "predict")
+
+
+def show(lesson: Lesson, key: str, playlist: Playlist | None = None, hides_results: bool = False) -> None:
+    _fragment(Stage(current_session(), lesson, key, playlist), key, hides_results)
+
+
+@st.fragment
+def _fragment(stage: Stage, key: str, hides_results: bool) -> None:
+    """This is a fragment, so that a request for parts redraws neither the sidebar nor the navigation."""
+    if page := connection().widgets.pop("go-to-page", None):
+        st.switch_page(f"pages/{page}.py")
+    # A click elsewhere that leaves with a request is sent as part of it, and runs this fragment alone.
+    if connection().is_page_stale:
+        st.rerun()
+    request = st.session_state.get(key, {}).get("request") or {}
+    with compute_lock.hold(is_urgent=request.get("model") == stage.model):  # readers come before arrivals
+        delivery = stage.answer(request)
+    delivery |= {"hidesResults": hides_results, "plotly": plotly_route.address(), "entry": "streamlit.js"}
+    delivery["sources"] = None if request else web_files.sources("player")
+
+    def on_click() -> None:
+        if not (click := st.session_state[key]["click"]) or not stage.accepts(click):
+            return
+        action = click["action"]
+        if action["do"] == "page" and action["name"] in _PAGES_OFFERED:
+            connection().widgets["go-to-page"] = action["name"]
+        elif action["do"] in _ACTIONS_OFFERED:
+            act(**action)
+
+    st.components.v2.component("stage", js=web_files.loader(), isolate_styles=False)(
+        key=key,
+        data=delivery,
+        on_request_change=lambda: stage.note_place(st.session_state[key]["request"]),
+        on_click_change=redrawing(on_click),
+    )

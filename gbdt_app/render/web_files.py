@@ -1,0 +1,34 @@
+"""Reads the browser's code from `gbdt_app/web/`, for a page to carry as text."""
+
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+WEB = Path(__file__).parents[1] / "web"
+
+
+@cache
+def read(path: str) -> str:
+    return (WEB / path).read_text("utf-8")
+
+
+def loader() -> str:
+    """Returns the script that turns `sources` into modules."""
+    return read("shared/load.js")
+
+
+@cache
+def sources(folder: Literal["player", "editor", "playground"]) -> dict[str, str]:
+    """Returns a component's modules by their file names, which must differ, and all its CSS as "styles"."""
+    modules = [*sorted((WEB / folder).rglob("*.js")), WEB / "shared/dom.js"]
+    styles = sorted((WEB / folder).rglob("*.css"))
+    if folder == "player":  # its working pane shows blocks
+        styles.insert(0, WEB / "shared/blocks.css")
+    return {file.name: file.read_text("utf-8") for file in modules} | {
+        "styles": "".join(file.read_text("utf-8") for file in styles)
+    }
+
+
+def storage_script() -> str:
+    """Streamlit takes a component as one module, so this puts the one import in its place."""
+    return read("storage/sync.js").replace('import { Store } from "./store.js";', read("storage/store.js"))

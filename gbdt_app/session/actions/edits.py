@@ -1,0 +1,86 @@
+"""Carries out the editor's edits, each once and in the order typed."""
+
+from collections.abc import Callable
+from functools import partial
+
+from gbdt_app.project import Project, costs
+from gbdt_app.project.changes import Edit, Pasted, cells_read, changed
+from gbdt_app.project.editing import blank_project
+from gbdt_app.project.examples.points import with_point, without_point
+from gbdt_app.project.opening import fresh_settings
+from gbdt_app.session.host import Job
+from gbdt_app.session.open_table import OpenTable, Upload
+from gbdt_app.session.state import Session
+from gbdt_engine import InputError
+
+_INSTANT = ("undo", "redo", "addPoint", "removePoint", "blank")
+_MOST_REFUSALS = 3
+
+
+def apply_edits(session: Session, edits: list[Edit]) -> None:
+    """Skips the edits that wait behind a slow one. The tab sends them again until they are applied."""
+    for edit in edits:
+        if edit["serial"] <= session.applied_edit or session.pending:
+            continue
+        table = session.tables.find(edit["table"])
+        if edit["do"] == "dismiss":
+            _answer(session, edit, session.edit_refusals.clear)
+        elif table is None:
+            _answer(
+                session, edit, partial(_open_blank, session, edit) if edit["do"] == "blank" else lambda: None
+            )
+        elif edit["do"] in _INSTANT:
+            _answer(session, edit, partial(_undo_or_click, session, table, edit))
+        else:
+            _change(session, table, edit)
+
+
+def _answer(session: Session, edit: Edit, apply: Callable[[], object]) -> None:
+    """A refusal stays until the same place is edited again, since a typist may not look up for a while."""
+    session.applied_edit, place = edit["serial"], (edit["do"], edit.get("row"), edit.get("column"))
+    session.edit_refusals.pop(place, None)
+    try:
+        apply()
+    except InputError as refusal:
+        newest = [*session.edit_refusals.items(), (place, refusal.with_traceback(None))]
+        session.edit_refusals = dict(newest[-_MOST_REFUSALS:])
+
+
+def refusals(session: Session) -> str:
+    return session.t.sentences(dict.fromkeys(map(session.t.explain, session.edit_refusals.values())))
+
+
+def _open_blank(session: Session, edit: Edit) -> None:
+    """The editor names the new table itself, so that it can take keys before the server has answered."""
+    project = blank_project(fresh_settings(session.project.settings), session.t)
+    session.open(OpenTable(project, session.t("shelf.unnamed"), id=str(edit["table"])))
+
+
+def _undo_or_click(session: Session, table: OpenTable, edit: Edit) -> None:
+    if edit["do"] in ("undo", "redo"):
+        (table.undo if edit["do"] == "undo" else table.redo)()
+    elif edit["do"] != "blank" and (recipe := table.recipe):
+        change = with_point if edit["do"] == "addPoint" else without_point
+        session.edit(change(table.project, edit["point"]), table)
+        table.recipe = recipe  # it is now a table of the reader's own, but the next click works too
+        if table is session.table:
+            session.open(table)  # it is no longer only the Playground's default
+
+
+def _change(session: Session, table: OpenTable, edit: Edit) -> None:
+    before = table.project
+
+    def keep(after: Project, pasted: Pasted | None) -> None:
+        session.edit(after, table)
+        table.upload = Upload("", *pasted) if pasted else table.upload
+        table.is_target_open |= bool(pasted) or (
+            edit["do"] == "removeColumn" and after.target != before.target
+        )
+
+    def finish(result: Callable[[], tuple[Project, Pasted | None]]) -> None:
+        if table.project is before:  # or a slider has moved meanwhile, and the edit is made again
+            _answer(session, edit, lambda: keep(*result()))
+
+    change = partial(changed, before, edit, fresh_settings(before.settings), session.t)
+    job = Job(change, costs.of_cells(cells_read(before, edit)), "read")
+    session.run(job, finish, is_for_project=False, on_drop=partial(_answer, session, edit, lambda: None))

@@ -1,0 +1,110 @@
+"""Opening a file, and reading it another way."""
+
+from collections.abc import Callable, Mapping
+from copy import copy
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from gbdt_app.project import Project, costs, editing
+from gbdt_app.project.editing import with_table
+from gbdt_app.project.opening import fresh_settings, project_in
+from gbdt_app.session.host import Job
+from gbdt_app.session.open_table import OpenTable, Upload
+from gbdt_app.session.state import Session
+from gbdt_app.tables import BLANKS, Reading, ReadOptions
+from gbdt_app.tables.limits import MAX_FILE_BYTES
+from gbdt_engine import InputError
+from gbdt_engine._inspect import Note
+
+Options = Mapping[str, Any]  # the fields of a `ReadOptions`
+_OF_TEXT = ("encoding", "separator")
+LAYOUT: tuple[str, ...] = ("sheet", *_OF_TEXT, "header", "skip_rows")
+SPELLING = ("decimal", "date_order", "blanks")
+# The refusals that another way of reading can overcome, and the options that may do it.
+REMEDIES: dict[str, tuple[str, ...]] = {
+    "wrong_encoding": ("encoding",),
+    **dict.fromkeys(("prose", "no_columns", "cell_too_long"), ("separator",)),
+    **dict.fromkeys(("too_many_values", "unclosed_quote"), (*_OF_TEXT, "skip_rows")),
+    **dict.fromkeys(("header_only", "all_rows_skipped"), ("header", "skip_rows")),
+}
+
+
+def open_file(
+    session: Session, name: str, content: bytes, options: Options | None = None, announces: bool = False
+) -> None:
+    """A table or a project joins the reader's list. A refusal is kept, to be shown until it is dismissed."""
+    told = _read_options(options)
+    upload, t = Upload(name, content, told, None), session.t
+
+    def finish(opened: Callable[[], tuple[Project, Reading | None]]) -> None:
+        try:
+            project, reading = opened()
+            is_guess = reading is not None and (project.target, "target") not in reading.roles
+            kept = upload._replace(reading=reading) if reading else None
+            title = f"{name} · {told.sheet}" if told.sheet else name or t("shelf.pasted")
+            session.open(OpenTable(project, title, "", kept, is_guess))
+        except InputError as error:
+            failed = upload if error.code in REMEDIES else upload._replace(content=b"")
+            session.failed_upload = (failed, copy(error))
+        else:
+            if announces:
+                session.messages.append(Note("opened", name=name))
+
+    read = partial(project_in, content, name, told, fresh_settings(session.project.settings))
+    session.run(Job(read, costs.of_reading(content), "read"), finish, is_for_project=False)
+
+
+def read_again(session: Session, options: Options) -> None:
+    """Reads the open table's file another way."""
+    table, old, told = session.table, session.project, _read_options(options)
+    assert table.upload is not None
+    if told.sheet and told.sheet != _sheet_of(table):
+        _open_sheet(session, table.upload, told.sheet)
+        return
+    spelling = {name: getattr(old.table.spelling, name) for name in SPELLING}
+    upload = table.upload._replace(options=replace(told, **spelling))
+
+    def finish(opened: Callable[[], tuple[Project, Reading | None]]) -> None:
+        project, reading = opened()
+        is_alike = old.table.names == project.table.names
+        session.edit(with_table(old, project.table) if is_alike else project)
+        table.upload, table.is_target_open = (
+            upload._replace(reading=reading),
+            table.is_target_open or not is_alike,
+        )
+        session.failed_upload, session.edit_refusals = None, {}
+
+    read = partial(project_in, upload.content, upload.name, upload.options, fresh_settings(old.settings))
+    session.run(Job(read, costs.of_reading(upload.content), "read"), finish)
+
+
+def _sheet_of(table: OpenTable) -> str | None:
+    return table.upload.reading.assumed.sheet if table.upload and table.upload.reading else None
+
+
+def _open_sheet(session: Session, upload: Upload, sheet: str) -> None:
+    """Each sheet of a workbook is a table of its own, with its own edits and its own way of being read."""
+    for table in session.tables.listed:
+        if table.upload and table.upload.content is upload.content and _sheet_of(table) == sheet:
+            return session.open(table)
+    return open_file(session, upload.name, upload.content, {"sheet": sheet})
+
+
+def set_spelling(session: Session, options: Options) -> None:
+    """Reads the cells as typed with another decimal mark, order of dates or words for a blank."""
+    told, table = _read_options(options), session.project.table
+    blanks = BLANKS if told.blanks is None else told.blanks
+    spelling = replace(table.spelling, decimal=told.decimal, date_order=told.date_order, blanks=blanks)
+    read = partial(editing.with_spelling, session.project, spelling)
+    session.run(Job(read, costs.of_cells(table.cell_count), "read"), lambda result: session.edit(result()))
+
+
+def open_new_rows(session: Session, name: str, content: bytes, options: Options | None = None) -> None:
+    """The Predict page reads the file when it shows it, since the reading depends on the open table."""
+    session.new_rows = Upload(name, content[: MAX_FILE_BYTES + 1], _read_options(options), None)
+
+
+def _read_options(options: Options | None) -> ReadOptions:
+    told = ReadOptions(**options or {})
+    return told if told.blanks is None else replace(told, blanks=tuple(told.blanks))

@@ -1,0 +1,55 @@
+"""Changes to what the reader sees, which leave their models as they are."""
+
+from dataclasses import replace
+from typing import Any, Literal
+
+from gbdt_app.locales import Translator
+from gbdt_app.project.examples import example, opening_example
+from gbdt_app.session.stage import current_lesson
+from gbdt_app.session.state import Session
+from gbdt_engine import InputError
+
+
+def choose(session: Session, name: str, value: Any) -> None:
+    session.choices[name] = value
+
+
+def follow(session: Session, row: int | None) -> None:
+    """Takes the row's number in the table."""
+    if row and row not in current_lesson(session).data.row_numbers:
+        raise InputError("row_without_target", row=row)
+    session.table.followed = row or None
+
+
+def dismiss(session: Session, what: Literal["notices", "failed_upload"]) -> None:
+    if what == "notices":
+        session.notices.clear()
+    else:
+        session.failed_upload = None
+
+
+def forget(session: Session) -> None:
+    """Asks the browser to delete all that it has stored, and to start afresh."""
+    session.browser.is_forgetting = True
+
+
+def set_language(session: Session, language: str) -> None:
+    """An unchanged opening example follows the language, and so do the names that the app gave."""
+    tables, before, session.t = session.tables, session.t, Translator(language)
+    for each in tables.listed:
+        key = "shelf.challenge" if each.origin == "challenge" else "shelf.exercise"
+        if each.origin == "pattern" and each.recipe:
+            key = f"pattern.{each.recipe.name}"
+        if each.origin and each.name == before(key):
+            tables.rename(each, session.t(key), session.t)
+    table, old, new = (
+        tables.set_aside or session.table,
+        opening_example(before.language),
+        opening_example(language),
+    )
+    settings = table.project.settings
+    is_untouched = table.origin == old and table.project == replace(example(old), settings=settings)
+    if is_untouched and not settings.positive_class:
+        table.origin, table.project = new, replace(example(new), settings=settings)
+        table.done, table.undone, table.first_table = [], [], ""
+        tables.drop_duplicates(session.t)

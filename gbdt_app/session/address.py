@@ -1,0 +1,122 @@
+"""The page's address, and share links.
+
+A browser keeps its addresses in its history, syncs them, and shows them on the projector. So a table of the
+reader's own is named there by an id that means nothing elsewhere. Only a link that they ask for holds it.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+from urllib.parse import urlencode
+
+from gbdt_app.lesson.outline import OPENING, Place
+from gbdt_app.locales import LANGUAGES, Translator, language_for
+from gbdt_app.project import storage
+from gbdt_app.project.examples import example_with, opening_example
+from gbdt_app.session.actions.tables import open_example
+from gbdt_app.session.open_table import OpenTable
+from gbdt_app.session.state import Arrival, Session
+from gbdt_engine import InputError
+
+PAGES = ("walkthrough", "data", "convergence", "predict", "playground", "practice", "present", "share")
+WITH_STAGE = ("walkthrough", "present")
+_LONGEST_VIEW = {
+    **{"step": Place("residuals", 1000, 19, 62).code, "row": "50000", "why": "why_log_odds"},
+    **{"view": "predictions", "threshold": "0.55", "lang": "zh-Hant"},
+}
+
+
+def open_link(session: Session, query: Mapping[str, str], locale: str | None = None) -> bool:
+    """Opens what an address asks for, when a reader arrives. Returns whether it carried a project."""
+    project = None
+    language = query.get("lang", "")
+    session.t = Translator(language if language in LANGUAGES else language_for(locale))
+    # A step with no table has always meant the article's, in English.
+    open_example(session, "article" if "step" in query else opening_example(session.t.language))
+    session.embed_controls = tuple(query["controls"].split(".")) if "controls" in query else None
+    session.browser.is_awaited = "table" in query and session.embed_controls is None
+    try:
+        if project := storage.from_query(query):
+            origin = "" if project.table.known else example_with(project.table) or ""
+            session.open(OpenTable(project, session.t("shelf.from_link"), origin))
+    except InputError as error:
+        session.notices.append(error)
+    else:
+        session.table.set_bookmark(query)
+    session.tables.listed, session.tables.has_chosen = [session.table], False
+    session.arrival = Arrival(query, session.table, session.project)
+    return project is not None
+
+
+def names_a_table(query: Mapping[str, str]) -> bool:
+    return not {"p", "example", "step", "table"}.isdisjoint(query)
+
+
+def open_view(session: Session, page: str, query: Mapping[str, str]) -> None:
+    """Takes a page's own options from the address, as soon as the page is known."""
+    # Elsewhere the address names the opening example unasked.
+    session.tables.has_chosen |= page == "playground" and "example" in query
+    if "view" in query:
+        session.choices[f"view-{page}"] = query["view"]
+    if re.fullmatch(r"0\.[0-9]{1,2}", written := query.get("threshold", "")) and float(written):
+        session.choices["threshold"] = float(written)
+
+
+def project_query(session: Session) -> dict[str, str] | None:
+    """None when the project is too big for a link."""
+    # Judged with the longest page and view, so that a link does not come and go as the reader moves.
+    room, project = (
+        storage.MAX_LINK_CHARS - len(_url(session, "convergence", {"p": ""} | _LONGEST_VIEW)),
+        session.project,
+    )
+    return session.cache.get("query", (project, id(project.table)), lambda: storage.to_query(project, room))
+
+
+def carried(session: Session) -> dict[str, str] | None:
+    """The project for the address bar, if its table is the app's own or came in that same address."""
+    if session.table.origin or session.embed_controls is not None:
+        return project_query(session)
+    arrival = session.arrival
+    return (
+        {"p": arrival.query["p"]}
+        if arrival and "p" in arrival.query and arrival.project == session.project
+        else None
+    )
+
+
+def _view(session: Session, page: str) -> dict[str, str]:
+    fields = session.table.bookmark | {
+        "view": session.choices.get(f"view-{page}"),
+        "threshold": session.choices.get("threshold"),
+        "lang": session.t.language,
+    }
+    return {name: str(value) for name, value in fields.items() if value not in (None, OPENING.code)}
+
+
+def _alone(controls: Sequence[str] | None) -> dict[str, str]:
+    """`embed` is Streamlit's own, and Community Cloud needs it in a frame."""
+    return {} if controls is None else {"controls": ".".join(controls) or "none", "embed": "true"}
+
+
+def link(session: Session, page: str, controls: Sequence[str] | None = None) -> str | None:
+    """With `controls`, it opens the stage alone."""
+    query = project_query(session)
+    written = query and _url(session, page, query | _view(session, page) | _alone(controls))
+    return written if written and len(written) <= storage.MAX_LINK_CHARS else None
+
+
+def _url(session: Session, page: str, query: dict[str, str]) -> str:
+    return f"{session.host.home()}/{'' if page == PAGES[0] else page}?{urlencode(query)}"
+
+
+def for_browser(session: Session, page: str) -> dict[str, Any]:
+    """Returns what the browser should write in its address bar."""
+    query = carried(session) or {"table": session.table.id}
+    wanted = query | _view(session, page) | _alone(session.embed_controls)
+    return {
+        "query": wanted,
+        "hasStage": page in WITH_STAGE,
+        "visit": session.browser.visit,
+        "jumps": session.jumps,
+        "page": page,
+    }

@@ -1,1 +1,0 @@
-"""Blocks → Streamlit: the shell, the pages, and the one owner of state."""

@@ -1,0 +1,77 @@
+// A row is the same token in every pane.
+import { classes, escape } from "../../shared/dom.js";
+
+/** @param {Manifest} manifest @param {number} row */
+export function idOf(manifest, row) {
+  return manifest.skippedIds.reduce((id, skipped) => (skipped <= id ? id + 1 : id), row + 1);
+}
+
+/** Null if no row with a target has that id. @param {Manifest} manifest @param {number} id */
+export function rowOf({ skippedIds, rowCount }, id) {
+  const row = id - 1 - skippedIds.filter((skipped) => skipped < id).length;
+  return row >= 0 && row < rowCount && !skippedIds.includes(id) ? row : null;
+}
+
+/** All that is known of a row in this scene, once its page has come. @param {View} view @param {number} row */
+export function factsOf(view, row) {
+  const { pageSize } = view.manifest;
+  const [page, at] = [Math.floor(row / pageSize), row % pageSize];
+  const cells = /** @type {RowCells[] | undefined} */ (view.part(`cells/${page}`))?.[at];
+  const figures = /** @type {RowFigures | undefined} */ (view.part(`rows/${view.scene.rows}/${page}`));
+  if (!cells || !figures) return null;
+  const isInRound = !["none", "all"].includes(view.picture.tree) && !view.picture.travels;
+  return {
+    ...cells,
+    path: figures.paths[at],
+    isLeftOut: isInRound && !cells.isHeldOut && !figures.isDrawn[at],
+    isWrong: view.picture.marksWrong && figures.isWrong[at],
+    isWorse: view.picture.showsChange && figures.isWorse[at],
+    /** @param {string} column */
+    figure: (column) => figures.columns[column]?.cells[at] ?? "",
+  };
+}
+
+/** The path of the node that the reader clicked. @param {View} view */
+export const pickedNode = ({ trail }) => trail[0]?.match(/^(?:leaf|group|question)\/.*\/([yn]*)$/)?.[1];
+
+/** The first row of a node. @param {Scene | undefined} scene @param {string | null} path */
+export const firstRowOf = (scene, path) =>
+  scene?.tree?.nodes.find((node) => node.path === path)?.firstRow ?? null;
+
+/** @param {Manifest} manifest @param {number} place in the list of classes */
+export function lookOf(manifest, place) {
+  const { shape, colour } = manifest.classes[place];
+  return `data-shape="${shape}" style="--colour:${colour}"`;
+}
+
+/** @param {View} view @param {number} row @param {number} place its class */
+export function tokenHtml(view, row, place) {
+  const id = idOf(view.manifest, row);
+  const facts = view.manifest.hasTokens || row === view.followed ? factsOf(view, row) : null;
+  return markedToken(view, id, place, facts);
+}
+
+/** @type {(view: View, id: number, place: number, facts: ReturnType<typeof factsOf>) => Html} */
+export function markedToken(view, id, place, facts) {
+  const states = classes({
+    token: true,
+    "held-out": facts?.isHeldOut,
+    "left-out": facts?.isLeftOut,
+    wrong: facts?.isWrong,
+  });
+  return `<span class="${states}" data-row="${id}" ${lookOf(view.manifest, place)}>${id}</span>`;
+}
+
+/** @param {View} view */
+export function newTokenHtml(view) {
+  return `<span class="token new" data-row="new" data-shape="circle" title="${escape(view.say("new_row"))}">?</span>`;
+}
+
+/** The row and the table's column that a figure belongs to. @param {Manifest} manifest @param {string} id */
+export function homeOf(manifest, id) {
+  const [kind, , column, subject] = id.split(":");
+  return {
+    row: /^\d+$/.test(subject) ? rowOf(manifest, Number(subject)) : null,
+    column: kind === "cell" ? Number(column) : null,
+  };
+}

@@ -1,0 +1,215 @@
+// How a tree stands at one step: which nodes are questions by now, and where each row sits in the others.
+import { clamp } from "../../shared/dom.js";
+
+export const CAPTION = 19; // the height of one under a token
+const COUNTS_A_LINE = 3;
+const WIDEST_TRAY = 480;
+const LONGEST_RUN = 6; // of dots that travel together: one by one they would drop frames
+
+/** @param {number[]} numbers */
+export const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+
+/** @param {Tree} tree @param {Picture} picture @param {View["trial"]} trial @returns {Box[]} */
+export function boxesOf(tree, picture, trial) {
+  const nodes = new Map(tree.nodes.map((node) => [node.path, node]));
+  const hasOutputs = picture.tree === "outputs";
+
+  /** @type {(path: string) => Box[]} */
+  function below(path) {
+    const node = /** @type {TreeNode} */ (nodes.get(path));
+    const { question, leaf, top, size, edge } = node;
+    const counts = picture.swells ? leaf.later : leaf.counts;
+    if (!question || (hasOutputs ? question.isPruned : question.order >= picture.grown)) {
+      const rows = tree.tokens
+        .filter((token) => token.path.startsWith(path))
+        .map((token) => (picture.swells && token.later ? { ...token, own: token.later } : token));
+      const room = question ? roomUnder(tree, node, counts) : { left: top[0] - size[0] / 2, width: size[0] };
+      return [tray(tree, node, room, counts, rows, hasOutputs ? "leaf" : "tray")];
+    }
+    const isTrial = trial?.path === path;
+    const frame = { left: top[0] - size[0] / 2, top: top[1], width: size[0], height: size[1] };
+    /** @type {Box} */
+    const box = {
+      ...frame,
+      node,
+      kind: "question",
+      edge,
+      counts,
+      members: [],
+      facts: [],
+      filled: 0,
+      isTrial,
+    };
+    const children = [`${path}y`, `${path}n`].map((child) => /** @type {TreeNode} */ (nodes.get(child)));
+    if (isTrial) return [widened(box, trial.cut.question), ...traysBeside(tree, node, children, trial.cut)];
+    // In a large tree the two sides may belong a screen apart, and go there only once they have been seen.
+    const isNewest =
+      picture.tree === "growing" && question.order + 1 === picture.grown && path === picture.focus;
+    const areApart = !tree.isAligned && children[1].top[0] - children[0].top[0] > 0.7 * WIDEST_TRAY;
+    return [
+      box,
+      ...(isNewest && areApart
+        ? traysBeside(tree, node, children, null)
+        : children.flatMap((child) => below(child.path))),
+    ];
+  }
+
+  return ["none", "all"].includes(picture.tree) ? [] : below("");
+}
+
+/** For another question, whose width is only estimated. @param {Box} box @param {string} words */
+function widened(box, words) {
+  const width = Math.max(box.width, 16 + sum([...words].map((letter) => (letter > "\u2e80" ? 15 : 7.8))));
+  return { ...box, width, left: box.left - (width - box.width) / 2 };
+}
+
+/**
+ * From the left of a node's leftmost leaf to the right of its rightmost, less where other questions overhang.
+ * @param {Tree} tree @param {TreeNode} node @param {number} below the top of what is to stand there
+ */
+function spanOf(tree, node, below) {
+  const leftOf = (/** @type {TreeNode} */ { top, size }) => top[0] - size[0] / 2;
+  const rightOf = (/** @type {TreeNode} */ { top, size }) => top[0] + size[0] / 2;
+  const leaves = tree.nodes.filter(({ path, question }) => !question && path.startsWith(node.path));
+  const others = tree.nodes.filter(
+    ({ path, question, top, size }) => question && !path.startsWith(node.path) && top[1] + size[1] > below,
+  );
+  // Paths sort from right to left.
+  const before = others.filter(({ path }) => path > node.path).map((other) => rightOf(other) + tree.gap / 2);
+  const after = others.filter(({ path }) => path < node.path).map((other) => leftOf(other) - tree.gap / 2);
+  return [
+    Math.max(Math.min(...leaves.map(leftOf)), ...before),
+    Math.min(Math.max(...leaves.map(rightOf)), ...after),
+  ];
+}
+
+/** @param {Tree} tree @param {number[]} counts */
+const memberCount = (tree, counts) => sum(counts.map((count) => Math.ceil(count / (tree.rowsADot || 1))));
+
+/** For a node that will be split later. @param {Tree} tree @param {TreeNode} node @param {number[]} counts */
+function roomUnder(tree, node, counts) {
+  const own = Math.max(node.size[0], node.leaf.least) / 2;
+  const [from, to] = tree.isAligned
+    ? spanOf(tree, node, node.top[1])
+    : [node.top[0] - own, node.top[0] + own];
+  const across = Math.min(memberCount(tree, counts), tree.rowsADot ? 22 : Infinity);
+  const width = Math.max(
+    node.leaf.least,
+    Math.min(across * tree.slot[0] + 2 * tree.side, to - from, WIDEST_TRAY),
+  );
+  return { left: Math.max(from, Math.min(node.top[0] - width / 2, to - width)), width };
+}
+
+/** A node's two sides share the room below it: those of the reader's cut, if there is one. @param {Tree} tree @param {TreeNode} node @param {TreeNode[]} children @param {Cut | null} cut */
+function traysBeside(tree, node, children, cut) {
+  const yesCounts = cut?.yesCounts ?? children[0].leaf.counts;
+  const counts = [yesCounts, node.leaf.counts.map((count, place) => +(count - yesCounts[place]).toFixed(3))];
+  const rows = tree.tokens.filter((token) => token.path.startsWith(node.path));
+  const top = Math.min(...children.map((child) => child.top[1]));
+  const [from, to] = tree.isAligned
+    ? spanOf(tree, node, top)
+    : children.map(({ top, size }, side) => top[0] + (side - 0.5) * size[0]);
+  const room = Math.min(to - from, WIDEST_TRAY) - tree.gap;
+  const start = Math.max(from, Math.min(node.top[0] - room / 2, to - room - tree.gap));
+  const least = Math.min(room / 2, tree.rowsADot ? 130 : tree.slot[0] + 2 * tree.side);
+  const yes =
+    least + (room - 2 * least) * clamp((sum(counts[0]) - 1) / Math.max(sum(node.leaf.counts) - 2, 1), 0, 1);
+  const rooms = [
+    { left: start, width: yes },
+    { left: start + yes + tree.gap, width: room - yes },
+  ];
+  return children.map((child, side) => {
+    const own = rows.filter(({ row, path }) =>
+      cut ? cut.yesRows.includes(row) === !side : path.startsWith(child.path),
+    );
+    const [[x, y]] = /** @type {Point[]} */ (child.edge);
+    const middle = rooms[side].left + rooms[side].width / 2;
+    /** @type {Point[]} */
+    const edge = [
+      [x, y],
+      [x, y],
+      [middle, top],
+      [middle, top],
+    ];
+    /** @type {TreeNode} */
+    const moved = {
+      ...child,
+      top: [middle, top],
+      edge,
+      leaf: { ...child.leaf, facts: cut ? [] : child.leaf.facts },
+    };
+    return { ...tray(tree, moved, rooms[side], counts[side], own, "tray"), isTrial: cut !== null };
+  });
+}
+
+/**
+ * `scenes/tree.py` sizes a leaf by the same rule.
+ * @param {Tree} tree @param {TreeNode} node @param {{ left: number, width: number }} room
+ * @param {number[]} counts @param {Tree["tokens"]} rows @param {Box["kind"]} kind @returns {Box}
+ */
+function tray(tree, node, { left, width }, counts, rows, kind) {
+  const { slot, pad, rowsADot } = tree;
+  const across = Math.floor((width - 2 * tree.side + 0.5) / slot[0]) || 1;
+  const count = rowsADot ? memberCount(tree, counts) : rows.length;
+  const seated = rowsADot
+    ? runsOf(node.path, counts, rowsADot, across)
+    : rows.map((token, seat) => ({
+        ...token,
+        ...((kind === "leaf" && token.inLeaf) || token.own),
+        seat,
+        key: `${token.row}`,
+        dots: [],
+      }));
+  const members = seated.map(({ seat, ...member }) => {
+    const line = Math.floor(seat / across);
+    const inLine = Math.min(across, rowsADot ? count : count - line * across);
+    const x = left + (width - inLine * slot[0]) / 2 + ((seat % across) + 0.5) * slot[0];
+    const y = node.top[1] + pad + line * slot[1] + (rowsADot ? slot[1] / 2 : (slot[1] - CAPTION) / 2);
+    return { ...member, at: /** @type {Point} */ ([x, y]) };
+  });
+  const filled = Math.ceil(count / across) * slot[1];
+  const countsALine = tree.isSlim ? Math.floor(width / tree.tally) || 1 : COUNTS_A_LINE;
+  const facts = tree.isSlim && kind === "leaf" ? [] : node.leaf.facts;
+  const lines = (rowsADot ? Math.ceil(counts.filter(Boolean).length / countsALine) : 0) + facts.length;
+  const height = filled + lines * tree.line + 2 * pad + (kind === "leaf" ? tree.foot : 0);
+  return {
+    node,
+    kind,
+    left,
+    top: node.top[1],
+    width,
+    height,
+    edge: node.edge,
+    counts,
+    members,
+    facts,
+    filled,
+    isTrial: false,
+  };
+}
+
+/**
+ * Each class ends in a dot whose area is its share of a full one.
+ * @param {string} path @param {number[]} counts @param {number} rowsADot @param {number} across
+ */
+function runsOf(path, counts, rowsADot, across) {
+  const runs = [];
+  let seat = 0;
+  for (const [place, count] of counts.entries()) {
+    for (let done = 0; done < count;) {
+      const length = Math.min(LONGEST_RUN, across - (seat % across), Math.ceil((count - done) / rowsADot));
+      const dots = Array.from({ length }, (_, at) => Math.min((count - done) / rowsADot - at, 1));
+      runs.push({
+        key: `${path}/${place}/${done}`,
+        class: place,
+        row: null,
+        caption: "",
+        size: 1,
+        dots,
+        seat,
+      });
+      [seat, done] = [seat + length, done + length * rowsADot];
+    }
+  }
+  return runs;
+}

@@ -1,0 +1,140 @@
+// The working pane: the arithmetic of whatever is selected, and what can be done from here.
+import { icon } from "../bar.js";
+import { all, append, button, escape, setHtml } from "../../shared/dom.js";
+
+export class WorkingPane {
+  #isScrolled = false;
+  #isNew = false;
+  #grown = { place: "", by: 0 };
+
+  /** @param {HTMLElement} element @param {import("./cut.js").Cutter} cutter @param {import("./plots.js").Plots} plots @param {Html} note */
+  constructor(element, cutter, plots, note) {
+    this.element = element;
+    this.cutter = cutter;
+    this.plots = plots;
+    this.note = note;
+    this.tools = append(element, `<div class="tools"></div>`);
+    this.body = append(element, `<div class="body" tabindex="0"></div>`);
+    this.body.onscroll = () => (this.#isScrolled = this.body.scrollTop > 0);
+    element.append(cutter.element);
+    this.offers = append(element, `<div class="offers"></div>`);
+  }
+
+  /** @param {View} view */
+  draw(view) {
+    const { say, trail, step } = view;
+    const key = this.#keyOf(view);
+    const cuts = key === null && step.cuts !== undefined && !view.isGuessing;
+    const html =
+      key === null ? this.#ownHtml(view, cuts) : /** @type {Html | null | undefined} */ (view.part(key));
+    this.body.hidden = cuts;
+    this.cutter.draw(view, cuts);
+    this.element.ariaBusy = `${html === undefined}`;
+    // While a working is on its way the last one stays, dimmed.
+    const missing = `<p class="lab-text caption">${escape(say(view.canAct ? "gone" : "missing"))}</p>`;
+    const named = (/** @type {string} */ name) =>
+      `aria-label="${escape(say(name))}" title="${escape(say(name))}"`;
+    if (html !== undefined && setHtml(this.body, html ?? missing)) {
+      this.#isNew = true;
+      if (this.#isScrolled) this.body.scrollTop = 0;
+      for (const formula of all(this.body, ".lab-formula"))
+        append(formula, button("latex", "TeX", named("latex")));
+    }
+    const back =
+      trail.length > 1 || (trail.length && view.why) ? button("retrace", icon("back"), named("retrace")) : "";
+    setHtml(this.tools, back + (trail.length || view.why ? button("close", "✕", named("close")) : ""));
+    setHtml(this.offers, this.#offersHtml(view, cuts));
+    for (const holder of all(this.body, "[data-chart]")) this.#drawChart(view, holder);
+    if (view.step.place !== this.#grown.place) this.#grow(view.step.place, 0);
+    // In the frame, which has to lay the page out anyway.
+    if (!view.why) requestAnimationFrame(() => this.#showResult(view));
+  }
+
+  /**
+   * The pane grows to show its result, and scrolls if that is not enough.
+   * It shrinks only at the next step, so that a click moves little.
+   * @param {View} view
+   */
+  #showResult({ step, spare }) {
+    const { body } = this;
+    // A leaf's working opens with its output, and a row's ends with its result.
+    const results = all(body, ".lab-formula .result:last-child");
+    const result = results.at(step.stress === "tree" ? 0 : -1)?.closest(".math");
+    if (!result || step.place !== this.#grown.place) return;
+    const under = (/** @type {Element} */ formula) =>
+      Math.ceil(
+        formula.getBoundingClientRect().bottom + body.scrollTop - body.getBoundingClientRect().bottom,
+      );
+    // The ending makes room for all its results, but never scrolls past the advice above them to show the last.
+    const last = (step.picture.tree === "all" && results.at(-1)?.closest(".math")) || result;
+    if (under(last) > 0) this.#grow(step.place, Math.min(this.#grown.by + under(last), spare));
+    if (this.#isNew && under(result) > 0) body.scrollTop = under(result);
+    this.#isNew = false;
+  }
+
+  /** @param {string} place @param {number} by in pixels */
+  #grow(place, by) {
+    if (by !== this.#grown.by) this.element.parentElement?.style.setProperty("--more", `${by}px`);
+    this.#grown = { place, by };
+  }
+
+  /** Null for the step's own working. @param {View} view */
+  #keyOf({ trail, why, step, scene, followed, isGuessing, manifest, canAct }) {
+    const picked = trail.at(-1);
+    const about = step.whys.find(({ name }) => name === why)?.about;
+    if (picked && (!about || picked.startsWith("figure/"))) return picked;
+    if (about) {
+      const node = scene.tree?.nodes.find(({ path }) => picked === `leaf/${scene.rows}/${path}`)?.number;
+      const subject = canAct ? { row: followed, node, column: this.cutter.column }[about] : null;
+      return `why/${step.place}/${why}/${subject ?? ""}`;
+    }
+    const hasRow = followed !== null && step.isAboutARow && !isGuessing && (canAct || manifest.hasTokens);
+    return hasRow ? `row/${step.place}/${followed}` : null;
+  }
+
+  /** @param {View} view @param {boolean} cuts */
+  #ownHtml({ step, beat, isGuessing }, cuts) {
+    if (beat === null) return cuts ? "" : isGuessing ? step.guess?.working : step.working;
+    const beats = step.beats.map(
+      ({ words }, at) =>
+        `<li>${button("beat", `<i>${at + 1}</i>${escape(words)}`, `data-with="${at}" aria-current="${at === beat}"`)}</li>`,
+    );
+    return `<ol class="beats">${beats.join("")}</ol>${this.note}`;
+  }
+
+  /** @param {View} view @param {boolean} cuts */
+  #offersHtml(view, cuts) {
+    const { step, say, canAct } = view;
+    if (view.beat !== null) return button("next", escape(say("begin")), 'class="primary"');
+    if (view.isGuessing) return "";
+    /** @type {(action: string, name: string, label: string, more?: string) => Html} */
+    const offer = (action, name, label, more = "") =>
+      button(action, escape(label), `data-with="${name}" ${more}`);
+    const pages = canAct && step.stage === "model" && !view.why ? ["practice", "data", "predict"] : [];
+    const hints = !cuts && !view.why && !pages.length && step.whys.length < 2;
+    return [
+      cuts && canAct
+        ? button("force", escape(say("cut.use")), `class="primary" ${this.cutter.question ? "" : "disabled"}`)
+        : "",
+      canAct && step.cuts?.isForced ? button("unforce", escape(say("cut.undo"))) : "",
+      ...(canAct
+        ? (step.whys.find(({ name }) => name === view.why)?.remedies ?? []).concat(step.remedies)
+        : []
+      ).map(({ name, label }) => offer("remedy", name, label, 'class="primary"')),
+      ...step.whys.map(({ name, label }) => offer("why", name, label, `aria-pressed="${name === view.why}"`)),
+      ...pages.map((name, at) => offer("page", name, say(name), at ? "" : 'class="primary"')),
+      hints ? `<span class="hint">${escape(say("hint"))}</span>` : "",
+    ].join("");
+  }
+
+  /** @param {View} view @param {HTMLElement} holder */
+  #drawChart({ em }, holder) {
+    const [width, height] = [holder.clientWidth, holder.clientHeight];
+    this.plots.draw(holder, [width, height], () => {
+      const sized = (/** @type {string} */ name, /** @type {any} */ value) =>
+        name.endsWith("font") ? { ...value, size: Math.round(0.9 * em) } : value;
+      const { data, layout } = JSON.parse(holder.dataset.chart ?? "", sized);
+      return { data, layout: { ...layout, width, height } };
+    });
+  }
+}

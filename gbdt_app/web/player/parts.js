@@ -1,0 +1,53 @@
+// The parts of one model that have come, and those that are missed.
+import { firstRowOf } from "./panes/rows.js";
+
+export class PartCache {
+  /** @type {Set<string>} */
+  missed = new Set();
+
+  /** @param {Parts} parts @param {boolean} isWhole no more will come */
+  constructor(parts, isWhole) {
+    this.parts = parts;
+    this.isWhole = isWhole;
+    this.manifest = /** @type {Manifest} */ (parts.manifest);
+  }
+
+  /** @type {View["part"]} */
+  part = (key) => {
+    if (key in this.parts || this.isWhole) return /** @type {any} */ (this.parts[key] ?? null);
+    this.missed.add(key);
+    return undefined;
+  };
+
+  /** @type {View["say"]} */
+  say = (key, fields = {}) => this.manifest.words[key].replace(/\{(\w+)\}/g, (_, name) => `${fields[name]}`);
+
+  /** A scene, once all that its first picture needs is here. @param {string} key */
+  scene(key) {
+    const scene = /** @type {Scene | undefined} */ (this.part(key));
+    if (!scene) return undefined;
+    const needs = [
+      "cells/0",
+      `rows/${scene.rows}/0`,
+      ...scene.steps.map((step) => `chart/${step.picture.chart}`),
+    ];
+    return needs.map(this.part).includes(undefined) ? undefined : scene;
+  }
+
+  /** Misses whatever a step of this scene will want. @param {string} key @param {number | null} followed */
+  prepare(key, followed) {
+    const scene = this.scene(key);
+    const { pageSize, rowCount } = this.manifest;
+    for (const step of scene?.steps ?? []) {
+      const row = followed ?? step.picture.row ?? firstRowOf(scene, step.picture.focus) ?? 0;
+      // The table shows the rows on either side of it too.
+      for (const near of [Math.max(row - pageSize / 2, 0), Math.min(row + pageSize / 2, rowCount - 1), row]) {
+        const page = Math.floor(near / pageSize);
+        [`cells/${page}`, `rows/${scene?.rows}/${page}`].forEach(this.part);
+      }
+      if (followed === null) continue;
+      this.part(`line/${step.picture.chart}/${followed}`);
+      if (step.isAboutARow) this.part(`row/${step.place}/${followed}`);
+    }
+  }
+}

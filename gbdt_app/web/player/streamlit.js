@@ -1,0 +1,153 @@
+// The host inside the app. The browser owns the reader's place, and asks the server only for parts.
+import { all } from "../shared/dom.js";
+import { Player } from "./player.js";
+
+const RESEND_MS = 4000;
+
+/**
+ * @typedef {object} Delivery what `ui/stage.py` sends
+ * @property {string} model
+ * @property {Parts} parts
+ * @property {number} jumps changes when the server moves the reader
+ * @property {Bookmark} bookmark
+ * @property {boolean} hidesResults
+ * @property {string} plotly its address
+ */
+
+/** @type {WeakMap<HTMLElement, Link>} */
+const links = new WeakMap();
+/** @type {Promise<Plotter> | undefined} */
+let plotly;
+
+/** @param {Component} component */
+export function mount(component) {
+  const link = links.get(component.parentElement) ?? new Link(component);
+  links.set(component.parentElement, link);
+  link.receive(component);
+  return () => {
+    link.close();
+    links.delete(component.parentElement);
+  };
+}
+
+/** @param {string} address @returns {Promise<Plotter>} */
+function loadPlotly(address) {
+  return (plotly ??= new Promise((resolve) => {
+    if (window.Plotly) return resolve(window.Plotly); // Streamlit's own, after a page with a chart
+    const script = Object.assign(document.createElement("script"), {
+      src: address,
+      onload: () => resolve(window.Plotly),
+    });
+    document.head.append(script);
+  }));
+}
+
+class Link {
+  /** @type {Player | null} */
+  #player = null;
+  #life = new AbortController();
+  #askedAt = -Infinity;
+  #serial = 0;
+  #resend = 0;
+
+  /** @param {Component} component */
+  constructor(component) {
+    this.component = component;
+    this.delivery = /** @type {Delivery} */ (component.data);
+    this.bookmark = this.reported = this.delivery.bookmark;
+    const { signal } = this.#life;
+    // The server needs the place only when the reader turns to a slider or another page.
+    const report = (/** @type {Event} */ event) => {
+      const isInside = event.target instanceof Node && component.parentElement.contains(event.target);
+      if (!isInside && JSON.stringify(this.bookmark) !== JSON.stringify(this.reported)) this.#send([]);
+    };
+    for (const type of ["pointerover", "pointerdown", "focusin"])
+      addEventListener(type, report, { capture: true, signal });
+    const app = /** @type {HTMLElement} */ (document.querySelector(".stApp"));
+    const connection = new MutationObserver(() => {
+      if (!this.#player) return;
+      this.#player.isOnline = app.dataset.testConnectionState === "CONNECTED";
+      if (this.#player.isOnline) notices.disconnect();
+      else notices.observe(document.body, { childList: true, subtree: true });
+      this.#askedAt = -Infinity;
+      this.#player.draw();
+    });
+    connection.observe(app, { attributeFilter: ["data-test-connection-state"] });
+    // Streamlit's own notice would cover a stage that is still playing, and which tells of the loss itself.
+    const notices = new MutationObserver(() => {
+      if (this.#player?.isOnline === false)
+        all(document.body, "[role=dialog] button[aria-label=Close]")[0]?.click();
+    });
+    signal.addEventListener("abort", () => [connection, notices].forEach((each) => each.disconnect()));
+  }
+
+  /** @param {Component} component */
+  receive(component) {
+    const [before, delivery] = [this.delivery, /** @type {Delivery} */ (component.data)];
+    [this.component, this.delivery, this.#askedAt] = [component, delivery, -Infinity];
+    const player = this.#player;
+    if (!player) return this.#start(delivery);
+    if (delivery.model === before.model) Object.assign(player.cache.parts, delivery.parts);
+    else player.replace(delivery.parts);
+    if (player.hidesResults !== delivery.hidesResults)
+      player.isGuessing = player.hidesResults = delivery.hidesResults;
+    if (delivery.jumps === before.jumps) player.draw();
+    else player.seek((this.reported = delivery.bookmark));
+  }
+
+  close() {
+    this.#life.abort();
+    clearTimeout(this.#resend);
+    this.#player?.destroy();
+  }
+
+  /** @param {Delivery} delivery */
+  #start(delivery) {
+    if (!delivery.parts.manifest) return this.#send([], ""); // mounted again: asks for a first delivery
+    /** @type {Host} */
+    const host = {
+      plotly: () => loadPlotly(delivery.plotly),
+      ask: (keys) => this.#ask(keys),
+      act: (action) => {
+        if (!this.#player?.isOnline) return;
+        if (action.do === "page" && document.fullscreenElement) document.exitFullscreen();
+        this.component.setTriggerValue("click", {
+          action,
+          model: this.delivery.model,
+          bookmark: this.bookmark,
+        });
+      },
+      moved: (bookmark) => this.#moved(bookmark),
+      hidesResults: delivery.hidesResults,
+    };
+    this.#player = new Player(this.component.parentElement, host, delivery.parts, delivery.bookmark);
+  }
+
+  /** One trip at a time. Each delivery draws again, which asks for what is still missed. @param {string[]} keys */
+  #ask(keys) {
+    if (this.#player?.isOnline === false || performance.now() - this.#askedAt < RESEND_MS) return;
+    this.#send(keys);
+    clearTimeout(this.#resend);
+    this.#resend = setTimeout(() => this.#askedAt > 0 && this.#player?.draw(), RESEND_MS + 50);
+  }
+
+  /** @param {string[]} keys */
+  #send(keys, model = this.delivery.model) {
+    if (this.#player?.isOnline === false) return;
+    [this.reported, this.#askedAt] = [this.bookmark, performance.now()];
+    const request = {
+      serial: ++this.#serial,
+      model,
+      jumps: this.delivery.jumps,
+      bookmark: this.bookmark,
+      keys,
+    };
+    this.component.setStateValue("request", request);
+  }
+
+  /** @param {Bookmark} bookmark */
+  #moved(bookmark) {
+    this.bookmark = bookmark;
+    dispatchEvent(new CustomEvent("lab-bookmark", { detail: bookmark })); // for the address
+  }
+}

@@ -1,0 +1,287 @@
+// The parts that `render/scenes/` makes, and what the player's modules hand each other.
+// A row is counted from 0 among those with a target; its id is its number in the table.
+
+type Html = string;
+type Point = [number, number];
+type PaneName = "table" | "tree" | "chart" | "working";
+type Parts = Record<string, unknown>;
+type Json = Record<string, any>;
+
+interface Manifest {
+  language: string;
+  words: Record<string, string>;
+  tips: Record<string, string>;
+  order: [key: string, steps: number][];
+  roundCount: number;
+  classes: { name: string; colour: string; shape: string }[];
+  hasClasses: boolean;
+  columns: string[];
+  /** For each column, and then for the target. */
+  longestNumbers: string[][];
+  target: string;
+  rowCount: number;
+  skippedIds: number[];
+  pageSize: number;
+  hasTokens: boolean;
+  holdsOut: boolean;
+  drawsRows: boolean;
+  /** Of what dots stand for: "%" of the weight, or "" for rows. */
+  unit: string;
+}
+
+interface Scene {
+  steps: Step[];
+  round: number;
+  output: number;
+  rows: string;
+  noTree: Html;
+  tree: Tree | null;
+  sum: { start: Html; joint: Html; trees: Thumbnail[] };
+  newRow?: { cells: string[]; figures: Record<string, string>; line: Line };
+}
+
+interface Step {
+  place: string;
+  stage: string;
+  stageName: string;
+  isAboutARow: boolean;
+  where: string;
+  title: string;
+  sentence: Html;
+  stress: PaneName;
+  picture: Picture;
+  working: Html;
+  whys: { name: string; label: string; about: "row" | "node" | "column"; remedies: Step["remedies"] }[];
+  remedies: { name: string; label: string }[];
+  beats: { words: string; stress: PaneName; picture: Picture }[];
+  guess?: { sentence: Html; picture: Picture; working: Html };
+  cuts?: Cuts;
+}
+
+/** `lesson/moment.py` says what each field means. */
+interface Picture {
+  columns: string[];
+  asked: number | null;
+  row: number | null;
+  tree: "none" | "growing" | "pruning" | "outputs" | "all";
+  grown: number;
+  focus: string | null;
+  isAdded: boolean;
+  chart: string;
+  done: number | null;
+  hasGaps: boolean;
+  showsChange: boolean;
+  marksWrong: boolean;
+  swells: boolean;
+  travels: boolean;
+}
+
+interface Tree {
+  nodes: TreeNode[];
+  tokens: { row: number; class: number; path: string; own: Look; inLeaf?: Look; later?: Look }[];
+  rowsADot: number;
+  isAligned: boolean;
+  /** Its leaves show a fact as it grows, and then their output in its place. */
+  isSlim: boolean;
+  size: Point;
+  /** The width of the longest count. */
+  tally: number;
+  slot: Point;
+  line: number;
+  /** A tray's padding: above and below, and at its sides. */
+  pad: number;
+  side: number;
+  foot: number;
+  gap: number;
+}
+
+interface Look {
+  caption: Html;
+  size: number;
+}
+
+interface TreeNode {
+  path: string;
+  number: number;
+  /** Of those that it learned from. */
+  firstRow: number | null;
+  top: Point;
+  size: Point;
+  edge: Point[] | null;
+  question: {
+    lines: string[];
+    facts: Html[];
+    answers: string[];
+    column: number;
+    order: number;
+    isPruned: boolean;
+  } | null;
+  leaf: {
+    counts: number[];
+    facts: Html[];
+    letter: string | null;
+    output: Html;
+    gist: string;
+    /** The counts once the rows have swelled. */
+    later: number[];
+    least: number;
+  };
+}
+
+interface Thumbnail {
+  round: number;
+  shape: string;
+  way?: string;
+  end?: Point;
+  output?: Html;
+}
+
+interface RowCells {
+  class: number;
+  cells: string[];
+  target: string;
+  isHeldOut: boolean;
+}
+
+interface RowFigures {
+  columns: Record<string, { header: string; cells: string[] }>;
+  paths: string[];
+  isDrawn: boolean[];
+  isWorse: boolean[];
+  isWrong: boolean[];
+}
+
+interface Line {
+  heights: number[];
+  goal: number | null;
+}
+
+interface ChartPart {
+  title: string;
+  caption: string;
+  traces: Json[];
+  range: Point;
+  goals: { at: number; name: string }[];
+  members: { row: number | null; class: number; trace: number; goal: number }[];
+  stairs: { column: string; edges: number[]; heights: number[][]; places: number[]; traces: Json[] } | null;
+}
+
+interface Question {
+  test: "at_most" | "equals" | "is_blank";
+  value: number;
+  blankIsYes: boolean;
+}
+
+interface Cut extends Question {
+  typed: string;
+  question: string;
+  gain: Html;
+  share: number;
+  isBest: boolean;
+  isMade: boolean;
+  yesCounts: number[];
+  yesRows: number[];
+}
+
+interface Cuts {
+  path: string;
+  column: number;
+  kind: "number" | "date" | "time" | "category";
+  hasBlanks: boolean;
+  isForced: boolean;
+  isSparse: boolean;
+  best: { question: string; gain: Html };
+  cuts: Cut[];
+  ends: number[];
+  endNames: string[];
+  spots: [row: number, class_: number, value: number, height: number][];
+}
+
+/** What a refresh keeps. */
+interface Bookmark {
+  step: string;
+  row: number | null;
+  why: string | null;
+}
+
+/** A host with no server has neither `ask` nor `act`. */
+interface Host {
+  plotly(): Promise<Plotter>;
+  ask?(keys: string[]): void;
+  act?(action: Json): void;
+  moved?(bookmark: Bookmark): void;
+  note?: Html;
+  hidesResults: boolean;
+}
+
+interface Plotter {
+  react(holder: HTMLElement, traces: Json[], layout: Json, config: Json): unknown;
+  purge(holder: HTMLElement): void;
+}
+
+/** All that one picture is drawn from. */
+interface View {
+  manifest: Manifest;
+  scene: Scene;
+  step: Step;
+  picture: Picture;
+  position: number;
+  isGuessing: boolean;
+  beat: number | null;
+  followed: number | null;
+  /** The keys of the workings that were clicked, last on top. */
+  trail: string[];
+  why: string | null;
+  trial: { path: string; cut: Cut } | null;
+  /** A row or a cell that the table must show. */
+  shown: { row: number | null; column: number | null };
+  canAct: boolean;
+  moves: boolean;
+  em: number;
+  /** The pixels of height that the working may take from the pane above it. */
+  spare: number;
+  sizeOf(element: Element): Point;
+  /** Undefined while it is on its way; null if there is none. */
+  part<Part>(key: string): Part | null | undefined;
+  say(key: string, fields?: Record<string, string | number>): string;
+}
+
+/** A node as it stands now, in the tree's own pixels. */
+interface Box {
+  node: TreeNode;
+  kind: "question" | "tray" | "leaf";
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+  edge: Point[] | null;
+  counts: number[];
+  members: Member[];
+  facts: Html[];
+  /** The height of its tokens or dots. */
+  filled: number;
+  isTrial: boolean;
+}
+
+/** A token, or a run of dots that travel together. */
+interface Member extends Look {
+  key: string;
+  class: number;
+  row: number | null;
+  /** Each dot's share of a full one's rows. A token has none. */
+  dots: number[];
+  at: Point;
+}
+
+interface Window {
+  Plotly: Plotter;
+  gbdtLabHosts?: Record<string, Promise<{ mount(component: Component): () => void }>>;
+}
+
+/** What Streamlit hands to a component. */
+interface Component {
+  parentElement: HTMLElement;
+  data: any;
+  setStateValue(name: string, value: unknown): void;
+  setTriggerValue(name: string, value: unknown): void;
+}

@@ -1,0 +1,67 @@
+// "Why not one big tree?": each method on one sample, and under it where its samples disagree.
+import { all, button, escape, hit, one, setHtml } from "../shared/dom.js";
+import { keyHtml, Plot, rowDots, steps } from "./plot.js";
+
+export class RivalsView {
+  #sample = 0;
+  #draw = () => {};
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.root = root;
+    root.onclick = (event) => {
+      if (!hit(event, "[data-do=redraw]")) return;
+      this.#sample++;
+      this.#draw();
+    };
+  }
+
+  /** @param {RivalsScene} scene @param {PlaygroundDelivery} delivery */
+  receive(scene, { words }) {
+    const panes = scene.rivals.map(
+      ({
+        name,
+        about,
+        wobble,
+        error,
+      }) => `<section><h3>${escape(name)}</h3><p class="note">${escape(about)}</p>
+        <div class="plot fit"></div><div class="plot wobble"></div>
+        <p><b>${escape(wobble)}</b></p><p>${escape(error)}</p></section>`,
+    );
+    const keys = scene.keys.map((key) => `<span>${keyHtml(scene, key)}</span>`);
+    setHtml(
+      this.root,
+      `<header><h2>${escape(words.why)}</h2><p>${escape(scene.verdict)}</p></header>
+      <div class="timeline">${button("redraw", escape(words.redraw))}<b role="status"></b>
+        <div class="keys">${keys.join("")}</div></div>
+      <div class="panes">${panes.join("")}</div><p class="note">${escape(scene.caption)}</p>`,
+    );
+    const [fits, wobbles] = [".fit", ".wobble"].map((kind) =>
+      all(this.root, kind).map((each) => new Plot(each)),
+    );
+    scene.rivals.forEach(({ wobbleCells, wobbleDots, curves }, at) => {
+      const dots = rowDots(scene).map((dot, row) => ({
+        ...dot,
+        shade: scene.wobbleShade,
+        size: Math.sqrt(wobbleDots[row]),
+      }));
+      wobbles[at].dots(scene, dots);
+      wobbles[at].cells(scene, wobbleCells);
+      wobbles[at].lines(curves.map((curve) => steps(scene.edges[0], curve, "curve among")).join(""));
+    });
+    this.#draw = () => {
+      const sample = this.#sample % scene.drawn.length;
+      const dots = rowDots(scene).map((dot, at) => ({ ...dot, size: scene.drawn[sample][at] ? 0.75 : 0 }));
+      scene.rivals.forEach(({ cells, curves }, at) => {
+        fits[at].cells(scene, cells[sample] ?? []);
+        fits[at].lines(curves[sample] ? steps(scene.edges[0], curves[sample]) : "");
+        fits[at].dots(scene, dots);
+      });
+      const count = words.sample
+        .replace("{number}", `${sample + 1}`)
+        .replace("{count}", `${scene.drawn.length}`);
+      setHtml(one(this.root, ".timeline b"), escape(count));
+    };
+    this.#draw();
+  }
+}

@@ -1,0 +1,208 @@
+// Keeps the visitor's work in this browser, and their edits until the server has them. See `ui/keeping.py`.
+import { Store } from "./store.js";
+
+// These belong to one tab, so they are in its sessionStorage.
+const [TAB, OUTBOX, FORGOTTEN] = ["gbdt-lab-tab", "gbdt-lab-edits", "gbdt-lab-forgotten"];
+const PATIENCE_MS = 1500;
+const PLACE_MS = 400; // how long the stage must rest before its step is kept
+
+/** @param {string} key */
+function recalled(key) {
+  try {
+    return JSON.parse(sessionStorage.getItem(key) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+/** @param {string} key @param {unknown} value */
+function remember(key, value) {
+  try {
+    sessionStorage.setItem(key, JSON.stringify(value));
+  } catch {
+    // Without it a refresh takes the table from the address, and asks first if an edit is unanswered.
+  }
+}
+
+/** @implements {EditQueue} */
+class StorageSync {
+  /** @type {string[]} the columns whose cells the editor holds */
+  have = [];
+  /** Empty until the store has been read. The server has the same one once it has the browser's tables. */
+  visit = "";
+  #store = new Store();
+  #loaded = this.#store.load();
+  /** @type {{ serial: number, edits: Sent[] }} */
+  #outbox = recalled(OUTBOX) ?? { serial: 0, edits: [] };
+  #tab = recalled(TAB);
+  #wasForgotten = recalled(FORGOTTEN) === true;
+  /** @type {KeptIndex | undefined} */
+  #index;
+  /** @type {Record<string, string>} by hash */
+  #blobs = {};
+  /** @type {Component | undefined} */
+  #mail;
+  #channel = new BroadcastChannel(FORGOTTEN);
+  #answered = "";
+  /** the number of the last message, until the server has answered it */
+  #unanswered = 0;
+  #timer = 0;
+  #placeTimer = 0;
+  #toldCanKeep = true;
+  #wasOpen = false;
+  #isRestoring = false;
+  #isForgetting = false;
+
+  constructor() {
+    const app = /** @type {HTMLElement} */ (document.querySelector(".stApp"));
+    // Streamlit reconnects in silence. Asking at once finds a forgetful server before the reader's click does.
+    // A moment later, or the question could leave with the stage's, for a fragment that the server no longer has.
+    const ask = () => app.dataset.testConnectionState === "CONNECTED" && setTimeout(() => this.post(), 100);
+    new MutationObserver(ask).observe(app, { attributeFilter: ["data-test-connection-state"] });
+    addEventListener("beforeunload", (event) => this.#wouldLoseWork && this.askBeforeLeaving(event));
+    addEventListener("lab-bookmark", (event) => this.#keepPlace(/** @type {CustomEvent} */ (event).detail));
+    this.#channel.onmessage = ({ data }) => this.#startAfresh(data);
+    remember(FORGOTTEN, false);
+  }
+
+  get isWaiting() {
+    return !this.visit || this.edits.length > 0 || this.#unanswered > 0 || this.#store.isSaving;
+  }
+
+  get edits() {
+    return this.#outbox.edits;
+  }
+
+  get #wouldLoseWork() {
+    const isUnsaved =
+      this.#index?.hasWork && (this.#store.isSaving || this.#toldCanKeep !== this.#store.canKeep);
+    return this.edits.length > 0 || isUnsaved || this.#index?.isAtRisk;
+  }
+
+  /** @param {BeforeUnloadEvent} event */
+  askBeforeLeaving(event) {
+    if (this.#isForgetting) return;
+    event.preventDefault();
+    event.returnValue = true; // older browsers go by this alone
+  }
+
+  /** @param {Edit} edit @param {string} table */
+  send(edit, table) {
+    const sent = { ...edit, table, serial: ++this.#outbox.serial };
+    const isBusy = this.edits.length > 0 || this.#unanswered > 0;
+    this.edits.push(sent);
+    if (!this.#isForgetting) remember(OUTBOX, this.#outbox);
+    // One trip at a time, so that fast typing does not keep interrupting the run that answers it.
+    if (isBusy) this.#timer ||= setTimeout(() => this.post(), PATIENCE_MS);
+    else this.post();
+    return sent;
+  }
+
+  post() {
+    clearTimeout(this.#timer);
+    this.#timer = 0;
+    const state = document.querySelector(".stApp")?.getAttribute("data-test-connection-state");
+    if (state !== "CONNECTED" || !this.visit) return;
+    const { visit, edits, have } = this;
+    const records = [...this.#store.records.values()].sort((first, second) => first.savedAt - second.savedAt);
+    const restoring = this.#isRestoring && {
+      kept: { records, tab: this.#tab, wasForgotten: this.#wasForgotten },
+      applied: edits.length ? edits[0].serial - 1 : this.#outbox.serial,
+      search: location.search,
+      wasOpen: this.#wasOpen,
+    };
+    this.#mail?.setStateValue("message", {
+      visit,
+      edits,
+      have,
+      blobs: records.flatMap(({ hash }) => hash ?? []),
+      canKeep: (this.#toldCanKeep = this.#store.canKeep),
+      number: (this.#unanswered = Date.now()),
+      ...restoring,
+    });
+  }
+
+  /** @param {Component} component */
+  async receive(component) {
+    const { greeting, blobs, index } = component.data;
+    await this.#loaded;
+    if (this.#isForgetting) return;
+    if (greeting) return this.#greet(component, greeting);
+    [this.#blobs, this.#index] = [blobs ?? this.#blobs, index ?? this.#index];
+    this.#keep();
+  }
+
+  /** @param {Component} mail @param {{ visit: string, expects: boolean, forget: boolean }} greeting */
+  #greet(mail, { visit, expects, forget }) {
+    this.#mail = mail;
+    if (forget) return void this.#forget();
+    // A newcomer has nothing to give the server, and is spared the trip.
+    const isNewcomer = !this.#store.records.size && !this.edits.length && !this.#wasForgotten && !expects;
+    this.visit ||= isNewcomer ? visit : `${visit}-tab`;
+    if (visit === this.visit || visit === this.#answered) return this.#keep();
+    [this.#answered, this.#isRestoring, this.#index] = [visit, true, undefined];
+    this.post();
+  }
+
+  #keep() {
+    const [index, store] = [this.#index, this.#store];
+    if (index?.visit !== this.visit) return;
+    const next = this.#recordsOf(index);
+    // The server may count on a blob that this tab has dropped since its last message.
+    if (!next) return void (this.#timer ||= setTimeout(() => this.post(), 100));
+    const wasRestoring = this.#isRestoring;
+    [this.#wasOpen, this.#isRestoring, this.#wasForgotten] = [true, false, false];
+    store.save(next).then(() => store.canKeep !== this.#toldCanKeep && this.post());
+    this.#outbox.edits = this.edits.filter(({ serial }) => serial > index.applied);
+    remember(OUTBOX, this.#outbox);
+    remember(TAB, (this.#tab = index.tab));
+    if (index.answers === this.#unanswered) this.#unanswered = 0;
+    if (wasRestoring || (this.edits.length > 0 && !this.#unanswered)) this.post();
+  }
+
+  /** Null if a blob is missing. @param {KeptIndex} index */
+  #recordsOf({ records, unreadable }) {
+    const old = this.#store.records;
+    const held = new Map([...old.values()].map(({ hash, blob }) => [hash, blob]));
+    const next = new Map([...old].filter(([key]) => unreadable.includes(key)));
+    for (const [key, value, hash] of records) {
+      const blob = hash && (this.#blobs[hash] ?? held.get(hash));
+      if (hash && !blob) return null;
+      next.set(key, old.get(key) ?? { key, value, hash, blob: blob ?? null, savedAt: Date.now() });
+    }
+    return next;
+  }
+
+  /** The server hears of the stage's step only now and then, so the tab keeps it itself. @param {Bookmark} value */
+  #keepPlace(value) {
+    const id = this.#index?.onStage;
+    clearTimeout(this.#placeTimer);
+    this.#placeTimer = setTimeout(() => {
+      if (!id || id !== this.#index?.onStage || this.#isRestoring || this.#isForgetting) return;
+      const next = new Map([...this.#store.records].filter(([key]) => !key.startsWith(`place/${id}/`)));
+      const key = `place/${id}/${Date.now()}`;
+      this.#store.save(next.set(key, { key, value, hash: null, blob: null, savedAt: Date.now() }));
+    }, PLACE_MS);
+  }
+
+  /** The other tabs start afresh too, or they would show the tables and keep them again. */
+  async #forget() {
+    this.#isForgetting = true;
+    const isForgotten = await this.#store.clear();
+    this.#channel.postMessage(isForgotten);
+    this.#startAfresh(isForgotten);
+  }
+
+  /** @param {boolean} isForgotten */
+  #startAfresh(isForgotten) {
+    this.#isForgetting = true;
+    for (const key of [TAB, OUTBOX]) remember(key, null);
+    remember(FORGOTTEN, isForgotten);
+    location.replace(`${location.pathname}?lang=${document.documentElement.lang}`);
+  }
+}
+
+/** @param {Component} component */
+export default function (component) {
+  (window.gbdtLabStorage ??= new StorageSync()).receive(component);
+}
