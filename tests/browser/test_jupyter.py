@@ -14,8 +14,9 @@ from tests.browser.driver import ROOT, Stage, free_port, wait_until_up
 
 CODE = """from gbdt_app import explain
 from gbdt_app.project.examples import example
+from tests.frames import frame_of
 article = example("article")
-explain(article.table.frame, article.target, article.settings, lang="{}")"""
+explain(frame_of(article.table), article.target, article.settings, lang="{}")"""
 OFFLINE = {
     "LabApp": {"news_url": None, "extension_manager": "readonly", "expose_app_in_browser": True}
     | {"check_for_updates_class": "jupyterlab.NeverCheckForUpdate"},

@@ -223,7 +223,10 @@ def test_a_bug_in_a_part_is_not_taken_for_a_part_of_another_model(monkeypatch, e
 def test_every_model_answers_the_keys_of_every_other():
     models, keys, random = [*map(scenes_of, PROJECTS)], set(), np.random.RandomState(0)
     for scenes in models:
-        parts = bundle(Scenes(scenes.lesson, Playlist((1, min(2, scenes.lesson.outline.round_count)))), True)
+        parts = bundle(
+            Scenes(scenes.lesson, Playlist((1, min(2, scenes.lesson.outline.round_count))), drawing.layout),
+            True,
+        )
         assert None not in parts.values()
         by_kind = {re.split(":|/(?![a-z_]+:)", key)[0]: key for key in random.permutation([*parts]).tolist()}
         keys |= {*by_kind.values()}

@@ -113,8 +113,8 @@ def test_a_setting_that_did_not_act_is_not_blamed():
 def test_a_start_that_the_first_tree_does_not_confirm_is_called_an_estimate():
     model, x, y = case("lightgbm", "regression", True)
     own, other = (leaves_of(model, x[:count], y[:count])[0] for count in (300, 100))
-    assert "estimate" not in step_text(own.step(Place("start")))
-    assert "is an estimate" in step_text(other.step(Place("start")))
+    assert "estimate" not in step_text(section_of(own, Place("start")))
+    assert "is an estimate" in step_text(section_of(other, Place("start")))
     assert other.trace.start == pytest.approx([y.mean()])
 
 
