@@ -8,14 +8,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from gbdt_engine._arrays import Floats
-from gbdt_engine._contributions import contributions
-from gbdt_engine._dataset import label_text
+from gbdt_engine._data.dataset import label_text
+from gbdt_engine._data.frames import columns_of, prepare_frame, with_gaps_read
 from gbdt_engine._errors import InputError
-from gbdt_engine._frames import columns_of, prepare_frame, with_gaps_read
 from gbdt_engine._growth.criteria import Weighted
-from gbdt_engine._replay import TreeReplay
+from gbdt_engine._record.contributions import contributions
+from gbdt_engine._record.replay import TreeReplay
+from gbdt_engine._record.trace import Trace
 from gbdt_engine._settings import Label, Settings
-from gbdt_engine._trace import Trace
 from gbdt_engine._training import train
 from gbdt_engine._tree import leaf_letters
 

@@ -8,7 +8,7 @@ from hashlib import shake_128
 import numpy as np
 
 from gbdt_engine._arrays import Floats, Mask
-from gbdt_engine._dataset import Dataset
+from gbdt_engine._data.dataset import Dataset
 from gbdt_engine._errors import InputError
 from gbdt_engine._settings import Settings
 

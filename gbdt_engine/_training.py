@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from gbdt_engine._arrays import Indices, Mask
-from gbdt_engine._dataset import Dataset
+from gbdt_engine._data.dataset import Dataset
 from gbdt_engine._ensemble import Ensemble
 from gbdt_engine._errors import InputError
 from gbdt_engine._forced import ForcedSplit, forced_questions
@@ -15,10 +15,10 @@ from gbdt_engine._growth.grower import Grower
 from gbdt_engine._losses import LOSSES, Loss, Standing
 from gbdt_engine._methods import method_class
 from gbdt_engine._methods.method import Draw, Method
+from gbdt_engine._record.trace import Trace
 from gbdt_engine._sampling import drawn_columns, held_out_rows
 from gbdt_engine._settings import Settings, out_of_place
 from gbdt_engine._stopping import StopRules
-from gbdt_engine._trace import Trace
 from gbdt_engine._tree import Split
 
 

@@ -8,7 +8,6 @@ from importlib import import_module
 from typing import NamedTuple
 
 from gbdt_app.exports.request import ExportRequest
-from gbdt_app.lesson.maths.cache import caching_figures
 
 _PPTX = "application/vnd.openxmlformats-officedocument.presentationml.presentation"
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -42,6 +41,5 @@ def check_export(name: str, request: ExportRequest) -> None:
 
 
 def export(name: str, request: ExportRequest) -> bytes:
-    with caching_figures(len(request.project.table)):
-        content: bytes = import_module(f"{__name__}.{name}").write(request)
+    content: bytes = import_module(f"{__name__}.{name}").write(request)
     return content

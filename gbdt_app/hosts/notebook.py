@@ -17,7 +17,6 @@ from gbdt_app.exports.walkthrough import check_size
 from gbdt_app.importers.rows import as_frame
 from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.maths.cache import caching_figures
 from gbdt_app.locales import LANGUAGES, Translator, language_for, system_language
 from gbdt_engine import InputError, Settings, fit
 from gbdt_engine._inspect import Dataset, Floats
@@ -53,7 +52,7 @@ class Explanation:
 
     @cached_property
     def _page(self) -> str:
-        with _worded(self._lesson.t), caching_figures(self._lesson.rows.count):
+        with _worded(self._lesson.t):
             return slides.deck(self._lesson, self._rounds)
 
 

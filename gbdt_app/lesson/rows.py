@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gbdt_app.lesson.maths.cache import cached_in_export
 from gbdt_app.lesson.maths.missing import require
 from gbdt_engine._inspect import Floats, Indices, Trace
 
@@ -27,7 +26,6 @@ class Rows:
     def id(self, row: int) -> str:
         return str(self._data.row_numbers[row])
 
-    @cached_in_export
     def find(self, id: str) -> int:
         """Raises NotInModel if no row with a target has that number."""
         found = np.flatnonzero(self._data.row_numbers == int(id))

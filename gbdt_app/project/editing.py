@@ -10,8 +10,8 @@ from gbdt_app.project.roles import why_identifier
 from gbdt_app.project.targets import affirmed_class, guess_target
 from gbdt_app.tables import Column, Table, check_size
 from gbdt_app.tables.cells import as_text, clean
-from gbdt_app.tables.layout import unique_names
-from gbdt_app.tables.spelling import Spelling
+from gbdt_app.tables.files.layout import unique_names
+from gbdt_app.tables.notation.spelling import Spelling
 from gbdt_app.tables.values import filled
 from gbdt_engine import InputError, Settings
 from gbdt_engine._inspect import label_text

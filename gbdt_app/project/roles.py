@@ -8,7 +8,7 @@ import numpy as np
 
 from gbdt_app.tables import limits
 from gbdt_app.tables.cells import fold
-from gbdt_app.tables.layout import default_name, is_headerless
+from gbdt_app.tables.files.layout import default_name, is_headerless
 from gbdt_app.tables.table import Table
 from gbdt_app.tables.values import ValueArray, filled, is_blank, ranks
 from gbdt_engine._inspect import ArrayColumn, Indices, Note

@@ -9,7 +9,7 @@ import numpy as np
 from gbdt_app.project.roles import name_in_words, why_identifier
 from gbdt_app.tables import limits
 from gbdt_app.tables.cells import fold
-from gbdt_app.tables.layout import is_headerless
+from gbdt_app.tables.files.layout import is_headerless
 from gbdt_app.tables.table import Table
 from gbdt_app.tables.values import filled
 from gbdt_engine._inspect import LARGEST_TARGET

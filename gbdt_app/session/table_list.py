@@ -10,7 +10,7 @@ from gbdt_app.project.examples import EXAMPLES, example
 from gbdt_app.session import memory
 from gbdt_app.session.open_table import OpenTable
 from gbdt_app.tables.cells import clean, single_spaced
-from gbdt_app.tables.layout import unique_names
+from gbdt_app.tables.files.layout import unique_names
 from gbdt_engine import InputError
 
 MOST_TABLES = 20

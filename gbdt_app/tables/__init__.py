@@ -5,12 +5,12 @@ through `layout` to become named columns, and through `column` to get their kind
 """
 
 from gbdt_app.tables.column import Column
+from gbdt_app.tables.files.options import ENCODINGS, SEPARATORS, Reading, ReadOptions
+from gbdt_app.tables.files.reader import read_table
 from gbdt_app.tables.new_rows import NewRows, read_new_rows
-from gbdt_app.tables.numbers import parse_number
-from gbdt_app.tables.options import ENCODINGS, SEPARATORS, Reading, ReadOptions
-from gbdt_app.tables.reader import read_table
+from gbdt_app.tables.notation.numbers import parse_number
+from gbdt_app.tables.notation.spelling import BLANKS
 from gbdt_app.tables.size import check_size
-from gbdt_app.tables.spelling import BLANKS
 from gbdt_app.tables.table import Table
 from gbdt_app.tables.values import KINDS
 

@@ -12,10 +12,17 @@ from secrets import token_hex
 from typing import Any, NamedTuple
 
 from gbdt_app.tables.cells import Cell, as_text, excerpt, fold, narrow, single_spaced, unguard
-from gbdt_app.tables.dates import THIS_ERA, date_from_number, last_year, order_evidence, read_date, short_year
-from gbdt_app.tables.numbers import decimal_evidence, parse_number, read_number, unit_of
-from gbdt_app.tables.spelling import Evidence
-from gbdt_app.tables.times import counts_minutes, has_two_readings, read_time, time_text
+from gbdt_app.tables.notation.dates import (
+    THIS_ERA,
+    date_from_number,
+    last_year,
+    order_evidence,
+    read_date,
+    short_year,
+)
+from gbdt_app.tables.notation.numbers import decimal_evidence, parse_number, read_number, unit_of
+from gbdt_app.tables.notation.spelling import Evidence
+from gbdt_app.tables.notation.times import counts_minutes, has_two_readings, read_time, time_text
 from gbdt_app.tables.values import ValueArray, array_of, cells_of
 from gbdt_engine._inspect import Kind, Note
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from gbdt_app import progress
 from gbdt_app.tables.cells import blank_spellings
 from gbdt_app.tables.column import Column, Read
-from gbdt_app.tables.spelling import Convention, Spelling, first_doubt
+from gbdt_app.tables.notation.spelling import Convention, Spelling, first_doubt
 from gbdt_engine._inspect import Note
 
 

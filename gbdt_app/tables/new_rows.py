@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gbdt_app.tables.cells import Cell, as_text, blank_spellings, clean, excerpt, fold, single_spaced, unguard
-from gbdt_app.tables.grid import CellGrid, Row
-from gbdt_app.tables.header import is_value
-from gbdt_app.tables.layout import default_name, is_headerless, lay_out
+from gbdt_app.tables.files.grid import CellGrid, Row
+from gbdt_app.tables.files.header import is_value
+from gbdt_app.tables.files.layout import default_name, is_headerless, lay_out
+from gbdt_app.tables.files.options import GUESS, ReadOptions
+from gbdt_app.tables.files.reader import read_grid, reading_of, spelling_of
 from gbdt_app.tables.new_values import column_like, on_the_tables_scale
-from gbdt_app.tables.numbers import parse_number
-from gbdt_app.tables.options import GUESS, ReadOptions
-from gbdt_app.tables.reader import read_grid, reading_of, spelling_of
+from gbdt_app.tables.notation.numbers import parse_number
 from gbdt_app.tables.table import Table
 from gbdt_app.tables.values import ValueArray, array_of
 from gbdt_engine import InputError

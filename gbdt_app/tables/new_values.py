@@ -10,10 +10,10 @@ import numpy as np
 
 from gbdt_app.tables.cells import Cell, as_text, excerpt
 from gbdt_app.tables.column import Column, unit_in
-from gbdt_app.tables.dates import THIS_ERA
-from gbdt_app.tables.numbers import unit_of
+from gbdt_app.tables.notation.dates import THIS_ERA
+from gbdt_app.tables.notation.numbers import unit_of
+from gbdt_app.tables.notation.times import counts_minutes, has_two_readings
 from gbdt_app.tables.table import Table
-from gbdt_app.tables.times import counts_minutes, has_two_readings
 from gbdt_app.tables.values import ValueArray, filled
 from gbdt_engine._inspect import Note
 

@@ -13,8 +13,8 @@ import numpy as np
 from gbdt_app.tables.cells import Cell, blank_spellings
 from gbdt_app.tables.column import Column
 from gbdt_app.tables.columns import Typed, type_columns
-from gbdt_app.tables.spelling import PLAIN, Spelling
-from gbdt_app.tables.times import has_two_readings, read_time
+from gbdt_app.tables.notation.spelling import PLAIN, Spelling
+from gbdt_app.tables.notation.times import has_two_readings, read_time
 from gbdt_app.tables.values import (
     ValueArray,
     are_equal,

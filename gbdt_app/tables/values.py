@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gbdt_app.tables.cells import Cell
-from gbdt_app.tables.times import time_text
+from gbdt_app.tables.notation.times import time_text
 from gbdt_engine._inspect import Floats, Kind, Mask, kind_of
 
 ValueArray = NDArray[Any]  # its dtype is one of `DTYPES`

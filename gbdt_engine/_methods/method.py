@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import ClassVar, NamedTuple
 
 from gbdt_engine._arrays import Floats, Indices, Mask
-from gbdt_engine._dataset import Dataset
+from gbdt_engine._data.dataset import Dataset
 from gbdt_engine._ensemble import Scoring
 from gbdt_engine._growth.criteria import Criterion
 from gbdt_engine._growth.search import fastest_search

@@ -24,7 +24,7 @@ from gbdt_app.project import costs, editing, storage
 from gbdt_app.project.examples import example
 from gbdt_app.session.actions import edits
 from gbdt_app.session.open_table import OpenTable, Upload
-from gbdt_app.tables.options import GUESS
+from gbdt_app.tables.files.options import GUESS
 from gbdt_engine import InputError
 from tests.app.test_pages import delivery, start, text_of, visiting
 from tests.frames import frame_of

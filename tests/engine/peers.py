@@ -13,7 +13,7 @@ from sklearn import datasets
 
 from gbdt_engine._forced import ForcedSplit, forced_questions
 from gbdt_engine._growth.grower import Grower
-from gbdt_engine._replay import TreeReplay
+from gbdt_engine._record.replay import TreeReplay
 from gbdt_engine._tree import Tree
 from tests.engine import support
 from tests.engine.support import train

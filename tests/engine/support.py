@@ -6,13 +6,13 @@ import pandas as pd
 
 from gbdt_app.lesson.advice import diagnose
 from gbdt_engine import Settings, _training
-from gbdt_engine._frames import columns_of
+from gbdt_engine._data.frames import columns_of
 from gbdt_engine._growth.search import fastest_search
 from gbdt_engine._growth.search.plain import PlainGroup
 from gbdt_engine._growth.search.sorted import SortedTable
 from gbdt_engine._growth.search.tallied import TalliedTable
 from gbdt_engine._inspect_pandas import prepare_frame
-from gbdt_engine._replay import TreeReplay
+from gbdt_engine._record.replay import TreeReplay
 
 ARTICLE = pd.DataFrame(
     {

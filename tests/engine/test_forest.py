@@ -5,8 +5,8 @@ from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 from gbdt_engine import InputError, Settings, fit
 from gbdt_engine._methods import forest
-from gbdt_engine._out_of_bag import out_of_bag
-from gbdt_engine._replay import TreeReplay
+from gbdt_engine._record.out_of_bag import out_of_bag
+from gbdt_engine._record.replay import TreeReplay
 from tests.engine.support import ARTICLE, questions, train
 
 

@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gbdt_app.lesson.advice import diagnose
-from gbdt_engine._frames import columns_of
+from gbdt_engine._data.frames import columns_of
 from gbdt_engine._growth.search.group import halfway
 from gbdt_engine._losses import LOSSES
-from gbdt_engine._replay import TreeReplay
+from gbdt_engine._record.replay import TreeReplay
 from tests.engine.naive import NaiveGrower
 from tests.engine.strategies import any_loss, problems, seeded
 from tests.engine.support import ONE_TREE, SEARCHES, splits, train

@@ -3,7 +3,7 @@
 import pytest
 
 from gbdt_engine import Settings, fit
-from gbdt_engine._replay import TreeReplay
+from gbdt_engine._record.replay import TreeReplay
 from tests.engine.support import ARTICLE, ARTICLE_SETTINGS, VIEWER, leaves, questions, splits, train
 
 DOSAGE_SETTINGS = {"method": "xgboost", "base_prediction": 0.5, "learning_rate": 0.3, "max_depth": 2}

@@ -5,7 +5,7 @@ from decimal import ROUND_HALF_UP, Decimal
 import numpy as np
 import pytest
 
-from gbdt_engine._replay import TreeReplay
+from gbdt_engine._record.replay import TreeReplay
 from gbdt_engine._rounding import round_by_hand
 from tests.engine.support import ARTICLE, ARTICLE_SETTINGS, leaves, splits, train
 

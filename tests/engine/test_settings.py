@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from gbdt_engine import InputError, Settings
-from gbdt_engine._replay import TreeReplay
+from gbdt_engine._record.replay import TreeReplay
 from tests.engine.support import (
     ARTICLE,
     ARTICLE_SETTINGS,

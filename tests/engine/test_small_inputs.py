@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from gbdt_engine import InputError, Settings, fit
+from gbdt_engine._data.frames import columns_of
 from gbdt_engine._errors import Note
-from gbdt_engine._frames import columns_of
 from tests.engine.support import leaves, notes, questions, scores_of, splits, train
 
 OVERSHOOTING = {"x": [1] * 28 + [2, 2], "y": [0] * 29 + [1]}

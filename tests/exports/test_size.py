@@ -4,7 +4,6 @@ import gzip
 import io
 import json
 import re
-import weakref
 import zipfile
 from base64 import b64decode
 from functools import cache
@@ -20,16 +19,11 @@ from gbdt_app import progress
 from gbdt_app.exports import EXPORTS, export
 from gbdt_app.exports.request import ExportRequest
 from gbdt_app.exports.workbook.plan import USUAL_ROW_STEPS, Plan
-from gbdt_app.lesson.maths.cache import caching_figures
 from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_app.project.examples import example
-from gbdt_app.render import drawing
-from gbdt_app.render.scenes import Scenes
-from gbdt_app.render.scenes.bundle import FEW_FIGURES, bundle
-from gbdt_app.render.scenes.manifest import Playlist
+from gbdt_app.render.scenes.bundle import FEW_FIGURES
 from gbdt_app.tables import Table
-from tests.samples import lesson_of, samples
 
 EN = Translator()
 
@@ -101,32 +95,6 @@ def test_default_slides_hold_the_nearest_figures_and_named_rounds_bring_more():
 
     brief, full = figures(""), figures("1-3, 100")
     assert len(full) > 2 * FEW_FIGURES and brief == full[:FEW_FIGURES]
-
-
-@pytest.mark.parametrize("name", samples())
-def test_remembering_changes_no_part_of_the_slides(name):
-    def parts():
-        return json.dumps(bundle(Scenes(lesson_of(name), Playlist((1,)), drawing.layout), is_brief=True))
-
-    afresh = parts()
-    with caching_figures(1):
-        assert parts() == afresh
-
-
-def test_a_figure_is_remembered_only_while_a_file_is_written():
-    figures = lesson_of("article").figures
-    with caching_figures(6):
-        kept = weakref.ref(figures.node(1, 0, 0).residual_sum)
-        assert figures.node(1, 0, 0).residual_sum is kept()
-    assert kept() is None
-
-
-def test_a_long_table_has_fewer_things_remembered():
-    figures = lesson_of("article").figures
-    with caching_figures(4_000_000):
-        first, *_, last = (weakref.ref(figures.row(row)) for row in range(6))
-        assert first() is None
-        assert last() is not None
 
 
 def test_every_shape_of_a_slide_has_its_own_id():

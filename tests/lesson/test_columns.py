@@ -14,7 +14,8 @@ from gbdt_app.lesson.views.contributions import Contributions
 from gbdt_app.lesson.views.dependence import dependence
 from gbdt_app.project import Project
 from gbdt_app.tables import Table
-from gbdt_engine import Settings, _contributions
+from gbdt_engine import Settings
+from gbdt_engine._record import contributions
 from tests.lesson.calculator import links_checked
 from tests.samples import ARTICLE, flat, lesson_of, samples
 
@@ -65,6 +66,6 @@ def test_partial_dependence_steps_at_the_thresholds():
 
 def test_the_view_walks_each_tree_once():
     lesson = lesson_of("article")
-    with patch.object(_contributions, "_ways", wraps=_contributions._ways) as walks:
+    with patch.object(contributions, "_ways", wraps=contributions._ways) as walks:
         assert any(flat(lesson.chapter.whys["why_column"].build(lesson, Place("new", 2), None), Grid))
     assert walks.call_count == 2

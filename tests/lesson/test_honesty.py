@@ -23,6 +23,7 @@ from gbdt_app.render.plain import block_lines
 from gbdt_app.render.scenes import Scenes
 from gbdt_app.render.scenes.manifest import Playlist
 from gbdt_app.session.open_table import OpenTable
+from gbdt_app.session.table_list import name_of
 from gbdt_app.tables import ReadOptions, Table
 from gbdt_engine import Settings
 from tests.lesson.calculator import every_formula, links_checked
@@ -149,9 +150,9 @@ def test_a_class_that_is_a_number_goes_by_its_columns_name():
 
 def test_an_example_is_not_named_after_a_loss_that_it_no_longer_has():
     session = session_with(OpenTable(example("outlier"), origin="outlier"))
-    assert "absolute error" in session.name_of(session.table)
+    assert "absolute error" in name_of(session.table, session.t)
     act(session, "set_unchecked", loss="huber")
-    assert session.name_of(session.table) == "An outlier"
+    assert name_of(session.table, session.t) == "An outlier"
 
 
 def test_a_long_number_keeps_its_exponent_in_a_cell_on_any_page():

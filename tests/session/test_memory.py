@@ -14,7 +14,7 @@ from gbdt_app.project import editing
 from gbdt_app.project.opening import project_in
 from gbdt_app.session import memory, models, table_list
 from gbdt_app.session.open_table import OpenTable, Upload
-from gbdt_app.tables.options import GUESS
+from gbdt_app.tables.files.options import GUESS
 from gbdt_engine import InputError, Settings
 from tests.samples import ARTICLE
 from tests.sessions import session_with

@@ -107,7 +107,7 @@ def test_almost_tables(data, options):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_code_has_a_message(language):
-    source = "".join(path.read_text("utf-8") for path in Path(tables.__file__).parent.glob("*.py"))
+    source = "".join(path.read_text("utf-8") for path in Path(tables.__file__).parent.rglob("*.py"))
     messages = tomllib.loads((LOCALES / language / "tables.toml").read_text("utf-8"))
     assert set(re.findall(r'(?:InputError\(\s*|"refusal": )"(\w+)"', source)) == set(messages["error"])
     assert set(re.findall(r'(?:Note|_warn)\(\s*"(\w+)"', source)) <= set(messages["note"])

@@ -8,7 +8,7 @@ from gbdt_app.project import editing
 from gbdt_app.project.opening import column_notes, new_rows_from, project_from_reading
 from gbdt_app.project.targets import likely_targets
 from gbdt_app.tables import ReadOptions, read_table
-from gbdt_app.tables.times import read_time, time_text
+from gbdt_app.tables.notation.times import read_time, time_text
 from gbdt_engine import Settings
 from tests.frames import frame_of
 from tests.samples import lesson_of

@@ -9,7 +9,7 @@ from gbdt_app.exports.workbook.plan import Plan
 from gbdt_app.exports.workbook.table import TableSheet, as_stored
 from gbdt_app.locales import Translator
 from gbdt_app.tables.cells import as_text, excerpt
-from gbdt_app.tables.times import time_text
+from gbdt_app.tables.notation.times import time_text
 from gbdt_engine._inspect import Mask, Question, Tree, leaf_letters
 
 _DEEPEST_NESTING = 64  # Excel's limit; a tree of 64 leaves can need 63 IFs

@@ -22,7 +22,7 @@ from gbdt_app.project import Project, storage
 from gbdt_app.project.opening import column_named, column_notes, new_rows_from, project_from_reading
 from gbdt_app.render.plain import one_line
 from gbdt_app.tables import ReadOptions, read_table
-from gbdt_app.tables.decoding import decode
+from gbdt_app.tables.files.decoding import decode
 from gbdt_engine import InputError, Settings
 from gbdt_engine._inspect import Note
 

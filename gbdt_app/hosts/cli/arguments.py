@@ -9,7 +9,7 @@ from gbdt_app.exports import EXPORTS
 from gbdt_app.lesson.steps.extras import every_extra
 from gbdt_app.locales import LANGUAGES, Translator, language_for
 from gbdt_app.tables import KINDS, SEPARATORS, ReadOptions
-from gbdt_app.tables.spelling import DATE_ORDERS, DECIMAL_MARKS
+from gbdt_app.tables.notation.spelling import DATE_ORDERS, DECIMAL_MARKS
 from gbdt_engine import InputError
 from gbdt_engine._inspect import CHOICES, DEFAULTS, RANGES, Kind
 

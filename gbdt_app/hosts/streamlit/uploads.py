@@ -16,7 +16,7 @@ from gbdt_app.lesson.blocks import Text
 from gbdt_app.session.actions.files import REMEDIES
 from gbdt_app.session.state import Session
 from gbdt_app.tables import BLANKS, ENCODINGS, SEPARATORS, NewRows, Reading, ReadOptions
-from gbdt_app.tables.spelling import DATE_ORDERS, DECIMAL_MARKS
+from gbdt_app.tables.notation.spelling import DATE_ORDERS, DECIMAL_MARKS
 
 _NOT_SET = ""
 

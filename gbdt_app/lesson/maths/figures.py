@@ -16,7 +16,6 @@ from typing import ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
-from gbdt_app.lesson.maths.cache import cached_in_export
 from gbdt_app.lesson.maths.expressions import (
     Constant,
     Expression,
@@ -132,7 +131,6 @@ class Figures:
         symbol = _SYMBOLS.get(name, "")
         return Figure(FigureId("setting", subject=name), symbol, getattr(self.trace.settings, name), given)
 
-    @cached_in_export
     def row(self, row: int) -> RowFigures:
         return RowFigures(self, self.trace.data.values[:, row : row + 1], row)
 
@@ -143,7 +141,6 @@ class Figures:
         """Those that a step of this round marks as wrong."""
         return np.zeros_like(self.trace.held_out)
 
-    @cached_in_export
     def node(self, number: int, k: int, node: int) -> NodeFigures:
         return NodeFigures(self, number, k, node)
 
@@ -181,7 +178,6 @@ class Figures:
             id, "Σy", rows, self.trace.data.observed[rows, k], lambda row: self.row(row).observed(k)
         )
 
-    @cached_in_export
     def start(self, k: int) -> Figure:
         def derive() -> Expression:
             if self.trace.settings.base_prediction is None:
@@ -246,18 +242,15 @@ class RowFigures:
     def scores(self, done: int) -> Floats:
         return np.asarray(self._new_scores[done] if self.row is None else self._trace.scores[done][self.row])
 
-    @cached_in_export
     def leaf(self, number: int, k: int) -> NodeFigures:
         tree = self._trace.rounds[number - 1][self._trace.tree_of(k)]
         return self.figures.node(number, k, int(route(tree.splits, self.values)[0]))
 
-    @cached_in_export
     def observed(self, k: int) -> Figure:
         """The target's cell. For a class, 1 if the cell holds it and else 0."""
         value = float(self._trace.data.observed[self.row, k])
         return Figure(FigureId("observed", 0, k, self.id), "y", value, given)
 
-    @cached_in_export
     def score(self, done: int, k: int) -> Figure:
         def derive() -> Expression:
             if done == 0:
@@ -284,7 +277,6 @@ class RowFigures:
     def all_scores(self, done: int) -> list[Figure]:
         return [self.score(done, k) for k in range(len(self._trace.start))]
 
-    @cached_in_export
     def prediction(self, done: int, k: int) -> Figure:
         """Where the loss has no link, this is the score."""
         if not self._formulas.has_link:
@@ -297,7 +289,6 @@ class RowFigures:
             lambda: self.figures.rounded(self._formulas.link(self.all_scores(done), k)),
         )
 
-    @cached_in_export
     def residual(self, done: int, k: int) -> Figure:
         return Figure(
             FigureId("residual", done, k, self.id),
@@ -316,7 +307,6 @@ class RowFigures:
             id, "d", value, self.figures.digits.unrounded, lambda: self.observed(k) - self.prediction(done, k)
         )
 
-    @cached_in_export
     def hessian(self, done: int, k: int) -> Expression | None:
         """None where it is 1 for every row."""
         hessian = self._formulas.hessian(self, done, k)
@@ -377,12 +367,10 @@ class NodeFigures:
         question, is_yes = self.answer
         return np.compress(question.answers(self.figures.trace.data.values)[rows] == is_yes, rows)
 
-    @cached_in_export
     def sides(self, question: Question) -> tuple[Self, Self]:
         return replace(self, answer=(question, True)), replace(self, answer=(question, False))
 
     @property
-    @cached_in_export
     def search(self) -> PlainGroup:
         """Every question that it could have asked."""
         return self._replay.search(self.node)
@@ -429,12 +417,10 @@ class NodeFigures:
         return self.residual(row) if self.figures.formulas.takes_newton_step else self.gap(row)
 
     @property
-    @cached_in_export
     def size(self) -> Figure:
         return self.figures.count(self.id("size"), self.rows)
 
     @property
-    @cached_in_export
     def residual_sum(self) -> Figure:
         residuals = self._replay.residuals[self.rows]
         return self.figures.total(self.id("residual_sum"), "Σr", self.rows, residuals, self.residual)
@@ -447,7 +433,6 @@ class NodeFigures:
         return Figure(self.id("mean_residual"), "r̄", float(residuals.mean()), write, derive)
 
     @property
-    @cached_in_export
     def hessian_sum(self) -> Figure:
         def term(row: int) -> Expression:
             return self.figures.row(row).hessian(self.number - 1, self.k) or _ONE
@@ -473,7 +458,6 @@ class NodeFigures:
         return self.residual_sum / self.denominator
 
     @property
-    @cached_in_export
     def output(self) -> Figure:
         own, write = self.tree.outputs[self.node], self.figures.digits.rounded
         value = float(own[self.k] if own.ndim else own)
@@ -495,7 +479,6 @@ class NodeFigures:
         return self.figures.rounded(value)
 
     @property
-    @cached_in_export
     def similarity(self) -> Figure:
         total = self.residual_sum
         expression = apply("square", total) / self.figures.penalised(self.cover)
@@ -506,7 +489,6 @@ class NodeFigures:
     def gain_id(self, question: Question) -> FigureId:
         return self.id("gain", *question)
 
-    @cached_in_export
     def gain(self, question: Question) -> Figure:
         criterion = self._replay.criterion
         value = criterion.gain(self.rows, question.answers(self.figures.trace.data.values)[self.rows])

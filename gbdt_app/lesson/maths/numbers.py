@@ -12,7 +12,7 @@ from typing import Self
 
 import numpy as np
 
-from gbdt_app.tables.times import time_text
+from gbdt_app.tables.notation.times import time_text
 from gbdt_engine._inspect import Floats, Kind, Question, round_by_hand
 
 _FLOAT_NOISE = 1e-13

@@ -5,7 +5,6 @@ from dataclasses import replace
 from gbdt_app.lesson.blocks import Answer, Block, Formula, Part, Sentence, Tally, Text
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.maths.arithmetic import core, stated_parts
-from gbdt_app.lesson.maths.cache import cached_in_export
 from gbdt_app.lesson.maths.expressions import (
     Expression,
     Figure,
@@ -103,7 +102,6 @@ def _name(lesson: Lesson, figure: Figure) -> Parts:
     return heading
 
 
-@cached_in_export
 def _group_name(lesson: Lesson, node: NodeFigures) -> str:
     if node.answer is not None:
         rule = [*lesson.rules.rule(node.tree, node.node), lesson.rules.full_condition(*node.answer)]
@@ -188,7 +186,6 @@ def _terms(lesson: Lesson, figure: Figure, total: Total, listed: int) -> list[Bl
     ]
 
 
-@cached_in_export
 def _term_parts(term: Expression) -> Parts:
     return in_figures(apply("tight", term))
 

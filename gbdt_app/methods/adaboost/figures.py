@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.maths.cache import cached_in_export
 from gbdt_app.lesson.maths.expressions import Constant, Expression, Figure, FigureId, added, apply, checked
 from gbdt_app.lesson.maths.figures import OF_FIT, FigureKind, Figures, LossExpressions
 from gbdt_app.lesson.maths.missing import NotInModel
@@ -22,7 +21,6 @@ class VotingRow(WeightedRow):
     def leaf(self, number: int, k: int) -> "VotingNode":
         return self.figures.node(number, k, super().leaf(number, k).node)
 
-    @cached_in_export
     def weight(self, done: int, k: int = 0) -> Figure:
         figures, row = self.figures, self.row
         assert row is not None
@@ -82,11 +80,9 @@ class AdaBoostFigures(Figures):
         self.kinds = weighted_kinds(trace) | dict.fromkeys(["error", "right_weight", "normaliser"], OF_FIT)
         self.kinds |= {"say": FigureKind("fit", shows_letters=True), "wrong_weight": FigureKind("question")}
 
-    @cached_in_export
     def row(self, row: int) -> VotingRow:
         return VotingRow(self, self.trace.data.values[:, row : row + 1], row)
 
-    @cached_in_export
     def node(self, number: int, k: int, node: int) -> VotingNode:
         return VotingNode(self, number, k, node)
 

@@ -7,7 +7,6 @@ from itertools import islice
 import numpy as np
 
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.maths.cache import cached_in_export
 from gbdt_app.lesson.maths.expressions import Expression, Figure, FigureId, Total, added, apply
 from gbdt_app.lesson.maths.figures import OF_FIT, OF_ROW, FigureKind, Figures, LossExpressions
 from gbdt_app.lesson.maths.missing import NotInModel, require
@@ -101,14 +100,12 @@ class ForestFigures(Figures):
             ["tree_sum", "oob"], FigureKind("row", is_per_output=True)
         )
 
-    @cached_in_export
     def row(self, row: int) -> ForestRow:
         return ForestRow(self, self.trace.data.values[:, row : row + 1], row)
 
     def new_row(self, values: Floats) -> ForestRow:
         return ForestRow(self, values)
 
-    @cached_in_export
     def node(self, number: int, k: int, node: int) -> ForestNode:
         return ForestNode(self, number, k, node)
 

@@ -4,7 +4,6 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from gbdt_app.lesson.maths.cache import cached_in_export
 from gbdt_app.lesson.maths.expressions import Constant, Expression, Figure, FigureId, apply
 from gbdt_app.lesson.maths.figures import OF_NODE, Figures, LossExpressions, NodeFigures
 from gbdt_app.lesson.maths.missing import NotInModel
@@ -98,7 +97,6 @@ class LibraryFigures(Figures):
         assert isinstance(self.trace.method, LibraryMethod)
         return self.trace.method
 
-    @cached_in_export
     def node(self, number: int, k: int, node: int) -> LibraryNode:
         return LibraryNode(self, number, k, node)
 

@@ -9,7 +9,6 @@ from typing import Self
 
 import numpy as np
 
-from gbdt_app.lesson.maths.cache import cached_in_export
 from gbdt_app.lesson.maths.expressions import Constant, Expression, Figure, FigureId, Total, apply, checked
 from gbdt_app.lesson.maths.figures import OF_NODE, OF_ROW, SHARED_KINDS, FigureKind, NodeFigures, RowFigures
 from gbdt_app.lesson.maths.numbers import short
@@ -66,11 +65,9 @@ class WeightedNode(NodeFigures):
         return self.figures.total(id, symbol, rows, self.weights[rows], self.weight)
 
     @property
-    @cached_in_export
     def weight_sum(self) -> Figure:
         return self.weight_of(self.id("weight_sum"), "W", self.rows)
 
-    @cached_in_export
     def class_weight(self, place: int) -> Figure:
         data = self.figures.trace.data
         id, symbol = (
@@ -85,7 +82,6 @@ class WeightedNode(NodeFigures):
         return [*map(self.class_weight, np.unique(self.figures.trace.data.class_of_row[self.rows]).tolist())]
 
     @property
-    @cached_in_export
     def gini(self) -> Figure:
         total, parts = self.weight_sum, self.class_weights
         shares = safe_ratio(np.array([part.value for part in parts]), np.array(total.value))

@@ -1,6 +1,5 @@
 """XGBoost's figures: a row covers its hessian, and λ is added to every denominator."""
 
-from gbdt_app.lesson.maths.cache import cached_in_export
 from gbdt_app.lesson.maths.expressions import Constant, Expression, Figure
 from gbdt_app.lesson.maths.figures import Figures, NodeFigures
 from gbdt_app.lesson.maths.numbers import given
@@ -16,7 +15,6 @@ class XGBoostNode(NodeFigures):
 
 
 class XGBoostFigures(Figures):
-    @cached_in_export
     def node(self, number: int, k: int, node: int) -> XGBoostNode:
         return XGBoostNode(self, number, k, node)
 

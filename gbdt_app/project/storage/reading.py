@@ -10,8 +10,8 @@ from gbdt_app.project.examples import example
 from gbdt_app.project.storage.schema import DEFAULT_SETTINGS
 from gbdt_app.tables.cells import excerpt
 from gbdt_app.tables.column import Column
+from gbdt_app.tables.notation.spelling import BLANKS, Spelling
 from gbdt_app.tables.size import check_size
-from gbdt_app.tables.spelling import BLANKS, Spelling
 from gbdt_app.tables.table import Table
 from gbdt_app.tables.values import ValueArray, array_of, cells_of
 from gbdt_engine import InputError, Settings

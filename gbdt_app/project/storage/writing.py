@@ -7,7 +7,7 @@ from typing import Any
 from gbdt_app.project import Project
 from gbdt_app.project.storage.schema import DEFAULT_SETTINGS
 from gbdt_app.tables.cells import as_text
-from gbdt_app.tables.spelling import PLAIN
+from gbdt_app.tables.notation.spelling import PLAIN
 from gbdt_app.tables.table import Table
 from gbdt_app.tables.values import cells_of, values_of
 from gbdt_engine import InputError, Settings

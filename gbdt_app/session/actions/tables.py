@@ -8,7 +8,7 @@ from gbdt_app.session.open_table import OpenTable
 from gbdt_app.session.state import Session
 from gbdt_app.session.table_list import MOST_REMOVED
 from gbdt_app.tables.new_values import column_like
-from gbdt_app.tables.times import read_time
+from gbdt_app.tables.notation.times import read_time
 from gbdt_engine import InputError
 
 

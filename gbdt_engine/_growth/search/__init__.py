@@ -8,7 +8,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from gbdt_engine._dataset import Dataset
+from gbdt_engine._data.dataset import Dataset
 from gbdt_engine._growth.criteria import Criterion
 from gbdt_engine._growth.search.group import Group
 from gbdt_engine._growth.search.sorted import SortedTable

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gbdt_engine._arrays import Floats, Indices, Mask
-from gbdt_engine._dataset import Dataset
+from gbdt_engine._data.dataset import Dataset
 from gbdt_engine._growth.criteria import NOT_ALLOWED, Criterion
 from gbdt_engine._growth.search.group import Candidate, Group, halfway
 from gbdt_engine._settings import Settings

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gbdt_engine._arrays import Floats, Indices, Integers, Mask
-from gbdt_engine._dataset import Dataset
+from gbdt_engine._data.dataset import Dataset
 from gbdt_engine._growth.criteria import NOT_ALLOWED, Criterion
 from gbdt_engine._growth.search.fast import SPARE_SUMS, Targets, balances_of, classic_gains, counted_gains
 from gbdt_engine._growth.search.group import Candidate, Group, halfway, tie_order

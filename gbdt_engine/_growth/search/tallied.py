@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gbdt_engine._arrays import Indices, Integers, Mask
-from gbdt_engine._dataset import Dataset
+from gbdt_engine._data.dataset import Dataset
 from gbdt_engine._growth.criteria import NOT_ALLOWED, Criterion
 from gbdt_engine._growth.search.fast import SMALL_NODE, Targets, balances_of, classic_gains, small_balances_of
 from gbdt_engine._growth.search.group import Group, halfway

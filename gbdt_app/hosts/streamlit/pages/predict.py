@@ -24,7 +24,7 @@ from gbdt_app.session.actions.files import LAYOUT, REMEDIES, SPELLING
 from gbdt_app.session.host import Job
 from gbdt_app.session.state import Session
 from gbdt_app.tables import ReadOptions, Table
-from gbdt_app.tables.times import time_text
+from gbdt_app.tables.notation.times import time_text
 from gbdt_engine import InputError
 
 _PREVIEW_ROWS = 200

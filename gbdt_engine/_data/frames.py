@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from gbdt_engine._arrays import Floats, Indices
-from gbdt_engine._columns import InputColumn, Kind
-from gbdt_engine._dataset import Dataset, prepare
+from gbdt_engine._data.columns import InputColumn, Kind
+from gbdt_engine._data.dataset import Dataset, prepare
 from gbdt_engine._errors import InputError, describe
 from gbdt_engine._settings import Settings
 

@@ -8,10 +8,10 @@ from statistics import median_high
 from gbdt_app.tables import limits
 from gbdt_app.tables.cells import Cell, as_text, fold
 from gbdt_app.tables.column import is_placeholder
-from gbdt_app.tables.dates import read_date
-from gbdt_app.tables.grid import Row
-from gbdt_app.tables.numbers import parse_number
-from gbdt_app.tables.times import read_time
+from gbdt_app.tables.files.grid import Row
+from gbdt_app.tables.notation.dates import read_date
+from gbdt_app.tables.notation.numbers import parse_number
+from gbdt_app.tables.notation.times import read_time
 
 _SAMPLE_ROWS = 100
 _MOST_TITLE_ROWS = 30

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gbdt_app.tables.spelling import DATE_ORDERS, DECIMAL_MARKS
+from gbdt_app.tables.notation.spelling import DATE_ORDERS, DECIMAL_MARKS
 from gbdt_app.tables.table import Table
 from gbdt_app.tables.values import KINDS
 from gbdt_engine import InputError

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from gbdt_engine._arrays import Floats
-from gbdt_engine._columns import InputColumn, Kind
+from gbdt_engine._data.columns import InputColumn, Kind
 
 UNSEEN = -1.0  # the code of a category that the table never had
 

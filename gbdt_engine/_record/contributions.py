@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gbdt_engine._arrays import Floats, Indices, Mask
-from gbdt_engine._trace import Trace
+from gbdt_engine._record.trace import Trace
 from gbdt_engine._tree import Tree, children_of
 
 _CELLS_AT_ONCE = 2**18

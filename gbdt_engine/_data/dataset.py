@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from gbdt_engine._arrays import Floats, Indices
-from gbdt_engine._columns import InputColumn
+from gbdt_engine._data.columns import InputColumn
+from gbdt_engine._data.features import Feature
+from gbdt_engine._data.tasks import ManyClasses, Regression, Task, TwoClasses
 from gbdt_engine._errors import InputError
-from gbdt_engine._features import Feature
 from gbdt_engine._settings import LARGEST_TARGET, Label, Settings
-from gbdt_engine._tasks import ManyClasses, Regression, Task, TwoClasses
 
 Columns = Mapping[Any, InputColumn]  # by name
 _YES_LIKE = {"yes", "true", "1", "是"}

@@ -6,16 +6,16 @@ from pathlib import PurePath
 
 from gbdt_app.tables.cells import Cell, as_text, blank_spellings, excerpt
 from gbdt_app.tables.column import Column
-from gbdt_app.tables.declared import with_orange_header
-from gbdt_app.tables.delimited import read_text
-from gbdt_app.tables.grid import CellGrid
-from gbdt_app.tables.header import Profile
-from gbdt_app.tables.layout import TableLayout, lay_out
-from gbdt_app.tables.options import GUESS, Reading, ReadOptions, check_options
+from gbdt_app.tables.files.declared import with_orange_header
+from gbdt_app.tables.files.delimited import read_text
+from gbdt_app.tables.files.grid import CellGrid
+from gbdt_app.tables.files.header import Profile
+from gbdt_app.tables.files.layout import TableLayout, lay_out
+from gbdt_app.tables.files.options import GUESS, Reading, ReadOptions, check_options
+from gbdt_app.tables.files.workbook import read_workbook
+from gbdt_app.tables.notation.spelling import BLANKS, Spelling
 from gbdt_app.tables.size import check_bytes
-from gbdt_app.tables.spelling import BLANKS, Spelling
 from gbdt_app.tables.table import Table
-from gbdt_app.tables.workbook import read_workbook
 from gbdt_engine import InputError
 from gbdt_engine._inspect import Note
 

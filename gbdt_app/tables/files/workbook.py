@@ -15,10 +15,10 @@ from typing import Any
 
 from gbdt_app.tables import limits
 from gbdt_app.tables.cells import Cell, as_text, clean
-from gbdt_app.tables.grid import CellGrid, collect_rows
-from gbdt_app.tables.options import ReadOptions
+from gbdt_app.tables.files.grid import CellGrid, collect_rows
+from gbdt_app.tables.files.options import ReadOptions
+from gbdt_app.tables.notation.times import time_text
 from gbdt_app.tables.size import MEGABYTE, check_so_far, check_unpacked
-from gbdt_app.tables.times import time_text
 from gbdt_engine import InputError
 from gbdt_engine._inspect import Note
 

@@ -2,7 +2,7 @@
 
 import re
 
-from gbdt_app.tables.options import ENCODINGS
+from gbdt_app.tables.files.options import ENCODINGS
 from gbdt_engine import InputError
 from gbdt_engine._inspect import Note
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from gbdt_app.tables.cells import Cell, as_text, fold
-from gbdt_app.tables.grid import Row
-from gbdt_app.tables.header import Profile, is_value
-from gbdt_app.tables.numbers import parse_number
+from gbdt_app.tables.files.grid import Row
+from gbdt_app.tables.files.header import Profile, is_value
+from gbdt_app.tables.notation.numbers import parse_number
 
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|[合总總小][计計]|[总總]和) ?:?")
 _MEAN = re.compile(r"(average|avg\.?|mean|平均[值数數分]?|均值) ?:?")

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from gbdt_engine._arrays import Floats, Indices, Mask
-from gbdt_engine._dataset import Dataset
+from gbdt_engine._data.dataset import Dataset
 from gbdt_engine._ensemble import Ensemble
 from gbdt_engine._forced import ForcedSplit
 from gbdt_engine._losses import Loss, Standing

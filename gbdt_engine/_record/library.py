@@ -8,12 +8,12 @@ from typing import Self
 import numpy as np
 
 from gbdt_engine._arrays import Floats, Mask, safe_ratio
-from gbdt_engine._dataset import Dataset
+from gbdt_engine._data.dataset import Dataset
 from gbdt_engine._ensemble import Ensemble
 from gbdt_engine._losses import Loss, Standing
 from gbdt_engine._methods.boosting import Boosting
+from gbdt_engine._record.trace import Trace
 from gbdt_engine._settings import Settings
-from gbdt_engine._trace import Trace
 from gbdt_engine._tree import Leaves, Question, Tree
 
 _LARGEST_FLOAT32 = float(np.finfo(np.float32).max)

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from gbdt_app.tables import limits
 from gbdt_app.tables.cells import Cell, clean, excerpt, fold
-from gbdt_app.tables.declared import read_arff
-from gbdt_app.tables.decoding import decode
-from gbdt_app.tables.grid import CellGrid, Row, collect_rows
-from gbdt_app.tables.options import ReadOptions
+from gbdt_app.tables.files.declared import read_arff
+from gbdt_app.tables.files.decoding import decode
+from gbdt_app.tables.files.grid import CellGrid, Row, collect_rows
+from gbdt_app.tables.files.options import ReadOptions
 from gbdt_app.tables.size import SHEET_COLUMNS, SHEET_ROWS
 from gbdt_engine import InputError
 from gbdt_engine._inspect import Note

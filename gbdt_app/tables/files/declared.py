@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from gbdt_app.tables.cells import Cell, as_text
-from gbdt_app.tables.grid import CellGrid, collect_rows
+from gbdt_app.tables.files.grid import CellGrid, collect_rows
 from gbdt_engine import InputError
 from gbdt_engine._inspect import Kind
 

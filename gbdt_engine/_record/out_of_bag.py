@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gbdt_engine._arrays import Floats, Indices
-from gbdt_engine._trace import Trace
+from gbdt_engine._record.trace import Trace
 
 
 @dataclass(eq=False)

@@ -8,8 +8,8 @@ from gbdt_engine._arrays import Indices, Mask
 from gbdt_engine._growth.criteria import Criterion, StopReason
 from gbdt_engine._growth.grower import Grower
 from gbdt_engine._growth.search.plain import PlainGroup
+from gbdt_engine._record.trace import Trace
 from gbdt_engine._sampling import drawn_columns
-from gbdt_engine._trace import Trace
 from gbdt_engine._tree import Leaves, route
 
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gbdt_app.tables.cells import Cell, as_text, excerpt, unguard
-from gbdt_app.tables.footer import footer_start
-from gbdt_app.tables.grid import CellGrid, Row
-from gbdt_app.tables.header import Profile, is_value
+from gbdt_app.tables.files.footer import footer_start
+from gbdt_app.tables.files.grid import CellGrid, Row
+from gbdt_app.tables.files.header import Profile, is_value
 from gbdt_app.tables.size import check_size
 from gbdt_engine import InputError
 from gbdt_engine._inspect import Note

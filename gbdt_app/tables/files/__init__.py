@@ -1,0 +1,1 @@
+"""A file's bytes are read here into named columns of cells. `reader.py` is the way in."""

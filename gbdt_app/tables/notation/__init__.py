@@ -1,0 +1,1 @@
+"""These modules read numbers, dates and times as people write them."""
