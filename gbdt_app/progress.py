@@ -1,9 +1,8 @@
-"""Long loops say how far they are, to whoever listens. A loop inside another fills its own share."""
+"""Long loops report their progress to a listener. A nested loop fills its share of the outer one."""
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import partial
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -29,15 +28,11 @@ def report(share: float) -> None:
 
 @contextmanager
 def stretch(start: float, end: float) -> Iterator[None]:
-    """Whatever is reported inside runs from `start` to `end` of the whole."""
+    """Scales the progress that is reported inside the block to run from `start` to `end` of the whole."""
     outer = _listener.get()
-    with listening(outer and partial(_scaled, outer, start, end)):
+    with listening(outer and (lambda share: outer(start + (end - start) * share))):
         yield
     report(end)
-
-
-def _scaled(outer: Listener, start: float, end: float, share: float) -> None:
-    outer(start + (end - start) * share)
 
 
 def counted(items: Collection[Item]) -> Iterator[Item]:

@@ -12,7 +12,7 @@ SMALLEST_DENOMINATOR = 1e-150
 
 
 def safe_ratio(numerators: Floats, denominators: Floats) -> Floats:
-    """0 where there is nothing to divide by."""
+    """Divides, and gives 0 where the denominator is too small to divide by."""
     usable = denominators >= SMALLEST_DENOMINATOR
     if np.count_nonzero(usable) == usable.size:  # a masked division takes several times as long
         return np.asarray(numerators / denominators)

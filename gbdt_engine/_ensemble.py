@@ -1,4 +1,4 @@
-"""Trees, and how they combine. It predicts with no record of how they were grown."""
+"""An ensemble combines trees into predictions. It needs no record of how they were grown."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -15,14 +15,14 @@ from gbdt_engine._tree import Tree, route
 
 @dataclass(frozen=True)
 class Scoring:
-    """How trees' outputs add up to scores, and scores become predictions."""
+    """Says how trees' outputs add up to scores, and scores become predictions."""
 
     loss: Loss
     learning_rate: float
     decimals: int | None = None
 
     def rounded(self, figures: Floats, made_from: Floats | float = 0.0) -> Floats:
-        """What is carried on to the next formula: by hand, the rounded figures."""
+        """Rounds to `decimals`, if set, as someone working by hand does before the next formula."""
         return figures if self.decimals is None else round_by_hand(figures, self.decimals, made_from)
 
     def step(self, scores: Floats, outputs: Floats) -> Floats:
@@ -30,7 +30,7 @@ class Scoring:
         return self.rounded(scores + self.learning_rate * outputs, scores)
 
     def shares(self, count: int) -> tuple[float, float]:
-        """How much of the start, and of each tree's output, is in the score after so many rounds."""
+        """Returns the weights of the start, and of each tree's output, in the score after `count` rounds."""
         return 1.0, self.learning_rate
 
     def predictions(self, scores: Floats) -> Floats:
@@ -43,7 +43,7 @@ class Scoring:
 
 
 class Averaging(Scoring):
-    """A forest's. The start is only the guess that stands while there is no tree."""
+    """Averages the trees, as a forest does. The start is only the guess while there is no tree."""
 
     def shares(self, count: int) -> tuple[float, float]:
         return 0.0, 1 / count
@@ -64,12 +64,12 @@ class Ensemble:
     rounds: tuple[tuple[Tree, ...], ...]  # a tree for each output, or one for them all
 
     def round_outputs(self, round_number: int, values: Floats) -> Floats:
-        """The γ that each row receives from one round's trees."""
+        """Returns the γ that each row receives from one round's trees."""
         trees = self.rounds[round_number - 1]
         return np.column_stack([tree.outputs[route(tree.splits, values)] for tree in trees])
 
     def staged_scores(self, values: Floats) -> Iterator[Floats]:
-        """At the start, then after each round."""
+        """Yields the scores at the start, and then after each round."""
         scores = np.tile(self.start, (values.shape[1], 1))
         yield scores
         numbers = range(1, len(self.rounds) + 1)

@@ -1,4 +1,4 @@
-"""What the engine tells its caller: a code plus arguments, which the app puts into words."""
+"""The engine reports errors and notes as a code plus arguments, which the app puts into words."""
 
 from typing import Any
 

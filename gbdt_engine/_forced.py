@@ -9,7 +9,7 @@ from gbdt_engine._tree import Question, Test
 
 @dataclass(frozen=True)
 class ForcedSplit:
-    """Holds names, not codes, so that it keeps its meaning when the table is edited."""
+    """A forced split holds names, not codes, so that it keeps its meaning when the table is edited."""
 
     round: int
     tree_class: str | None  # whose tree, in multiclass
@@ -20,7 +20,7 @@ class ForcedSplit:
     blank_is_yes: bool = False
 
     def question_in(self, dataset: Dataset) -> Question | None:
-        """None when the table has no such column or value."""
+        """Returns None when the table has no such column or value."""
         names = [feature.name for feature in dataset.features]
         if self.column not in names:
             return None
@@ -42,7 +42,7 @@ class ForcedSplit:
 def forced_questions(
     forced: Iterable[ForcedSplit], dataset: Dataset, round_number: int, owner: str | None
 ) -> dict[str, Question]:
-    """One tree's forced questions, by path."""
+    """Returns one tree's forced questions, by path."""
     return {
         split.path: question
         for split in forced

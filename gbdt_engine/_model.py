@@ -1,4 +1,4 @@
-"""The public face: DataFrames in, and arrays of scikit-learn's shapes or DataFrames out."""
+"""The public API takes DataFrames, and returns DataFrames or arrays of scikit-learn's shapes."""
 
 from numbers import Integral
 from typing import Any
@@ -21,7 +21,7 @@ from gbdt_engine._tree import leaf_letters
 
 
 class Model:
-    """What `fit` returns."""
+    """A fitted model, as `fit` returns it."""
 
     _loss_name = "training_loss"
 
@@ -47,29 +47,29 @@ class Model:
 
     @property
     def classes(self) -> tuple[Label, ...]:
-        """Binary: (negative, positive). Multiclass: in sort order. Regression: empty."""
+        """The classes are (negative, positive) if there are two, sorted if more, and empty in regression."""
         return self._task.classes
 
     def decision_function(self, frame: pd.DataFrame) -> Floats:
-        """The final score F: (rows,), or (rows, classes) in multiclass."""
+        """Returns the final score F, of shape (rows,), or (rows, classes) in multiclass."""
         scores = self._scores(frame)
         return scores if scores.shape[1] > 1 else scores[:, 0]
 
     def predict_proba(self, frame: pd.DataFrame) -> Floats:
-        """(rows, classes), in the order of `classes`."""
+        """Returns probabilities of shape (rows, classes), in the order of `classes`."""
         if not self.classes:
             raise InputError("no_probabilities")
         return self._trace.probabilities(self._scores(frame))
 
     def predict(self, frame: pd.DataFrame) -> NDArray[Any]:
-        """A class for each row, or a number in regression."""
+        """Returns a class for each row, or a number in regression."""
         scores = self._scores(frame)
         if not self.classes:
             return self._trace.loss.link(scores)[:, 0]
         return pd.Series(self.classes).to_numpy()[self._trace.classify(scores)]
 
     def round_table(self, n: int) -> pd.DataFrame:
-        """Round n, from 1: what each row's tree was to fit, its leaf, and its score and prediction after."""
+        """Returns each row's residual, leaf, and new score and prediction in round n, counted from 1."""
         trace, count = self._trace, len(self._trace.rounds)
         if isinstance(n, bool) or not isinstance(n, Integral) or not 1 <= n <= count:
             raise InputError("no_such_round", round=n, first=1, last=count)
@@ -78,23 +78,21 @@ class Model:
         for k, owner in enumerate(self._task.owners):
             replay = TreeReplay(trace, n, k)
             letters, criterion = leaf_letters(replay.tree), replay.criterion
-            columns: dict[str, Any] = {"row": trace.data.row_numbers} | (
-                {} if owner is None else {"class": owner}
-            )
+            columns: dict[str, Any] = {"row": trace.data.row_numbers}
+            if owner is not None:
+                columns["class"] = owner
             if isinstance(criterion, Weighted):
                 columns |= {"weight": criterion.weights, "residual": replay.before.gaps[:, k]}
             else:
                 columns["residual"] = replay.residuals
-            columns |= {
-                "leaf": [letters[leaf] for leaf in replay.leaves.of_row.tolist()],
-                "output": outputs[:, k],
-            }
+            columns["leaf"] = [letters[leaf] for leaf in replay.leaves.of_row.tolist()]
+            columns["output"] = outputs[:, k]
             columns |= {"score": trace.scores[n][:, k], "prediction": predictions[:, k]}
             tables.append(pd.DataFrame(columns, self._index))
         return pd.concat(tables).sort_values("row", kind="stable")
 
     def contributions(self, new: pd.DataFrame, label: Label | None = None) -> pd.DataFrame:
-        """What each column adds to each row's score, then "baseline". Multiclass needs the class."""
+        """Returns what each column adds to each row's score, then "baseline". Multiclass needs `label`."""
         values, k = self._values(new), self._output_of(label)
         parts = contributions(self._trace, values, k)
         baseline = self._trace.ensemble.final_scores(values)[:, k] - parts.sum(axis=1)
@@ -104,7 +102,7 @@ class Model:
         return pd.DataFrame(np.column_stack([parts, baseline]), getattr(new, "index", None), names)
 
     def _output_of(self, label: Label | None) -> int:
-        """Two classes have one score, the positive's."""
+        """Returns the index of a class's score. Two classes have one score, the positive's."""
         scored = [self.classes[place] for place in self._task.output_classes]
         if label is None and len(scored) < 2:
             return 0
@@ -128,7 +126,7 @@ def trace_of(model: Model) -> Trace:
 
 
 def fit(frame: pd.DataFrame, target: str, settings: Settings | None = None) -> Model:
-    """Learn to predict the column `target` from every other column. Raises InputError on unusable input."""
+    """Learns to predict the column `target` from every other column. Raises InputError on unusable input."""
     settings = settings or Settings()
     if not isinstance(settings, Settings):
         raise InputError("not_settings", got=type(settings).__name__, write="Settings(learning_rate=0.1)")

@@ -1,4 +1,4 @@
-"""Rounding as a textbook does it: half away from zero, on the decimal value."""
+"""Rounds as a textbook does: half away from zero, on the decimal value."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Which rows are held out, and which rows and columns are drawn.
+"""Decides which rows are held out, and which rows and columns are drawn.
 
 RandomState is used because numpy has frozen its sequence: a saved project must always draw the same rows.
 """
@@ -14,7 +14,7 @@ from gbdt_engine._settings import Settings
 
 
 def held_out_rows(dataset: Dataset, settings: Settings) -> Mask:
-    """The same share of each class, always leaving one of its rows to train on."""
+    """Holds out the same share of each class, and always leaves one of its rows to train on."""
     held_out = np.zeros(len(dataset.observed), dtype=np.bool_)
     if settings.validation_fraction == 0:
         return held_out
@@ -32,7 +32,7 @@ def held_out_rows(dataset: Dataset, settings: Settings) -> Mask:
 
 
 def drawn_rows(training: Mask, settings: Settings, round_number: int) -> Mask:
-    """The training rows that one round's trees learn from."""
+    """Returns the training rows that one round's trees learn from."""
     if settings.subsample == 1:
         return training
     rows = np.random.RandomState([settings.random_state, round_number]).permutation(np.flatnonzero(training))
@@ -42,7 +42,7 @@ def drawn_rows(training: Mask, settings: Settings, round_number: int) -> Mask:
 
 
 def bootstrap_counts(training: Mask, settings: Settings, round_number: int) -> Floats:
-    """How often each row comes up in as many draws as there are training rows, putting each one back."""
+    """Returns how often each row comes up in n draws with replacement from the n training rows."""
     rows = np.flatnonzero(training)
     random = np.random.RandomState([settings.random_state, round_number])
     drawn = random.randint(0, len(rows), len(rows), np.int32)
@@ -50,7 +50,7 @@ def bootstrap_counts(training: Mask, settings: Settings, round_number: int) -> F
 
 
 def drawn_columns(count: int, settings: Settings, round_number: int, path: str) -> Mask | None:
-    """Those that one node may ask about, or None for all. A seed for each node lets it be replayed."""
+    """Returns the columns that a node may split on, or None for all. A seed per node allows a replay."""
     if settings.max_features in (None, count):
         return None
     # A hash gives each column a random key, in a tenth of the time that a generator takes to start.

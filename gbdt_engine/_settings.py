@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import Field, dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any, Literal, NamedTuple, get_args
@@ -103,7 +104,7 @@ def _conditions(setting: Field[Any]) -> dict[str, tuple[str, ...]]:
 
 # For each setting that does not always matter, this gives the values that other settings must have.
 ONLY_FOR = {each.name: _conditions(each) for each in fields(Settings) if _conditions(each)}
-# The others merely have no effect where they do not apply.
+# These are refused where they do not apply. The other settings merely have no effect there.
 REFUSED_ELSEWHERE = ("base_prediction", "residual_tol", "subsample", "max_delta_step", "max_features")
 
 
@@ -112,7 +113,7 @@ def applies(name: str, settings: Settings) -> bool:
 
 
 def out_of_place(settings: Settings) -> str | None:
-    """A setting that asks for something which this method cannot do."""
+    """Returns the name of a setting that asks for something which the method cannot do, if any."""
     chosen = (name for name in REFUSED_ELSEWHERE if getattr(settings, name) != DEFAULTS[name])
     return next((name for name in chosen if not applies(name, settings)), None)
 
@@ -121,10 +122,8 @@ def _checked_number(name: str, value: Any) -> int | float:
     allowed = RANGES[name]
     whole = allowed.number_type is int
     is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
-    try:
+    with suppress(OverflowError):
         if is_number and math.isfinite(value) and allowed.contains(value):
             return allowed.number_type(value)
-    except OverflowError:
-        pass
     code = "setting_whole_number" if whole else "setting_number"
     raise InputError(code, name=name, value=value, allowed=allowed.written)

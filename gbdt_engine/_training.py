@@ -1,4 +1,4 @@
-"""What goes round a method's loop: held-out rows, draws, forced splits, stopping, progress and the record."""
+"""Runs a method's loop, and adds held-out rows, draws, forced splits, stopping, progress and the record."""
 
 from collections.abc import Callable
 from functools import partial
@@ -23,7 +23,7 @@ from gbdt_engine._tree import Split
 
 
 def begin(data: Dataset, settings: Settings) -> tuple[Method, Mask, Standing]:
-    """The method, the held-out rows and where the rows start. Every refusal of training's is made here."""
+    """Returns the method, the held-out rows and the first standing. Training refuses input only here."""
     if name := out_of_place(settings):
         raise InputError("not_for_method", name=name, method=settings.method)
     if (settings.max_features or 0) > len(data.features):
@@ -60,9 +60,8 @@ def train(
     def grow(number: int, output: int, criterion: Criterion) -> tuple[tuple[Split, ...], Indices]:
         questions = forced_questions(forced, data, number, owners[output])
         columns_at = partial(drawn_columns, len(data.features), settings, number)
-        return Grower(data.values, settings, criterion, questions, columns_at).grow(
-            root_for(criterion, number)
-        )
+        grower = Grower(data.values, settings, criterion, questions, columns_at)
+        return grower.grow(root_for(criterion, number))
 
     numbers = range(1, settings.n_estimators + 1)
     draws = (Draw(method.draw(training, number), partial(grow, number)) for number in numbers)

@@ -23,16 +23,16 @@ class Question(NamedTuple):
 
     @property
     def signs(self) -> tuple[str, str]:
-        """Of the comparison with a threshold, for yes and for no."""
+        """Returns the signs of the comparison with a threshold, for yes and for no."""
         return "≤", ">"
 
     @property
     def codes(self) -> tuple[int, ...]:
-        """Of the categories that answer yes."""
+        """Returns the codes of the categories that answer yes."""
         return (int(self.value),)
 
     def answers(self, values: Floats) -> Mask:
-        """True for yes, for each row of `values` (columns × rows, NaN for a blank number)."""
+        """Returns True for each row of `values` (columns × rows, NaN for a blank number) that says yes."""
         cells: Floats = values[self.column]
         if self.test == "at_most":
             return ~(cells > self.value) if self.blank_is_yes else cells <= self.value
@@ -53,7 +53,7 @@ class Split(NamedTuple):
 class Node(NamedTuple):
     parent: int | None
     path: str  # its id, in whatever order the tree grew: the answers that lead here, such as "ny"
-    split_number: int | None  # of the split that divided it as the tree grew
+    split_number: int | None  # the split that divided this node as the tree grew, if any
 
 
 def children_of(split_number: int) -> tuple[int, int]:
@@ -68,7 +68,7 @@ class Router:
         self._rows_at = {0: ~np.zeros(values.shape[1], dtype=np.bool_)}
 
     def split(self, node: int, question: Question, yes: int, no: int) -> tuple[Mask, Mask]:
-        """The rows that go on to each child."""
+        """Returns the rows that go on to each child."""
         rows = self._rows_at.pop(node)
         self._rows_at[yes] = yes_rows = question.answers(self._values) & rows
         self._rows_at[no] = no_rows = yes_rows ^ rows
@@ -82,7 +82,7 @@ class Router:
 
 
 def route(splits: tuple[Split, ...], values: Floats) -> Indices:
-    """The leaf that each row ends in."""
+    """Returns the leaf that each row ends in."""
     if values.shape[1] == 1:  # it meets only the few questions on its way
         node = 0
         for number, split in enumerate(splits):
@@ -97,7 +97,7 @@ def route(splits: tuple[Split, ...], values: Floats) -> Indices:
 
 
 class Leaves(NamedTuple):
-    """The rows that a tree learned from, by leaf. Results are by node number; 0 where that is no leaf."""
+    """Groups a tree's training rows by leaf. Results are by node number, with 0 where that is no leaf."""
 
     splits: tuple[Split, ...]
     of_row: Indices
@@ -107,7 +107,7 @@ class Leaves(NamedTuple):
         return np.asarray(np.bincount(self.of_row, amounts * self.weights, 2 * len(self.splits) + 1), float)
 
     def each(self, value_of: Callable[[Indices], float]) -> Floats:
-        """For a value that needs the rows themselves, such as a median."""
+        """Calls `value_of` on each leaf's rows, for a value that sums cannot give, such as a median."""
         values, used = np.zeros(2 * len(self.splits) + 1), self.weights > 0
         for leaf in np.unique(self.of_row[used]):
             values[leaf] = value_of(np.flatnonzero(used & (self.of_row == leaf)))
@@ -129,21 +129,21 @@ class Tree:
 
     @property
     def leaf_counts(self) -> Floats | None:
-        """By node: its training rows, for a tree that was grown elsewhere and has them on record."""
+        """Returns the training rows by node, if the tree was grown elsewhere and has them on record."""
         return None
 
     def node_at(self, path: str) -> Node | None:
         return next((node for node in self.nodes if node.path == path), None)
 
     def children(self, node: int, grown: int | None = None) -> tuple[int, ...]:
-        """Yes and no, or nothing for a leaf. With `grown`, as the tree stood after that many splits."""
+        """Returns (yes, no), or () for a leaf. `grown` takes the tree as it was after that many splits."""
         number = self.nodes[node].split_number
         if number is None or (self.splits[number].pruned if grown is None else number >= grown):
             return ()
         return children_of(number)
 
     def leaves(self, node: int = 0, grown: int | None = None) -> list[int]:
-        """The leaves under a node, from left (yes) to right (no)."""
+        """Returns the leaves under a node, from left (yes) to right (no)."""
         found, waiting = [], [node]
         while waiting:
             node = waiting.pop()
@@ -154,25 +154,25 @@ class Tree:
         return found
 
     def lineage(self, node: int) -> list[int]:
-        """The nodes from the root down to this one."""
+        """Returns the nodes from the root down to this one."""
         line = [node]
         while (parent := self.nodes[line[-1]].parent) is not None:
             line.append(parent)
         return line[::-1]
 
     def rule(self, node: int) -> list[tuple[Split, bool]]:
-        """Each split above a node, with the answer that leads to it."""
+        """Returns each split above a node, with the answer that leads to it."""
         return [(self.splits[(below - 1) // 2], below % 2 == 1) for below in self.lineage(node)[1:]]
 
     def whole_path(self, values: Floats) -> str:
-        """One row's answers, through pruned splits too."""
+        """Returns one row's answers, such as "ny", through pruned splits too."""
         node = 0
         while (number := self.nodes[node].split_number) is not None:
             node = children_of(number)[not self.splits[number].question.answers(values)[0]]
         return self.nodes[node].path
 
     def reaches(self, node: int, values: Floats) -> Mask:
-        """Which rows pass through a node."""
+        """Returns which rows pass through a node."""
         reached = np.ones(values.shape[1], dtype=np.bool_)
         for split, answer in self.rule(node):
             reached &= split.question.answers(values) == answer
@@ -180,7 +180,7 @@ class Tree:
 
 
 def leaf_letters(tree: Tree) -> dict[int, str]:
-    """Letters from the left, so that a leaf is never mistaken for a row."""
+    """Names the leaves A, B, C from the left, so that a leaf is never mistaken for a row."""
     return {
         leaf: (ascii_uppercase[place // 26 - 1] if place >= 26 else "") + ascii_uppercase[place % 26]
         for place, leaf in enumerate(tree.leaves())

@@ -1,4 +1,4 @@
-"""A fitted model of scikit-learn's, xgboost's or LightGBM's, as the record of a fit on the rows given.
+"""Turns a fitted scikit-learn, xgboost or LightGBM model into a `Trace` over the caller's rows.
 
 Its own trees are used, and nothing is refitted. None of the libraries is imported here.
 """
@@ -21,9 +21,9 @@ from gbdt_engine._inspect_pandas import Model
 
 
 class LibraryModel(Model):
-    """It takes arrays too, and gives an exact tie to the first class, as the libraries do."""
+    """An imported model takes arrays too, and gives an exact tie to the first class, as the libraries do."""
 
-    _loss_name = "loss"  # on the rows given, which need not be those of its training
+    _loss_name = "loss"  # not "training_loss", since the rows given need not be the training rows
 
     def _origin(self) -> dict[str, str]:
         assert isinstance(self._trace.method, LibraryMethod)
@@ -77,7 +77,9 @@ def _trace(dump: Dump, data: Dataset, places: Places) -> Trace:
     if dump.folded_start:
         targets = data.observed.astype(np.float32).astype(np.float64)  # as LightGBM keeps them
         start, caveats = dump.folded_start(loss.best_constant(targets))
-    folded = [start * bool(dump.folded_start), *[0 * start] * (len(dump.rounds) - 1)]
+    folded = [0 * start] * len(dump.rounds)  # by round: how much of the start its leaves hold
+    if dump.folded_start:
+        folded[0] = start
     rate = dump.rate if dump.is_shrunk else None
     rounds = tuple(
         tuple(
@@ -93,7 +95,7 @@ def _trace(dump: Dump, data: Dataset, places: Places) -> Trace:
 
 def _check(dump: Dump, rows: Any, ours: Floats) -> None:
     try:
-        with warnings.catch_warnings(action="ignore"):  # of names, which were matched above
+        with warnings.catch_warnings(action="ignore"):  # it may warn of column names, matched already
             answer = dump.scores_of(rows)
     except (ValueError, TypeError) as refusal:  # only the library's own code runs here, so it is quoted
         reason = str(refusal).partition("\n")[0] or type(refusal).__name__

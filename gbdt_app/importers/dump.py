@@ -1,4 +1,4 @@
-"""A library's model in no library's words. Each importer makes one, by asking the model."""
+"""Describes a fitted model in a form that is the same for every library. Each importer returns a `Dump`."""
 
 import re
 import sys
@@ -11,7 +11,7 @@ from gbdt_engine._inspect import Floats, LossName, Question, TaskName
 
 
 class Cut(NamedTuple):
-    """Rows that answer yes go left."""
+    """A split at a threshold. Rows that answer yes go left."""
 
     kind: type[Question]  # how the library compares
     threshold: float
@@ -27,8 +27,8 @@ class Categories(NamedTuple):
 
 
 class Leaf(NamedTuple):
-    value: float  # as stored
-    rows: int | None = None  # that it held in training
+    value: float  # as the library stores it
+    rows: int | None = None  # how many training rows it held
 
 
 class Fork(NamedTuple):
@@ -36,7 +36,7 @@ class Fork(NamedTuple):
     rule: Cut | Categories
     left: int
     right: int
-    order: int  # in which the splits were made, as far as that is known
+    order: int  # sorts the splits as they were made, as far as that is known
 
 
 Nodes = Sequence[Leaf | Fork]  # the root first
@@ -50,7 +50,7 @@ class Dump:
     rounds: list[list[Nodes]]
     start: list[float]
     rate: float | None  # None if no one learning rate is known to be that of every tree
-    scores_of: Callable[[Any], Any]  # the library's own, before any link
+    scores_of: Callable[[Any], Any]  # the library's own raw scores for some rows
     column_count: int
     names: Sequence[str] | None = None
     # By column: the category of each code. None where the cells are the codes.
@@ -59,8 +59,8 @@ class Dump:
     categories_in_order: Sequence[Sequence[Any]] = ()  # the categories of each pandas category column in turn
     reg_lambda: float = 0.0
     alpha: float = 0.9
-    hessian: tuple[int, int] = (1, 1)  # the fraction by which it multiplies h
-    options: dict[str, float] = field(default_factory=dict)  # as `LibraryMethod` has these three
+    hessian: tuple[int, int] = (1, 1)  # the fraction by which the library multiplies h
+    options: dict[str, float] = field(default_factory=dict)  # `LibraryMethod` explains this and the next two
     caveats: frozenset[str] = frozenset()
     in_float32: frozenset[str] = frozenset()
     tolerance: float = 1e-9
@@ -79,7 +79,7 @@ def names_among(**holds: bool) -> frozenset[str]:
 
 
 def require_version(module: str, library: str, oldest: str, code: str = "library_too_old") -> None:
-    """The caller has a model of this library, so its module is already loaded."""
+    """Refuses a release before `oldest`. The caller has a model of this library, so its module is loaded."""
     version = sys.modules[module].__version__
     found, needed = ([*map(int, re.findall(r"\d+", each)[:2])] for each in (version, oldest))
     if found < needed:

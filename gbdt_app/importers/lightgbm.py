@@ -1,4 +1,4 @@
-"""LightGBM's estimators and its Booster, from the model's own text."""
+"""Reads LightGBM's estimators and its Booster, from the text that the model saves."""
 
 import json
 import math
@@ -43,11 +43,11 @@ _LATER_SETTINGS = {
 
 
 class _Root(NamedTuple):
-    """Of a tree of the first round."""
+    """The root's value in a tree of the first round, from which the start score is recovered."""
 
     value: float
     error: float  # the most by which that may be off
-    has_other_rate: bool = False  # than the model reports
+    has_other_rate: bool = False  # the tree was grown with another rate than the model reports
 
 
 def read(model: Any) -> Dump:
@@ -65,11 +65,12 @@ def read(model: Any) -> Dump:
     task, loss = _checked(head, training)
     count = int(head["num_tree_per_iteration"])
     rate, options = float(training["learning_rate"]), _options(model, training, task, trees)
-    # It adds the start to the first trees' leaves, and marks them by a shrinkage of 1. It adds none if the
-    # start is 0, or if the rows came with an init_score.
+    # LightGBM adds the start to the first trees' leaves, and marks them by a shrinkage of 1. It adds none if
+    # the start is 0, or if the rows came with an init_score.
     may_have_start = training["boost_from_average"] == "1" or rate != 1
     is_folded = may_have_start and any(tree["shrinkage"] == "1" for tree in trees[:count])
-    rates = [float(tree["shrinkage"]) for tree in trees[count * is_folded :] if tree["num_leaves"] != "1"]
+    later_trees = trees[count:] if is_folded else trees
+    rates = [float(tree["shrinkage"]) for tree in later_trees if tree["num_leaves"] != "1"]
     has_changed = any(not math.isclose(each, rate, rel_tol=_SIX_DIGITS) for each in rates)
     takes_newton_step = loss in ("log_loss", "squared_error") and training["use_quantized_grad"] == "0"
     is_plain = (
@@ -78,7 +79,7 @@ def read(model: Any) -> Dump:
     roots = [_root(tree, rate, is_plain) for tree in trees[:count]]
     # A root's value is the start plus the step of all its rows together, which in these cases is not 0.
     has_root_step = (
-        not takes_newton_step or options.get("subsample") == 1 or _weighs_positives(training, task)
+        not takes_newton_step or options.get("subsample") == 1 or _has_class_weights(training, task)
     )
     columns = [
         at for at, info in enumerate(head["feature_infos"].split()) if not info.startswith(("[", "none"))
@@ -109,8 +110,10 @@ def read(model: Any) -> Dump:
 def _options(
     model: Any, training: dict[str, str], task: TaskName, trees: list[dict[str, str]]
 ) -> dict[str, float]:
-    """`subsample` is the first round that draws rows."""
-    shares = ["bagging_fraction", *["pos_bagging_fraction", "neg_bagging_fraction"] * (task == "binary")]
+    """Returns the training options that can change a leaf. `subsample` is the first round that draws rows."""
+    shares = ["bagging_fraction"]
+    if task == "binary":
+        shares += ["pos_bagging_fraction", "neg_bagging_fraction"]
     first_draw = int(int(training["bagging_freq"]) > 0 and any(float(training[name]) < 1 for name in shares))
     is_goss = "goss" in (training["boosting"], training.get("data_sample_strategy"))
     if "data_sample_strategy" not in training and not first_draw:
@@ -125,18 +128,18 @@ def _options(
         cap=max(float(training["max_delta_step"]), 0),
         smoothing=float(training["path_smooth"]),
         monotone=bool(training["monotone_constraints"].strip("0,")),
-        class_weights=_weighs_positives(training, task) or bool(getattr(model, "class_weight", None)),
+        class_weights=_has_class_weights(training, task) or bool(getattr(model, "class_weight", None)),
         quantized=training["use_quantized_grad"] == "1" and training["quant_train_renew_leaf"] == "0",
         category_penalty=float(training["cat_l2"]),
     )
 
 
-def _weighs_positives(training: dict[str, str], task: TaskName) -> bool:
+def _has_class_weights(training: dict[str, str], task: TaskName) -> bool:
     return task == "binary" and (training["is_unbalance"] == "1" or training["scale_pos_weight"] != "1")
 
 
 def _root(tree: dict[str, str], rate: float, is_plain: bool) -> _Root:
-    """`is_plain` says that each leaf is a Newton step with no penalty.
+    """Estimates a root's value. `is_plain` says that each leaf is a Newton step with no penalty.
 
     Then the root's value is the leaves' mean, weighted by Σh, which is more exact than the six digits that
     are written. And the gains add up to the leaves' squared distances from it, weighted alike, once the
@@ -156,7 +159,10 @@ def _root(tree: dict[str, str], rate: float, is_plain: bool) -> _Root:
 def _start(
     roots: list[_Root], has_root_step: bool, rate: float, best: Floats
 ) -> tuple[Floats, frozenset[str]]:
-    """It started from the best constant for its own rows. Any start gives the same scores after round 1."""
+    """Returns the start score and any caveat about it. Any start gives the same scores after round 1.
+
+    LightGBM started from the best constant for its training rows, and `best` is that for the rows at hand.
+    """
     values, errors, _ = np.array(roots).T
     if (np.abs(best - values) <= errors).all():
         return best, frozenset()
@@ -186,11 +192,8 @@ def _tree(tree: dict[str, str]) -> Nodes:
     def whole(name: str) -> list[int]:
         return [*map(int, tree.get(name, "").split())]
 
-    values, bounds, words = (
-        [*map(float, tree["leaf_value"].split())],
-        whole("cat_boundaries"),
-        whole("cat_threshold"),
-    )
+    values = [*map(float, tree["leaf_value"].split())]
+    bounds, words = whole("cat_boundaries"), whole("cat_threshold")
     parts = map(whole, ("split_feature", "decision_type", "left_child", "right_child"))
     nodes: list[Leaf | Fork] = []
     for threshold, column, flags, *children in zip(
@@ -201,9 +204,8 @@ def _tree(tree: dict[str, str]) -> Nodes:
         rule: Cut | Categories = Cut(Question, threshold, blank_goes_left)
         if flags & _IS_CATEGORY:
             bits = np.array(words[bounds[int(threshold)] : bounds[int(threshold) + 1]], "<u4").view(np.uint8)
-            rule = Categories(
-                frozenset(np.flatnonzero(np.unpackbits(bits, bitorder="little")).tolist()), True, False
-            )
+            listed = np.flatnonzero(np.unpackbits(bits, bitorder="little"))
+            rule = Categories(frozenset(listed.tolist()), True, False)
         left, right = (child if child >= 0 else len(values) - 1 + ~child for child in children)
         nodes.append(Fork(column, rule, left, right, len(nodes)))
     counts = whole("leaf_count") or [0]

@@ -1,4 +1,4 @@
-"""The caller's X and y, read as the library's model reads them."""
+"""Reads the caller's X and y as the library's model reads them."""
 
 import re
 from collections.abc import Hashable, Sequence
@@ -16,7 +16,7 @@ Places = dict[int, dict[int, int]]  # by category column: each of the library's 
 
 
 def as_frame(table: Any, names: Sequence[Hashable] | None = None) -> pd.DataFrame:
-    """An array's columns go by their place."""
+    """Returns the rows as a DataFrame. An array's columns take the `names` by position."""
     if isinstance(table, pd.DataFrame):
         return table
     if isinstance(table, pd.Series):
@@ -77,22 +77,21 @@ def dataset(frame: pd.DataFrame, y: Any, dump: Dump) -> tuple[Dataset, Places]:
         observed = Feature(target, "number").encode(SeriesColumn(pd.Series(labels, name=target)))[:, None]
     numbers = np.arange(1, len(frame) + 1)
     places = {at: {code: place for place, code in enumerate(own)} for at, own in by_code.items()}
-    return Dataset(
-        target, task, features, encode(features, columns_of(frame)), observed, numbers, len(frame)
-    ), places
+    values = encode(features, columns_of(frame))
+    return Dataset(target, task, features, values, observed, numbers, len(frame)), places
 
 
 def _is_reordered(labels: "pd.Index[Any]", rows: "pd.Index[Any]") -> bool:
-    """An array's rows are only counted, and say nothing of y's order."""
+    """Tells whether y has X's index in another order. An array's RangeIndex says nothing of y's order."""
     return not isinstance(rows, pd.RangeIndex) and not labels.equals(rows) and set(labels) == set(rows)
 
 
 def _classes(dump: Dump) -> tuple[Any, ...]:
     if dump.task == "regression":
         return ()
-    return tuple(
-        range(max(len(dump.start), 2)) if dump.classes is None else np.asarray(dump.classes).tolist()
-    )
+    if dump.classes is None:
+        return tuple(range(max(len(dump.start), 2)))
+    return tuple(np.asarray(dump.classes).tolist())
 
 
 def _check_classes(labels: "pd.Series[Any]", codes: Any, classes: tuple[Any, ...]) -> None:
@@ -104,7 +103,7 @@ def _check_classes(labels: "pd.Series[Any]", codes: Any, classes: tuple[Any, ...
 
 
 def _categories(frame: pd.DataFrame, dump: Dump) -> dict[int, dict[int, Any]]:
-    """By column: the category of each code. If the cells are the codes, only those that trees ask about."""
+    """Returns each column's categories by code. If the cells are the codes, it lists those in splits."""
     typed = [at for at, name in enumerate(frame) if frame[name].dtype == "category"]
     if dump.categories_in_order and len(typed) != len(dump.categories_in_order):
         raise InputError("category_columns_differ", count=len(typed), expected=len(dump.categories_in_order))

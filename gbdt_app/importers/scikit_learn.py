@@ -1,4 +1,4 @@
-"""scikit-learn's GradientBoosting and HistGradientBoosting estimators."""
+"""Reads scikit-learn's GradientBoosting and HistGradientBoosting estimators."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""A library's tree as one of ours."""
+"""Converts a library's tree to the engine's numbering of nodes and its kinds of question."""
 
 import heapq
 
@@ -14,7 +14,7 @@ _BEYOND_ALL = 1e300  # a threshold from here on parts only the blanks from the r
 def library_tree(
     nodes: Nodes, data: Dataset, places: Places, rate: float | None, start: float
 ) -> LibraryTree:
-    """The learning rate and the start score are given as far as they are in the leaves' values."""
+    """`rate` and `start` are taken out of the stored leaf values. They are None and 0 if not in them."""
     splits, leaves, waiting = list[Split](), dict[int, Leaf](), [(0, 0, 0)]  # its order, our number, its own
     while waiting:
         _, ours, own = heapq.heappop(waiting)
@@ -30,18 +30,15 @@ def library_tree(
     stored, counts = np.zeros((2, 2 * len(splits) + 1))
     outputs = stored.copy()
     for number, leaf in leaves.items():
-        stored[number], counts[number], outputs[number] = (
-            leaf.value,
-            leaf.rows or 0,
-            (leaf.value - start) / (rate or 1),
-        )
+        stored[number], counts[number] = leaf.value, leaf.rows or 0
+        outputs[number] = (leaf.value - start) / (rate or 1)
     return LibraryTree(
         tuple(splits), outputs, stored, rate is not None, start != 0, counts if counts.any() else None
     )
 
 
 def _question(fork: Fork, data: Dataset, places: Places) -> tuple[Question, bool]:
-    """And whether yes leads to the library's left."""
+    """Returns the split as a `Question`, and whether yes leads to the library's left child."""
     column, rule = fork.column, fork.rule
     if isinstance(rule, Cut) and column not in places:
         if rule.threshold >= _BEYOND_ALL and not rule.blank_goes_left:

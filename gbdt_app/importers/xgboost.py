@@ -1,4 +1,4 @@
-"""xgboost's estimators and its Booster, from the model's own JSON."""
+"""Reads xgboost's estimators and its Booster, from the JSON that the model saves."""
 
 import json
 import math
@@ -31,7 +31,7 @@ _OBJECTIVES: dict[str, tuple[TaskName, LossName]] = {
     "reg:absoluteerror": ("regression", "absolute_error"),
     "reg:quantileerror": ("regression", "quantile"),
 }
-_DEFAULTS = (0.3, 1.0)  # of the learning rate and λ
+_DEFAULTS = (0.3, 1.0)  # xgboost's default learning rate and λ
 _GAIN_ERROR = 32 * 2.0**-24  # a gain and its three terms each take up to eight roundings to 32 bits
 
 
@@ -115,7 +115,7 @@ def _is_fitted(model: Any) -> bool:
 
 
 def _has_settings(trees: list[dict[str, Any]], rate: float, reg_lambda: float) -> bool:
-    """Whether the trees were grown with this learning rate and λ, whatever the rows were.
+    """Tells whether the trees were grown with this learning rate and λ, whatever the rows were.
 
     A model that was loaded from a file reports the defaults, and one with a schedule reports its last rate.
     But every split records its gain, which is γ²(H + λ) of its two children less that of its own node.
@@ -138,7 +138,7 @@ def _has_settings(trees: list[dict[str, Any]], rate: float, reg_lambda: float) -
 
 
 def _has_refitted_leaves(tree: dict[str, Any]) -> bool:
-    """Before release 3.4, it replaced each leaf's Newton step by a median or a quantile of the leaf's rows.
+    """Before release 3.4, xgboost replaced a leaf's Newton step by a median or a quantile of its rows.
 
     The trees are asked and not the version, since a loaded model takes the version of its reader.
     """
@@ -152,7 +152,7 @@ def _has_refitted_leaves(tree: dict[str, Any]) -> bool:
 def _checked(
     model: Any, learner: dict[str, Any], config: dict[str, Any]
 ) -> tuple[dict[str, Any], dict[str, str]]:
-    """The trees and how they were trained."""
+    """Returns the trees and their training parameters. Refuses a kind of model that cannot be explained."""
     kind, objective = learner["gradient_booster"]["name"], learner["objective"]["name"]
     # From release 3.4 on, DART is a "gbtree" that has a weight for each tree.
     has_weights = learner["gradient_booster"].get("model", {}).get("weight_drop")
@@ -185,7 +185,7 @@ def _in_float32(numbers: Any) -> Any:
 
 
 def _as_typed(setting: str) -> float:
-    """0.3, which it keeps as 0.300000012."""
+    """Returns a setting as its user typed it: 0.3, which xgboost stores as 0.300000012."""
     return float(str(np.float32(setting)))
 
 
@@ -193,9 +193,8 @@ def _tree(tree: dict[str, Any]) -> Nodes:
     spans = zip(tree["categories_nodes"], tree["categories_segments"], tree["categories_sizes"], strict=True)
     listed = {node: frozenset(tree["categories"][first : first + size]) for node, first, size in spans}
     names = ("left_children", "right_children", "split_indices", "default_left")
-    figures = _in_float32(
-        np.array(tree["split_conditions"], float)
-    ).tolist()  # a threshold, or a leaf's value
+    # Each figure is a split's threshold, or a leaf's value.
+    figures = _in_float32(np.array(tree["split_conditions"], float)).tolist()
     nodes: list[Leaf | Fork] = []
     for node, (figure, left, right, column, blank) in enumerate(
         zip(figures, *(tree[name] for name in names), strict=True)
@@ -210,7 +209,7 @@ def _tree(tree: dict[str, Any]) -> Nodes:
 
 
 def _categories(learner: dict[str, Any], table: Any) -> dict[int, Any]:
-    """Those of its training, which it keeps from release 3.1 on. Before that, the codes were the table's."""
+    """Returns the training categories, which xgboost stores from release 3.1 on, or else the table's."""
     stored = learner["gradient_booster"]["model"].get("cats", {}).get("enc", [])
     found: dict[int, Any] = {}
     for column in (at for at, kind in enumerate(learner["feature_types"]) if kind == "c"):
@@ -222,7 +221,7 @@ def _categories(learner: dict[str, Any], table: Any) -> dict[int, Any]:
 
 
 def _stored_categories(stored: dict[str, Any]) -> list[Any]:
-    """None are trusted if one has a letter outside ASCII, since xgboost cuts those short."""
+    """Returns no categories if one has a letter outside ASCII, since xgboost cuts those short."""
     values, offsets = stored["values"], stored.get("offsets")
     if offsets is None:
         return list(values)

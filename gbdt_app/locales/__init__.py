@@ -38,30 +38,30 @@ class Translator:
     overrides: tuple[str, ...] = ()  # sections whose messages take the place of those with the same keys
 
     def __call__(self, key: str, /, **arguments: Any) -> str:
-        worded = {name: self._word(value) for name, value in arguments.items()}
+        texts = {name: self._as_text(value) for name, value in arguments.items()}
         text = self.template(key)
-        return _FORMATTER.vformat(text, (), worded) if "|" in text else text.format_map(worded)
+        return _FORMATTER.vformat(text, (), texts) if "|" in text else text.format_map(texts)
 
     def template(self, key: str) -> str:
         entries = catalogue(self.language)
         for section in self.overrides:
-            if reworded := entries.get(f"{section}.{key}"):
-                return reworded
+            if override := entries.get(f"{section}.{key}"):
+                return override
         return entries[key]
 
-    def explain(self, told: Note | InputError) -> str:
-        section = "note" if isinstance(told, Note) else "error"
-        names = {key: _shortened(value) for key, value in told.details.items() if key in _NAMES}
-        return self(f"{section}.{told.code}", **told.details | names)
+    def explain(self, message: Note | InputError) -> str:
+        section = "note" if isinstance(message, Note) else "error"
+        names = {key: _shortened(value) for key, value in message.details.items() if key in _NAMES}
+        return self(f"{section}.{message.code}", **message.details | names)
 
     def sentences(self, sentences: Iterable[str]) -> str:
         return self("sentence_separator").join(sentences)
 
-    def _word(self, value: Any) -> Any:
+    def _as_text(self, value: Any) -> Any:
         if isinstance(value, Phrase):
             return self(value.key)
         if isinstance(value, list | tuple):
-            return self("list_separator").join(str(self._word(item)) for item in value)
+            return self("list_separator").join(str(self._as_text(item)) for item in value)
         return without_direction_controls(value) if isinstance(value, str) else value
 
 
@@ -101,7 +101,7 @@ def _flatten(section: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
 
 
 def language_for(locale: str | None) -> str:
-    """The best of our languages for a browser or POSIX locale such as `zh-TW` or `zh_CN.UTF-8`."""
+    """Returns the best of our languages for a browser or POSIX locale such as `zh-TW` or `zh_CN.UTF-8`."""
     parts = (locale or "").lower().split(".")[0].replace("_", "-").split("-")
     if parts[0] != "zh":
         return "en"

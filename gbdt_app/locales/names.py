@@ -1,4 +1,4 @@
-"""Users' names for columns, categories and tables, as they are shown among the app's own words."""
+"""Prepares users' names for columns, categories and tables to be shown among the app's own words."""
 
 import re
 from collections import Counter

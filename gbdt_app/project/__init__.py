@@ -1,4 +1,4 @@
-"""The one value that the pages edit, the cache keys on, an example is, a file saves and a link carries."""
+"""A project is a table with every choice about its model. Pages edit it, and files and links carry it."""
 
 import re
 from collections import Counter
@@ -35,7 +35,7 @@ class Project:
 
     @property
     def target_column(self) -> ValueArray:
-        """Times are classes here, under the names that the table shows."""
+        """Returns the target's values. Times become classes, under the names that the table shows."""
         column = self.table.values[self.target]
         if self.table.kind(self.target) != "time":
             return column
@@ -50,7 +50,7 @@ class Project:
         return prepare(columns, self.target, self.settings)
 
     def checked_dataset(self) -> Dataset:
-        """Makes every refusal that training would, at little of its cost."""
+        """Raises every InputError that training would, at little of its cost."""
         data = self.dataset()
         limits.check_work(data, self.settings)
         begin(data, self.settings)
@@ -65,7 +65,7 @@ class Project:
         return data.encode(Table(row).for_engine())
 
     def new_cells(self) -> dict[str, Cell]:
-        """The row to predict, with a cell for every feature."""
+        """Returns the row to predict, with a cell for every feature."""
         given = dict(self.new_row)
         return {
             name: given[name] if name in given and _suits(given[name], kind) else self._typical(name)
@@ -73,7 +73,7 @@ class Project:
         }
 
     def _typical(self, name: str) -> Cell:
-        """The commonest category, or the middle number or date. Blank if most cells are."""
+        """Returns the commonest category, or the median number, date or time, or None if most are blank."""
         column = filled(self.table.values[name])
         if 2 * len(column) < len(self.table) or not len(column):
             return None
@@ -102,7 +102,7 @@ def fitted(data: Dataset, settings: Settings, forced: tuple[ForcedSplit, ...] = 
 
 
 def read_moment(text: str) -> datetime | None:
-    """A date as ISO writes it, to the second and without a time zone, as tables hold them."""
+    """Parses an ISO date as tables hold them: to the second, with no time zone. Returns None otherwise."""
     if not re.fullmatch(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d)?)?", text):
         return None
     try:

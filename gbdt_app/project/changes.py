@@ -1,4 +1,4 @@
-"""The editor's edits to a table, as changes of a project. `editor/types.d.ts` has their shapes."""
+"""Applies the table editor's edits to a project. `web/editor/types.d.ts` has their shapes."""
 
 import csv
 import io
@@ -28,7 +28,7 @@ class Pasted(NamedTuple):
 
 
 def cells_read(project: Project, edit: Edit) -> int:
-    """Roughly. A column is read again when any of its cells changes or moves."""
+    """Estimates an edit's cost in cells. A column is read again when any of its cells changes or moves."""
     rows, columns = len(project.table), len(project.table.names)
     if edit["do"] != "write":
         return rows * columns if edit["do"] in ("rows", "names") else rows
@@ -37,7 +37,7 @@ def cells_read(project: Project, edit: Edit) -> int:
 
 
 def changed(project: Project, edit: Edit, fresh: Settings, t: Translator) -> tuple[Project, Pasted | None]:
-    """A whole table that is pasted into an empty one gets the `fresh` settings."""
+    """Applies one edit. A whole table that is pasted into an empty one gets the `fresh` settings."""
     _check_rows_unmoved(project, edit)
     if edit["do"] != "write":
         return warmed(_edited(project, edit, t)), None
@@ -53,7 +53,7 @@ def changed(project: Project, edit: Edit, fresh: Settings, t: Translator) -> tup
 
 
 def _without_typed_identifiers(before: Project, after: Project) -> Project:
-    """Typed names and addresses are left out as a file's are, at the moment when they can first be told."""
+    """Leaves out a typed column of names or addresses, as for a file, when it can first be recognised."""
     if len(after.table) >= LARGE_TABLE_ROWS:
         return after
     known = {
@@ -68,7 +68,7 @@ def _without_typed_identifiers(before: Project, after: Project) -> Project:
 
 
 def _check_rows_unmoved(project: Project, edit: Edit) -> None:
-    """The editor predicts its unanswered edits. If it was wrong, a row's number means another row."""
+    """Refuses an edit if the editor mispredicted the table's height, since its row numbers are then off."""
     height = len(project.table)
     if edit.get("height", height) == height:
         return
@@ -103,7 +103,7 @@ def _edited(project: Project, edit: Edit, t: Translator) -> Project:
 
 
 def _with_header(block: list[list[str]], names: Sequence[str], is_on_header: bool) -> Pasted | None:
-    """The block as a pasted file, if its first line plainly names its columns."""
+    """Reads the block as a pasted file. Returns None unless its first line plainly names its columns."""
     is_on_header |= [*map(fold, block[0])] == [*map(fold, names)]
     text = io.StringIO()
     csv.writer(text, delimiter="\t").writerows(block)

@@ -1,4 +1,4 @@
-"""Rough seconds that work takes on one core, which decide where the app runs it. No reader sees them."""
+"""Estimates the seconds that work takes on one core, to decide where the app runs it. No reader sees them."""
 
 from gbdt_app.project import limits
 from gbdt_engine import Settings
@@ -19,26 +19,26 @@ def of_fit(data: Dataset, settings: Settings) -> float:
 
 
 def of_sending(trace: Trace, rows: int) -> float:
-    """Down every tree."""
+    """Estimates the time to send so many rows down every tree."""
     splits = sum(len(tree.splits) for trees in trace.rounds for tree in trees)
     return splits * (5e-6 + 1e-9 * rows)
 
 
 def of_reading(content: bytes) -> float:
-    return len(content) / 3e6 + LONG * content.startswith(_PACKED_STARTS)
+    return len(content) / 3e6 + (LONG if content.startswith(_PACKED_STARTS) else 0)
 
 
 def of_cells(count: int) -> float:
-    """Reading or writing each."""
+    """Estimates the time to read or write so many cells."""
     return count * _SECONDS_A_CELL
 
 
 def of_picture(tree: Tree) -> float:
-    """As a PNG, which Graphviz draws without letting go of the interpreter."""
+    """Estimates the time to draw a tree as a PNG, during which Graphviz holds the GIL."""
     return 0.03 * (len(tree.splits) + 1)
 
 
 def of_surface(trace: Trace) -> float:
-    """The Playground's pictures: the early trees are drawn one by one."""
+    """Estimates the time for the Playground's pictures, in which the early trees are drawn one by one."""
     drawn = sum(len(trees[0].splits) for trees in trace.rounds[:100])
     return of_sending(trace, 12_000) + 2.5e-4 * drawn

@@ -1,7 +1,8 @@
-"""Edits to a project's table that keep its other choices in step. Rows and columns count from 0."""
+"""Edits a project's table, and keeps its other choices in step. Rows and columns count from 0."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 from typing import Any, NamedTuple
 
 from gbdt_app.locales import LANGUAGES, Translator
@@ -20,7 +21,7 @@ Block = Sequence[Sequence[str]]
 
 
 class Reshaping(NamedTuple):
-    """Where rows and columns are added. A negative count removes them."""
+    """Says where rows and columns are added. A negative count removes them."""
 
     row: int
     rows: int
@@ -56,14 +57,14 @@ def with_table(project: Project, table: Table) -> Project:
     if project.target not in table.names:
         return edited.with_target(guess_target(table, edited.left_out))
     positive, guessed = project.settings.positive_class, affirmed_class(project.table, project.target)
-    is_gone = positive is not None and label_text(positive) not in target_labels(edited)
+    is_gone = positive is not None and label_text(positive) not in _target_labels(edited)
     # Unless the reader has chosen a positive class, it follows the labels as they are typed.
     if is_gone or positive == guessed:
         return edited.with_settings(positive_class=affirmed_class(table, project.target))
     return edited
 
 
-def target_labels(project: Project) -> list[str]:
+def _target_labels(project: Project) -> list[str]:
     return [label_text(label) for label in dict.fromkeys(filled(project.target_column).tolist())]
 
 
@@ -77,7 +78,7 @@ def blank_project(settings: Settings, t: Translator) -> Project:
 
 
 def is_unnamed(name: str) -> bool:
-    """Whether a column still has the name that the app gave it, in any language."""
+    """Tells whether a column still has the name that the app gave it, in any language."""
     number = "".join(filter(str.isdecimal, name))
     return any(
         name in (*blank_names(t), t("blank_table.column", number=number)) for t in map(Translator, LANGUAGES)
@@ -85,7 +86,7 @@ def is_unnamed(name: str) -> bool:
 
 
 def with_target_kept_last(before: Project, after: Project, t: Translator) -> Project:
-    """While a new table is widened by typing, the reader has not yet reached the column to predict."""
+    """Keeps the target last while a new table is widened by typing, as the reader has yet to reach it."""
     width, names = len(before.table.names), after.table.names
     if len(before.table) > 1 or len(names) == width or before.target != before.table.names[-1]:
         return after
@@ -109,16 +110,16 @@ def with_spelling(project: Project, spelling: Spelling) -> Project:
 
 
 def write_cells(project: Project, top: int, left: int, block: Block, t: Translator) -> Project:
-    """The table grows to hold every cell that is not empty."""
+    """Writes a block of cells. The table grows to hold every cell that is not empty."""
     lines = [[clean(cell).strip() for cell in line] for line in block]
-    filled = [
+    written = [
         (top + down, left + across)
         for down, line in enumerate(lines)
         for across, cell in enumerate(line)
         if cell
     ]
-    height = max([len(project.table), *(row + 1 for row, _ in filled)])
-    width = max([len(project.table.names), *(column + 1 for _, column in filled)])
+    height = max([len(project.table), *(row + 1 for row, _ in written)])
+    width = max([len(project.table.names), *(column + 1 for _, column in written)])
     check_size(height, width)
     columns = list(project.table.columns)
     while len(columns) < width:
@@ -143,13 +144,9 @@ def splice_rows(project: Project, at: int, removed: int, added: int) -> Project:
 
 
 def _new_column(columns: Sequence[Column], t: Translator) -> Column:
-    names = (
-        t("blank_table.column", number=number) for number in range(len(columns) + 1, 2 * len(columns) + 2)
-    )
-    return Column(
-        next(name for name in names if all(name != each.name for each in columns)),
-        ("",) * len(columns[0].cells),
-    )
+    taken = {column.name for column in columns}
+    names = (t("blank_table.column", number=number) for number in count(len(columns) + 1))
+    return Column(next(name for name in names if name not in taken), ("",) * len(columns[0].cells))
 
 
 def add_column(project: Project, at: int, t: Translator) -> Project:
@@ -190,7 +187,7 @@ def set_role(project: Project, at: int, role: str) -> Project:
 
 
 def rename_columns(project: Project, left: int, typed: Sequence[str], t: Translator) -> Project:
-    """From `left` on. Names past the last column add columns."""
+    """Renames the columns from position `left` on. Names past the last column add columns."""
     given = [" ".join(clean(name).split()) for name in typed]
     if not any(given):
         raise InputError("name_empty")

@@ -1,4 +1,4 @@
-"""How much training the app accepts. docs/input.md gives the same figures to the reader."""
+"""Limits how much training the app accepts. docs/input.md gives the same figures to the reader."""
 
 import math
 import os
@@ -27,7 +27,7 @@ def work_limit() -> int:
 
 
 def work_of_round(rows: int, columns: int, outputs: int, leaves: int) -> int:
-    """Cells scanned, plus a charge for each stored score and each leaf, which bounds the memory too."""
+    """Counts the cells scanned, plus a charge for each stored score and leaf, which bounds memory too."""
     leaves = max(2, min(leaves, rows))
     return outputs * (rows * (columns * math.ceil(math.log2(leaves)) + 50) + 5_000 * leaves)
 
@@ -39,7 +39,7 @@ def work_a_round(data: Dataset, settings: Settings) -> int:
 
 
 def check_classes(name: str, target: ValueArray, settings: Settings) -> None:
-    """Runs before the rows × classes matrix is made."""
+    """Refuses too many classes before the rows × classes matrix is allocated."""
     is_multiclass = settings.task == "multiclass" or (settings.task is None and target.dtype == "object")
     if is_multiclass and (count := len(set(filled(target).tolist()))) > MAX_CLASSES:
         raise InputError("too_many_classes", column=name, count=count, limit=MAX_CLASSES)

@@ -1,4 +1,4 @@
-"""A table that has been read → a project. The app and the command line make the same guesses."""
+"""Makes a project from a table that has been read. The app and the command line make the same guesses."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -21,10 +21,9 @@ def project_from(
     """`unused` names the columns that the file itself sets aside."""
     target = guess_target(table, unused) if target is None else column_named(table, target)
     project = Project(table, target, settings, tuple(name for name in unused if name != target))
-    positive = (
-        settings.positive_class if settings.positive_class is not None else affirmed_class(table, target)
-    )
-    return without_identifiers(project).with_settings(positive_class=positive)
+    if settings.positive_class is None:
+        project = project.with_settings(positive_class=affirmed_class(table, target))
+    return without_identifiers(project)
 
 
 def without_identifiers(project: Project) -> Project:
@@ -42,7 +41,7 @@ def project_from_reading(reading: Reading, settings: Settings, target: str | Non
 def project_in(
     content: bytes, name: str, options: ReadOptions, settings: Settings
 ) -> tuple[Project, Reading | None]:
-    """A saved project, or a table with how it was read."""
+    """Opens a file that holds a saved project or a table. Only a table comes with a `Reading`."""
     if storage.looks_like_project(content):
         return warmed(storage.from_file(content)), None
     with progress.stretch(0.1, 0.8):
@@ -53,7 +52,7 @@ def project_in(
 
 
 def with_rows_held_out(project: Project) -> Project:
-    """For a table that is new in the app. On its training rows alone, memorised noise looks like learning."""
+    """Holds out rows of a large new table, since on training rows memorised noise looks like learning."""
     if len(project.table) < _ROWS_TO_START_HELD_OUT or project.settings.validation_fraction:
         return project
     return project.with_settings(validation_fraction=HELD_OUT_SHARE)
@@ -88,7 +87,7 @@ def column_named(table: Table, name: str) -> str:
 
 
 def column_notes(project: Project) -> list[Note]:
-    """Why columns are left out, and which of the others look too good to be true."""
+    """Returns notes on why columns are left out, and on which of the others look too good to be true."""
     reasons = {name: why_identifier(project.table, name) for name in project.table.names}
     return [
         *(Note(code, column=name) for name in project.left_out if (code := reasons.get(name))),

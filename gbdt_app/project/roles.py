@@ -1,4 +1,4 @@
-"""Columns that a model should not learn from: identifiers, and those that give the target away."""
+"""Finds the columns that a model should not learn from: identifiers, and those that leak the target."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -27,27 +27,24 @@ _ID_NAME = re.compile(
 
 
 def counting_notes(table: Table, features: Sequence[str]) -> tuple[Note, ...]:
-    """For features that are 1, 2, 3, … or 0, 1, 2, …, beside others."""
-    numbers = {
-        name: table.values[name] for name in features if table.kind(name) == "number" and len(table) > 3
-    }
-    counting = (
-        name
-        for name, column in numbers.items()
-        if set((column - np.arange(len(table))).tolist()) in ({0}, {1})
-    )
-    return tuple(Note("counts_rows", column=name) for name in counting if len(features) > 1)
+    """Returns a note for each feature that runs 1, 2, 3, … or 0, 1, 2, …, unless it is the only one."""
+    if len(features) < 2 or len(table) < 4:
+        return ()
+    numeric = (name for name in features if table.kind(name) == "number")
+    positions = np.arange(len(table))
+    counting = (name for name in numeric if set((table.values[name] - positions).tolist()) in ({0}, {1}))
+    return tuple(Note("counts_rows", column=name) for name in counting)
 
 
 def identifier_columns(table: Table, target: str, left_out: Collection[str] = ()) -> tuple[Note, ...]:
-    """One note for each further column to leave out. At least one feature always stays."""
+    """Returns one note for each further column to leave out. At least one feature always stays."""
     features = [name for name in table.names if name != target and name not in left_out]
     notes = [Note(code, column=name) for name in features if (code := why_identifier(table, name))]
     return tuple(notes[: len(features) - 1])
 
 
 def why_identifier(table: Table, name: str) -> str | None:
-    """The code of the note that says why a column is an identifier, or None if it is not one."""
+    """Returns the code of the note that says why a column is an identifier, or None if it is not one."""
     column, kind = filled(table.values[name]), table.kind(name)
     if len(column) < 2 or kind in ("date", "time") or (kind == "number" and (column % 1 != 0).any()):
         return None
@@ -74,7 +71,7 @@ def name_in_words(name: str) -> str:
 
 
 def giveaway_notes(table: Table, target: str, features: Sequence[str]) -> tuple[Note, ...]:
-    """Warnings for features that alone predict the target of a large table almost perfectly."""
+    """Warns of target leakage: features that alone predict a large table's target almost perfectly."""
     if len(features) < 2:
         return ()
     return tuple(
@@ -114,8 +111,6 @@ def _gives_away(table: Table, name: str, target: str) -> bool:
 
 def _codes(column: ValueArray) -> Indices:
     """Numbers a column's different values from 0. Sorting is the quicker way for all but text."""
-    return (
-        ArrayColumn("", column).factorized[0]
-        if column.dtype == object
-        else np.unique(column, return_inverse=True)[1]
-    )
+    if column.dtype == object:
+        return ArrayColumn("", column).factorized[0]
+    return np.unique(column, return_inverse=True)[1]

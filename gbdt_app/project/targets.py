@@ -1,4 +1,4 @@
-"""Guesses about the target: which column it is, and which of two classes is the positive one."""
+"""Guesses which column is the target, and which of two classes is the positive one."""
 
 import re
 from collections.abc import Collection
@@ -44,14 +44,10 @@ _NEGATION = re.compile(r"\b(?:not? |non ?|un|dis|i[nmlr])|[不非未]|[沒没]�
 
 
 def guess_target(table: Table, left_out: Collection[str] = ()) -> str:
-    """The likeliest column that can be fitted, if there is one."""
+    """Returns the likeliest column that can be fitted, if there is one."""
     # Where one column alone varies, no guess gives a model, and the usual target's refusal says why.
-    likely = (
-        likely_targets(table, left_out)
-        if sum(count > 1 for count in table.distinct_counts.values()) > 1
-        else []
-    )
-    if likely:
+    varying = sum(count > 1 for count in table.distinct_counts.values())
+    if varying > 1 and (likely := likely_targets(table, left_out)):
         return likely[0]
     return _named_target(table) or max(reversed(table.names), key=partial(_name_points, table))
 
@@ -81,7 +77,7 @@ def _can_be_fitted(table: Table, name: str) -> bool:
 
 
 def likely_targets(table: Table, left_out: Collection[str] = ()) -> list[str]:
-    """The columns that could be the target, the likeliest first."""
+    """Returns the columns that could be the target, the likeliest first."""
     named, counts = _named_target(table), table.distinct_counts
     # A target that is named so may well differ on every row of a small table.
     names = [name for name in table.names if name == named or not why_identifier(table, name)]
@@ -102,7 +98,7 @@ def likely_targets(table: Table, left_out: Collection[str] = ()) -> list[str]:
 
 
 def affirmed_class(table: Table, target: str) -> str | None:
-    """Of two classes such as "fire" and "not fire", the one that the other negates."""
+    """Of two classes such as "fire" and "not fire", returns the one that the other negates."""
     if target not in table.names or table.kind(target) != "category":
         return None
     labels = table.distinct(target)

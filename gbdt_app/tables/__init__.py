@@ -1,7 +1,7 @@
-"""Bytes → cells → a typed table, with notes on what was assumed.
+"""Reads bytes into cells, and cells into a typed table, with notes on what was assumed.
 
-Start at `reader.py`. A file goes through `decoding` and `delimited` (or `workbook`) to become rows,
-through `layout` to become named columns, and through `column` to get their kinds.
+Start at `files/reader.py`. A file goes through `decoding` and `delimited` (or `workbook`) to become rows,
+through `layout` to become named columns, and through `column.py` to get their kinds.
 """
 
 from gbdt_app.tables.column import Column

@@ -1,4 +1,4 @@
-"""A cell as it was typed: cleaning, comparing and quoting it."""
+"""Cleans, compares and quotes cells as they were typed."""
 
 import re
 import unicodedata
@@ -22,7 +22,7 @@ _LONGEST_QUOTE = 40
 
 
 def clean(text: str) -> str:
-    """Text that looks the same becomes the same."""
+    """Drops invisible characters and normalises the rest, so that texts that look the same are equal."""
     return unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text)))
 
 
@@ -36,12 +36,12 @@ def single_spaced(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """The key that spellings of one name or category share."""
+    """Returns the key that spellings of one name share, whatever their case or character width."""
     return narrow(text).casefold()
 
 
 def unguard(text: str) -> str:
-    """Takes off the apostrophe that `to_csv` adds, so that a download reads back as it was."""
+    """Removes the apostrophe that keeps a downloaded cell from running as a formula, so it reads back."""
     return _GUARDED.sub(r"\1", text) if "'" in text else text
 
 
@@ -50,13 +50,13 @@ def as_text(cell: Cell) -> str:
 
 
 def excerpt(*cells: Cell) -> str:
-    """Cells as a message quotes them: short, and on one line."""
+    """Returns the cells as a message quotes them: short, and on one line."""
     text = " ".join(" ".join(map(as_text, cells)).split())
     return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
 
 
 def blank_spellings(words: Iterable[str]) -> frozenset[Cell]:
-    """The words in their usual cases, except that Na is sodium and Nan is a name."""
+    """Returns the words in their usual cases, except that Na is sodium and Nan is a name."""
     typed = {word.strip() for word in words}
     return frozenset(
         {"", *typed}

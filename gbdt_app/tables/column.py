@@ -1,4 +1,4 @@
-"""A column of cells → numbers, dates, times or categories, with a note for each cell that did not fit."""
+"""Reads a column's cells as numbers, dates, times or categories, with notes on those that do not fit."""
 
 import re
 import sys
@@ -46,7 +46,7 @@ def is_placeholder(cell: Cell) -> bool:
 
 
 class Look(NamedTuple):
-    leaning: Kind  # the kind worth trying on every cell
+    kind: Kind  # as chosen, or as guessed from a sample; it is then tried on every cell
     evidence: Evidence
     blank_words: Counter[str]
 
@@ -62,11 +62,11 @@ class Read:
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Cells as they were typed. It keeps its last reading, so that an edit reads one column again."""
+    """Holds cells as typed. It caches its last reading, so that an edit reads only one column again."""
 
     name: str
     cells: tuple[Cell, ...]
-    kind: Kind | None = None  # None means guess, here and below
+    kind: Kind | None = None  # this and the next two are guessed where they are None
     match_case: bool | None = None
     in_minutes: bool | None = None  # whether 7:30 is minutes and seconds
     unit: str | None = None  # such as "kg", which is dropped from numbers
@@ -75,7 +75,7 @@ class Column:
 
     @cached_property
     def nbytes(self) -> int:
-        """Roughly, with its reading."""
+        """Estimates the memory that the cells and their reading take."""
         return sum(map(sys.getsizeof, self.cells)) + 24 * len(self.cells)
 
     def look(self, blanks: frozenset[Cell]) -> Look:
@@ -83,15 +83,15 @@ class Column:
             self._last["look"] = blanks, _Reader(self, blanks).look()
         return Look(*self._last["look"][1])
 
-    def read(self, blanks: frozenset[Cell], way: str = "", doubt: str | None = None) -> Read:
-        """`way` is the decimal mark or the date order, and `doubt` a cell that nothing settles."""
-        if self._last.get("read", [None])[0] != (key := (blanks, way, doubt)):
-            self._last["read"] = key, _Reader(self, blanks).read(self.look(blanks).leaning, way, doubt)
+    def read(self, blanks: frozenset[Cell], convention: str = "", doubt: str | None = None) -> Read:
+        """`convention` is the decimal mark or the date order, and `doubt` a cell that stays ambiguous."""
+        if self._last.get("read", [None])[0] != (key := (blanks, convention, doubt)):
+            self._last["read"] = key, _Reader(self, blanks).read(self.look(blanks).kind, convention, doubt)
         read: Read = self._last["read"][1]
         return read
 
     def respelt(self, read: Read) -> dict[str, str]:
-        """The cells whose value has a plainer spelling, with that spelling."""
+        """Returns the cells whose value has a plainer spelling, with that spelling."""
         if self._last.get("respelt", [None])[0] != read.token:
             pairs = zip(map(as_text, self.cells), map(as_text, cells_of(read.values)), strict=True)
             self._last["respelt"] = read.token, {typed: plain for typed, plain in pairs if typed != plain}
@@ -100,10 +100,11 @@ class Column:
 
 
 class _Reader:
-    """Each different cell is read once, and `notes` grows as it is read."""
+    """Reads each distinct cell of one column once, and collects `notes` as it goes."""
 
     def __init__(self, column: Column, blanks: frozenset[Cell]) -> None:
-        self.column, self.name, self._told = column, column.name, column.kind is not None
+        self.column, self.name = column, column.name
+        self._is_chosen = column.kind is not None  # a chosen kind holds even if many cells do not fit it
         self.notes: list[Note] = []
         self.counts = Counter(column.cells)
         found = sorted(blanks & self.counts.keys(), key=as_text)
@@ -111,11 +112,11 @@ class _Reader:
         del self._blank_words[""]
 
     def look(self) -> Look:
-        leaning = self.column.kind or self._lean()
-        weigh = {"number": decimal_evidence, "date": order_evidence}.get(leaning)
-        return Look(leaning, weigh(self.counts) if weigh else (Counter(), None), self._blank_words)
+        kind = self.column.kind or self._guess_kind()
+        evidence_of = {"number": decimal_evidence, "date": order_evidence}.get(kind)
+        return Look(kind, evidence_of(self.counts) if evidence_of else (Counter(), None), self._blank_words)
 
-    def _lean(self) -> Kind:
+    def _guess_kind(self) -> Kind:
         spread = islice(self.counts, 0, None, len(self.counts) // _SAMPLE + 1)
         sample = [cell for cell in spread if not is_placeholder(cell)]
         others = [cell for cell in sample if not _is_number(cell)]
@@ -128,9 +129,9 @@ class _Reader:
         best = max(votes, key=votes.__getitem__)
         return best if 2 * votes[best] >= max(1, sum(self.counts[cell] for cell in sample)) else "category"
 
-    def read(self, kind: Kind, way: str, doubt: str | None) -> Read:
+    def read(self, kind: Kind, convention: str, doubt: str | None) -> Read:
         readers = {"number": self._as_numbers, "date": self._as_dates, "time": self._as_times}
-        values: Mapping[Cell, object] | None = readers[kind](way, doubt) if kind in readers else None
+        values: Mapping[Cell, object] | None = readers[kind](convention, doubt) if kind in readers else None
         match_case = None
         if values is None:
             kind, (values, match_case) = "category", self._as_categories()
@@ -139,9 +140,9 @@ class _Reader:
         return Read(array, tuple(self.notes), unread, match_case)
 
     def _as_numbers(self, mark: str, doubt: str | None) -> Mapping[Cell, object] | None:
-        """None if too many cells are not numbers, here and below."""
+        """Returns None if too many cells do not fit, as `_as_dates` and `_as_times` do."""
         values = {cell: read_number(cell, mark) for cell in self.counts}
-        if self._told and None in values.values() and (unit := self.column.unit or _shared_unit(values)):
+        if self._is_chosen and None in values.values() and (unit := self.column.unit or _shared_unit(values)):
             for cell in [cell for cell, value in values.items() if value is None]:
                 values[cell] = read_number(fold(as_text(cell)).removesuffix(unit), mark)
             self.notes.append(Note("unit_dropped", column=self.name, unit=unit))
@@ -150,21 +151,20 @@ class _Reader:
         }
         if len(set(codes.values())) < len(codes):
             where = self._locate(next(iter(codes)))
-            self.notes.append(
-                Note("long_numbers" if self._told else "long_codes", warning=self._told, **where)
-            )
-            if not self._told:
+            if not self._is_chosen:
+                self.notes.append(Note("long_codes", **where))
                 return None
+            self.notes.append(Note("long_numbers", warning=True, **where))
         if not self._accept(values, "number"):
             return None
         if doubt:
             self._warn("ambiguous_number", doubt, value=as_text(values[doubt] or 0.0))
         self._note_units(values)
-        if not self._told and (
-            code := next((c for c in values if isinstance(c, str) and _PADDED.fullmatch(c)), None)
-        ):
+        if self._is_chosen:
+            return values
+        if code := next((cell for cell in values if isinstance(cell, str) and _PADDED.fullmatch(cell)), None):
             self._warn("leading_zeros", code)
-        if not self._told and _DATE_NAME.search(fold(self.name)) and all(map(date_from_number, values)):
+        if _DATE_NAME.search(fold(self.name)) and all(map(date_from_number, values)):
             self.notes.append(Note("dates_as_numbers", column=self.name))
         return values
 
@@ -172,7 +172,7 @@ class _Reader:
         short = {cell: found for cell in self.counts if (found := short_year(cell))}
         latest = last_year({year for year, _ in short.values()}, self.column.era)
         values: dict[Cell, datetime | None] = {
-            cell: read_date(cell, order, latest) or (date_from_number(cell) if self._told else None)
+            cell: read_date(cell, order, latest) or (date_from_number(cell) if self._is_chosen else None)
             for cell in self.counts
         }
         if not self._accept(values, "date"):
@@ -180,26 +180,24 @@ class _Reader:
         if doubt and (day := values[doubt]):
             self._warn("ambiguous_date", doubt, value=day.date().isoformat())
         if days := {cell: day for cell in short if (day := values[cell])}:
-            first, span = (
-                next(iter(days)),
-                {"first": min(days.values()).year, "last": max(days.values()).year},
-            )
-            told = {"value": days[first].date().isoformat(), **span, **self._locate(first)}
-            self.notes.append(Note("short_year", warning=short[first][1] and not doubt, **told))
+            first = next(iter(days))
+            years = {"first": min(days.values()).year, "last": max(days.values()).year}
+            details = {"value": days[first].date().isoformat(), **years, **self._locate(first)}
+            self.notes.append(Note("short_year", warning=short[first][1] and not doubt, **details))
         return values
 
-    def _as_times(self, _way: str, _doubt: str | None) -> Mapping[Cell, object] | None:
-        told = self.column.in_minutes
-        in_minutes = counts_minutes(self.counts) if told is None else told
+    def _as_times(self, _convention: str, _doubt: str | None) -> Mapping[Cell, object] | None:
+        chosen = self.column.in_minutes
+        in_minutes = counts_minutes(self.counts) if chosen is None else chosen
         values = {cell: read_time(cell, in_minutes) for cell in self.counts}
         if not self._accept(values, "time"):
             return None
         times = {cell: time for cell, time in values.items() if time}
-        open_ones = [cell for cell in times if has_two_readings(cell)]
-        if open_ones and (in_minutes or len(open_ones) < len(times)):
+        ambiguous = [cell for cell in times if has_two_readings(cell)]
+        if ambiguous and (in_minutes or len(ambiguous) < len(times)):
             code = "time_in_minutes" if in_minutes else "time_in_hours"
-            value = time_text(times[open_ones[0]], in_full=True)
-            self.notes.append(Note(code, warning=told is None, value=value, **self._locate(open_ones[0])))
+            value = time_text(times[ambiguous[0]], in_full=True)
+            self.notes.append(Note(code, warning=chosen is None, value=value, **self._locate(ambiguous[0])))
         return values
 
     def _as_categories(self) -> tuple[Mapping[Cell, object], bool | None]:
@@ -219,12 +217,12 @@ class _Reader:
             cell: spellings[fold(text)][narrow(text)] if match_case else first[fold(text)]
             for cell, text in texts.items()
         }
-        if not self._told:
+        if not self._is_chosen:
             self._note_suspicious_words(first, values)
         return values, match_case if varied else None
 
     def _accept(self, values: Mapping[Cell, object], kind: Kind) -> bool:
-        """Whether the column is of this kind; either way, names the cells that are not."""
+        """Tells whether the column is of this kind. Either way, notes name the cells that are not."""
         unread = [cell for cell, value in values.items() if value is None]
         if not unread:
             return True
@@ -233,7 +231,7 @@ class _Reader:
         unread_count = sum(self.counts[cell] for cell in unread)
         read_count = self.counts.total() - unread_count
         few = typo_count < read_count and typo_count <= max(1, _TYPO_SHARE * (read_count + typo_count))
-        if not self._told and not few:
+        if not self._is_chosen and not few:
             if typos:
                 likely_typos = typo_count <= max(_MOST_CELL_NOTES, read_count / 4)
                 where = self._locate(typos[0])
@@ -291,12 +289,12 @@ def _is_number(cell: Cell) -> bool:
 
 
 def unit_in(cell: Cell) -> str | None:
-    """The "kg" of 3 kg."""
+    """Returns the "kg" of 3 kg."""
     found = _WITH_UNIT.fullmatch(single_spaced(fold(as_text(cell))))
     return found[1] if found else None
 
 
 def _shared_unit(cells: Iterable[Cell]) -> str | None:
-    """The unit that every cell has, if there is one."""
+    """Returns the unit that every cell has, if there is one."""
     units = {unit_in(cell) for cell in islice(cells, _SAMPLE) if not is_placeholder(cell)}
     return units.pop() if len(units) == 1 else None

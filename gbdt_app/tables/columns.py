@@ -1,4 +1,4 @@
-"""A table's columns read together, since one can settle another's decimal mark or date order."""
+"""Reads a table's columns together, since one can settle another's decimal mark or date order."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -23,8 +23,8 @@ def type_columns(columns: Sequence[Column], spelling: Spelling) -> Typed:
     blanks = blank_spellings(spelling.blanks)
     with progress.stretch(0, 0.4):
         looks = {column.name: column.look(blanks) for column in progress.counted(columns)}
-    numeric = {name: look.evidence for name, look in looks.items() if look.leaning == "number"}
-    dated = {name: look.evidence for name, look in looks.items() if look.leaning == "date"}
+    numeric = {name: look.evidence for name, look in looks.items() if look.kind == "number"}
+    dated = {name: look.evidence for name, look in looks.items() if look.kind == "date"}
     usual_mark = "comma" if spelling.continental and "," in first_doubt(numeric) else "point"
     usual_order = "dmy" if spelling.continental or "." in first_doubt(dated)[:3] else "mdy"
     marks = Convention(numeric, spelling.decimal, usual_mark)
@@ -35,11 +35,13 @@ def type_columns(columns: Sequence[Column], spelling: Spelling) -> Typed:
     for done, column in enumerate(columns):
         progress.report(0.4 + 0.6 * done / len(columns))
         name = column.name
-        way = marks if name in numeric else orders if name in dated else None
-        read[name] = column.read(blanks, way.of(name), way.doubt(name)) if way else column.read(blanks)
+        if convention := (marks if name in numeric else orders if name in dated else None):
+            read[name] = column.read(blanks, convention.of(name), convention.doubt(name))
+        else:
+            read[name] = column.read(blanks)
         # One setting answers a doubt for the whole table, so it is raised once.
-        asked = {note.code for note in notes} & {"ambiguous_number", "ambiguous_date"}
-        notes += [note for note in read[name].notes if note.code not in asked]
+        raised = {note.code for note in notes} & {"ambiguous_number", "ambiguous_date"}
+        notes += [note for note in read[name].notes if note.code not in raised]
     if spelling.decimal is None and marks.overall == "comma":
         notes.append(Note("decimal_comma"))
     if words := sum((look.blank_words for look in looks.values()), Counter[str]()):

@@ -1,4 +1,4 @@
-"""How large a table may be. docs/input.md gives the same figures to the reader."""
+"""Limits how large a table may be. docs/input.md gives the same figures to the reader."""
 
 MAX_FILE_BYTES = 30 * 2**20
 MAX_UNPACKED_BYTES = 150 * 2**20

@@ -1,4 +1,4 @@
-"""A file of rows to predict, read to match the table that the model learnt from."""
+"""Reads a file of rows to predict, so that it matches the table that the model learnt from."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -57,12 +57,11 @@ def read_new_rows(
     read = dict(typed.values) | matched
     typing_notes = [note for note in typed.typed.notes if note.code != "blank_words"]
     for column in (each for each in valued if each.kind == "number"):
-        read[column.name], told = on_the_tables_scale(like, column, typed.values[column.name])
-        if told:  # these say more exactly how its percentages and units were read
+        read[column.name], scale_notes = on_the_tables_scale(like, column, typed.values[column.name])
+        if scale_notes:  # these say more exactly how its percentages and units were read
             superseded = [(code, column.name) for code in ("percent_column", "mixed_units", "unit_dropped")]
-            typing_notes = [
-                n for n in typing_notes if (n.code, n.details.get("column")) not in superseded
-            ] + told
+            typing_notes = [n for n in typing_notes if (n.code, n.details.get("column")) not in superseded]
+            typing_notes += scale_notes
     table = Table({name: read[name] if name in read else _as_typed(columns[name]) for name in names})
     words = Counter[str]()
     for name in features:
@@ -80,7 +79,7 @@ def _key(name: Cell) -> str:
 
 
 def _find_names(grid: CellGrid, features: Sequence[str], options: ReadOptions) -> tuple[int, bool]:
-    """The index of the row that names the most features, and whether it names any."""
+    """Returns the index of the row that names the most features, and whether it names any."""
     if options.header is False:
         return 0, False
     wanted = set(map(_key, features))
@@ -150,7 +149,7 @@ def _match_categories(
 
 
 def _as_typed(cells: Sequence[Cell]) -> ValueArray:
-    """Numbers only where nothing is lost by it: an ID such as 007 must come back as it went in."""
+    """Reads cells as numbers only if nothing is lost: an ID such as 007 must come back as it went in."""
     texts = {cell: unguard(as_text(cell)) for cell in set(cells) - {""}}
     numbers = {cell: parse_number(text) for cell, text in texts.items()}
     if texts and all(

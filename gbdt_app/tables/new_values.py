@@ -1,4 +1,4 @@
-"""Numbers, dates and times of new rows, read on the scale of the column that the model learnt from.
+"""Reads the numbers, dates and times of new rows on the scale of the column that the model learnt from.
 
 A file of new rows is often too short to show its own conventions, or is written by another hand.
 """
@@ -19,7 +19,7 @@ from gbdt_engine._inspect import Note
 
 
 def column_like(like: Table, name: str, cells: Sequence[Cell]) -> Column:
-    """The new cells, with the kind, unit, century and way of writing times that the table's column has."""
+    """Gives the new cells the kind, unit, century and way of writing times that the table's column has."""
     kind = like.kind(name)
     if kind == "date":
         known = filled(like.values[name])
@@ -72,14 +72,14 @@ def on_the_tables_scale(like: Table, new: Column, values: ValueArray) -> tuple[V
 
 
 def _signs(cells: Sequence[Cell]) -> Mapping[Cell, str]:
-    """Each different cell's percent or currency sign, or "" where it has none."""
+    """Returns each different cell's percent or currency sign, or "" where it has none."""
     return {
         cell: unit_of(cell) if isinstance(cell, str) else "" for cell in dict.fromkeys(cells) if cell != ""
     }
 
 
 def _size(values: ValueArray) -> float:
-    """The usual order of magnitude."""
+    """Returns the order of magnitude of the values: log₁₀ of the median size of those that are not 0."""
     sizes = np.abs(values[np.nan_to_num(values) != 0])
     return float(np.log10(np.median(sizes))) if len(sizes) else 0.0
 

@@ -1,4 +1,4 @@
-"""Refusals for tables past the limits."""
+"""Refuses files and tables that are past the limits."""
 
 from gbdt_app.tables import limits
 from gbdt_engine import InputError
@@ -31,7 +31,7 @@ def check_unpacked(size: int) -> None:
 
 
 def check_so_far(rows: int, cells: int) -> None:
-    """For a file that is still being read, whose columns are not known yet."""
+    """Checks a file that is still being read, whose columns are not known yet."""
     check_size(rows - SPARE_ROWS, 1)
     if cells > limits.MAX_CELLS + SPARE_ROWS * limits.MAX_COLUMNS:
         raise InputError("too_many_cells", limit=limits.MAX_CELLS)

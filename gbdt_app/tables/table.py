@@ -28,7 +28,7 @@ from gbdt_engine._inspect import ArrayColumn, Kind, kind_of
 
 
 class Table:
-    """Never changed once it exists. Tables are equal when their values are, however those were spelt."""
+    """A table is immutable. Two are equal when their values are, however those were spelt."""
 
     def __init__(
         self, values: Mapping[str, ValueArray], columns: Sequence[Column] = (), spelling: Spelling = PLAIN
@@ -77,7 +77,7 @@ class Table:
 
     @cached_property
     def spelling(self) -> Spelling:
-        """A word that the table has as a category does not mean blank."""
+        """Returns the given spelling, except that a word which is one of the categories is no blank."""
         words: set[Cell] = {
             word for name in self.names if self.kind(name) == "category" for word in self.distinct(name)
         }
@@ -86,17 +86,17 @@ class Table:
 
     @cached_property
     def columns(self) -> tuple[Column, ...]:
-        """Where a guess from the cells would not give the table's values, the column is told what it is."""
+        """Returns the cells. A column's kind is set wherever a guess would not give the table's values."""
         guessed = [
             self.known.get(name) or Column(name, tuple(cells_of(self.values[name]))) for name in self.names
         ]
         read = type_columns(guessed, self.spelling).columns
         return tuple(
-            each if are_equal(read[each.name].values, self.values[each.name]) else self._told(each)
+            each if are_equal(read[each.name].values, self.values[each.name]) else self._with_kind_set(each)
             for each in guessed
         )
 
-    def _told(self, column: Column) -> Column:
+    def _with_kind_set(self, column: Column) -> Column:
         kind = self.kind(column.name)
         times = zip(column.cells, values_of(self.values[column.name]), strict=True) if kind == "time" else ()
         in_minutes = next(
@@ -110,11 +110,10 @@ class Table:
 
     @cached_property
     def value_bytes(self) -> int:
-        """Text is counted here only if there are no typed columns, which count their own."""
+        """Estimates the values' memory. Text counts only without typed columns, which count their own."""
         texts = (self.values[name] for name in self.names if self.kind(name) == "category" and not self.known)
-        return sum(column.nbytes for column in self.values.values()) + sum(
-            sum(map(sys.getsizeof, each)) for each in texts
-        )
+        text_bytes = sum(sum(map(sys.getsizeof, each)) for each in texts)
+        return sum(column.nbytes for column in self.values.values()) + text_bytes
 
     @cached_property
     def fingerprint(self) -> str:
@@ -128,7 +127,7 @@ class Table:
         return digest.hexdigest()
 
     def warm_up(self) -> None:
-        """Works out now, and keeps, what showing it will ask of every cell."""
+        """Fills the caches that need a pass over every cell, so that showing the table is quick."""
         for column in self.columns:
             _ = column.nbytes, column.respelt(self.typed.columns[column.name])
         _ = self.fingerprint, self.value_bytes

@@ -1,4 +1,4 @@
-"""A column's values as a numpy array, and as plain Python values.
+"""Converts a column's values between a numpy array and plain Python values.
 
 The plain values are floats, text, datetimes, a time as its seconds, and None for a blank.
 """
@@ -52,12 +52,12 @@ def ranks(column: ValueArray) -> Floats:
 
 
 def cells_of(column: ValueArray) -> list[Cell]:
-    """The values in their plainest spelling, which reads back the same."""
+    """Returns the values in their plainest spelling, which reads back the same."""
     kind, values = kind_of(column), values_of(column)
     in_full = kind == "time" and any(value % 60 for value in values if value)
     write: Any = {"date": _date_text, "time": lambda value: time_text(value, in_full)}.get(kind)
     return ["" if value is None else write(value) if write else value for value in values]
 
 
-def _date_text(moment: dt.datetime) -> str:
-    return moment.isoformat(" ", "seconds").removesuffix(" 00:00:00")
+def _date_text(date: dt.datetime) -> str:
+    return date.isoformat(" ", "seconds").removesuffix(" 00:00:00")

@@ -1,4 +1,4 @@
-"""A column as a caller hands it over. The app's are numpy arrays, and `_frames.py` has those of pandas."""
+"""A column as a caller hands it over. The app's are numpy arrays, and `frames.py` has those of pandas."""
 
 import re
 from abc import ABC, abstractmethod
@@ -27,7 +27,7 @@ class InputColumn(ABC):
     @property
     @abstractmethod
     def factorized(self) -> tuple[Indices, list[Any]]:
-        """Each row's place in a list of the different cells, and that list in the table's order.
+        """Returns each row's place in a list of the different cells, and that list in the table's order.
 
         Every sort of blank is None in the list.
         """
@@ -85,9 +85,8 @@ class ArrayColumn(InputColumn):
         numbers = self.array
         if self.kind == "category":  # the reader has asked for a regression on it
             places, cells = self.factorized
-            numbers = np.array([float(cell) if _NUMBER.fullmatch(cell or "") else np.nan for cell in cells])[
-                places
-            ]
+            distinct = [float(cell) if _NUMBER.fullmatch(cell or "") else np.nan for cell in cells]
+            numbers = np.array(distinct)[places]
             self.refuse_first("not_a_number", np.isnan(numbers) & ~self.is_blank)
         self.refuse_first("not_finite", np.isinf(numbers))
         return numbers

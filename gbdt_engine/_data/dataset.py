@@ -21,7 +21,7 @@ _YES_LIKE = {"yes", "true", "1", "是"}
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """The rows that have a target."""
+    """Holds the rows that have a target, encoded as floats."""
 
     target: Hashable
     task: Task
@@ -58,18 +58,18 @@ def prepare(columns: Columns, target: Hashable, settings: Settings) -> Dataset:
     if len(columns) == 1:
         raise InputError("no_feature", column=target)
     has_target = ~columns[target].is_blank
-    kept = np.flatnonzero(has_target)
-    if len(kept) == 0:
+    rows = np.flatnonzero(has_target)
+    if len(rows) == 0:
         raise InputError("no_rows", column=target)
-    task, observed = _read_target(columns[target], kept, settings)
+    task, observed = _read_target(columns[target], rows, settings)
     others = [column for column in columns.values() if column is not columns[target]]
-    features = tuple(Feature.of(column if has_target.all() else column.take(kept)) for column in others)
-    values = encode(features, columns).take(kept, axis=1)
-    return Dataset(target, task, features, values, observed, kept + 1, len(has_target))
+    features = tuple(Feature.of(column if has_target.all() else column.take(rows)) for column in others)
+    values = encode(features, columns).take(rows, axis=1)
+    return Dataset(target, task, features, values, observed, rows + 1, len(has_target))
 
 
 def label_text(label: Any) -> str:
-    """A class or a category as people write it: 1, not 1.0."""
+    """Returns a class or a category as people write it: 1, not 1.0."""
     return str(_plain(label))
 
 
@@ -78,7 +78,7 @@ def _plain(label: Any) -> Any:
     return int(label) if isinstance(label, float) and label.is_integer() and abs(label) < 1e16 else label
 
 
-def _read_target(column: InputColumn, kept: Indices, settings: Settings) -> tuple[Task, Floats]:
+def _read_target(column: InputColumn, rows: Indices, settings: Settings) -> tuple[Task, Floats]:
     kind = column.kind
     if kind == "date":
         raise InputError("date_target", column=column.name)
@@ -91,7 +91,7 @@ def _read_target(column: InputColumn, kept: Indices, settings: Settings) -> tupl
     if name == "regression":
         numbers = column.numbers("number")
         column.refuse_first("target_too_large", np.abs(numbers) > LARGEST_TARGET)
-        return Regression(), numbers[kept, None]
+        return Regression(), numbers[rows, None]
 
     classes = sorted(
         map(_plain, distinct), key=lambda c: (0, c, "") if isinstance(c, Real) else (1, 0, str(c))
@@ -104,7 +104,7 @@ def _read_target(column: InputColumn, kept: Indices, settings: Settings) -> tupl
             raise InputError("not_two_classes", column=column.name, count=len(classes))
         positive = _positive_class(classes, settings.positive_class)
         task = TwoClasses(tuple(sorted(classes, key=lambda label: label == positive)))
-    codes = Feature(column.name, "category", task.classes).encode(column)[kept]
+    codes = Feature(column.name, "category", task.classes).encode(column)[rows]
     return task, np.equal.outer(codes, task.output_classes).astype(np.float64)
 
 

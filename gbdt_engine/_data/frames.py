@@ -1,4 +1,4 @@
-"""A caller's DataFrame as the engine's columns: refused by name, or put right with a warning."""
+"""Turns a caller's DataFrame into the engine's columns. A fault is refused, or mended with a warning."""
 
 import re
 import warnings
@@ -72,9 +72,9 @@ class SeriesColumn(InputColumn):
         )
         # pandas 2 reads any other column in nanoseconds, which reach only from 1677 to 2262.
         is_read = pd.api.types.is_datetime64_dtype(column)
-        moments = column if is_read else pd.to_datetime(cells, errors="coerce", utc=True, format="ISO8601")
-        self.refuse_first("not_a_date", moments.isna().to_numpy() & cells.notna().to_numpy())
-        naive = moments.dt.tz_localize(None).to_numpy(dtype="datetime64[us]")
+        dates = column if is_read else pd.to_datetime(cells, errors="coerce", utc=True, format="ISO8601")
+        self.refuse_first("not_a_date", dates.isna().to_numpy() & cells.notna().to_numpy())
+        naive = dates.dt.tz_localize(None).to_numpy(dtype="datetime64[us]")
         return np.asarray((naive - np.datetime64(0, "us")) / np.timedelta64(1, "s"))
 
     def _as_seconds(self) -> Floats:
@@ -84,7 +84,7 @@ class SeriesColumn(InputColumn):
 
 
 def _cells(column: "pd.Series[Any] | pd.api.extensions.ExtensionArray") -> list[Any]:
-    """The column as Python values, with None for every sort of blank."""
+    """Returns the column as Python values, with None for every sort of blank."""
     return [
         None if blank or (isinstance(cell, str) and not cell.strip()) else cell
         for cell, blank in zip(column.tolist(), column.isna().tolist(), strict=True)
@@ -122,7 +122,7 @@ def columns_of(frame: pd.DataFrame) -> dict[Hashable, SeriesColumn]:
 
 
 def _target_among(names: list[Hashable], target: Any) -> Hashable:
-    """The first level of a MultiIndex is enough, where it has one column under it."""
+    """Finds the target. The first level of a MultiIndex is enough, where it has one column under it."""
     if not pd.api.types.is_hashable(target):
         write = "fit(X.assign(target=y), 'target')"
         raise InputError("target_is_not_a_column_name", got=type(target).__name__, write=write)
@@ -135,7 +135,7 @@ def _target_among(names: list[Hashable], target: Any) -> Hashable:
 
 
 def with_gaps_read(frame: pd.DataFrame, among: Container[Hashable] | None = None) -> pd.DataFrame:
-    """One "?" makes pandas read a column of numbers as text. `among` names columns known to be numbers."""
+    """Mends columns that one "?" made pandas read as text. `among` names those known to be numbers."""
     mended, columns = frame, columns_of(frame)
     for place, (name, column) in enumerate(frame.items()):
         if column.dtype.kind != "O" or column.dtype == "category" or not (among is None or name in among):

@@ -1,4 +1,4 @@
-"""What is predicted: a number, one of two classes or one of many."""
+"""A task says what is predicted: a number, one of two classes or one of many."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -19,23 +19,23 @@ class Task:
 
     @property
     def output_classes(self) -> range:
-        """For each output that gives a probability, the place of its class in `classes`."""
+        """Returns, for each output that gives a probability, the place of its class in `classes`."""
         return range(len(self.classes))
 
     @property
     def owners(self) -> tuple[Label | None, ...]:
-        """For each output, the class that its trees belong to, or None where the classes share them."""
+        """Returns, for each output, the class that its trees belong to, or None if classes share them."""
         return (None,)
 
     def class_of_row(self, observed: Floats) -> Indices:
         return np.asarray(observed.argmax(axis=1))
 
     def probabilities(self, scoring: Scoring, scores: Floats) -> Floats:
-        """A column for each class. In regression, the one prediction."""
+        """Returns a column for each class, or in regression the one prediction."""
         return scoring.predictions(scores)
 
     def classify(self, scoring: Scoring, scores: Floats, threshold: float = 0.5) -> Indices:
-        """Each row's place in `classes`."""
+        """Returns the place in `classes` of each row's predicted class."""
         return np.asarray(scores.argmax(axis=1))
 
 

@@ -1,1 +1,1 @@
-"""How one tree is grown: what scores a question, the search for the best one, and the grower."""
+"""These modules grow one tree: a criterion scores questions, a search finds the best, a grower asks it."""

@@ -1,4 +1,4 @@
-"""What makes a split good. A criterion holds what one tree is to fit."""
+"""A criterion holds what one tree is to fit, and says how good a split is."""
 
 import math
 from typing import Literal
@@ -25,7 +25,7 @@ class Criterion:
 
     covers: Floats | None = None  # None when every row covers 1, which the fast searches exploit
     reg_lambda = 0.0
-    least_cover = 0.0  # of a child
+    least_cover = 0.0  # the least cover that a child may have
 
     def __init__(self, residuals: Floats, rows: Mask) -> None:
         self.residuals = residuals
@@ -39,7 +39,7 @@ class Criterion:
         return safe_ratio(self.summed(pull**2), cover + self.reg_lambda if self.reg_lambda else cover)
 
     def summed(self, squares: Floats) -> Floats:
-        """Over the ways in which rows pull."""
+        """Sums over the classes' axis, in a criterion whose pulls have one."""
         return squares
 
     def score_of(self, rows: Indices) -> float:
@@ -47,17 +47,17 @@ class Criterion:
         return float(self.score(np.array(self.pulls[..., rows].sum(axis=-1)), np.array(cover)))
 
     def gain(self, rows: Indices, says_yes: Mask) -> float:
-        """Both children's scores minus the parent's."""
+        """Returns both children's scores minus the parent's."""
         return self.score_of(rows[says_yes]) + self.score_of(rows[~says_yes]) - self.score_of(rows)
 
     def objection(self, gain: float, residuals: Floats) -> StopReason | None:
-        """Why a leaf with this best gain must stay a leaf. A gain of 0 is no reason, which XOR needs."""
+        """Returns why a leaf with this best gain cannot split, if so. A gain of 0 may split, for XOR."""
         if not np.count_nonzero(residuals != residuals[0]):
             return "equal_residuals"
         return "no_question" if gain == NOT_ALLOWED else None
 
     def pruned(self, splits: list[Split]) -> list[Split]:
-        """A grown tree's splits, with any that are undone marked so."""
+        """Returns a grown tree's splits, with any that are undone marked so."""
         return splits
 
 
@@ -71,7 +71,7 @@ class Weighted(Criterion):
 
     @property
     def counts_rows(self) -> bool:
-        """Whether the weights could be a draw's: whole numbers, of no more rows than there are."""
+        """Tells whether the weights could be bootstrap counts: whole, and of no more rows than there are."""
         weights = self.weights
         return bool(
             1 < weights.sum() <= len(weights) and np.array_equal(weights.round().clip(self.rows), weights)
@@ -98,7 +98,7 @@ class Gini(Weighted):
 
 
 class LeastError(Gini):
-    """Many textbooks' choice: a split gains the drop in the weight that is wrong. For the plain search."""
+    """A split gains the drop in misclassified weight, as in many textbooks. It needs the plain search."""
 
     def __init__(self, observed: Floats, weights: Floats, rows: Mask) -> None:
         super().__init__(observed, weights, rows)

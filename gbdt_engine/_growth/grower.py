@@ -1,4 +1,4 @@
-"""Growing one tree, best leaf first."""
+"""Grows one tree, best leaf first."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -34,7 +34,7 @@ class Grower:
         self._gains: dict[int, float] = {}  # the same leaves, oldest first → their best gains
 
     def grow(self, root: Group) -> tuple[tuple[Split, ...], Indices]:
-        """The splits, and each row's leaf."""
+        """Returns the splits, and each row's leaf."""
         self._consider(0, "", root)
         while self._gains:
             self._split_next_leaf()
@@ -43,7 +43,7 @@ class Grower:
         return splits, self._router.leaf_of_row() if is_whole else route(splits, self._values)
 
     def _split_next_leaf(self) -> None:
-        """Of all the leaves, the one that gains most."""
+        """Splits the leaf that gains most. Of leaves that tie, it takes the oldest."""
         gains, splits = self._gains, self._splits
         floor = max(gains.values()) - self._criterion.tolerance
         node, *tied_leaves = [leaf for leaf in gains if gains[leaf] >= floor]
@@ -72,7 +72,7 @@ class Grower:
             self._leaves[node], self._gains[node] = (path, group), found
 
     def best_gain(self, group: Group, path: str) -> float | StopReason:
-        """Of a leaf's best question, or why it cannot split."""
+        """Returns the gain of a leaf's best question, or why the leaf cannot split."""
         if group.size < 2 * self._settings.min_samples_leaf:
             return "too_few_rows"
         if len(path) == self._settings.max_depth:

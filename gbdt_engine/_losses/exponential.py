@@ -9,7 +9,7 @@ _LARGEST_POWER = 320.0  # its square still fits a float, and training stops as d
 
 
 class Exponential(LogLoss):
-    """The score is half the log-odds."""
+    """The loss is e^(−yF), and the score F is half the log-odds."""
 
     name = "exponential"
     has_bounded_residuals = False
@@ -36,7 +36,7 @@ class Exponential(LogLoss):
 
 
 class SoftmaxExponential(SoftmaxLogLoss):
-    """e^(2 × (a row's mean score − its own class's)), which for two classes is e^(−yF)."""
+    """The loss is e^(2 × (a row's mean score − its own class's)), which for two classes is e^(−yF)."""
 
     name = "softmax_exponential"
     has_bounded_residuals = False

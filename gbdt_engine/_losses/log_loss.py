@@ -1,4 +1,4 @@
-"""−ln p, where p is the probability given to a row's own class."""
+"""Log loss is −ln p, where p is the probability given to a row's own class."""
 
 import math
 
@@ -11,7 +11,7 @@ from gbdt_engine._tree import Leaves
 
 
 class LogLoss(Loss):
-    """For two classes. The score is the log-odds."""
+    """With two classes, the one score is the log-odds."""
 
     name = "log_loss"
     has_bounded_residuals = True
@@ -42,7 +42,7 @@ class LogLoss(Loss):
 
 
 class SoftmaxLogLoss(LogLoss):
-    """For K classes, each with a score of its own."""
+    """Each of K classes has a score of its own, and softmax turns the scores into probabilities."""
 
     name = "softmax_log_loss"
     hessian_factor = 2.0

@@ -1,4 +1,4 @@
-"""What a loss must say. Observations y, scores F and predictions p are all rows × outputs."""
+"""Defines what a loss provides. Observations y, scores F and predictions p are all rows × outputs."""
 
 from abc import ABC, abstractmethod
 from typing import ClassVar, NamedTuple, Self
@@ -8,7 +8,7 @@ from gbdt_engine._tree import Leaves
 
 
 class Standing(NamedTuple):
-    """Where every row stands between two rounds."""
+    """Holds every row's score, prediction and derivatives between two rounds."""
 
     observed: Floats
     scores: Floats
@@ -33,7 +33,7 @@ class Loss(ABC):
         self.alpha, self.training, self.noise = alpha, training, noise
 
     def at(self, observed: Floats, scores: Floats) -> Self:
-        """The loss of a round that finds the whole table at these scores. Most are always the same."""
+        """Returns the loss for a round that starts at these scores. Only Huber's changes between rounds."""
         return self
 
     def gaps(self, observed: Floats, predictions: Floats) -> Floats:
@@ -41,28 +41,28 @@ class Loss(ABC):
 
     @abstractmethod
     def row_losses(self, observed: Floats, scores: Floats) -> Floats:
-        """L, one figure a row."""
+        """Returns the loss L of each row."""
 
     @abstractmethod
     def best_constant(self, observed: Floats) -> Floats:
-        """The score with the least loss, if every row must have the same."""
+        """Returns the score with the least loss, if every row must have the same."""
 
     @abstractmethod
     def link(self, scores: Floats) -> Floats:
-        """Score → prediction."""
+        """Turns scores into predictions."""
 
     @abstractmethod
     def score_of(self, prediction: float) -> float:
-        """Prediction → score."""
+        """Turns a prediction into a score, as the inverse of `link`."""
 
     @abstractmethod
     def negative_gradient(self, observed: Floats, scores: Floats, predictions: Floats) -> Floats:
-        """r = −dL/dF"""
+        """Returns r = −dL/dF."""
 
     @abstractmethod
     def hessians(self, predictions: Floats, residuals: Floats) -> Floats:
-        """h = d²L/dF²"""
+        """Returns h = d²L/dF²."""
 
     def leaf_values(self, leaves: Leaves, now: Standing, k: int) -> Floats:
-        """By node, the change to output k that suits a leaf's rows. Here, a Newton step: γ = Σr / Σh."""
+        """Returns each leaf's change to output k, by node. The default is a Newton step: γ = Σr / Σh."""
         return safe_ratio(leaves.sums(now.residuals[:, k]), leaves.sums(now.hessians[:, k]))

@@ -1,4 +1,4 @@
-"""Losses on numbers that an outlier cannot drag far. With d = y − F, a tree fits a tamed d."""
+"""Regression losses that an outlier cannot drag far. With d = y − F, a tree fits d's sign or a clipped d."""
 
 from copy import copy
 from typing import Self
@@ -18,14 +18,14 @@ class _Robust(SquaredError):
 
     @property
     def level(self) -> float:
-        """The quantile that suits a group of rows."""
+        """Returns the quantile of a group's rows that is taken as its constant."""
         return 0.5
 
     def best_constant(self, observed: Floats) -> Floats:
         return np.asarray(np.quantile(observed, self.level, axis=0))
 
     def gaps(self, observed: Floats, predictions: Floats) -> Floats:
-        """A sign would make float noise count as a whole miss."""
+        """Returns y − p with float noise set to 0, since its sign would count as a whole miss."""
         gaps = observed - predictions
         return np.where(np.abs(gaps) <= self.noise, 0.0, gaps)
 
@@ -34,7 +34,7 @@ class _Robust(SquaredError):
 
 
 class AbsoluteError(_Robust):
-    """|d|"""
+    """The loss is |d|."""
 
     name = "absolute_error"
 
@@ -63,7 +63,7 @@ class Quantile(_Robust):
 
 
 class Huber(_Robust):
-    """½d² up to δ, and a straight line beyond."""
+    """The loss is ½d² up to δ, and a straight line beyond."""
 
     name = "huber"
     delta: Floats | float = np.inf
@@ -83,14 +83,14 @@ class Huber(_Robust):
         return self.gaps(observed, scores).clip(-self.delta, self.delta)
 
     def leaf_values(self, leaves: Leaves, now: Standing, k: int) -> Floats:
-        """One step from the median towards the least loss (Friedman, 2001)."""
+        """Takes one step from the median towards the least loss (Friedman, 2001)."""
         medians, delta = super().leaf_values(leaves, now, k), np.ravel(self.delta)[0]
         clipped = (now.gaps[:, k] - medians[leaves.of_row]).clip(-delta, delta)
         return medians + leaves.sums(clipped) / np.maximum(leaves.sums(np.ones_like(clipped)), 1)
 
 
 def quantile(values: Floats, level: float) -> float:
-    """numpy's default, without its cost for each call: the sorted values at place level × (n − 1), from 0."""
+    """Returns what `np.quantile` does, without its overhead: the sorted value at place level × (n − 1)."""
     ordered = np.sort(values)
     below, share = divmod(level * (len(values) - 1), 1)
     low, high = ordered[int(below)], ordered[min(int(below) + 1, len(values) - 1)]

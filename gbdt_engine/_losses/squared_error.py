@@ -1,4 +1,4 @@
-"""½(y − F)², whose Newton step is the leaf's mean residual."""
+"""Squared error is ½(y − F)², whose Newton step is the leaf's mean residual."""
 
 import numpy as np
 
@@ -30,7 +30,7 @@ class SquaredError(Loss):
 
 
 class Brier(SquaredError):
-    """The same, where the scores are probabilities. Unlike log loss, it is finite at 0 and 1."""
+    """Brier loss is squared error on probabilities. Unlike log loss, it is finite at 0 and 1."""
 
     name = "brier"
     has_bounded_residuals = True

@@ -84,6 +84,6 @@ class AdaBoost(Method):
 
 
 def _heaviest(leaves: Leaves, class_columns: Floats) -> Indices:
-    """By node. Of classes that weigh the same, the first."""
+    """Returns the class with the most weight in each leaf, by node. A tie goes to the first class."""
     weights = np.array([leaves.sums(column) for column in class_columns])
     return np.asarray((weights >= weights.max(axis=0) * (1 - TIE_TOLERANCE)).argmax(axis=0))

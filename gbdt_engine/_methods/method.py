@@ -1,4 +1,4 @@
-"""What training needs of a method."""
+"""Defines what training needs of a method."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
@@ -19,7 +19,7 @@ from gbdt_engine._tree import Split, Tree
 
 
 class Draw(NamedTuple):
-    """What training hands to a round: how often each row is drawn, and a way to grow each of its trees."""
+    """Training hands one to each round: how often each row is drawn, and a way to grow each tree."""
 
     rows: Mask | Floats
     grow: Callable[[int, Criterion], tuple[tuple[Split, ...], Indices]]
@@ -32,8 +32,8 @@ class Round(NamedTuple):
 
 
 class Method(ABC):
-    own_losses: ClassVar[dict[TaskName, type[Loss]]] = {}  # for a method that is tied to them
-    fits_gradients: ClassVar[bool] = False  # with a tree for each output. Else one tree serves them all
+    own_losses: ClassVar[dict[TaskName, type[Loss]]] = {}  # set by a method that takes no other losses
+    fits_gradients: ClassVar[bool] = False  # if so, each output has a tree. Else one serves them all
     split_search: ClassVar[type[PlainGroup]] = PlainGroup  # the fit and the replay both take it from here
     least_cost: ClassVar[int] = 1  # a round takes at least as long as this many trees of gradient boosting
 
@@ -47,22 +47,22 @@ class Method(ABC):
 
     @abstractmethod
     def criterion(self, now: Standing, k: int, rows: Mask | Floats) -> Criterion:
-        """What a round's tree number k is to fit."""
+        """Returns what a round's tree number k is to fit."""
 
     @classmethod
     def takes(cls, loss: LossName, is_default: bool) -> bool:
         return False
 
     def owners(self, data: Dataset) -> list[str | None]:
-        """For each tree of a round, the class that it belongs to, or None where the classes share it."""
+        """Returns, for each tree of a round, the class that it belongs to, or None if classes share it."""
         return data.owner_names if self.fits_gradients else [None]
 
     def start(self, observed: Floats) -> Floats:
-        """F₀: the one score that is best for all rows."""
+        """Returns F₀, the one score that is best for all rows."""
         return self.scoring.rounded(self.loss.best_constant(observed))
 
     def first_weights(self, training: Mask) -> Floats | None:
-        """For a method that carries the rows' weights from round to round."""
+        """Returns the rows' starting weights, or None if the method carries none from round to round."""
         return None
 
     def draw(self, training: Mask, round_number: int) -> Mask | Floats:

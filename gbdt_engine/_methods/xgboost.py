@@ -47,7 +47,7 @@ class Similarity(Criterion):
         return super().objection(gain, residuals) or ("no_gain" if gain <= self.tolerance else None)
 
     def pruned(self, splits: list[Split]) -> list[Split]:
-        """From the bottom up, undo each split that gains less than gamma and has none left below it."""
+        """Undoes, from the bottom up, each split that gains less than gamma and has none left below it."""
         marked, still_split = splits.copy(), set[int]()
         for number, split in reversed(list(enumerate(splits))):
             is_weak = split.gain < self._gamma - self.tolerance and not split.forced

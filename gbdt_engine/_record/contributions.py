@@ -19,7 +19,7 @@ _CELLS_AT_ONCE = 2**18
 
 
 class _Ways(NamedTuple):
-    """The ways to a tree's leaves. Each has a slot for each column that it asks about, and neutral spares."""
+    """Holds the paths to a tree's leaves. Each has a slot for each column on it, and neutral padding."""
 
     outputs: Floats  # by leaf, as they count in the score
     columns: Indices  # leaves × slots
@@ -34,7 +34,7 @@ class _Slot(NamedTuple):
 
 
 def contributions(trace: Trace, values: Floats, output: int) -> Floats:
-    """rows × columns"""
+    """Returns the SHAP values for one output, as rows × columns."""
     totals, most_leaves = np.zeros(values.shape), max(len(t.splits) + 1 for ts in trace.rounds for t in ts)
     step = max(1, _CELLS_AT_ONCE // most_leaves // min(most_leaves, len(values)))
     for rows in (slice(first, first + step) for first in range(0, values.shape[1], step)):
@@ -44,7 +44,7 @@ def contributions(trace: Trace, values: Floats, output: int) -> Floats:
 
 
 class RowWays:
-    """One row's ways down the trees, found once for all that is asked about it. Nothing is rounded."""
+    """Holds one row's paths down the trees, found once for all questions about it. Nothing is rounded."""
 
     def __init__(self, trace: Trace, values: Floats, output: int, rounds_done: int) -> None:
         self._ways, self._column_count = list(_all_ways(trace, values, output, rounds_done)), len(values)
@@ -57,7 +57,7 @@ class RowWays:
         return totals
 
     def expected_scores(self, known: Mask) -> Floats:
-        """For each choice of known columns (choices × columns)."""
+        """Returns the row's expected score for each choice of known columns (choices × columns)."""
         totals = np.full(len(known), self._start)
         for ways in self._ways:
             reached = np.where(known[:, ways.columns], ways.follows[..., 0], ways.shares).prod(axis=2)

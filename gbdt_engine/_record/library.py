@@ -1,4 +1,4 @@
-"""Trees that another library grew: its kinds of question, and its trees played over a table."""
+"""Replays another library's trees over a table, with that library's own kinds of question."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ class BelowInFloat32(Question):
 
 
 class Among(Question):
-    """Whether a cell is one of a set of categories."""
+    """Asks whether a cell is one of a set of categories."""
 
     _codes: tuple[int, ...]
 
@@ -65,7 +65,7 @@ class Among(Question):
 class LibraryTree(Tree):
     stored: Floats  # by node: a leaf's value as the library has it
     is_shrunk: bool  # that value has the learning rate in it
-    holds_start: bool  # and the start score
+    holds_start: bool  # that value has the start score in it
     counts: Floats | None  # by node: a leaf's training rows, if the library keeps them
 
     @property
@@ -75,13 +75,13 @@ class LibraryTree(Tree):
 
 @dataclass(eq=False)
 class LibraryMethod(Boosting):
-    """It grows nothing. Its `leaf_values` are what the library's formula makes of the rows at hand."""
+    """This method grows nothing. Its `leaf_values` apply the library's formula to the rows at hand."""
 
     loss: Loss
     settings: Settings
     library: str
-    hessian: tuple[int, int]  # the fraction by which it multiplies h
-    options: Mapping[str, float]  # those of its training that can take a leaf away from that formula
+    hessian: tuple[int, int]  # the fraction by which the library multiplies h
+    options: Mapping[str, float]  # the training options that can take a leaf away from that formula
     caveats: frozenset[str]  # what the model leaves unknown, by the names of the lesson's messages
     in_float32: frozenset[str]  # which of "targets", "scores" and "gradients" training keeps in 32 bits
 
@@ -99,7 +99,7 @@ class LibraryMethod(Boosting):
         return safe_ratio(leaves.sums(now.residuals[:, k]), covers)
 
     def as_trained(self, observed: Floats, scores: list[Floats]) -> Standing:
-        """Where rows stand at the last of these scores, with y and F rounded as the library rounds them.
+        """Returns the standing at the last of these scores, with y and F rounded as the library does.
 
         Rounding errors in F add up over the rounds. A bound on them would grow large enough to hide real
         differences, so the additions are repeated in 32 bits instead.
@@ -114,7 +114,7 @@ class LibraryMethod(Boosting):
         )
 
     def rounding_errors(self, now: Standing, done: int, k: int) -> tuple[Floats, Floats]:
-        """By row, bounds on the rounding errors that `as_trained` leaves in y − p or r, and in h."""
+        """Returns each row's bounds on the rounding errors that `as_trained` leaves in y − p or r, and h."""
         in_scores, in_gradients = (
             _ROUNDOFF_32 if name in self.in_float32 else _ROUNDOFF_64 for name in ("scores", "gradients")
         )

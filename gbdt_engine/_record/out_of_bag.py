@@ -1,4 +1,4 @@
-"""A forest's free test: each training row, predicted by the trees that did not draw it."""
+"""Tests a forest out of bag: each training row is predicted by the trees that did not draw it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from gbdt_engine._record.trace import Trace
 
 @dataclass(eq=False)
 class OutOfBag:
-    """After some rounds. Those that are only passed through are never scored."""
+    """Holds the out-of-bag totals after some rounds. Scores are worked out only when they are asked for."""
 
     trace: Trace
     left_out: tuple[NDArray[np.uint8], ...]  # by round: a bit for each row
@@ -26,7 +26,7 @@ class OutOfBag:
 
     @cached_property
     def misses(self) -> Floats:
-        """By row: 1 for the wrong class and else 0, or the squared error."""
+        """Returns each row's error: 1 for the wrong class and else 0, or the squared error in regression."""
         if self.trace.data.classes:
             return np.asarray(self.trace.classify(self.scores) != self.trace.data.class_of_row, np.float64)
         return self.trace.reported_losses(self.scores)
@@ -41,12 +41,12 @@ class OutOfBag:
 
     @property
     def error(self) -> float:
-        """NaN while no row has been left out."""
+        """Returns the mean out-of-bag error, or NaN while no row has been left out."""
         return float(self.misses[self.rows].mean()) if len(self.rows) else np.nan
 
 
 def out_of_bag(trace: Trace) -> Iterator[OutOfBag]:
-    """After each round."""
+    """Yields the out-of-bag totals after each round."""
     data, training = trace.data, ~trace.held_out
     found = OutOfBag(trace, (), np.zeros(len(training), np.intp), np.zeros_like(data.observed))
     for number in range(1, len(trace.rounds) + 1):

@@ -1,4 +1,4 @@
-"""One tree's training, replayed on demand with the functions that training used."""
+"""Replays one tree's training on demand, with the functions that training used."""
 
 from functools import cached_property, partial
 
@@ -31,7 +31,7 @@ class TreeReplay:
         return Leaves(self.tree.splits, route(self.tree.splits, self.trace.data.values), self.drawn)
 
     def rows(self, node: int) -> Indices:
-        """The rows that a node learned from."""
+        """Returns the rows that a node learned from."""
         return np.flatnonzero(self._reached(node) & self.drawn)
 
     def search(self, node: int, criterion: Criterion | None = None) -> PlainGroup:

@@ -33,11 +33,11 @@ class Trace:
         self._row_counts: dict[tuple[int, int], Floats] = {}
 
     def tree_of(self, output: int) -> int:
-        """The place, in each round, of the tree that serves an output."""
+        """Returns the place, in each round, of the tree that serves an output."""
         return output if len(self.owners) > 1 or output >= len(self.start) else 0
 
     def row_counts(self, round_number: int, place: int) -> Floats:
-        """The training rows that reach each node of a tree."""
+        """Returns how many training rows reach each node of a tree."""
         if (key := (round_number, place)) not in self._row_counts:
             tree = self.rounds[round_number - 1][place]
             if (counts := tree.leaf_counts) is None:
@@ -74,7 +74,7 @@ class Trace:
         return self.loss.at(self.data.observed, self.scores[0])
 
     def reported_losses(self, scores: Floats, loss: Loss | None = None) -> Floats:
-        """Each row's loss as people quote it. It is never rounded."""
+        """Returns each row's loss as people quote it. It is never rounded."""
         loss = loss or self.reported_loss
         return loss.reported_factor * loss.row_losses(self.data.observed, scores)
 
@@ -96,7 +96,7 @@ class Trace:
         return np.hstack([self.reported_losses(each).compress(rows, axis=1).mean(axis=1) for each in batches])
 
     def importances(self) -> Floats:
-        """Each column's total gain."""
+        """Returns each column's total gain."""
         totals = np.zeros(len(self.data.features))
         for split in (split for trees in self.rounds for tree in trees for split in tree.splits):
             totals[split.question.column] += 0 if split.pruned else max(split.gain, 0)

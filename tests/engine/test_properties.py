@@ -146,7 +146,7 @@ def test_predicting_the_table_repeats_trainings_scores(problem):
 )
 @seeded(40)
 @given(st.lists(st.floats(-8, 8), min_size=3, max_size=3), st.integers(0, 2))
-def test_residual_and_curvature_are_the_derivatives_of_the_loss(task, name, outputs, drawn_scores, label):
+def test_residual_and_hessian_are_the_derivatives_of_the_loss(task, name, outputs, drawn_scores, label):
     loss, step = LOSSES[task][name](), 1e-3
     scores, observed = np.array([drawn_scores[:outputs]]), np.eye(3)[[label], :outputs]
     rows = observed, scores, loss.link(scores)

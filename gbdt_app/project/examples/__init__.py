@@ -117,7 +117,7 @@ EXAMPLES = tuple(_BUILDERS)
 
 
 def examples_for(language: str) -> list[str]:
-    """Without the translations into other languages."""
+    """Returns the gallery's names, without the translations into other languages."""
     return [name for name in EXAMPLES if "-zh-" not in name or name.endswith(f"-{language}")]
 
 

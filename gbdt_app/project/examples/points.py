@@ -1,4 +1,4 @@
-"""Adding a point to a pattern, or removing one, while the same points stay held out."""
+"""Adds a point to a pattern, or removes one, while the same points stay held out."""
 
 from collections.abc import Sequence
 from dataclasses import replace

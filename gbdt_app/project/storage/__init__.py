@@ -1,4 +1,4 @@
-"""A project as a file or a link. docs/project-format.md describes both.
+"""Stores a project as a file or a link. docs/project-format.md describes both.
 
 `writing` and `reading` go between a project and its JSON document; `files` and `links` pack that document.
 """

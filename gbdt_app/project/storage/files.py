@@ -1,4 +1,4 @@
-"""A project as a file."""
+"""Writes a project as a JSON file, and reads it back."""
 
 import codecs
 import re
@@ -45,7 +45,7 @@ def from_file(data: bytes) -> Project:
 
 
 def looks_like_project(data: bytes) -> bool:
-    """True for a damaged project too, which would otherwise be read as a nonsensical table."""
+    """Returns True for a damaged project too, which would otherwise be read as a nonsensical table."""
     marks = codecs.BOM_UTF8 + codecs.BOM_UTF16
     head = data[:_HEAD_BYTES].lstrip(marks).replace(b"\0", b"")  # an editor may have saved it as UTF-16
     return bool(_OBJECT_START.match(head) or _SIGNATURE.search(head))

@@ -1,4 +1,4 @@
-"""A project for a browser to keep: in two parts, so that a change of settings sends no table."""
+"""Packs a project for browser storage. The table goes apart, so that a change of settings sends no table."""
 
 import base64
 import hashlib
@@ -17,7 +17,7 @@ _MOST_UNPACKED_BYTES = 32 * 2**20
 
 
 class Blob(NamedTuple):
-    """A long text for the browser to keep. Its hash lets the server send it only to a tab that lacks it."""
+    """A long text for browser storage. Its hash lets the server send it only to a tab that lacks it."""
 
     text: str
     hash: str
@@ -28,7 +28,7 @@ class Blob(NamedTuple):
 
 
 def pack_table(table: Table) -> str | None:
-    """None if it is too large to keep."""
+    """Returns the table as compressed text, or None if it is too large for browser storage."""
     if table.cell_count > MAX_KEPT_CELLS or len(document := as_json(table_of(table))) > _MOST_UNPACKED_BYTES:
         return None
     packed = base64.b64encode(zlib.compress(document, 3)).decode()
@@ -36,7 +36,7 @@ def pack_table(table: Table) -> str | None:
 
 
 def unpack(choices: dict[str, Any], packed: str | None) -> Project:
-    """With no packed table, the choices name a gallery example's."""
+    """Rebuilds a stored project. With no packed table, the choices name a gallery example's table."""
     from gbdt_app.project.storage.reading import project_from  # pydantic is slow to import
 
     if packed is None:

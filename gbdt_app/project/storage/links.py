@@ -1,4 +1,4 @@
-"""A project as a link's query parameters."""
+"""Writes a project as a link's query parameters, and reads it back."""
 
 import base64
 import re
@@ -26,7 +26,7 @@ _LEAST_BYTES_A_CELL = len("0,")
 
 
 def to_query(project: Project, room: int = MAX_LINK_CHARS) -> dict[str, str] | None:
-    """Holds only the target and the columns in use. None when that takes more than `room` characters."""
+    """Packs only the target and the columns in use. Returns None if that takes over `room` characters."""
     if not example_with(project.table):  # a gallery's table is public, and goes by its name alone
         project = _in_use(project)
     if project.table.cell_count * _LEAST_BYTES_A_CELL > MAX_UNPACKED_LINK_BYTES:
@@ -50,7 +50,7 @@ def to_query(project: Project, room: int = MAX_LINK_CHARS) -> dict[str, str] | N
 
 
 def from_query(params: Mapping[str, str]) -> Project | None:
-    """None when the link carries no project."""
+    """Returns None when the link carries no project."""
     if "p" in params:
         from gbdt_app.project.storage.reading import project_from  # pydantic is slow to import
 
@@ -59,7 +59,7 @@ def from_query(params: Mapping[str, str]) -> Project | None:
 
 
 def _in_use(project: Project) -> Project:
-    """The same model with no trace of the other columns, not even in a forced split or the new row."""
+    """Drops every trace of the left-out columns, even from forced splits and the new row."""
     table = project.table
     names = [name for name in table.names if name == project.target or name not in project.left_out]
     known = [column for name, column in table.known.items() if name in names]
@@ -79,10 +79,10 @@ def _shortest_choices(project: Project) -> dict[str, Any]:
 
 def _pack(document: bytes) -> str:
     compressor = zlib.compressobj(zlib.Z_BEST_COMPRESSION, wbits=_RAW_DEFLATE, zdict=LINK_DICTIONARY)
-    return f"{_sealed(compressor.compress(document) + compressor.flush())}.{VERSION}"
+    return f"{_encode_with_checksum(compressor.compress(document) + compressor.flush())}.{VERSION}"
 
 
-def _sealed(deflated: bytes) -> str:
+def _encode_with_checksum(deflated: bytes) -> str:
     checksum = zlib.crc32(deflated).to_bytes(_CHECKSUM_BYTES, "big")
     return base64.urlsafe_b64encode(checksum + deflated).decode().rstrip("=")
 
@@ -100,7 +100,7 @@ def _unpack(packed: str) -> bytes:
         document = decompressor.decompress(deflated, MAX_UNPACKED_LINK_BYTES + 1)
     except (ValueError, zlib.error):
         raise InputError("link_damaged") from None
-    if _sealed(deflated) != parts["body"]:
+    if _encode_with_checksum(deflated) != parts["body"]:
         raise InputError("link_damaged")
     if len(document) > MAX_UNPACKED_LINK_BYTES:
         raise InputError("link_too_large")

@@ -1,4 +1,4 @@
-"""Untrusted bytes as JSON values, in bounded memory."""
+"""Parses untrusted bytes as JSON, in bounded memory."""
 
 import json
 from typing import Any, NoReturn
@@ -23,7 +23,7 @@ def parse(data: bytes) -> Any:
 
 
 def _check_structure(data: bytes) -> None:
-    """Parsed, three bytes such as `[],` take over sixty, so the values are counted first."""
+    """Counts the values before parsing, since three bytes such as `[],` take over sixty once parsed."""
     unescaped = data.replace(b"\\\\", b"").replace(b'\\"', b"")
     marks = np.frombuffer(unescaped.translate(None, _ALL_BUT_STRUCTURE), dtype=np.uint8)
     del unescaped

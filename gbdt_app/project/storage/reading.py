@@ -1,4 +1,4 @@
-"""A JSON document as a project. Nothing in it is trusted."""
+"""Validates a JSON document and makes a project of it. Nothing in the document is trusted."""
 
 from datetime import datetime
 from typing import Annotated, Any, Literal, NoReturn
@@ -33,7 +33,7 @@ class _Part(BaseModel):
     model_config = _STRICT | ConfigDict(extra="forbid")
 
 
-class _Column(_Part):
+class _StoredColumn(_Part):
     name: str
     kind: Kind
     values: list[Any]  # checked once their number is known to be within the limits
@@ -82,7 +82,7 @@ def project_from(written: Any) -> Project:
 def _table(document: _Document) -> Table:
     written, known = document.table, []
     columns: dict[str, ValueArray] = {}
-    for at, column in enumerate(_read(Annotated[list[_Column], FailFast()], written, "table")):
+    for at, column in enumerate(_read(Annotated[list[_StoredColumn], FailFast()], written, "table")):
         check_size(len(column.values), len(written))
         if column.name in columns:
             raise InputError("project_repeated_column", column=excerpt(column.name))
@@ -92,12 +92,12 @@ def _table(document: _Document) -> Table:
         columns[column.name] = array_of(cells, column.kind)
         if column.typed is not None or column.kind_is_chosen or column.match_case is not None:
             known.append(_as_typed(column, columns[column.name], at))
-    told = document.spelling
-    spelling = Spelling(tuple(told.blanks), told.decimal, told.date_order, told.continental)
+    stored = document.spelling
+    spelling = Spelling(tuple(stored.blanks), stored.decimal, stored.date_order, stored.continental)
     return Table(columns, known, spelling)
 
 
-def _as_typed(column: _Column, values: ValueArray, at: int) -> Column:
+def _as_typed(column: _StoredColumn, values: ValueArray, at: int) -> Column:
     cells = cells_of(values)
     if column.typed is not None:
         if len(column.typed) != len(cells):
@@ -112,9 +112,8 @@ def _as_typed(column: _Column, values: ValueArray, at: int) -> Column:
 def _settings(written: dict[str, Any]) -> Settings:
     if unknown := [name for name in written if name not in DEFAULTS]:
         _refuse("settings", unknown[0])
-    _read(
-        bool | Cell, written.get("positive_class"), "settings", "positive_class"
-    )  # which Settings does not check
+    # Settings checks every field but this one.
+    _read(bool | Cell, written.get("positive_class"), "settings", "positive_class")
     try:
         return Settings(**DEFAULT_SETTINGS | written)
     except InputError as error:
@@ -132,7 +131,7 @@ def _read(shape: Any, written: Any, *place: str | int) -> Any:
 
 
 def _refuse(part: str | int = "", *inside: str | int) -> NoReturn:
-    """Names a part down to its key, such as table[2].kind."""
+    """Raises an InputError that names the faulty part down to its key, such as table[2].kind."""
     depth = {"table": 2, "forced_splits": 2, "settings": 1, "spelling": 1}.get(str(part), 0)
     steps = (f"[{step}]" if isinstance(step, int) else f".{excerpt(step)}" for step in inside[:depth])
     place = excerpt(str(part)) + "".join(steps)

@@ -1,4 +1,4 @@
-"""What the format promises. Saved files and links rely on it, so none of it may change."""
+"""Saved files and links rely on these constants, so none of them may change."""
 
 from typing import Any
 

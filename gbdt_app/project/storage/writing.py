@@ -1,4 +1,4 @@
-"""A project as a JSON document."""
+"""Writes a project as a JSON document."""
 
 import json
 import math
@@ -15,7 +15,7 @@ from gbdt_engine._inspect import DEFAULTS, ForcedSplit
 
 
 def choices_of(project: Project) -> dict[str, Any]:
-    """Everything but the table."""
+    """Returns the document's keys for everything but the table."""
     if project.target not in project.table.names:
         raise InputError("project_unknown_target", column=project.target)
     return {
@@ -30,20 +30,20 @@ def choices_of(project: Project) -> dict[str, Any]:
 
 def changed_settings(settings: Settings) -> dict[str, Any]:
     """A setting added since version 1 is written only here, so files that do not use it stay as they were."""
-    unsaid = DEFAULTS | DEFAULT_SETTINGS
-    return {name: value for name, value in vars(settings).items() if value != unsaid[name]}
+    defaults = DEFAULTS | DEFAULT_SETTINGS
+    return {name: value for name, value in vars(settings).items() if value != defaults[name]}
 
 
 def table_of(table: Table, with_typing: bool = True) -> dict[str, Any]:
-    """The document's keys for the table."""
+    """Returns the document's keys for the table."""
     columns = columns_of(table)
     if not with_typing:
         return {"table": columns}
     numeric = (column for name, column in table.known.items() if table.kind(name) == "number")
     has_commas = any("," in cell for column in numeric for cell in set(column.cells) if isinstance(cell, str))
     typings = [_typing(table, name, has_commas) for name in table.names]
-    told = {name: value for name, value in vars(table.given_spelling).items() if value != vars(PLAIN)[name]}
-    spelling = {"spelling": told} if any(typings) and told else {}
+    chosen = {name: value for name, value in vars(table.given_spelling).items() if value != vars(PLAIN)[name]}
+    spelling = {"spelling": chosen} if any(typings) and chosen else {}
     return spelling | {"table": [column | typing for column, typing in zip(columns, typings, strict=True)]}
 
 
@@ -52,7 +52,10 @@ def columns_of(table: Table) -> list[dict[str, Any]]:
 
 
 def _typing(table: Table, name: str, has_commas: bool) -> dict[str, Any]:
-    """What a column's values do not tell of its cells. Beside 1,200, a typed 1.5 settles the decimal mark."""
+    """Returns how a column was typed, where its values do not show that.
+
+    Beside 1,200, a typed 1.5 settles the decimal mark, so with `has_commas` such a cell is written too.
+    """
     if (column := table.known.get(name)) is None:
         return {}
     plain = cells_of(table.values[name])
@@ -99,7 +102,7 @@ def _values(table: Table, name: str) -> list[Any]:
 
 
 def _short(cell: Any) -> Any:
-    """12, not 12.0. −0.0 stays as it is, or it would lose its sign."""
+    """Turns 12.0 into 12. −0.0 stays as it is, or it would lose its sign."""
     if not (isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e16):
         return cell
     return cell if cell == 0 and math.copysign(1, cell) < 0 else int(cell)

@@ -1,4 +1,4 @@
-"""Formats that declare their columns: Weka's ARFF and Orange's headers."""
+"""Reads formats that declare their columns: Weka's ARFF and Orange's headers."""
 
 import csv
 import re
@@ -16,13 +16,13 @@ _ORANGE_PREFIX = re.compile(r"([cmiw]?)([CDST]?)#(.+)")
 
 
 def read_arff(lines: list[str]) -> CellGrid | None:
-    """None if the text is not ARFF."""
-    said = ((number, line.strip()) for number, line in enumerate(lines, 1))
-    said = ((number, line) for number, line in said if line and not line.startswith("%"))
-    if not next(said, (0, ""))[1].lower().startswith("@relation"):
+    """Returns None if the text is not ARFF."""
+    content = ((number, line.strip()) for number, line in enumerate(lines, 1))
+    content = ((number, line) for number, line in content if line and not line.startswith("%"))
+    if not next(content, (0, ""))[1].lower().startswith("@relation"):
         return None
     declared: dict[str, str] = {}
-    for start, line in said:  # noqa: B007
+    for start, line in content:  # noqa: B007
         if found := _ATTRIBUTE.match(line):
             declared[found[1] or found[2] or found[3] or ""] = found[4]
         elif line.lower().startswith("@data") and declared:
@@ -40,13 +40,13 @@ def read_arff(lines: list[str]) -> CellGrid | None:
             raise InputError("cell_too_long", line=number) from None
         return number, [cell.strip() for cell in row]
 
-    rows = collect_rows([(start, [*declared])]) + collect_rows(cells(*each) for each in said)
+    rows = collect_rows([(start, [*declared])]) + collect_rows(cells(*each) for each in content)
     kinds: dict[str, Kind] = {name: "category" for name, kind in declared.items() if kind.startswith("{")}
     return CellGrid(rows, header_line=start, kinds=tuple(kinds.items()))
 
 
 def with_orange_header(grid: CellGrid) -> CellGrid:
-    """Names, types and roles are on three lines, or on one, as in cD#iris."""
+    """Applies any Orange header: names, types and roles on three lines, or on one, as in cD#iris."""
     (top, *body), width = grid.rows, len(grid.rows[0].cells)
     names = [as_text(cell) for cell in top.cells]
     lines = {row.line - top.line: [as_text(row.cell(at)) for at in range(width)] for row in body[:2]}

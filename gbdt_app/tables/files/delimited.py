@@ -1,4 +1,4 @@
-"""Text → rows of cells: finds the separator and the quote, and reads Markdown tables."""
+"""Splits text into rows of cells. It finds the separator and the quote, and reads Markdown tables."""
 
 import csv
 import re
@@ -29,7 +29,7 @@ _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
 _DECORATION = re.compile(r"\s*```\w*\s*| *\+?[-=]{3}[-=+ ]*")
 _MARKDOWN_RULE = re.compile(r"\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)+\|?|\|\s*:?-+:?\s*\|")
 _OTHER_FORMAT = re.compile(
-    r'\s*((?P<HTML><(!doctype|html|table)\b)|(?P<XML><\?xml)|(?P<JSON>(\[\s*)?\{\s*"[^"\n]*"\s*:))', re.I
+    r'\s*(?:(?P<HTML><(!doctype|html|table)\b)|(?P<XML><\?xml)|(?P<JSON>(\[\s*)?\{\s*"[^"\n]*"\s*:))', re.I
 )
 _SPACED_NUMBERS = re.compile(r"(^|\t) *[-\d.?]+(,\d+)?( +[-\d.?]+(,\d+)?)+ *(\t|$)")
 
@@ -48,9 +48,7 @@ def read_text(data: bytes, options: ReadOptions, only_column: str | None = None)
     """`only_column` names a column that may be the whole file, so that 1,5 under it stays one cell."""
     text, encoding, notes = decode(data, options.encoding)
     if other := _OTHER_FORMAT.match(text[:_SAMPLE_CHARACTERS].lstrip("\ufeff")):
-        raise InputError(
-            "other_format", format=next(name for name, part in other.groupdict().items() if part)
-        )
+        raise InputError("other_format", format=other.lastgroup)
     lines = _lines(text)
     if arff := read_arff(lines):
         return replace(arff, notes=tuple(notes), encoding=encoding)
@@ -102,7 +100,7 @@ def _check_width(line: str, delimiter: str) -> None:
 
 
 def _markdown_rule(lines: Sequence[str]) -> int | None:
-    """The index of the |---|---| line, which is also the line number of the header above it."""
+    """Returns the index of the |---|---| line, which is also the line number of the header above it."""
     for index, line in enumerate(lines[1:_SAMPLE_LINES], 1):
         _check_width(line, "|")
         if "--" in line or ":-" in line or line.startswith("|"):
@@ -118,10 +116,8 @@ def _markdown(lines: Sequence[str]) -> Records:
         parts = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
         if not parts[-1]:
             parts.pop()
-        yield (
-            number,
-            [re.sub(r"^\*\*([^*]+)\*\*$", r"\1", part.strip()).replace("\\|", "|") for part in parts],
-        )
+        unbolded = (re.sub(r"^\*\*([^*]+)\*\*$", r"\1", part.strip()) for part in parts)
+        yield number, [cell.replace("\\|", "|") for cell in unbolded]
 
 
 def _records(lines: Sequence[str], dialect: _Dialect) -> Records:
@@ -156,28 +152,28 @@ def _records(lines: Sequence[str], dialect: _Dialect) -> Records:
         raise InputError("cell_too_long", line=line) from None
 
 
-def _dialect(sample: Sequence[str], told: str | None) -> _Dialect:
+def _dialect(sample: Sequence[str], chosen: str | None) -> _Dialect:
     """CleverCSV finds a separator and its quote, but not columns that are lined up with spaces."""
     from clevercsv import Detector, Error
 
-    marks = [mark for mark, name in _NAMES.items() if told in (None, name) and len(mark) == 1]
+    marks = [mark for mark, name in _NAMES.items() if chosen in (None, name) and len(mark) == 1]
     text, found = re.sub(" +", " ", "\n".join(line.strip(" ") for line in sample)[:_SAMPLE_CHARACTERS]), None
     with suppress(Error):
         found = Detector().detect(text, delimiters=marks)
     quote = "'" if found and found.quotechar == "'" else '"'
     mark = (found and found.delimiter) or ""
-    is_spaced = not told and _SPACED_NUMBERS.search(sample[-1])
+    is_spaced = not chosen and _SPACED_NUMBERS.search(sample[-1])
     if mark.strip(" ") and not is_spaced:
         return _Dialect(mark, quote)
-    marks = [each for each in _NAMES if told in (None, _NAMES[each]) and each in "".join(sample)] or marks
+    marks = [each for each in _NAMES if chosen in (None, _NAMES[each]) and each in "".join(sample)] or marks
     evenness = {each: _evenness(sample, _Dialect(each, quote)) for each in marks}
     # Numbers with spaces between them are columns, even where one tab also cuts every line alike.
     best = max(marks, key=lambda each: (evenness[each], bool(is_spaced) and _NAMES[each] == "spaces"))
-    return _Dialect(best, quote) if told or evenness[best] >= 0.6 else _ONE_COLUMN
+    return _Dialect(best, quote) if chosen or evenness[best] >= 0.6 else _ONE_COLUMN
 
 
 def _evenness(sample: Sequence[str], dialect: _Dialect) -> float:
-    """The share of rows that have the usual number of cells, if that is more than one."""
+    """Returns the share of rows that have the usual number of cells, if that is more than one."""
     with suppress(InputError):
         widths = [len(cells) for _, cells in _records(sample, dialect)]
         return max(widths.count(width) * (width > 1) for width in widths) / len(widths)
@@ -185,7 +181,7 @@ def _evenness(sample: Sequence[str], dialect: _Dialect) -> float:
 
 
 def _swallowed_rows(rows: Sequence[Row], dialect: _Dialect) -> list[Note]:
-    """Two stray quotes make one cell of all the rows between them."""
+    """Warns where two stray quotes have made one cell of all the rows between them."""
     usual = Counter(row.width for row in rows).most_common(1)[0][0] if rows else 1
     for row, following in zip(rows, [*rows[1:], None], strict=False):
         if following is None or following.line > row.line + 1:

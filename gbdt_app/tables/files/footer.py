@@ -1,4 +1,4 @@
-"""Rows at the end of a table that are not data: totals, averages and remarks."""
+"""Finds the rows at the end of a table that are not data: totals, averages and remarks."""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ _MOST_FOOTER_ROWS = 10
 
 
 def footer_start(body: Sequence[Row], profile: Profile, sparse: bool) -> int:
-    """The index of the first row that is not data. `sparse` expects rows of one value."""
+    """Returns the index of the first row that is not data. With `sparse`, data may have one value a row."""
     end = len(body)
     shortest = max(2, len(body) - _MOST_FOOTER_ROWS)
     while end > shortest and _is_footer(body[end - 1], body[: end - 1], profile, sparse):
@@ -44,7 +44,7 @@ def _label(row: Row) -> tuple[int, str]:
 
 
 def _is_unlabelled_total(row: Row, above: Sequence[Row]) -> bool:
-    """Sums alone, with the other cells left empty. Small sums can be chance."""
+    """Tells whether a row holds only sums, with its other cells empty. Small sums can be chance."""
     numbers = [_number(cell) for cell in row.cells if cell != ""]
     if None in numbers or len(above) < 3 or row.filled >= min(other.filled for other in above[-3:]):
         return False
@@ -52,7 +52,7 @@ def _is_unlabelled_total(row: Row, above: Sequence[Row]) -> bool:
 
 
 def _summarises(row: Row, above: Sequence[Row], *, mean: bool) -> bool:
-    """Whether each number in the row is its column's sum or mean, to the digits shown."""
+    """Tells whether each number in the row is its column's sum or mean, to the digits shown."""
     shown = {at: number for at, cell in enumerate(row.cells) if (number := _number(cell)) is not None}
     for position, number in shown.items():
         column = [value for other in above if (value := _number(other.cell(position))) is not None]

@@ -12,8 +12,8 @@ from gbdt_engine._inspect import Kind, Note
 class Row(NamedTuple):
     line: int  # from 1, as an editor or a spreadsheet shows it
     cells: list[Cell]  # without the empty ones at the end
-    width: int  # with them
-    empty_above: int = 0  # rows, since the last one that held something
+    width: int  # how many cells there were, the empty ones included
+    empty_above: int = 0  # how many empty rows came just before this one
 
     @property
     def filled(self) -> int:
@@ -25,7 +25,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class CellGrid:
-    """Holds no empty row. `header_line` is set where the format itself marks the header."""
+    """A file's rows, without the empty ones. `header_line` is set where the format marks the header."""
 
     rows: list[Row]
     notes: tuple[Note, ...] = ()
@@ -41,7 +41,7 @@ class CellGrid:
 
 
 def collect_rows(records: Iterable[tuple[int, list[Cell]]]) -> list[Row]:
-    """The rows that hold something. Stops reading as soon as a limit is passed."""
+    """Returns the rows that hold something. Stops reading as soon as a limit is passed."""
     rows: list[Row] = []
     total = empty = 0
     for line, cells in records:

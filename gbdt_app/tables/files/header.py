@@ -1,4 +1,4 @@
-"""Which row starts a table, and whether that row names the columns."""
+"""Guesses which row starts a table, and whether that row names the columns."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _MOST_TITLE_ROWS = 30
 
 
 def is_value(cell: Cell) -> bool:
-    """A number, a date or a time, as opposed to a word."""
+    """Tells whether a cell is a number, a date or a time, as opposed to a word."""
     if not isinstance(cell, str):
         return True
     return any(map(str.isdigit, cell)) and (
@@ -29,7 +29,7 @@ def is_value(cell: Cell) -> bool:
 
 
 class Profile:
-    """What the body of a table looks like, against which its first rows are judged."""
+    """Records what the body of a table looks like, against which its first rows are judged."""
 
     def __init__(self, rows: Sequence[Row], blanks: frozenset[Cell]) -> None:
         self._rows = rows
@@ -48,19 +48,19 @@ class Profile:
         self.typed = [position for position in self._positions if self._holds_values(lower, position)]
 
     def _holds_values(self, rows: Sequence[Row], position: int) -> bool:
-        cells = [row.cell(position) for row in rows if self._says_something(row.cell(position))]
+        cells = [row.cell(position) for row in rows if self._has_content(row.cell(position))]
         return bool(cells) and 2 * sum(map(is_value, cells)) >= len(cells)
 
-    def _says_something(self, cell: Cell) -> bool:
+    def _has_content(self, cell: Cell) -> bool:
         return cell not in self._blanks and not is_placeholder(cell)
 
     def over_values(self, row: Row) -> tuple[list[Cell], list[Cell]]:
-        """A row's cells in the number and date columns: the words, and the values."""
-        cells = [cell for position in self.typed if self._says_something(cell := row.cell(position))]
+        """Returns a row's cells in the number, date and time columns: first the words, then the values."""
+        cells = [cell for position in self.typed if self._has_content(cell := row.cell(position))]
         return [cell for cell in cells if not is_value(cell)], [cell for cell in cells if is_value(cell)]
 
     def recurring(self, row: Row) -> tuple[int, int]:
-        """How many of a row's cells in the text columns come again further down, and of how many."""
+        """Returns how many of a row's cells in the text columns recur further down, and out of how many."""
         below = [other for other in self._rows[: 10 * _SAMPLE_ROWS] if other.line > row.line]
         if self.over_values(row)[0]:  # a copy of such a row is the header again, not data
             below = [other for other in below if other.cells != row.cells]
@@ -82,7 +82,7 @@ class Profile:
         return row.filled * 2 <= self._filled and not self._is_all_words(row) and not self.over_values(row)[1]
 
     def first_row(self) -> int:
-        """The index of the header, or of the first data row if there is none."""
+        """Returns the index of the header, or of the first data row if there is none."""
         top = self._rows[: min(_MOST_TITLE_ROWS, len(self._rows) - 1)]
         comments = next((index for index, row in enumerate(top) if not _is_comment(row)), 0)
         if (
@@ -118,7 +118,7 @@ class Profile:
         return -abs(row.width - self.width), row.filled
 
     def is_header(self, row: Row) -> tuple[bool, bool]:
-        """The guess, and whether it is beyond doubt."""
+        """Returns whether the row names the columns, and whether that guess is beyond doubt."""
         words, values = self.over_values(row)
         recurring, texts = self.recurring(row)
         if values and not recurring and _are_numbered_names(values, row):
@@ -153,7 +153,7 @@ def _is_comment(row: Row) -> bool:
 
 
 def _are_numbered_names(values: Sequence[Cell], row: Row) -> bool:
-    """Years, numbered questions beside named columns, or the 0, 1, 2 that pandas writes."""
+    """Recognises years, numbered questions beside named columns, and the 0, 1, 2 that pandas writes."""
     numbers = [int(text) for text in map(as_text, values) if text.isdecimal() and len(text) < 5]
     steps = {later - earlier for earlier, later in pairwise(numbers)}
     if len(numbers) < len(values) or len(steps) != 1 or min(steps) <= 0:

@@ -1,4 +1,4 @@
-"""Rows → named columns of cells, without the titles, units and totals around them."""
+"""Turns rows into named columns of cells, without the titles, units and totals around them."""
 
 import re
 from collections.abc import Sequence
@@ -57,7 +57,7 @@ def lay_out(
     keep_gaps: bool = False,
     sparse: bool = False,
 ) -> TableLayout:
-    """`start` is the table's first row.
+    """Cuts the table out of the grid. `start` is the index of its first row.
 
     `keep_gaps` keeps empty columns, where position gives the name. `sparse` expects rows of one value.
     """
@@ -118,7 +118,7 @@ def _title_notes(titles: Sequence[Row], top: Row, header: bool) -> list[Note]:
 
 
 def _without_repeated_header(top: Row, body: list[Row], notes: list[Note]) -> list[Row]:
-    """Files joined end to end bring their headers along."""
+    """Drops copies of the header, which files that were joined end to end bring along."""
     kept = [row for row in body if row.cells != top.cells]
     if not kept or len(kept) == len(body) or top.filled < 2 or any(map(is_value, top.cells)):
         return body

@@ -1,4 +1,4 @@
-"""What a reader can be told, and what it tells back."""
+"""The options for reading a file, and the result of reading it."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ SEPARATORS = ("comma", "semicolon", "tab", "pipe", "spaces")
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
-    """None means guess. `skip_rows` counts every row above the header, empty ones too."""
+    """An option that is None is guessed. `skip_rows` counts every row above the header, empty ones too."""
 
     encoding: str | None = None
     separator: str | None = None

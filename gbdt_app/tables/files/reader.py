@@ -1,4 +1,4 @@
-"""A file or pasted text → a table."""
+"""Reads a file or pasted text as a table."""
 
 import re
 from collections.abc import Sequence
@@ -80,12 +80,10 @@ def spelling_of(grid: CellGrid, options: ReadOptions) -> Spelling:
 
 
 def _is_prose(grid: CellGrid) -> bool:
-    """Lines of sentences, which no separator cuts into the same columns."""
+    """Tells whether the lines are sentences, which no separator cuts into the same columns."""
     rows = grid.rows[:100]
-    cells, widths = (
-        [cell for row in rows for cell in row.cells if cell != ""],
-        [len(row.cells) for row in rows],
-    )
+    cells = [cell for row in rows for cell in row.cells if cell != ""]
+    widths = [len(row.cells) for row in rows]
     words = sum(
         len(as_text(cell).split()) + len(re.findall(r"[\u3040-\u9fff]{2}", as_text(cell))) for cell in cells
     )
@@ -107,11 +105,8 @@ def _find_header(
     header, sure = profile.is_header(top)
     if header and sure:
         return start, True, []
-    return (
-        start,
-        header,
-        [Note("header_unsure" if header else "no_header", warning=not sure, text=excerpt(*top.cells))],
-    )
+    note = Note("header_unsure" if header else "no_header", warning=not sure, text=excerpt(*top.cells))
+    return start, header, [note]
 
 
 def reading_of(table: Table, grid: CellGrid, layout: TableLayout, notes: Sequence[Note]) -> Reading:

@@ -1,4 +1,4 @@
-"""An .xlsx, .xls or .ods file → rows of cells, in bounded time and memory."""
+"""Reads an .xlsx, .xls or .ods file as rows of cells, in bounded time and memory."""
 
 import datetime as dt
 import io
@@ -38,7 +38,7 @@ def read_workbook(data: bytes, options: ReadOptions) -> CellGrid:
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
         raise InputError("damaged_workbook") from None
     check_unpacked(sum(part.file_size for part in parts))
-    found = _ask_process(data, options.sheet, 2 * limits.MAX_CELLS)
+    found = _read_in_subprocess(data, options.sheet, 2 * limits.MAX_CELLS)
     if "refusal" in found:
         megabytes = limits.MAX_WORKBOOK_MEMORY // MEGABYTE
         raise InputError(found["refusal"], limit=megabytes, seconds=limits.MAX_WORKBOOK_SECONDS)
@@ -74,14 +74,14 @@ def read_workbook(data: bytes, options: ReadOptions) -> CellGrid:
     )
 
 
-def _ask_process(*request: object) -> Any:
+def _read_in_subprocess(*request: object) -> Any:
     import psutil
 
     command, is_stopped = [sys.executable, "-P", str(Path(__file__).with_name("workbook_process.py"))], False
-    with TemporaryFile() as asked, TemporaryFile() as answered, TemporaryFile() as complained:
-        pickle.dump(request, asked)
-        asked.seek(0)
-        process = psutil.Popen(command, stdin=asked, stdout=answered, stderr=complained)
+    with TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
+        pickle.dump(request, stdin)
+        stdin.seek(0)
+        process = psutil.Popen(command, stdin=stdin, stdout=stdout, stderr=stderr)
         deadline = time.monotonic() + limits.MAX_WORKBOOK_SECONDS
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
@@ -92,17 +92,17 @@ def _ask_process(*request: object) -> Any:
                     for each in family:
                         each.kill()
             time.sleep(0.01)
-        complained.seek(0)
-        complaint = complained.read().decode(errors="replace")
-        is_too_large = answered.tell() > 2 * limits.MAX_UNPACKED_BYTES
-        if is_stopped or is_too_large or _OUT_OF_MEMORY.search(complaint):
+        stderr.seek(0)
+        error_text = stderr.read().decode(errors="replace")
+        is_too_large = stdout.tell() > 2 * limits.MAX_UNPACKED_BYTES
+        if is_stopped or is_too_large or _OUT_OF_MEMORY.search(error_text):
             return {"refusal": "workbook_too_costly"}
         if process.returncode:
             # Only the exception's name is passed on, since its message may hold paths of the server's.
-            named = _EXCEPTION.findall(complaint.rpartition("Traceback")[2])
+            named = _EXCEPTION.findall(error_text.rpartition("Traceback")[2])
             raise InputError("workbook_reader_failed", reason=named[0] if named else process.returncode)
-        answered.seek(0)
-        return pickle.load(answered)
+        stdout.seek(0)
+        return pickle.load(stdout)
 
 
 def _fill_merged(values: list[list[Any]], merged: list[Any]) -> list[Note]:
@@ -114,7 +114,8 @@ def _fill_merged(values: list[list[Any]], merged: list[Any]) -> list[Note]:
             for row in covered:
                 row[column] = values[top][column] if row.count("") < len(row) else ""
             letters = (chr(64 + column // 26) if column > 25 else "") + chr(65 + column % 26)
-            areas += [f"{letters}{top + 1}:{letters}{bottom + 1}"] * (values[top][column] != "")
+            if values[top][column] != "":
+                areas.append(f"{letters}{top + 1}:{letters}{bottom + 1}")
     return [Note("merged_cells", area=areas[0])] if areas else []
 
 

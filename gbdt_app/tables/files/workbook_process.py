@@ -126,10 +126,10 @@ def _xlsx_sheet(parts: Parts, name: str) -> bytes:
 
 def _hidden_in_xlsx(sheet: bytes) -> Hidden:
     """The tags are searched for, since parsing the XML would visit every cell a second time."""
+    if not re.search(rb"""hidden=["'][1t]|width=["']0["']""", sheet):
+        return
     row = 0
-    for tag in (
-        _XLSX_LINE.finditer(sheet) if re.search(rb"""hidden=["'][1t]|width=["']0["']""", sheet) else ()
-    ):
+    for tag in _XLSX_LINE.finditer(sheet):
         attributes = dict(_XLSX_ATTRIBUTE.findall(tag[2]))
         is_hidden = attributes.get(b"hidden") in (b"1", b"true") or attributes.get(b"width") == b"0"
         if tag[1] == b"row":

@@ -1,4 +1,4 @@
-"""Dates as people write them.
+"""Parses dates as people write them.
 
 General parsers accept too much ("May", "3") and settle day and month cell by cell, where a column must
 be read one way.
@@ -64,7 +64,7 @@ def read_date(cell: Cell, order: str, latest: int = THIS_ERA) -> datetime | None
 
 
 def date_from_number(cell: Cell) -> datetime | None:
-    """For a column known to hold dates: 20240131, a year, or a spreadsheet's count of days."""
+    """Reads 20240131, a year, or a spreadsheet's count of days, in a column known to hold dates."""
     text = as_text(cell)
     if re.fullmatch(r"[12]\d{7}", text):
         return read_date(f"{text[:4]}-{text[4:6]}-{text[6:]}", "dmy")
@@ -76,7 +76,7 @@ def date_from_number(cell: Cell) -> datetime | None:
 
 
 def order_evidence(cells: Iterable[Cell]) -> tuple[Counter[str], str | None]:
-    """Votes for each order, and the first cell that reads differently in the two."""
+    """Returns votes for each order, and the first cell that reads differently in the two."""
     votes: Counter[str] = Counter()
     ambiguous = None
     for cell in cells:
@@ -90,7 +90,7 @@ def order_evidence(cells: Iterable[Cell]) -> tuple[Counter[str], str | None]:
 
 
 def short_year(cell: Cell) -> tuple[int, bool] | None:
-    """A two-digit year, and whether it is in doubt: 24/01/15 could be year first, and Jan-24 a day."""
+    """Returns a two-digit year, and whether it is in doubt: 24/01/15 may be year first, and Jan-24 a day."""
     text = _split_time(cell)[0] if isinstance(cell, str) and len(cell) <= _LONGEST else ""
     year = (_date_parts(text, "dmy") or {}).get("year", "")
     is_in_doubt = bool(_EITHER_ORDER.fullmatch(text) or re.fullmatch(_SHORT_MONTH, text))
@@ -98,7 +98,7 @@ def short_year(cell: Cell) -> tuple[int, bool] | None:
 
 
 def last_year(short_years: set[int], era: int) -> int:
-    """Where the likeliest span of these years ends: one that is short, recent and not far in the future."""
+    """Returns the end of these years' likeliest span: one that is short, recent and not far ahead."""
 
     def doubt(end: int) -> float:
         return max((end - year) % 100 for year in short_years) + max(4 * (end - era), 0.3 * (era - end))
@@ -129,6 +129,6 @@ def _at_time(day: datetime, time: re.Match[str]) -> datetime:
     hour = int(time["hour"])
     if half := time["before"] or time["after"]:
         hour = hour % 12 + 12 * (half in ("pm", "下午"))
-    moment = day.replace(hour=hour, minute=int(time["minute"]), second=int(time["second"] or 0))
+    local = day.replace(hour=hour, minute=int(time["minute"]), second=int(time["second"] or 0))
     zone = timedelta(hours=int(time["zone_hour"] or 0), minutes=int(time["zone_minute"] or 0))
-    return moment + zone if time["sign"] == "-" else moment - zone
+    return local + zone if time["sign"] == "-" else local - zone

@@ -1,4 +1,4 @@
-"""Numbers as people write them."""
+"""Parses numbers as people write them."""
 
 import math
 import re
@@ -33,14 +33,14 @@ _ENOUGH_VOTES = 25
 
 
 def parse_number(text: str) -> float | None:
-    """One typed value. 1,5 is one and a half, and 1,234 is over a thousand."""
+    """Parses a value with either decimal mark: 1,5 is one and a half, and 1,234 is over a thousand."""
     text = clean(text).strip()
     number = read_number(text, "point")
     return read_number(text, "comma") if number is None else number
 
 
 def read_number(cell: Cell, mark: str) -> float | None:
-    """A finite number, or None. `mark` is the decimal mark; 12% is 0.12, as in a spreadsheet."""
+    """Returns a finite number, or None. `mark` is the decimal mark; 12% is 0.12, as in a spreadsheet."""
     if not isinstance(cell, str):
         return cell
     if len(cell) < _LONGEST_PLAIN and _PLAIN[mark](cell):
@@ -51,7 +51,7 @@ def read_number(cell: Cell, mark: str) -> float | None:
     digits = parts and _GROUPED[mark].fullmatch(parts["digits"])
     if not parts or not digits or not (digits[1] or digits["tail"]):
         return None
-    signs = parts["sign"] + parts["inner"] + parts["trailing"] + "-" * bracketed
+    signs = parts["sign"] + parts["inner"] + parts["trailing"] + ("-" if bracketed else "")
     if len(signs) > 1 or (parts["before"] and parts["after"]):
         return None
     whole = digits[1] if digits[1].isdigit() else re.sub(r"\D", "", digits[1])
@@ -61,7 +61,7 @@ def read_number(cell: Cell, mark: str) -> float | None:
 
 
 def unit_of(cell: str) -> str:
-    """The percent or currency sign on a number, if it has one."""
+    """Returns the percent or currency sign on a number, if it has one."""
     parts, _ = _split(cell)
     return (parts["before"] or parts["after"] or "") if parts else ""
 
@@ -75,7 +75,7 @@ def _split(text: str) -> tuple[re.Match[str] | None, bool]:
 
 
 def decimal_evidence(cells: Iterable[Cell]) -> tuple[Counter[str], str | None]:
-    """Votes for each decimal mark, and the first cell that reads differently with the two."""
+    """Returns votes for each decimal mark, and the first cell that reads differently with the two."""
     votes: Counter[str] = Counter()
     ambiguous = None
     for cell in cells:

@@ -1,4 +1,4 @@
-"""How a table spells its values: what is told, and what its columns show."""
+"""Settles how a table spells its values, from the reader's options and from what its columns show."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ Evidence = tuple[Counter[str], str | None]  # votes for each way, and a cell tha
 
 @dataclass(frozen=True)
 class Spelling:
-    """None means guess. `continental` tips the last doubts to 1,5 and to day first."""
+    """A field that is None is guessed. `continental` settles the last doubts as 1,5 and as day first."""
 
     blanks: tuple[str, ...] = BLANKS
     decimal: str | None = None
@@ -28,13 +28,13 @@ def first_doubt(evidence: Mapping[str, Evidence]) -> str:
 
 
 class Convention:
-    """A decimal mark or a date order: as told, else as the column shows, else as the other columns do."""
+    """Picks a decimal mark or date order: as chosen, else as the column shows, else as the others do."""
 
-    def __init__(self, evidence: Mapping[str, Evidence], told: str | None, usual: str) -> None:
+    def __init__(self, evidence: Mapping[str, Evidence], chosen: str | None, usual: str) -> None:
         self._evidence = evidence
-        self._told = told
+        self._chosen = chosen
         self._votes = Counter(votes.most_common(1)[0][0] for votes, _ in evidence.values() if votes)
-        self.overall = told or self._winner(self._votes, usual)
+        self.overall = chosen or self._winner(self._votes, usual)
         self.matters = bool(self._votes or first_doubt(evidence))
 
     @staticmethod
@@ -42,12 +42,12 @@ class Convention:
         return max([tie_break, *votes], key=votes.__getitem__)
 
     def of(self, name: str) -> str:
-        return self._told or self._winner(self._evidence[name][0], self.overall)
+        return self._chosen or self._winner(self._evidence[name][0], self.overall)
 
     def doubt(self, name: str) -> str | None:
-        """A cell that nothing settles. A lone 12,34 among thousands could be a typo."""
+        """Returns a cell that stays ambiguous, if any. A lone 12,34 among thousands could be a typo."""
         votes, cell = self._evidence[name]
-        if self._told:
+        if self._chosen:
             return None
         if votes:
             lone_comma = votes == {"comma": 1} and self._votes["comma"] == 1

@@ -1,4 +1,4 @@
-"""Times of day and durations, as seconds."""
+"""Parses times of day and durations, as seconds."""
 
 import re
 from collections.abc import Iterable
@@ -23,7 +23,7 @@ _DAY, _EARLY_MORNING = 24 * 3600, 5 * 3600
 
 
 def read_time(cell: Cell, in_minutes: bool = False) -> float | None:
-    """7:30, 7:30:15, 7 pm or 1h 30m. With `in_minutes`, 7:30 is minutes and seconds."""
+    """Returns the seconds in 7:30, 7:30:15, 7 pm or 1h 30m. With `in_minutes`, 7:30 is 450 seconds."""
     text = single_spaced(fold(cell)) if isinstance(cell, str) and len(cell) < 40 else ""
     if text and (parts := _WITH_UNITS.fullmatch(text)):
         return sum(
@@ -48,7 +48,7 @@ def has_two_readings(cell: Cell) -> bool:
 
 
 def counts_minutes(cells: Iterable[Cell]) -> bool:
-    """Whether the times with two readings are minutes and seconds, judged by the column's other times.
+    """Tells whether the times with two readings are minutes and seconds, judging by the other times.
 
     A stopwatch writes 18:10 beside 1:02:10, and 3:46 beside 3:45.2. But 7:30 beside 7:45:10 is of the same
     size when read as hours, and 18:10 beside 7:45:10 is most likely a time of day.

@@ -1,4 +1,4 @@
-"""Finding each node's best question. Read `plain`; the other two searches give its answers faster.
+"""Finds each node's best question. Read `plain`; the other two searches give its answers faster.
 
 The sorted one costs in proportion to a node's rows, and the tallied one to the table's distinct values.
 """

@@ -12,7 +12,7 @@ SPARE_SUMS = 16
 
 
 class Targets:
-    """What one tree fits, with the pulls as whole numbers of a tiny unit.
+    """Holds what one tree fits, with the pulls as whole numbers of a tiny unit.
 
     Integer sums are exact in any order, and numpy accumulates them several times as fast as floats.
     The unit is about 2⁻⁵⁸ of the largest sum there can be. That is finer than a float of that size, and
@@ -32,7 +32,7 @@ class Targets:
 
 
 def classic_gains(yes_sums: Floats, yes_counts: Floats, mean: float | Floats, balances: Floats) -> Floats:
-    """The drop in squared error, rearranged: (Σr − k × mean)² × (1/k + 1/(n − k)) for k yes rows of n.
+    """Returns the drop in squared error: (Σr − k × mean)² × (1/k + 1/(n − k)) for k yes rows of n.
 
     The result is written over `yes_sums`.
     """
@@ -44,7 +44,7 @@ def classic_gains(yes_sums: Floats, yes_counts: Floats, mean: float | Floats, ba
 
 
 def counted_gains(yes_sums: Integers, yes_counts: Integers, targets: Targets) -> Floats:
-    """The same for running totals along lines of rows that each count several times."""
+    """Returns `classic_gains` for running totals along lines of rows that each count several times."""
     count, sums = yes_counts.item(-1), yes_sums.astype(np.float64)
     balances = (small_balances_of if count <= SMALL_NODE else balances_of)(count, 1).take(yes_counts)
     total = sums.item(-1) if sums.ndim == yes_counts.ndim else sums[:, :1, -1:]
@@ -53,7 +53,7 @@ def counted_gains(yes_sums: Integers, yes_counts: Integers, targets: Targets) ->
 
 
 def balances_of(count: int, fewest: int) -> Floats:
-    """For a node of n rows: 1/k + 1/(n − k) for k = 0 … n, or 0 where a side would have too few rows."""
+    """Returns 1/k + 1/(n − k) for k = 0 … n rows of a node, or 0 where a side would have too few."""
     products = np.arange(count + 1.0)
     products = products * products[::-1]
     products[:fewest] = products[-fewest:] = np.inf

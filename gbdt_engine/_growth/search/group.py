@@ -1,4 +1,4 @@
-"""What every search offers the grower, and the rules that all of them follow."""
+"""Defines what every search offers the grower, and the rules that all of them follow."""
 
 import math
 from abc import ABC, abstractmethod
@@ -31,22 +31,22 @@ class Group(ABC):
 
     @abstractmethod
     def best(self) -> tuple[Question, float, bool]:
-        """After a scan: the winning question, its gain, and whether another one tied with it."""
+        """Returns the last scan's winning question, its gain, and whether another one tied with it."""
 
     @abstractmethod
     def divide(self, yes_rows: Mask, no_rows: Mask) -> tuple[Self, Self]:
-        """The children. The masks hold every row of the table that reaches them, drawn or not."""
+        """Returns the children. The masks hold every row of the table that reaches them, drawn or not."""
 
 
 def tie_order(candidate: Candidate) -> tuple[int, bool, float, bool]:
-    """Leftmost column; smallest threshold or first category; blanks on the no side first."""
+    """Ties go to the leftmost column, then the smallest threshold or first category, then blanks on no."""
     question = candidate.question
     return question.column, question.test == "is_blank", question.value, question.blank_is_yes
 
 
 @lru_cache(maxsize=4096)
 def halfway(low: float, high: float) -> float:
-    """In decimal arithmetic, so that 0.1 and 0.2 give 0.15. It is always below `high`."""
+    """Returns the decimal midpoint, so that 0.1 and 0.2 give 0.15. It is always below `high`."""
     size = max(-low, high)
     if 1e-8 < size < 1e14:  # whole numbers of the 15th digit are exact in floats, and quicker than Decimal
         scale = 10.0 ** (14 - math.floor(math.log10(size)))

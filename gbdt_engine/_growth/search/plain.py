@@ -1,4 +1,4 @@
-"""Finding a node's best question by trying every one. The fast searches must agree with this."""
+"""Finds a node's best question by trying every one. The fast searches must agree with this."""
 
 import math
 from collections.abc import Iterator
@@ -59,7 +59,7 @@ class PlainGroup(Group):
         return *winner, any(other.gain >= floor for other in others)
 
     def ranked(self, most: int) -> list[Candidate]:
-        """The best questions. Those that tie with the best one left keep their order."""
+        """Returns up to `most` questions, best first. Those that tie come in the order that breaks ties."""
         waiting = {column: options.gains.copy() for column, options in self._options.items()}
         found: list[Candidate] = []
         while (
@@ -73,7 +73,7 @@ class PlainGroup(Group):
         return found
 
     def candidates(self, column: int, most: int | None = None) -> Iterator[Candidate]:
-        """In order. Past `most`, the best of each run of them, so that the peak is never lost."""
+        """Yields a column's questions in order. Past `most`, it yields each run's best, to keep the peak."""
         options, places = self._tried(column), []
         lines = [np.arange(len(options.gains))]
         if np.isnan(self.data.values[column, self._rows]).any():  # each way for blanks is a line of its own

@@ -1,4 +1,4 @@
-"""Scoring a node's questions from its rows in sorted order. It serves any table and any criterion.
+"""Scores a node's questions from its rows in sorted order. It serves any table and any criterion.
 
 Each number column is sorted once, into a *line* of row indices. A node keeps its own rows of every line,
 so one cumulative sum gives Σr on the yes side of every threshold. A column with blanks has two lines:
@@ -64,7 +64,7 @@ class SortedTable:
 
 
 class SortedGroup(Group):
-    """Its arrays of gains are in the targets' `gain_unit`."""
+    """Holds a node's rows in each line's order. Its arrays of gains are in the targets' `gain_unit`."""
 
     def __init__(
         self, table: SortedTable, targets: Targets, chain: Indices, stretch: tuple[int, int] | None = (0, 0)
@@ -252,14 +252,14 @@ class SortedGroup(Group):
 
 
 def _blocks(lines: Indices) -> list[slice]:
-    """A few lines at a time, so that a large node's working arrays stay in the processor's cache."""
+    """Takes a few lines at a time, so that a large node's working arrays stay in the processor's cache."""
     step = max(1, _BLOCK_CELLS // lines.shape[1])
     return [slice(first, first + step) for first in range(0, len(lines), step)]
 
 
 @lru_cache(maxsize=256)
 def _chained_cut_sizes(line_count: int, count: int, fewest: int) -> tuple[Floats, Floats]:
-    """The number of rows before each cut in a small node's chain, and the cut's balance."""
+    """Returns the number of rows before each cut in a small node's chain, and the cut's balance."""
     return _COUNTING[: line_count * count], np.tile(balances_of(count, fewest)[1:], line_count)
 
 

@@ -1,4 +1,4 @@
-"""Scoring a node's questions from a tally of each distinct value. For repetitive tables, where rows cover 1.
+"""Scores a node's questions from a histogram of distinct values, for repetitive tables of unweighted rows.
 
 Every distinct value has a *slot*: column by column, the blank first and then the values in order. The yes
 side of any question is a stretch of slots, so one cumulative sum gives them all. Only the smaller child is
@@ -59,7 +59,7 @@ class TalliedTable:
         return TalliedGroup((self, targets, drawn), rows, len(listed), *self.tally(listed, targets))
 
     def tally(self, rows: Indices, targets: Targets) -> tuple[Integers, Integers]:
-        """Running totals over the slots; and each yes side's row count, then each one's Σr, then all Σr."""
+        """Returns running row counts by slot, and one array of the yes sides' counts, their Σr and all Σr."""
         if len(rows) == len(self._slots):
             slots, units, tally = self._slots.ravel(), targets.units, self._all_counts.astype(np.int64)
         else:
@@ -75,7 +75,7 @@ _Fit = tuple[TalliedTable, Targets, Mask | None]
 
 
 class TalliedGroup(Group):
-    """Its array of gains is in the targets' `gain_unit`."""
+    """Holds a node's rows as a tally by slot. Its array of gains is in the targets' `gain_unit`."""
 
     def __init__(self, fit: _Fit, rows: Mask, size: int, rows_up_to: Integers, yes_sides: Integers) -> None:
         self._fit = fit
@@ -130,7 +130,7 @@ class TalliedGroup(Group):
         return *winner, False
 
     def _question(self, stretch: _Stretch, rows_up_to: Sequence[int]) -> Question | None:
-        """None where, among this node's rows, the stretch only repeats or mirrors another."""
+        """Returns None where, among this node's rows, the stretch only repeats or mirrors another."""
         column, test, before, last = stretch
         if test == "is_blank":
             return Question(column, test)
