@@ -1,7 +1,7 @@
 """What the Share page and `gbdt-lab export` can make of a project.
 
-Each export has a module of its name, with `write(job)` and `check(job)`, which makes the same refusals at
-little of the cost. It is imported when needed, since Plotly and the like are slow to load.
+Each export has a module of its name. Its `write(request)` returns the file, and its `check(request)` raises
+the same input errors at little cost. A module is imported on first use, as Plotly and the like load slowly.
 """
 
 from importlib import import_module
@@ -14,11 +14,11 @@ _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 class Export(NamedTuple):
-    format: str  # on the command line
+    format: str  # the value of --format on the command line
     file_name: str
     media_type: str
-    options: tuple[str, ...] = ()  # those of a Job that are its own
-    is_slow: bool = False  # even for a small table
+    options: tuple[str, ...] = ()  # the fields of ExportRequest that the Share page offers for it
+    is_slow: bool = False  # whether it takes a while even for a small table
 
 
 EXPORTS = {

@@ -8,7 +8,7 @@ from itertools import islice
 from urllib.parse import urlencode
 
 from gbdt_app import progress
-from gbdt_app.exports.documents import document
+from gbdt_app.exports.documents import handout
 from gbdt_app.exports.request import ExportRequest
 from gbdt_app.exports.table_csv import to_csv
 from gbdt_app.lesson.practice.choosing import class_sheets
@@ -24,14 +24,14 @@ _ADDRESS = re.compile(r"https?://[^\s?#/]+[^\s?#]*", re.IGNORECASE)
 
 
 def names_in(text: str) -> list[str]:
-    """One a line. A spreadsheet may have quoted them, or added empty cells."""
+    """Reads one name from each line. A spreadsheet may have quoted the names, or added empty cells."""
     lines = (next(csv.reader([line[:_LONGEST_LINE]]), []) for line in text.splitlines())
     named = (", ".join(" ".join(cell.split()) for cell in cells if cell.strip()) for cells in lines)
     return [name for name in named if name]
 
 
 def roster(request: ExportRequest) -> list[str]:
-    """A name for each sheet, or nothing for those past the end of the list."""
+    """Returns a name for each sheet. Sheets past the end of the list of names get an empty one."""
     names = names_in(request.names)
     count = (len(names) or USUAL_STUDENTS) if request.students is None else request.students
     if not 1 <= count <= MAX_STUDENTS:
@@ -49,39 +49,36 @@ def check(request: ExportRequest) -> None:
 
 def write(request: ExportRequest) -> bytes:
     check(request)
-    t, names, packed, pages, marks = request.t, roster(request), io.BytesIO(), [], []
-    made = islice(class_sheets(request.project, request.lesson.trace, t, request.seed), len(names))
+    lesson, t, names = request.lesson, request.t, roster(request)
+    packed, pages, marks = io.BytesIO(), [], []
+    made = islice(class_sheets(request.project, lesson.trace, t, request.seed), len(names))
     with zipfile.ZipFile(packed, "w") as archive:
         for number, (name, sheet) in enumerate(zip(names, made, strict=True), 1):
             label = f"{number:0{len(str(len(names)))}}"
             file = "-".join([label, *re.findall(r"\w+", name)]) + ".html"
             pages.append(page := {"number": number, "name": name, "sheet": sheet})
-            _add(archive, f"sheets/{file}", _document(request, "sheets.html", pages=[page]))
-            _add(archive, f"keys/{file}", _document(request, "key.html", link=_link(request, sheet), **page))
+            _add(archive, f"sheets/{file}", handout(lesson, "sheets.html", pages=[page]))
+            _add(archive, f"keys/{file}", handout(lesson, "key.html", link=_link(request, sheet), **page))
             answers = {f"{at}. {t(f'practice.kind.{p.kind}')}": p for at, p in enumerate(sheet.problems, 1)}
             marks.append(
                 {t("sheet.number"): number, t("worksheet.name"): name}
                 | {title: each.answer_text.replace("−", "-") for title, each in answers.items()}
             )
             progress.report(number / len(names))
-        _add(archive, "all-sheets.html", _document(request, "sheets.html", pages=pages))
+        _add(archive, "all-sheets.html", handout(lesson, "sheets.html", pages=pages))
         _add(archive, "marks.csv", to_csv({title: [row[title] for row in marks] for title in marks[0]}))
     return packed.getvalue()
 
 
-def _document(request: ExportRequest, template: str, **fields: object) -> bytes:
-    return document(request.lesson, template, "handout.css", **fields).encode()
-
-
 def _link(request: ExportRequest, sheet: ProblemSheet) -> str:
     query = storage.to_query(sheet.project) if request.address else None
-    return (
-        f"{request.address.rstrip('/')}/?{urlencode(query | {'lang': request.t.language})}" if query else ""
-    )
+    if not query:
+        return ""
+    return f"{request.address.rstrip('/')}/?{urlencode(query | {'lang': request.t.language})}"
 
 
 def _add(archive: zipfile.ZipFile, name: str, content: bytes) -> None:
-    """With no date, so that one seed always gives the same file."""
+    """Adds a file with a fixed date, so that one seed always gives the same archive."""
     entry = zipfile.ZipInfo(name)
     entry.external_attr = 0o644 << 16
     archive.writestr(entry, content, zipfile.ZIP_DEFLATED)

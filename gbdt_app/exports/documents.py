@@ -23,3 +23,7 @@ def document(lesson: Lesson, template: str, stylesheet: str, **fields: Any) -> s
     page = {"body": body, "stylesheet": stylesheet, "target": lesson.target.name}
     page["plotly"] = plotly_script() if 'class="chart"' in body or "deck" in fields else ""
     return TEMPLATES.get_template("page.html").render(page, t=lesson.t)
+
+
+def handout(lesson: Lesson, template: str, **fields: Any) -> bytes:
+    return document(lesson, template, "handout.css", **fields).encode()

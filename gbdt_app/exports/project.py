@@ -5,7 +5,7 @@ from gbdt_app.project import storage
 
 
 def check(request: ExportRequest) -> None:
-    """Only writing it can tell."""
+    """Does nothing, since a fault in a project file only shows when the file is written."""
 
 
 def write(request: ExportRequest) -> bytes:

@@ -16,19 +16,19 @@ from gbdt_engine._inspect import Trace
 class ExportRequest:
     project: Project
     t: Translator
-    trace: Trace | None = None  # the project's model, if that is at hand
+    trace: Trace | None = None  # the project's fitted model, if the caller has it already
     written_rounds: str = ""  # such as "1-3, 100"; empty for the first three and the last, or fewer
     hide_results: bool = False
     seed: int = 1
     solutions: bool = False
-    extras: tuple[str, ...] = ()  # names from `lesson/extras.py`, for a deck or a handout
+    extras: tuple[str, ...] = ()  # names from `lesson/steps/extras.py`, for a deck or a handout
     students: int | None = None
-    names: str = ""  # the students', one a line
-    address: str = ""  # of the server that links lead to
+    names: str = ""  # the students' names, one on each line
+    address: str = ""  # the URL of the server that links lead to
 
     @cached_property
     def lesson(self) -> Lesson:
-        with progress.listening(None):  # or the bar would fill twice
+        with progress.listening(None):  # training reports no progress, or the bar would fill twice
             return open_lesson(self.trace or self.project.train(), self.t)
 
     @property
@@ -38,12 +38,10 @@ class ExportRequest:
 
     @property
     def rounds(self) -> list[int]:
-        """Those whose every step is shown."""
-        return (
-            self.lesson.outline.brief_rounds()
-            if self.is_brief
-            else pick_rounds(self.written_rounds, self.lesson)
-        )
+        """Returns the numbers of the rounds that are shown step by step."""
+        if self.is_brief:
+            return self.lesson.outline.brief_rounds()
+        return pick_rounds(self.written_rounds, self.lesson)
 
 
 def pick_rounds(written: str, lesson: Lesson) -> list[int]:

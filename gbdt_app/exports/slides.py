@@ -1,4 +1,4 @@
-"""The stage as one file, which carries every part that its player can ask for."""
+"""The stage as one HTML file, which holds every scene that its player can ask for."""
 
 import gzip
 import json
@@ -8,7 +8,7 @@ from typing import Any
 
 from gbdt_app.exports.documents import TEMPLATES, document
 from gbdt_app.exports.request import ExportRequest
-from gbdt_app.exports.walkthrough import check_size, with_new_row
+from gbdt_app.exports.walkthrough import check, with_new_row
 from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import OPENING
@@ -21,10 +21,6 @@ from gbdt_app.render.scenes.bundle import bundle
 from gbdt_app.render.scenes.manifest import Playlist
 
 
-def check(request: ExportRequest) -> None:
-    check_size(request.lesson, request.rounds)
-
-
 def write(request: ExportRequest) -> bytes:
     check(request)
     return deck(with_new_row(request), request.rounds, request.hide_results, request.is_brief).encode()
@@ -35,20 +31,19 @@ def deck(lesson: Lesson, rounds: Sequence[int], hides_results: bool = False, is_
         parts = bundle(Scenes(lesson, Playlist(tuple(rounds)), drawing.layout), is_brief)
     with stretch(0.9, 1):
         packed = _packed(json.dumps(parts, ensure_ascii=False, check_circular=False, separators=(",", ":")))
+    notes = [cover_line(lesson, rounds), _privacy_note(lesson, parts)]
     details = {
         "packed": packed,
         "start": {"step": OPENING.code, "row": None, "why": None},
         "hidesResults": hides_results,
-        "note": blocks_html(
-            [Text(line, "caption") for line in (cover_line(lesson, rounds), _holds(lesson, parts))]
-        ),
+        "note": blocks_html([Text(line, "caption") for line in notes]),
     }
     fields = {"loader": web_files.loader(), "sources": web_files.sources("player"), "deck": details}
     return document(lesson, "slides.html", "slides.css", **fields)
 
 
-def _holds(lesson: Lesson, parts: dict[str, Any]) -> str:
-    """Whoever passes the file on should know how much of the table goes with it."""
+def _privacy_note(lesson: Lesson, parts: dict[str, Any]) -> str:
+    """Says how many of the table's rows the file holds, which whoever passes it on should know."""
     count = sum(len(part) for key, part in parts.items() if key.startswith("cells/"))
     if count == lesson.rows.count:
         return lesson.t("export.holds_all_rows", count=count)
@@ -56,10 +51,9 @@ def _holds(lesson: Lesson, parts: dict[str, Any]) -> str:
 
 
 def framed(lesson: Lesson, page: str) -> str:
-    """For a notebook's output."""
-    return TEMPLATES.get_template("frame.html").render(
-        t=lesson.t, target=lesson.target.name, packed=_packed(page)
-    )
+    """Wraps the page in an iframe, for a notebook's output."""
+    frame = TEMPLATES.get_template("frame.html")
+    return frame.render(t=lesson.t, target=lesson.target.name, packed=_packed(page))
 
 
 def _packed(text: str) -> str:

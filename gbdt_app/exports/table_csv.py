@@ -36,7 +36,7 @@ def typed_csv(table: Table) -> bytes:
 
 
 def typed_cells(table: Table) -> dict[str, list[Cell]]:
-    """The cells as typed, but for dates and decimal commas, which might be read another way next time."""
+    """Returns the cells as typed. Dates and decimal commas are normalised, lest they be misread next time."""
     cells = {}
     for column in table.columns:
         kind, unread = table.kind(column.name), table.typed.columns[column.name].unread

@@ -1,4 +1,4 @@
-"""What the exports that show every step have in common. PowerPoint's needs neither Plotly nor Graphviz."""
+"""Code shared by the exports that show every step. It loads neither Plotly nor Graphviz, for pptx's sake."""
 
 from collections.abc import Sequence
 
@@ -9,14 +9,17 @@ from gbdt_app.lesson.outline import MOST_STEPS_EXPORTED
 from gbdt_engine import InputError
 
 
+def check(request: ExportRequest) -> None:
+    check_size(request.lesson, request.rounds)
+
+
 def check_size(lesson: Lesson, rounds: Sequence[int]) -> None:
-    """Every refusal that a deck or a worked handout can meet, made without building a step."""
+    """Refuses rounds that have too many steps for one file. It counts the steps without building them."""
     count = len(lesson.outline.exported(rounds))
     if count > MOST_STEPS_EXPORTED:
         raise InputError("too_many_steps", count=count, limit=MOST_STEPS_EXPORTED)
 
 
 def with_new_row(request: ExportRequest) -> Lesson:
-    return open_lesson(
-        request.lesson.trace, request.t, new_row=request.project.new_values(request.lesson.data)
-    )
+    new_row = request.project.new_values(request.lesson.data)
+    return open_lesson(request.lesson.trace, request.t, new_row=new_row)

@@ -1,6 +1,6 @@
 """One sheet of questions with blanks, then its answer key on pages of its own."""
 
-from gbdt_app.exports.documents import document
+from gbdt_app.exports.documents import handout
 from gbdt_app.exports.request import ExportRequest, pick_rounds
 from gbdt_app.lesson.practice.choosing import worksheet
 
@@ -15,4 +15,4 @@ def write(request: ExportRequest) -> bytes:
         request.project, request.lesson.trace, request.t, request.seed, "alone" if has_first else "later"
     )
     page = {"number": request.seed, "name": "", "sheet": sheet}
-    return document(request.lesson, "worksheet.html", "handout.css", pages=[page], link="", **page).encode()
+    return handout(request.lesson, "worksheet.html", pages=[page], link="", **page)

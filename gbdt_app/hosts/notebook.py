@@ -22,7 +22,7 @@ from gbdt_engine import InputError, Settings, fit
 from gbdt_engine._inspect import Dataset, Floats
 from gbdt_engine._inspect_pandas import Model, columns_of, prepare_frame, trace_of, with_gaps_read
 
-_MOST_NODES = 250  # in the rounds that are shown unasked
+_MOST_NODES = 250  # the limit on the trees that are shown when the caller names no rounds
 
 
 class Explanation:
@@ -40,19 +40,19 @@ class Explanation:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the same lesson as one HTML file, or as a PowerPoint deck if the name ends in .pptx."""
         ending = Path(path).suffix.lower()
-        with _worded(self._lesson.t):
+        with _errors_explained(self._lesson.t):
             if ending not in (".html", ".htm", ".pptx"):
                 raise InputError("cannot_save_as", path=os.fspath(path), endings=[".html", ".pptx"])
         Path(path).write_bytes(self._presentation() if ending == ".pptx" else self._page.encode())
 
     def _presentation(self) -> bytes:
-        from gbdt_app.exports.pptx import presentation  # slow to load
+        from gbdt_app.exports.pptx import presentation  # imported here because it is slow to load
 
         return presentation(self._lesson, self._rounds, ["new_row"])
 
     @cached_property
     def _page(self) -> str:
-        with _worded(self._lesson.t):
+        with _errors_explained(self._lesson.t):
             return slides.deck(self._lesson, self._rounds)
 
 
@@ -71,16 +71,16 @@ def explain(
     `lang` is "en", "zh-Hant" or "zh-Hans". `rounds` names those to show, such as [1, 2, 50] or "1-3, 50".
     """
     t = Translator(system_language())
-    with _worded(t):
+    with _errors_explained(t):
         if lang is not None and not str(lang).lower().startswith(("en", "zh")):
             raise InputError("setting_choice", name="lang", value=lang, choices=list(LANGUAGES))
-    with _worded(t := Translator(language_for(lang)) if lang else t):
+    with _errors_explained(t := Translator(language_for(lang)) if lang else t):
         is_table = isinstance(subject, pd.DataFrame) or hasattr(subject, "to_pandas")
         names = ("target", "settings") if is_table else ("X", "y")
         if unknown := named.keys() - names:
             raise TypeError(f"explain() got an unexpected keyword argument {unknown.pop()!r}")
         second, third = named.get(names[0], second), named.get(names[1], third)
-        model = fit(subject, second, third) if is_table else _taken(subject, second, third)
+        model = fit(subject, second, third) if is_table else _as_model(subject, second, third)
         trace = trace_of(model)
         lesson = open_lesson(trace, t, new_row=_typical_row(trace.data))
         check_size(lesson, shown := _rounds(lesson, rounds))
@@ -88,8 +88,8 @@ def explain(
 
 
 @contextmanager
-def _worded(t: Translator) -> Iterator[None]:
-    """A traceback shows the note under the error's code."""
+def _errors_explained(t: Translator) -> Iterator[None]:
+    """Adds the translated message to an InputError as a note, which a traceback shows under its code."""
     try:
         yield
     except InputError as error:
@@ -97,7 +97,7 @@ def _worded(t: Translator) -> Iterator[None]:
         raise
 
 
-def _taken(fitted: Any, table: Any, y: Any) -> Model:
+def _as_model(fitted: Any, table: Any, y: Any) -> Model:
     if not isinstance(fitted, Model):
         return importers.imported(fitted, table, y)
     trace = trace_of(fitted)
@@ -112,13 +112,12 @@ def _is_same_table(data: Dataset, settings: Settings, table: Any, y: Any) -> boo
         frame[data.target] = np.asarray(y)
     given = prepare_frame(with_gaps_read(frame), data.target, settings)
     values = data.encode(columns_of(with_gaps_read(frame)))[:, given.row_numbers - 1]
-    return np.array_equal(values, data.values, equal_nan=True) and np.array_equal(
-        given.observed, data.observed
-    )
+    has_same_features = np.array_equal(values, data.values, equal_nan=True)
+    return has_same_features and np.array_equal(given.observed, data.observed)
 
 
 def _typical_row(data: Dataset) -> Floats:
-    """The commonest category and the middle number of each column."""
+    """Returns a row made of each column's commonest category or median number."""
     cells = []
     for feature, column in zip(data.features, data.values, strict=True):
         known = np.sort(column[~np.isnan(column)])
@@ -135,5 +134,5 @@ def _rounds(lesson: Lesson, wanted: str | int | Iterable[int] | None) -> list[in
 
 
 def _are_few(lesson: Lesson, rounds: list[int]) -> bool:
-    """A tree's own steps weigh as much as ten nodes."""
+    """Tells whether the rounds' trees are small enough to show. A tree's own steps count as ten nodes."""
     return sum(10 + len(tree.nodes) for n in rounds for tree in lesson.trace.rounds[n - 1]) <= _MOST_NODES

@@ -13,7 +13,7 @@ def plain(html):
 
 
 def solve(html):
-    """Each answer, in order."""
+    """Returns the answer to each question, in order."""
     body = html.split("<body>")[1]
     lines = [
         [*map(plain, re.findall(r"<t[hd]\b.*?</t[hd]>", row))] for row in re.findall(r"<tr.*?</tr>", body)
@@ -21,7 +21,7 @@ def solve(html):
     table = {name: np.array(cells) for name, *cells in zip(*lines, strict=True)}
     intro, *sections, _ = map(plain, body.split("<section"))
     questions = plain(re.search(r'note">(.*?)</p>', body)[1]).split(" · ")
-    method = next((each for each in (AdaBoost, Forest) if each.name in intro), Boosting)
+    method = next((each for each in (AdaBoostSolver, ForestSolver) if each.name in intro), BoostingSolver)
     model = method(table, intro, {each: answers_to(each, table) for each in questions})
     return [model.answer(section) for section in sections]
 
@@ -33,7 +33,7 @@ def answers_to(question, table):
     return table[name] <= value if re.match(r"\d{4}-", value) else table[name].astype(float) <= float(value)
 
 
-class Sheet:
+class Solver:
     def __init__(self, table, intro, questions):
         self.questions, self.figures = questions, {}
         cells = table[re.search(r"Predict “(.*?)”", intro)[1]]
@@ -57,7 +57,7 @@ class Sheet:
         return figure[self.classes.index(label[1]) if label else 0] if np.ndim(figure) else figure
 
 
-class Boosting(Sheet):
+class BoostingSolver(Solver):
     def work(self, table, intro):
         y, count, is_xgboost = self.y, self.y.shape[1], "XGBoost" in intro
         penalty, mean = float((re.findall(r"λ\D*(\d+)", intro) or [0])[0]), y.mean(axis=0)
@@ -87,16 +87,16 @@ class Boosting(Sheet):
         self.figures |= {"The start score": start, "A whole round": rounds[-1][-1]}
 
 
-class Weighed(Sheet):
+class WeightedSolver(Solver):
     def stump(self, weights):
-        """Its question, and the weighted mean of each row's leaf. For classes, this gain is Gini's."""
+        """Returns a split and the weighted mean of each row's leaf. For classes, this gain is Gini's."""
         y = self.y
         text, yes = self.best(lambda side: ((weights[side] @ y[side]) ** 2).sum() / weights[side].sum())
         means = [np.average(y[side], 0, weights[side]) for side in (yes, ~yes)]
         return text, np.where(yes[:, None], *means)
 
 
-class AdaBoost(Weighed):
+class AdaBoostSolver(WeightedSolver):
     name = "AdaBoost"
 
     def work(self, table, intro):
@@ -119,7 +119,7 @@ class AdaBoost(Weighed):
             self.figures = first | self.figures | {"A whole round": scores}
 
 
-class Forest(Weighed):
+class ForestSolver(WeightedSolver):
     name = "Random forest"
 
     def work(self, table, intro):

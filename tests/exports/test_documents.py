@@ -35,7 +35,7 @@ from tests.samples import ARTICLE, AWKWARD, PROJECTS, awkward, every_place, flat
 MORE_AWKWARD = [*AWKWARD, "<b>x</b>", "\\N", "a:b", "&amp;", "</script>", "]]>", "<!--x-->", ' id="x"']
 
 
-class Page(HTMLParser):
+class ParsedPage(HTMLParser):
     def __init__(self, content):
         super().__init__()
         self.tags, self.texts, self.figures = [], [], []
@@ -59,7 +59,7 @@ def position(node):
 
 
 def page(name, project):
-    return Page(export(name, ExportRequest(project, Translator())))
+    return ParsedPage(export(name, ExportRequest(project, Translator())))
 
 
 @pytest.mark.parametrize("name", samples())
@@ -108,11 +108,11 @@ def test_a_handout_holds_the_lessons_own_steps(name):
 
 @pytest.mark.parametrize("name", samples())
 def test_slides_hold_the_stages_own_scenes(name):
-    job = ExportRequest(PROJECTS[name], Translator(), written_rounds="1")
-    packed = re.search(rb'"packed": "(.*?)"', export("slides", job))[1]
+    request = ExportRequest(PROJECTS[name], Translator(), written_rounds="1")
+    packed = re.search(rb'"packed": "(.*?)"', export("slides", request))[1]
     parts = json.loads(gzip.decompress(b64decode(packed)))
     scenes = Scenes(
-        lesson_of(name, new_row=job.project.new_values(job.lesson.data)), Playlist(), drawing.layout
+        lesson_of(name, new_row=request.project.new_values(request.lesson.data)), Playlist(), drawing.layout
     )
     for key, _ in parts["manifest"]["order"]:
         assert parts[key] == json.loads(json.dumps(scenes.part(key)))

@@ -32,10 +32,10 @@ def test_a_why_follows_the_first_step_that_raises_it():
 
 
 def test_a_handout_has_the_ticked_extras_and_the_projects_new_row():
-    job = ExportRequest(
+    request = ExportRequest(
         ARTICLE, Translator(), written_rounds="1", extras=("why_divide", "convergence", "why_column")
     )
-    page = unescape(solution.write(job).decode())
+    page = unescape(solution.write(request).decode())
     assert page.count("<h2>Why divide by") == page.count("<h2>Watch the model converge") == 1
     assert "“Age = 25”" in page and "Why this split?" not in page and "under More" not in page
 
@@ -52,7 +52,7 @@ def twenty_classes():
 @pytest.mark.parametrize("kind", [slides, solution, pptx])
 def test_the_default_rounds_fit_and_too_many_are_refused_beforehand(kind, twenty_classes):
     project, trace = twenty_classes
-    kind.check(job := ExportRequest(project, Translator(), trace))
-    assert job.rounds == [1]
+    kind.check(request := ExportRequest(project, Translator(), trace))
+    assert request.rounds == [1]
     with pytest.raises(InputError, match="too many steps"):
         kind.check(ExportRequest(project, Translator(), trace, "1-4"))

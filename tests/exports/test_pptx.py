@@ -84,10 +84,10 @@ def test_every_slide_fits_and_takes_its_look_from_the_theme(name, language):
 
 def test_one_slide_a_step_with_its_narration_in_the_notes():
     lesson, (_, *slides) = lesson_of("article"), slides_of(written(ARTICLE, written_rounds="2"))
-    moments = [lesson.step(place) for place in lesson.outline.exported([2])]
-    assert [slide.shapes.title.text for slide in slides] == [moment.title for moment in moments]
-    for slide, moment in zip(slides[:-1], moments, strict=False):
-        assert all(as_text(each) in slide.notes_slide.notes_text_frame.text for each in moment.sentences)
+    steps = [lesson.step(place) for place in lesson.outline.exported([2])]
+    assert [slide.shapes.title.text for slide in slides] == [step.title for step in steps]
+    for slide, step in zip(slides[:-1], steps, strict=False):
+        assert all(as_text(each) in slide.notes_slide.notes_text_frame.text for each in step.sentences)
 
 
 def test_connectors_join_each_question_to_its_answers():

@@ -30,7 +30,7 @@ def marks(count=10):
 
 
 def text_of(content):
-    """Through zip archives, and the slides' compressed parts."""
+    """Returns all of a file's text, including that in zip archives and in the slides' compressed parts."""
     if content.startswith(b"PK"):
         archive = zipfile.ZipFile(io.BytesIO(content))
         return "".join(text_of(archive.read(name)) for name in archive.namelist())
@@ -51,8 +51,10 @@ def test_a_link_holds_only_the_target_and_the_columns_in_use():
 
 @pytest.mark.parametrize("name", EXPORTS)
 def test_only_the_project_file_holds_names_and_addresses(name):
-    job = ExportRequest(marks(), Translator(), address="https://example.org", students=3, extras=("new_row",))
-    assert bool(re.search(r"(?i)secret ?\d", text_of(export(name, job)))) == (name == "project")
+    request = ExportRequest(
+        marks(), Translator(), address="https://example.org", students=3, extras=("new_row",)
+    )
+    assert bool(re.search(r"(?i)secret ?\d", text_of(export(name, request)))) == (name == "project")
     assert f"material.{name}.holds" in catalogue("en")
 
 

@@ -30,7 +30,7 @@ EN = Translator()
 
 @cache
 def fit(rows, classes):
-    """With the default settings."""
+    """Returns a project with the default settings, and the trace of its fit."""
     random = np.random.RandomState(0)
     frame = pd.DataFrame(random.normal(size=(rows, 3)).round(2), columns=[*"abc"])
     signal = frame["a"] + frame["b"] * frame["c"] + random.normal(size=rows)
@@ -39,7 +39,7 @@ def fit(rows, classes):
     return project, project.train()
 
 
-def job(rows, classes, rounds="", **options):
+def request_for(rows, classes, rounds="", **options):
     project, trace = fit(rows, classes)
     return ExportRequest(project, EN, trace, rounds, **options)
 
@@ -59,7 +59,7 @@ def xml_of(content, prefix):
     ],
 )
 def test_a_default_workbook_is_bounded_by_its_cells(rows, classes, picked, written):
-    asked = job(rows, classes)
+    asked = request_for(rows, classes)
     plan = Plan(asked.project, asked.lesson, None)
     assert (plan.picked, len(plan.written)) == (picked, written)
     assert xml_of(export("workbook", asked), "xl/worksheets/").count("<f>") < 10 * USUAL_ROW_STEPS
@@ -67,9 +67,9 @@ def test_a_default_workbook_is_bounded_by_its_cells(rows, classes, picked, writt
 
 def test_a_default_workbook_says_what_it_lacks_and_named_rounds_bring_it():
     brief = EN("workbook.note.brief", count=100)
-    said = xml_of(export("workbook", job(300, 2)), "xl/sharedStrings")
+    said = xml_of(export("workbook", request_for(300, 2)), "xl/sharedStrings")
     assert brief in said and EN("workbook.note.skipped_pasted", rounds="4–99") in said
-    said = xml_of(export("workbook", job(300, 2, "1-3, 30")), "xl/sharedStrings")
+    said = xml_of(export("workbook", request_for(300, 2, "1-3, 30")), "xl/sharedStrings")
     assert brief not in said and EN("workbook.note.skipped_live", rounds="4–29", sheet="Other rounds") in said
     whole = xml_of(export("workbook", ExportRequest(example("article"), EN)), "xl/sharedStrings")
     assert brief.split(".")[0] not in whole
@@ -77,20 +77,20 @@ def test_a_default_workbook_says_what_it_lacks_and_named_rounds_bring_it():
 
 @pytest.mark.parametrize(("classes", "rounds"), [(0, [1, 2, 3, 100]), (2, [1, 2, 3, 100]), (3, [1])])
 def test_a_default_deck_is_bounded_by_its_steps(classes, rounds):
-    assert job(1000 if classes != 2 else 300, classes).rounds == rounds
+    assert request_for(1000 if classes != 2 else 300, classes).rounds == rounds
 
 
 def test_a_default_deck_says_what_it_lacks_and_named_rounds_bring_it():
     left_out = EN("export.rounds_left_out", rounds="2–100", count=100)
-    brief, longer = (export("pptx", job(1000, 3, rounds)) for rounds in ("", "1-2"))
+    brief, longer = (export("pptx", request_for(1000, 3, rounds)) for rounds in ("", "1-2"))
     assert [len(Presentation(io.BytesIO(each)).slides) for each in (brief, longer)] == [34, 65]
     assert left_out in xml_of(brief, "ppt/slides/slide1.xml")
-    assert left_out in unescape(export("solution", job(1000, 3)).decode())
+    assert left_out in unescape(export("solution", request_for(1000, 3)).decode())
 
 
 def test_default_slides_hold_the_nearest_figures_and_named_rounds_bring_more():
     def figures(rounds):
-        packed = re.search(rb'"packed": "(.*?)"', export("slides", job(30, 2, rounds)))[1]
+        packed = re.search(rb'"packed": "(.*?)"', export("slides", request_for(30, 2, rounds)))[1]
         return [key for key in json.loads(gzip.decompress(b64decode(packed))) if key.startswith("figure/")]
 
     brief, full = figures(""), figures("1-3, 100")

@@ -1,11 +1,10 @@
 """A Jupyter notebook in which a student codes one round, and the engine checks each step.
 
-Users' text enters only its code, through `repr`. It uses nothing of ours but what is public.
+Users' text enters only the notebook's code cells, through `repr`. The notebook calls only the public API.
 """
 
 import json
 import re
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -17,9 +16,11 @@ from gbdt_app.locales import Translator
 from gbdt_engine import InputError
 from gbdt_engine._inspect import Indices, label_text
 
-MOST_ROWS, MOST_COLUMNS = 400, 200  # after coding; a student's search tries every row of every column
-_STAND_IN_RATE = 0.5  # at a rate of 1, forgetting it would go unnoticed
+MOST_ROWS, MOST_COLUMNS = 400, 200  # after one-hot encoding, since a student's search is brute force
+_STAND_IN_RATE = 0.5  # replaces a learning rate of 1, which a student could forget and still pass
 _CELL = re.compile(r"^# %% (\w+)\n", re.MULTILINE)
+_TEMPLATES = Environment(loader=PackageLoader(__name__, ""), trim_blocks=True, undefined=StrictUndefined)
+_TEMPLATES.filters.update(repr=repr)
 
 
 def check(request: ExportRequest) -> None:
@@ -29,9 +30,8 @@ def check(request: ExportRequest) -> None:
         count if each.kind == "category" else 1 for each, count in zip(data.features, distinct, strict=True)
     ]
     if sum(widths) > MOST_COLUMNS:
-        raise InputError(
-            "lab_too_wide", column=data.features[int(np.argmax(widths))].name, limit=MOST_COLUMNS
-        )
+        widest = data.features[int(np.argmax(widths))]
+        raise InputError("lab_too_wide", column=widest.name, limit=MOST_COLUMNS)
     if max(distinct) < 2:
         raise InputError("lab_nothing_to_split")
 
@@ -39,7 +39,7 @@ def check(request: ExportRequest) -> None:
 def write(request: ExportRequest) -> bytes:
     check(request)
     lesson, t, rate = request.lesson, Translator(request.t.language), request.lesson.settings.learning_rate
-    rows, data = _rows(lesson), lesson.data
+    rows, data, count = _rows(lesson), lesson.data, lesson.rows.count
     fields = {
         "task": data.task.name,
         "columns": _columns(lesson, rows),
@@ -47,24 +47,15 @@ def write(request: ExportRequest) -> bytes:
         "classes": [*map(label_text, data.classes)],
         "rate": rate if rate < 1 else _STAND_IN_RATE,
         "leaves": lesson.settings.max_leaf_nodes,
-        "sampled": t("lab.sampled", shown=len(rows), count=lesson.rows.count)
-        * (len(rows) < lesson.rows.count),
+        "sampled": t("lab.sampled", shown=len(rows), count=count) if len(rows) < count else "",
         "has_dates": any(feature.kind in ("date", "time") for feature in data.features),
     }
-    _, *parts = _CELL.split(
-        _templates().get_template("lab.jinja").render(fields, t=t, solved=request.solutions)
-    )
+    source = _TEMPLATES.get_template("lab.jinja").render(fields, t=t, solved=request.solutions)
+    _, *parts = _CELL.split(source)
     cells = [_cell(at, *each) for at, each in enumerate(zip(parts[::2], parts[1::2], strict=True))]
     metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
     notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
     return json.dumps(notebook, ensure_ascii=False, indent=1).encode()
-
-
-@cache
-def _templates() -> Environment:
-    templates = Environment(loader=PackageLoader(__name__, ""), trim_blocks=True, undefined=StrictUndefined)
-    templates.filters.update(repr=repr)
-    return templates
 
 
 def _cell(place: int, kind: str, source: str) -> dict[str, Any]:
@@ -76,7 +67,7 @@ def _cell(place: int, kind: str, source: str) -> dict[str, Any]:
 
 
 def _rows(lesson: Lesson) -> Indices:
-    """An even spread, with a row of every class."""
+    """Picks the rows that go into the notebook: an even spread, with a row of every class."""
     firsts = np.unique(lesson.data.class_of_row, return_index=True)[1]
     if lesson.rows.count <= MOST_ROWS:
         return np.arange(lesson.rows.count)

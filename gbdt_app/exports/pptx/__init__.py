@@ -7,14 +7,10 @@ from collections.abc import Collection, Sequence
 
 from gbdt_app.exports.pptx.deck import Deck
 from gbdt_app.exports.request import ExportRequest
-from gbdt_app.exports.walkthrough import check_size, with_new_row
+from gbdt_app.exports.walkthrough import check, with_new_row
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.steps import extras
 from gbdt_app.progress import counted, stretch
-
-
-def check(request: ExportRequest) -> None:
-    check_size(request.lesson, request.rounds)
 
 
 def write(request: ExportRequest) -> bytes:

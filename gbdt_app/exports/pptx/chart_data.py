@@ -14,8 +14,8 @@ from xlsxwriter import Workbook
 from gbdt_app.exports.pptx.text import clipped
 from gbdt_app.lesson.blocks import Chart, Colour, Series
 
-_LONGEST_NAME = 16  # em
-_FIRST_DAY = datetime(1899, 12, 30)  # a spreadsheet's
+_LONGEST_NAME = 16  # in em
+_FIRST_DAY = datetime(1899, 12, 30)  # day 0 of a spreadsheet's dates
 
 
 class _Points(XyChartData):
@@ -23,11 +23,8 @@ class _Points(XyChartData):
     def xlsx_blob(self) -> bytes:
         cells: dict[str, Sequence[Any]] = {}
         for each in self:
-            cells |= {
-                each.name_ref: [each.name],
-                each.x_values_ref: each.x_values,
-                each.y_values_ref: each.y_values,
-            }
+            cells[each.name_ref] = [each.name]
+            cells |= {each.x_values_ref: each.x_values, each.y_values_ref: each.y_values}
         return _workbook(cells)
 
 
@@ -98,7 +95,7 @@ def points(drawn: Sequence[Stroke]) -> Any:
 
 
 def bars(chart: Chart) -> tuple[Any, list[Colour | None]]:
-    """Stacked, with each series' colour. A floating bar stands on one that has none."""
+    """Returns stacked bars and their series' colours. A floating bar stands on a series with no colour."""
     names, stacks = list[str](), dict[tuple[Colour | None, bool], dict[int, float]]()
     for series in chart.series:
         for place, (name, end) in enumerate(zip(series.x, series.y, strict=True)):

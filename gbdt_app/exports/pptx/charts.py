@@ -18,16 +18,16 @@ from gbdt_app.exports.pptx.text import Line, TextRun, clipped, write
 from gbdt_app.exports.pptx.theme import FAINT, QUIET, SMALLEST, ink_of
 from gbdt_app.lesson.blocks import Chart
 
-LEAST_HEIGHT = 220
+_LEAST_HEIGHT = 220
 _BAR, _AROUND_BARS = 24, 70
 _FEW_POINTS = 30
-_SHAPES = (MARKER.SQUARE, MARKER.CIRCLE, MARKER.DIAMOND, MARKER.TRIANGLE)  # as the swatches are
+_SHAPES = (MARKER.SQUARE, MARKER.CIRCLE, MARKER.DIAMOND, MARKER.TRIANGLE)  # in the order of SWATCHES
 _LINE_WIDTHS = {"line": 2.5, "trail": 1.5, "dashes": 2, "gaps": 1.25, "mark": 1.25}
 _MARKER_SIZES = {"dots": 10, "hollow": 14, "ring": 18, "ticks": 12}
 
 
 def chart_piece(chart: Chart, heading: str = "") -> Piece:
-    """A heading stands in for the upright axis's title, for which a low chart has no room."""
+    """Measures a chart. A heading replaces the y axis's title, for which a low chart has no room."""
     count = sum(len(series.x) for series in chart.series if series.kind == "bars")
 
     def draw(shapes: Shapes, area: Area) -> None:
@@ -37,41 +37,38 @@ def chart_piece(chart: Chart, heading: str = "") -> Piece:
         QUIET.paint(frame.chart.font.color)
         frame.chart.has_title = bool(heading)
         if heading:
-            _name(frame.chart.chart_title, heading, area.width, is_bold=True)
+            _set_title(frame.chart.chart_title, heading, area.width, is_bold=True)
 
-    return Piece(max(_AROUND_BARS + _BAR * count, 0 if count else LEAST_HEIGHT), draw, stretches=True)
-
-
-def _name(title: Any, text: str, room: float, is_bold: bool = False) -> None:
-    write(
-        title.text_frame, [Line([TextRun(clipped(text, 0.8 * room / SMALLEST), QUIET, is_bold)], align="ctr")]
-    )
+    return Piece(_AROUND_BARS + _BAR * count if count else _LEAST_HEIGHT, draw, stretches=True)
 
 
-def _dress(axis: Any, title: str, room: float, has_grid: bool) -> None:
+def _set_title(title: Any, text: str, room: float, is_bold: bool = False) -> None:
+    run = TextRun(clipped(text, 0.8 * room / SMALLEST), QUIET, is_bold)
+    write(title.text_frame, [Line([run], align="ctr")])
+
+
+def _style_axis(axis: Any, title: str, room: float, has_grid: bool) -> None:
     axis.has_major_gridlines = has_grid
     if has_grid:
         FAINT.stroke(axis.major_gridlines.format.line, 0.75)
     axis.format.line.fill.background()
     axis.major_tick_mark, axis.tick_label_position = XL_TICK_MARK.NONE, XL_TICK_LABEL_POSITION.LOW
     if title:
-        _name(axis.axis_title, title, room)
+        _set_title(axis.axis_title, title, room)
 
 
 def _scale(axis: Any, values: Sequence[float], ticks: float, is_whole: bool = False) -> None:
-    """Round ends, with about so many ticks between them."""
+    """Gives the axis round limits and a round step, with about `ticks` ticks between the limits."""
     known = [value for value in values if math.isfinite(value)] or [0]
     low, high = min(known), max(known)
     rough = (high - low or abs(high) or 1) / max(ticks, 2)
     power = 10.0 ** math.floor(math.log10(rough))
     unit = max(next(n * power for n in (1, 2, 5, 10, 20) if n * power >= rough * 0.999), is_whole)
     first = math.floor(low / unit + 1e-9)
-    ends = (
-        float(f"{first * unit:.15g}"),
-        float(f"{max(math.ceil(high / unit - 1e-9), first + 1) * unit:.15g}"),
-    )
-    axis.minimum_scale, axis.maximum_scale, axis.major_unit = *ends, unit
-    if 1e-6 <= unit < 1:  # or a tick at zero can come out as 1.1E-16
+    last = max(math.ceil(high / unit - 1e-9), first + 1)
+    axis.minimum_scale, axis.maximum_scale = float(f"{first * unit:.15g}"), float(f"{last * unit:.15g}")
+    axis.major_unit = unit
+    if 1e-6 <= unit < 1:  # without fixed decimals, a tick at zero can come out as 1.1E-16
         axis.tick_labels.number_format = "0." + "0" * -math.floor(math.log10(unit) + 1e-9)
 
 
@@ -81,11 +78,10 @@ def _bars(shapes: Shapes, chart: Chart, area: Area) -> Any:
     frame = shapes.add_chart(XL_CHART_TYPE.BAR_STACKED, *area._replace(height=height).lengths, data)
     drawn = frame.chart
     drawn.has_legend, drawn.plots[0].gap_width, drawn.category_axis.reverse_order = False, 50, True
-    _dress(drawn.category_axis, "", height, has_grid=False)
-    _dress(drawn.value_axis, chart.y_title, area.width, has_grid=True)
-    drawn.value_axis.tick_label_position = (
-        XL_TICK_LABEL_POSITION.HIGH
-    )  # the foot, since the order is reversed
+    _style_axis(drawn.category_axis, "", height, has_grid=False)
+    _style_axis(drawn.value_axis, chart.y_title, area.width, has_grid=True)
+    # The categories are in reverse order, so HIGH puts the labels at the bottom.
+    drawn.value_axis.tick_label_position = XL_TICK_LABEL_POSITION.HIGH
     ends = [end for each in chart.series for end in (*each.y, *each.low)]
     _scale(drawn.value_axis, [0, *ends], area.width / 140)
     for series, colour in zip(drawn.series, colours, strict=True):
@@ -109,10 +105,10 @@ def _scatter(shapes: Shapes, chart: Chart, area: Area) -> Any:
     drawn, is_dated = frame.chart, chart.x_kind == "date"
     are_few = sum(len(each.x) for each in strokes if each.kind == "dots") <= _FEW_POINTS
     for series, stroke in zip(drawn.series, strokes, strict=True):
-        _style(series, stroke, are_few)
+        _style_series(series, stroke, are_few)
     _legend(drawn, strokes)
-    _dress(drawn.category_axis, chart.x_title, area.width, has_grid=False)
-    _dress(drawn.value_axis, chart.y_title, area.height, has_grid=True)
+    _style_axis(drawn.category_axis, chart.x_title, area.width, has_grid=False)
+    _style_axis(drawn.value_axis, chart.y_title, area.height, has_grid=True)
     across = area.width / (150 if is_dated else 40 if chart.x_kind == "whole" and max(xs) < 100 else 75)
     _scale(drawn.category_axis, xs, across, chart.x_kind != "number")
     _scale(drawn.value_axis, chart.y_range or ys, (area.height - 70) / 40)
@@ -121,7 +117,7 @@ def _scatter(shapes: Shapes, chart: Chart, area: Area) -> Any:
     return frame
 
 
-def _style(series: Any, stroke: Stroke, are_few: bool) -> None:
+def _style_series(series: Any, stroke: Stroke, are_few: bool) -> None:
     ink, kind, marker = ink_of(stroke.colour), stroke.kind, series.marker
     series.smooth = False
     if kind in _LINE_WIDTHS:
@@ -150,7 +146,6 @@ def _legend(drawn: Any, strokes: Sequence[Stroke]) -> None:
     drawn.legend.position, drawn.legend.include_in_layout = XL_LEGEND_POSITION.TOP, False
     for place, stroke in reversed(list(enumerate(strokes))):
         if not stroke.name:
-            hidden = (
-                f'<c:legendEntry {nsdecls("c")}><c:idx val="{place}"/><c:delete val="1"/></c:legendEntry>'
-            )
+            entry = f'<c:idx val="{place}"/><c:delete val="1"/>'
+            hidden = f"<c:legendEntry {nsdecls('c')}>{entry}</c:legendEntry>"
             drawn.element.xpath(".//c:legend")[0].insert(1, parse_xml(hidden))

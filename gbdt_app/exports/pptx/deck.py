@@ -36,33 +36,28 @@ class Deck:
         title, lead = slide.placeholders
         title.text = self._file.core_properties.title = clipped(front.title, 36)
         title.text_frame.paragraphs[0].runs[0].font.size = Pt(COVER_SIZE)
-        said = [Line([TextRun(clipped(sentence, 80))], 18, space=6) for sentence in front.sentences]
+        lines = [Line([TextRun(clipped(sentence, 80))], 18, space=6) for sentence in front.sentences]
         frame = lead.text_frame
         frame.word_wrap, frame.auto_size, frame.vertical_anchor = True, MSO_AUTO_SIZE.NONE, MSO_ANCHOR.MIDDLE
         frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = 0
-        write(frame, said)
+        write(frame, lines)
         settings = [Text(cover_settings(self._lesson), "caption")]
         Flow(self._t, 18).fill(settings, geometry.COVER_BODY)[0].draw(slide.shapes, geometry.COVER_BODY)
-        self._narrate(slide, front.sentences, settings)
+        self._write_notes(slide, front.sentences, settings)
 
     def add_step(self, place: Place) -> None:
-        """Lays it out as the stage does, on one slide."""
+        """Adds one slide, on which the step is laid out as on the stage."""
         lesson, step = self._lesson, self._lesson.step(place)
-        sentences, told = [*map(as_text, step.sentences)], printed_working(lesson, place, step)
-        working = told if step.cut is None else [block for block in told if isinstance(block, Formula)]
+        sentences, blocks = [*map(as_text, step.sentences)], printed_working(lesson, place, step)
+        working = blocks if step.cut is None else [block for block in blocks if isinstance(block, Formula)]
         slide, lead = self._slide(lesson.kicker(place), step.title), self._lead(sentences)
         lead.draw(slide.shapes, geometry.BODY)
-        draw_stage(
-            slide.shapes,
-            geometry.BODY.below(_LEAD_HEIGHT),
-            Panes(lesson, place, step.picture),
-            step.emphasis,
-            working,
-        )
-        self._narrate(slide, sentences, told)
+        panes = Panes(lesson, place, step.picture)
+        draw_stage(slide.shapes, geometry.BODY.below(_LEAD_HEIGHT), panes, step.emphasis, working)
+        self._write_notes(slide, sentences, blocks)
 
     def add_section(self, section: Section) -> None:
-        """Lays it out as paper does, over as many slides as it needs."""
+        """Adds a section, laid out as on paper, over as many slides as it needs."""
         lead = self._lead(section.sentences)
         area = geometry.BODY.below(lead.height or 1)
         pieces, left_out = paginate(section.blocks, self._t, area)
@@ -70,12 +65,11 @@ class Deck:
             blocks = [block for block in section.blocks if not any(block is each for each in left_out)]
             pieces, _ = paginate([*blocks, Text(self._t("deck.see_notes"), "caption")], self._t, area)
         for place, piece in enumerate(pieces):
-            slide = self._slide(
-                section.kicker, self._t("deck.continued", title=section.title) if place else section.title
-            )
+            title = self._t("deck.continued", title=section.title) if place else section.title
+            slide = self._slide(section.kicker, title)
             lead.draw(slide.shapes, geometry.BODY)
             piece.draw(slide.shapes, area)
-            self._narrate(slide, section.sentences, section.blocks)
+            self._write_notes(slide, section.sentences, section.blocks)
 
     def content(self) -> bytes:
         about, tag = self._file.core_properties, _LANGUAGE_TAGS[self._t.language]
@@ -95,7 +89,7 @@ class Deck:
         return slide
 
     def _lead(self, sentences: Sequence[str]) -> Piece:
-        """As many whole sentences as fit on two lines."""
+        """Returns the text under the title: as many whole sentences as fit on two lines."""
         for count in range(len(sentences), 0, -1):
             for size in (_LEAD_SIZE, SMALLEST):
                 line = Line([TextRun(legal(self._t.sentences(sentences[:count])))], size)
@@ -103,13 +97,13 @@ class Deck:
                     return lead
         return text_piece([], geometry.BODY.width)
 
-    def _narrate(self, slide: Any, sentences: Sequence[str], blocks: Sequence[Block]) -> None:
-        slide.notes_slide.notes_text_frame.text = "\n".join(map(legal, [*sentences, *_spoken(blocks)]))
+    def _write_notes(self, slide: Any, sentences: Sequence[str], blocks: Sequence[Block]) -> None:
+        slide.notes_slide.notes_text_frame.text = "\n".join(map(legal, [*sentences, *_note_lines(blocks)]))
 
 
-def _spoken(blocks: Sequence[Block]) -> Iterable[str]:
+def _note_lines(blocks: Sequence[Block]) -> Iterable[str]:
     for block in blocks:
         if isinstance(block, Beside):
-            yield from _spoken([*block.left, *block.right])
+            yield from _note_lines([*block.left, *block.right])
         elif isinstance(block, Prose):
             yield line_of(block, SMALLEST).text

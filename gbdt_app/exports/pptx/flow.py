@@ -12,11 +12,11 @@ from gbdt_app.exports.pptx.trees import diagram_piece
 from gbdt_app.lesson.blocks import Beside, Block, Chart, Diagram, Grid
 from gbdt_app.locales import Translator
 
-_WIDEST_SIDE = 0.62  # of a pair, if a table needs it
+_WIDEST_SIDE = 0.62  # the largest share of the width that one side of a `Beside` may take
 
 
 def stacked(pieces: Sequence[Piece]) -> Piece:
-    """Spare height goes to those that stretch."""
+    """Stacks the pieces from top to bottom. Spare height is shared among those that stretch."""
     height = sum(piece.height + GAP for piece in pieces) - GAP if pieces else 0
     stretching = sum(piece.stretches for piece in pieces)
 
@@ -35,20 +35,20 @@ class Flow(NamedTuple):
     size: int
 
     def fill(self, blocks: Sequence[Block], area: Area) -> tuple[Piece, Sequence[Block]]:
-        """As many as fit, and the rest. Neighbouring lines of text share a box."""
+        """Returns a piece made of the blocks that fit, and the other blocks. Adjacent text shares a box."""
         pieces: list[Piece] = []
         words: list[Prose] = []
         for place, block in enumerate(blocks):
             words = [*words, block] if isinstance(block, Prose) else []
-            kept = pieces[:-1] if len(words) > 1 else pieces
-            room = area.below(stacked(kept).height)
+            above = pieces[:-1] if len(words) > 1 else pieces
+            room = area.below(stacked(above).height)
             if isinstance(block, Prose):
-                piece: Piece | None = text_piece((line_of(each, self.size) for each in words), area.width)
+                piece: Piece | None = text_piece([line_of(each, self.size) for each in words], area.width)
             else:
                 piece = self._piece(block, room)
             if piece is None or piece.height > room.height:
                 return stacked(pieces), blocks[place:]
-            pieces = [*kept, piece]
+            pieces = [*above, piece]
         return stacked(pieces), ()
 
     def _piece(self, block: Grid | Diagram | Chart | Beside, room: Area) -> Piece | None:
@@ -83,14 +83,14 @@ class Flow(NamedTuple):
 
 
 def paginate(blocks: Sequence[Block], t: Translator, area: Area) -> tuple[list[Piece], list[Block]]:
-    """A piece for each slide, and the blocks that no slide can hold."""
+    """Returns a piece for each slide, and the blocks that no slide can hold."""
     for size in (18, 16):
         piece, rest = Flow(t, size).fill(blocks, area)
         if not rest and not piece.is_cut:
             return [piece], []
     pieces, left_out = list[Piece](), list[Block]()
     while blocks:
-        # The largest type that gets furthest.
+        # Use the font size that fits the most blocks, and the larger one in a tie.
         tries = [Flow(t, size).fill(blocks, area) for size in (16, 14)]
         piece, rest = min(tries, key=lambda each: (len(each[1]), each[0].is_cut))
         if len(rest) < len(blocks):

@@ -7,7 +7,7 @@ from pptx.util import Length, Pt
 
 WIDTH, HEIGHT = 960, 540
 GAP = 12
-Shapes = Any  # a slide's
+Shapes = Any  # a slide's shape tree in python-pptx
 
 
 class Area(NamedTuple):
@@ -32,7 +32,7 @@ class Area(NamedTuple):
         return self._replace(left=self.left + right, top=self.top + down)
 
     def below(self, height: float) -> "Area":
-        """What is left under something of that height."""
+        """Returns the area that is left under something of that height, and a gap."""
         taken = height + GAP if height else 0
         return Area(self.left, self.top + taken, self.width, self.height - taken)
 
@@ -42,7 +42,7 @@ class Area(NamedTuple):
 
 
 class Piece(NamedTuple):
-    """Something that has been measured for a width, and can be drawn in an area at least so high."""
+    """Content that has been measured for a width. It can be drawn in any area at least `height` high."""
 
     height: float
     draw: Callable[[Shapes, Area], None]

@@ -19,7 +19,7 @@ _MOST_LEAVES, _MOST_CHIP_LINES, _MOST_SHARES, _MOST_DOTS = 12, 4, 6, 42
 
 @dataclass
 class _SlideTree(TreeDrawing):
-    """Its leaves are as terse as the stage's. Rows with the same class and figure share a line."""
+    """A tree whose leaves are as terse as the stage's. Rows with the same class and figure share a line."""
 
     shows_new_weights: bool = False
     is_terse = True
@@ -35,11 +35,9 @@ class _SlideTree(TreeDrawing):
             return []
         chips = self.every_chip(node)
         lines = [*dict.fromkeys((chip.colour, chip.residual) for chip in chips)]
-        return (
-            sorted(chips, key=lambda chip: lines.index((chip.colour, chip.residual)))
-            if len(lines) <= _MOST_CHIP_LINES
-            else []
-        )
+        if len(lines) > _MOST_CHIP_LINES:
+            return []
+        return sorted(chips, key=lambda chip: lines.index((chip.colour, chip.residual)))
 
     def unlisted_rows(self, node: TreeNode) -> Box:
         if 0 < len(shares := node.class_counts) <= _MOST_SHARES:
@@ -55,10 +53,9 @@ class Panes:
 
     def table(self, most_rows: int, features: list[int]) -> Grid:
         lesson, picture, t = self.lesson, self.picture, self.lesson.t
-        is_whole = lesson.rows.count <= most_rows  # else `on_show` gives two fewer than it is allowed
-        rows = lesson.rows.on_show(
-            most_rows if is_whole else min(most_rows + 2, lesson.rows.count - 1), picture.row
-        )
+        if most_rows < lesson.rows.count:  # `on_show` then gives two rows fewer than it is allowed
+            most_rows = min(most_rows + 2, lesson.rows.count - 1)
+        rows = lesson.rows.on_show(most_rows, picture.row)
         every = grids.feature_columns(lesson, rows, max(features, default=0) + 1)
         columns = [every[column] for column in features]
         if len(features) < len(lesson.data.features):
@@ -70,51 +67,51 @@ class Panes:
         used = None if self.place.kind == "start" else lesson.replay(self.place).drawn
         grid = grids.row_grid(lesson, rows, columns, used)
         marked = "" if picture.row is None else lesson.rows.id(picture.row)
-        return replace(
-            grid, rows=[row._replace(state="chosen") if row.id == marked else row for row in grid.rows]
-        )
+        shown = [row._replace(state="chosen") if row.id == marked else row for row in grid.rows]
+        return replace(grid, rows=shown)
 
     def tree(self) -> Diagram | None:
         lesson, picture, place, focus = self.lesson, self.picture, self.place, None
         is_only_a_root = picture.tree == "growing" and not picture.grown and place.kind != "split"
-        if picture.tree == "none" or picture.tree == "all" or is_only_a_root:
+        if picture.tree in ("none", "all") or is_only_a_root:
             return None
         if picture.focus is not None:
             focus = node_at(lesson, place.round, place.output, picture.focus).node
         elif picture.row is not None and picture.tree == "outputs":
             focus = lesson.figures.row(picture.row).leaf(place.round, place.output).node
-        grown, is_reweighted = None if picture.tree == "outputs" else picture.grown, picture.shows_new_weights
+        grown = None if picture.tree == "outputs" else picture.grown
         return _SlideTree(
-            lesson, place, picture.tree, grown, focus, _MOST_LEAVES, shows_new_weights=is_reweighted
+            lesson,
+            place,
+            picture.tree,
+            grown,
+            focus,
+            _MOST_LEAVES,
+            shows_new_weights=picture.shows_new_weights,
         ).diagram()
 
     def chart(self) -> tuple[Chart, str]:
-        """Each row's prediction and its gap to the truth, with a heading."""
+        """Returns a chart of each row's prediction and its gap to the truth, and the chart's heading."""
         lesson, picture, t = self.lesson, self.picture, self.lesson.t
         k, done, rows = picture.charted or 0, picture.done or 0, lesson.rows.on_show(_MOST_DOTS, picture.row)
         is_own = picture.charted is None and bool(lesson.target.owners)
 
         def heights(rounds: int) -> Floats:
             predictions = lesson.trace.scoring.predictions(lesson.trace.scores[rounds])
-            return np.asarray(
-                (predictions * lesson.data.observed).sum(axis=1) if is_own else predictions[:, k]
-            )
+            if is_own:  # each row's probability of its own class
+                return np.asarray((predictions * lesson.data.observed).sum(axis=1))
+            return predictions[:, k]
 
         now, before = heights(done), heights(max(done - 1, 0))
         truth, series = np.ones(len(now)) if is_own else lesson.data.observed[:, k], list[Series]()
-        for tag, own in lesson.target.groups(rows):
-            x = lesson.data.row_numbers[own].tolist()
-            if x:
-                series += [Series("gaps", x, now[own], tag.colour, low=truth[own])] * picture.has_gaps
-                series += [
-                    Series("ticks", x, truth[own], tag.colour),
-                    Series("dots", x, now[own], tag.colour),
-                ]
         if picture.shows_change:
-            series.insert(
-                0,
-                Series("dots", lesson.data.row_numbers[rows].tolist(), before[rows], "muted"),
-            )
+            series.append(Series("dots", lesson.data.row_numbers[rows].tolist(), before[rows], "muted"))
+        for tag, own in lesson.target.groups(rows):
+            if x := lesson.data.row_numbers[own].tolist():
+                if picture.has_gaps:
+                    series.append(Series("gaps", x, now[own], tag.colour, low=truth[own]))
+                series.append(Series("ticks", x, truth[own], tag.colour))
+                series.append(Series("dots", x, now[own], tag.colour))
         some = t("chart.some_rows", shown=len(rows), count=lesson.rows.count)
         x_title = t("word.row") if len(rows) == lesson.rows.count else some
         if not lesson.target.classes:

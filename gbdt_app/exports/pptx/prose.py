@@ -17,26 +17,19 @@ _BRACKETED = re.compile(r"\([^()]*\)")
 
 
 def line_of(block: Prose, size: int) -> Line:
-    runs: list[TextRun]
+    runs: list[TextRun] = []
     match block:
         case Formula():
-            runs = [*[TextRun(f"{legal(block.label)}   ", QUIET)] * bool(block.label), *runs_of(block.parts)]
-            runs = [run._replace(text=_TIED.sub(_tie, run.text)) for run in runs]
+            label = [TextRun(f"{legal(block.label)}   ", QUIET)] if block.label else []
+            runs = [run._replace(text=_TIED.sub(_tie, run.text)) for run in label + runs_of(block.parts)]
         case Tally():
-            runs = [
-                run
-                for row, colour, parts in block.items
-                for run in (
-                    swatch(colour),
-                    TextRun(f"#{row}\N{NO-BREAK SPACE}", QUIET),
-                    *runs_of([*parts, "   "]),
-                )
-            ]
+            for row, colour, parts in block.items:
+                runs += [swatch(colour), TextRun(f"#{row}\N{NO-BREAK SPACE}", QUIET)]
+                runs += runs_of([*parts, "   "])
             runs += runs_of([block.more])
         case Shares():
-            runs = [
-                run for tag, n in block.parts for run in (swatch(tag.colour), TextRun(f"{tag.text}: {n}   "))
-            ]
+            for tag, count in block.parts:
+                runs += [swatch(tag.colour), TextRun(f"{tag.text}: {count}   ")]
         case _:
             runs = runs_of(block.parts if isinstance(block, Sentence) else [block.text])
             if block.tone in ("heading", "verdict"):
@@ -57,7 +50,7 @@ def runs_of(parts: Sequence[Part]) -> list[TextRun]:
                 is_loose = _LOOSE_BEFORE.search(_text(runs[-2:])) and _LOOSE_AFTER.match(following)
                 runs += flat if is_loose else [TextRun("("), *flat, TextRun(")")]
             case Exp():
-                runs += [TextRun("e^("), *runs_of(part.power), TextRun(")")]  # raised, it would be too small
+                runs += [TextRun("e^("), *runs_of(part.power), TextRun(")")]  # a superscript is too small
             case Answer():
                 runs += [run._replace(ink=ACCENT, is_bold=True) for run in runs_of(part.parts)]
             case _:

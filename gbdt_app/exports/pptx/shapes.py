@@ -30,47 +30,36 @@ class Drawn(NamedTuple):
 def add_text(shapes: Any, area: Area, paragraphs: str) -> None:
     _, name = _next(shapes, "TextBox")
     look = f'<a:xfrm>{_place(*area.lengths)}</a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom>'
-    _add(
-        shapes,
-        "sp",
-        f'<p:nvSpPr>{name}<p:cNvSpPr txBox="1"/><p:nvPr/></p:nvSpPr>'
-        f"<p:spPr>{look}<a:noFill/></p:spPr>{_body(paragraphs, (0, 0))}",
-    )
+    identity = f'<p:nvSpPr>{name}<p:cNvSpPr txBox="1"/><p:nvPr/></p:nvSpPr>'
+    _add(shapes, "sp", f"{identity}<p:spPr>{look}<a:noFill/></p:spPr>{_body(paragraphs, (0, 0))}")
 
 
 def add_box(
     shapes: Any, area: Area, paragraphs: str, padding: tuple[float, float], ink: Ink, edge: Edge | None = None
 ) -> Drawn:
-    """With round corners."""
+    """Adds a rectangle with round corners, and returns what a connector needs to attach to it."""
     id, name = _next(shapes, "Rounded Rectangle")
     corner = f'<a:gd name="adj" fmla="val {int(_CORNER / min(area.width, area.height) * 100_000)}"/>'
     outline = f'<a:prstGeom prst="roundRect"><a:avLst>{corner}</a:avLst></a:prstGeom>'
-    _add(
-        shapes,
-        "sp",
-        f"<p:nvSpPr>{name}<p:cNvSpPr/><p:nvPr/></p:nvSpPr>"
-        f"<p:spPr><a:xfrm>{_place(*area.lengths)}</a:xfrm>{outline}{ink.xml}{edge_xml(edge)}</p:spPr>"
-        f"{_style(1, 3, 2, 'lt1')}{_body(paragraphs, padding)}",
-    )
+    identity = f"<p:nvSpPr>{name}<p:cNvSpPr/><p:nvPr/></p:nvSpPr>"
+    look = f"<p:spPr><a:xfrm>{_place(*area.lengths)}</a:xfrm>{outline}{ink.xml}{_edge_xml(edge)}</p:spPr>"
+    _add(shapes, "sp", identity + look + _style(1, 3, 2, "lt1") + _body(paragraphs, padding))
     return Drawn(id, area)
 
 
 def add_connector(shapes: Any, upper: Drawn, lower: Drawn, edge: Edge) -> None:
-    """From the foot of one box to the head of another, glued to both."""
+    """Joins the bottom of one box to the top of another, with a line that is glued to both."""
     _, name = _next(shapes, "Connector")
     glue = f'<a:stCxn id="{upper.id}" idx="{_BOTTOM}"/><a:endCxn id="{lower.id}" idx="{_TOP}"/>'
     left, top, width, height = upper.area.lengths
     start, foot = left + width // 2, top + height
     left, head, width, _ = lower.area.lengths
     end = left + width // 2
-    place, flip = _place(min(start, end), foot, abs(end - start), head - foot), ' flipH="1"' * (end < start)
-    _add(
-        shapes,
-        "cxnSp",
-        f"<p:nvCxnSpPr>{name}<p:cNvCxnSpPr>{glue}</p:cNvCxnSpPr><p:nvPr/></p:nvCxnSpPr>"
-        f'<p:spPr><a:xfrm{flip}>{place}</a:xfrm><a:prstGeom prst="line"><a:avLst/></a:prstGeom>'
-        f"{edge_xml(edge)}</p:spPr>{_style(2, 0, 1, 'tx1')}",
-    )
+    place = _place(min(start, end), foot, abs(end - start), head - foot)
+    flip = ' flipH="1"' if end < start else ""
+    identity = f"<p:nvCxnSpPr>{name}<p:cNvCxnSpPr>{glue}</p:cNvCxnSpPr><p:nvPr/></p:nvCxnSpPr>"
+    outline = f'<a:xfrm{flip}>{place}</a:xfrm><a:prstGeom prst="line"><a:avLst/></a:prstGeom>'
+    _add(shapes, "cxnSp", f"{identity}<p:spPr>{outline}{_edge_xml(edge)}</p:spPr>{_style(2, 0, 1, 'tx1')}")
 
 
 def cell_xml(paragraphs: str, margins: tuple[float, float], ink: Ink | None) -> str:
@@ -83,7 +72,7 @@ def cell_xml(paragraphs: str, margins: tuple[float, float], ink: Ink | None) -> 
 def add_table(
     shapes: Any, area: Area, style: str, widths: Sequence[float], rows: Sequence[tuple[float, str]]
 ) -> None:
-    """A row is its height and its cells."""
+    """Adds a table. Each of `rows` is a height and the XML of that row's cells."""
     _, name = _next(shapes, "Table")
     place = _place(*area.lengths[:2], sum(map(Pt, widths)), sum(Pt(height) for height, _ in rows))
     columns = "".join(f'<a:gridCol w="{Pt(width)}"/>' for width in widths)
@@ -91,23 +80,20 @@ def add_table(
     table += f"<a:tblGrid>{columns}</a:tblGrid>"
     table += "".join(f'<a:tr h="{Pt(height)}">{cells}</a:tr>' for height, cells in rows)
     locks = '<p:cNvGraphicFramePr><a:graphicFrameLocks noGrp="1"/></p:cNvGraphicFramePr>'
-    _add(
-        shapes,
-        "graphicFrame",
-        f"<p:nvGraphicFramePr>{name}{locks}<p:nvPr/></p:nvGraphicFramePr><p:xfrm>{place}</p:xfrm>"
-        f'<a:graphic><a:graphicData uri="{_TABLE}"><a:tbl>{table}</a:tbl></a:graphicData></a:graphic>',
-    )
+    identity = f"<p:nvGraphicFramePr>{name}{locks}<p:nvPr/></p:nvGraphicFramePr>"
+    graphic = f'<a:graphic><a:graphicData uri="{_TABLE}"><a:tbl>{table}</a:tbl></a:graphicData></a:graphic>'
+    _add(shapes, "graphicFrame", f"{identity}<p:xfrm>{place}</p:xfrm>{graphic}")
 
 
-def edge_xml(edge: Edge | None) -> str:
+def _edge_xml(edge: Edge | None) -> str:
     if edge is None:
         return "<a:ln><a:noFill/></a:ln>"
-    dashes = '<a:prstDash val="dash"/>' * edge.is_dashed
+    dashes = '<a:prstDash val="dash"/>' if edge.is_dashed else ""
     return f'<a:ln w="{Pt(edge.width)}">{edge.ink.xml}{dashes}</a:ln>'
 
 
 def _next(shapes: Any, kind: str) -> tuple[int, str]:
-    """The slide's group has the id 1 and two elements, and no shape is ever removed."""
+    """Returns a new id and its XML. The shape tree starts with id 1 and two children, and only ever grows."""
     id = len(shapes.element)
     return id, f'<p:cNvPr id="{id}" name="{kind} {id - 1}"/>'
 
@@ -128,7 +114,7 @@ def _body(paragraphs: str, padding: tuple[float, float]) -> str:
 
 
 def _style(line: int, fill: int, effect: int, font: str) -> str:
-    """Places in the theme's lists of styles."""
+    """Returns a shape's style. The numbers are indices into the theme's lists of styles."""
     places = {"lnRef": line, "fillRef": fill, "effectRef": effect}
     refs = "".join(f'<a:{tag} idx="{n}"><a:schemeClr val="accent1"/></a:{tag}>' for tag, n in places.items())
     return f'<p:style>{refs}<a:fontRef idx="minor"><a:schemeClr val="{font}"/></a:fontRef></p:style>'

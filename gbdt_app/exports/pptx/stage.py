@@ -24,7 +24,7 @@ _PADDING = (12, 8)
 
 
 def draw_stage(shapes: Shapes, area: Area, panes: Panes, emphasis: Pane, blocks: Sequence[Block]) -> None:
-    """A tree that the step is about takes the whole width before any of it is folded away."""
+    """Draws the panes. A tree that the step is about takes the whole width rather than be folded."""
     t, diagram = panes.lesson.t, panes.tree()
 
     @cache
@@ -54,7 +54,7 @@ def draw_stage(shapes: Shapes, area: Area, panes: Panes, emphasis: Pane, blocks:
 
 
 def _table(panes: Panes, area: Area, sizes: Sequence[int]) -> tuple[list[Piece], bool]:
-    """With as many features as fit, first the one that is asked about. And whether it has every row."""
+    """Returns the table, and whether it has every row. The feature being asked about is dropped last."""
     lesson, asked = panes.lesson, panes.picture.asked
     count = min(len(lesson.data.features), _MOST_FEATURES)
     wanted = sorted({*range(count), asked or 0}, key=lambda column: (column != asked, column))
@@ -66,16 +66,16 @@ def _table(panes: Panes, area: Area, sizes: Sequence[int]) -> tuple[list[Piece],
         if features == wanted and (most_rows + 3) * (size * LEADING + 4) <= area.height:
             break
     features.sort()
-    lit = 1 + features.index(asked) if asked in features else None
+    shaded = 1 + features.index(asked) if asked in features else None
     for rows in range(most_rows, min(most_rows, _FEW_ROWS - 2) - 1, -1):
-        table = table_piece(panes.table(rows, features), lesson.t, area.width, area.height, size, lit)
+        table = table_piece(panes.table(rows, features), lesson.t, area.width, area.height, size, shaded)
         if table and not table.is_cut:
             break
     return [table] if table else [], rows == lesson.rows.count
 
 
 def _working(blocks: Sequence[Block], t: Translator, width: float) -> list[Piece]:
-    """The notes hold all of it, so a panel that is too full keeps only its first formulas."""
+    """Returns the panel of working. A full one keeps only its first formulas, as the notes hold all."""
     words = [block for block in blocks if isinstance(block, Prose)]
     more = [line_of(Text(t("deck.see_notes"), "caption"), SMALLEST)]
     choices = [[line_of(block, size) for block in words] for size in (18, 16, SMALLEST)]

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 from xml.sax.saxutils import escape
@@ -16,7 +16,7 @@ from gbdt_app.exports.pptx.theme import SMALLEST, TEXT, Ink, ink_of
 from gbdt_app.lesson.blocks import Colour
 from gbdt_app.render.measure import em_width
 
-LEADING = 1.25  # fixed, since Chinese fonts would ask for more
+LEADING = 1.25  # the line spacing is fixed, since Chinese fonts would ask for more
 SWATCHES = "■●◆▲"
 _SPARE, _BOLD = 1.04, 1.06  # widths are estimates
 _NOT_IN_XML = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
@@ -32,12 +32,12 @@ class TextRun(NamedTuple):
 
 
 class Line(NamedTuple):
-    """A paragraph."""
+    """A paragraph, which may wrap over several lines of the slide."""
 
     runs: Sequence[TextRun]
     size: int = SMALLEST
     align: str = "l"
-    space: int = 0  # above it, unless it comes first
+    space: int = 0  # points above the paragraph, unless it comes first
 
     @property
     def text(self) -> str:
@@ -60,12 +60,12 @@ class Words:
         self.width = self._measure(text)
 
     def _measure(self, text: str) -> float:
-        swatches = 0.43 * sum(map(text.count, SWATCHES))  # a whole em in a Chinese font
+        swatches = 0.43 * sum(map(text.count, SWATCHES))  # a swatch is a whole em in a Chinese font
         return (em_width(text) + swatches) * self._size * _SPARE * (_BOLD if self._is_bold else 1)
 
     @cached_property
     def _widths(self) -> list[tuple[float, float]]:
-        """Of each word, without and with the space after it."""
+        """Returns the width of each word, without and with the space after it."""
         return [(self._measure(word.rstrip()), self._measure(word)) for word in _WORD.findall(self._text)]
 
     @property
@@ -94,7 +94,7 @@ def legal(text: str) -> str:
 
 
 def clipped(text: str, ems: float) -> str:
-    """The middle goes, since names tend to differ at their ends and a question ends in its cut."""
+    """Shortens text by cutting its middle, since names differ at their ends and a split ends in its value."""
     text = legal(text)
     if em_width(text) <= ems:
         return text
@@ -113,7 +113,7 @@ def height_of(lines: Sequence[Line], width: float) -> float:
 
 
 def paragraphs(lines: Sequence[Line]) -> str:
-    return "".join(_line_xml(line, line.space * bool(place)) for place, line in enumerate(lines))
+    return "".join(_line_xml(line, line.space if place else 0) for place, line in enumerate(lines))
 
 
 def _line_xml(line: Line, space: int) -> str:
@@ -140,12 +140,11 @@ def write(frame: Any, lines: Sequence[Line]) -> None:
             run.ink.paint(added.font.color)
 
 
-def text_piece(lines: Iterable[Line], width: float) -> Piece:
-    listed = list(lines)
-    height = height_of(listed, width)
+def text_piece(lines: Sequence[Line], width: float) -> Piece:
+    height = height_of(lines, width)
 
     def draw(shapes: Shapes, area: Area) -> None:
-        if listed:
-            add_text(shapes, area._replace(width=width, height=height), paragraphs(listed))
+        if lines:
+            add_text(shapes, area._replace(width=width, height=height), paragraphs(lines))
 
     return Piece(height, draw)

@@ -24,12 +24,12 @@ _COLOURS = {
 
 
 class Ink(NamedTuple):
-    name: str  # in the theme
+    name: str  # the colour's name in the theme
     brightness: float = 0
 
     @property
     def xml(self) -> str:
-        """As a solid fill."""
+        """Returns the colour as a solid fill."""
         light = round(100_000 * self.brightness)
         shade = f'<a:lumMod val="{100_000 - abs(light)}"/><a:lumOff val="{max(light, 0)}"/>' if light else ""
         return f'<a:solidFill><a:schemeClr val="{self.name}">{shade}</a:schemeClr></a:solidFill>'
@@ -59,7 +59,7 @@ def ink_of(colour: Colour) -> Ink:
 
 
 def empty_deck() -> Any:
-    """With two layouts: the cover's, and a title alone."""
+    """Returns a deck with no slides and two layouts: one for the cover, and one with only a title."""
     deck: Any = Presentation()
     deck.slide_width, deck.slide_height = Pt(WIDTH), Pt(HEIGHT)
     del deck.element.sldSz.attrib["type"]

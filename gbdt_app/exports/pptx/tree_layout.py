@@ -12,25 +12,24 @@ from gbdt_app.lesson.blocks import Box
 PADDING = (6, 4)
 _DROP, _APART = 28, 10  # between a box and its children, and between neighbours
 _WIDEST, _NARROWEST = 215, 40
-_LONGEST_TITLE, _LONGEST_LINE = 30, 14  # em
+_LONGEST_TITLE, _LONGEST_LINE = 30, 14  # in em
 _SHARES_A_LINE = 3
 
 
 class Placed(NamedTuple):
     box: Box
     area: Area
-    parent: int | None = None  # its place in the list
+    parent: int | None = None  # the parent's index in the list that `lay_out` returns
     answer: Line | None = None
-    label: Area | None = None  # the answer's
+    label: Area | None = None  # where the answer is written
 
 
 def lines_in(box: Box) -> list[Line]:
     lines = [[TextRun(clipped(box.caption, _LONGEST_LINE), QUIET)]]
     lines.append([TextRun(clipped(box.title, _LONGEST_TITLE), is_bold=box.kind == "question")])
     for (colour, value), alike in groupby(box.chips, lambda chip: (chip.colour, chip.residual)):
-        lines.append(
-            [swatch(colour), TextRun(" ".join(chip.row for chip in alike), QUIET), TextRun(f"  {value}")]
-        )
+        rows = " ".join(chip.row for chip in alike)
+        lines.append([swatch(colour), TextRun(rows, QUIET), TextRun(f"  {value}")])
     for at in range(0, len(box.shares), _SHARES_A_LINE):
         shares = box.shares[at : at + _SHARES_A_LINE]
         lines.append([run for colour, count in shares for run in (swatch(colour), TextRun(f"{count:,} "))])
@@ -51,21 +50,16 @@ def lay_out(box: Box) -> list[Placed]:
         first, across, down = len(placed), side * reach, own.bottom + _DROP
         answer = Line([TextRun(word, QUIET)], align="r" if side < 0 else "l")
         label = Area(0.6 * across + 4 * side, own.bottom, answer.width + 2, SMALLEST * LEADING)
-        label = label.moved(-label.width * (side < 0))
+        label = label.moved(-label.width) if side < 0 else label
         placed.append(Placed(subtree[0].box, subtree[0].area.moved(across, down), 0, answer, label))
-        placed += [
-            each._replace(
-                area=each.area.moved(across, down),
-                parent=first + (each.parent or 0),
-                label=each.label and each.label.moved(across, down),
-            )
-            for each in subtree[1:]
-        ]
+        for each in subtree[1:]:
+            area, moved = each.area.moved(across, down), each.label and each.label.moved(across, down)
+            placed.append(each._replace(area=area, parent=first + (each.parent or 0), label=moved))
     return placed
 
 
 def _footprint(placed: list[Placed]) -> Iterator[Area]:
-    """Each box with the strip above it where its connector runs, and each label."""
+    """Yields the areas that a tree covers: its boxes, its labels, and the strips where its connectors run."""
     for each in placed:
         yield each.area
         if each.label and each.parent is not None:

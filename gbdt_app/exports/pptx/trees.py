@@ -6,14 +6,7 @@ from gbdt_app.exports.pptx.geometry import Area, Piece, Shapes
 from gbdt_app.exports.pptx.shapes import Drawn, Edge, add_box, add_connector, add_text
 from gbdt_app.exports.pptx.text import LEADING, Line, TextRun, paragraphs, text_piece
 from gbdt_app.exports.pptx.theme import ACCENT, PANEL, PAPER, QUIET, RULE, SMALLEST, ink_of
-from gbdt_app.exports.pptx.tree_layout import (
-    PADDING,
-    Placed,
-    boxes_in,
-    extent,
-    lay_out,
-    lines_in,
-)
+from gbdt_app.exports.pptx.tree_layout import PADDING, Placed, boxes_in, extent, lay_out, lines_in
 from gbdt_app.lesson.blocks import Box, Diagram
 from gbdt_app.locales import Translator
 
@@ -34,23 +27,20 @@ def _extent(item: Box | str) -> Area:
 def diagram_piece(diagram: Diagram, t: Translator, width: float, room: float) -> Piece | None:
     items = list(diagram.items)
     while True:
-        is_cut = any(
-            box.kind == "folded" for item in items if isinstance(item, Box) for box in boxes_in(item)
-        )
-        caption = text_piece([Line([TextRun(t("deck.folded"), QUIET)], align="ctr")] * is_cut, width)
+        trees = {n: item for n, item in enumerate(items) if isinstance(item, Box)}
+        is_cut = any(box.kind == "folded" for tree in trees.values() for box in boxes_in(tree))
+        caption = text_piece([Line([TextRun(t("deck.folded"), QUIET)], align="ctr")] if is_cut else [], width)
         extents = [_extent(item) for item in items]
         across, height = sum(each.width for each in extents), max(each.height for each in extents)
-        is_tall = height + caption.height + PADDING[1] * is_cut > room
+        needed = height + caption.height + (PADDING[1] if is_cut else 0)
+        is_tall = needed > room
         if across <= width and not is_tall:
             break
-        foldable = {
-            n: item.narrower for n, item in enumerate(items) if isinstance(item, Box) and item.narrower
-        }
+        foldable = {n: tree.narrower for n, tree in trees.items() if tree.narrower}
         if not foldable:
             return None
         largest = max(foldable, key=lambda n: extents[n].height if is_tall else extents[n].width)
         items[largest] = foldable[largest]()
-    needed = height + caption.height + PADDING[1] * is_cut
 
     def draw(shapes: Shapes, area: Area) -> None:
         most = min(area.width / across, 1 + (area.height - needed) / height)
@@ -71,7 +61,7 @@ def diagram_piece(diagram: Diagram, t: Translator, width: float, room: float) ->
 
 
 class _Canvas(NamedTuple):
-    """Trees are laid out in the smallest type, and enlarged where there is room."""
+    """Draws at an offset and a scale, since trees are laid out in the smallest font and then enlarged."""
 
     shapes: Shapes
     left: float

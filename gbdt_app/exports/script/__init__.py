@@ -5,7 +5,6 @@ Users' text enters the templates only through `repr` or JSON, and never in a com
 
 import json
 import textwrap
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -41,6 +40,7 @@ def write(request: ExportRequest) -> bytes:
     values = np.hstack([data.values, request.project.new_values(data)])
     library = _script_class(request)(lesson)
     fields = {
+        "name": library.package,
         "start": lesson.settings.base_prediction,
         "rounds": lesson.outline.round_count,
         "label": lesson.target.classes[data.task.output_classes[0]].text if data.classes else "",
@@ -54,30 +54,12 @@ def write(request: ExportRequest) -> bytes:
         "held_out": set(data.row_numbers[lesson.trace.held_out].tolist()),
         "rows": _rows(lesson.trace, values, new_cells),
     }
-    script = (
-        _templates()
-        .get_template(library.template)
-        .render(
-            fields, t=request.t, data=data, settings=lesson.settings, name=library.package, library=library
-        )
-    )
-    return script.encode()
+    template = _TEMPLATES.get_template(library.template)
+    return template.render(fields, t=request.t, data=data, settings=lesson.settings, library=library).encode()
 
 
 def _script_class(request: ExportRequest) -> type[LibraryScript]:
     return method_class_in("script", request.lesson.settings.method, LibraryScript)
-
-
-@cache
-def _templates() -> Environment:
-    templates = Environment(
-        loader=PackageLoader("gbdt_app", ""),
-        trim_blocks=True,
-        keep_trailing_newline=True,
-        undefined=StrictUndefined,
-    )
-    templates.filters.update(repr=repr, comment=_comment, listed=_listed, loaded=_loaded)
-    return templates
 
 
 def _rows(trace: Trace, values: Floats, new_cells: dict[str, Any]) -> list[tuple[Any, ...]]:
@@ -123,3 +105,12 @@ def _loaded(rows: list[Any]) -> str:
 def _comment(text: str, indent: int = 0) -> str:
     start = " " * indent + "# "
     return textwrap.fill(text, _LINE_WIDTH, initial_indent=start, subsequent_indent=start)
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("gbdt_app", ""),
+    trim_blocks=True,
+    keep_trailing_newline=True,
+    undefined=StrictUndefined,
+)
+_TEMPLATES.filters.update(repr=repr, comment=_comment, listed=_listed, loaded=_loaded)

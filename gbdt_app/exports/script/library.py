@@ -9,14 +9,14 @@ import numpy as np
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_engine._inspect import Feature, Floats
 
-FLOAT32_SAFE = 1e18  # its square still fits in 32 bits
+FLOAT32_SAFE = 1e18  # the square of this still fits in a float32
 
 _DAY_SECONDS = 24 * 60 * 60
 _SMALLEST_GAP = 1e-6  # the libraries put no threshold between closer values
 
 
 class LibraryScript(ABC):
-    template: ClassVar[str]  # its path under `gbdt_app/`. It extends `base.py.jinja`
+    template: ClassVar[str]  # the path under `gbdt_app/` of a template that extends `base.py.jinja`
     package = "scikit-learn"
     takes_blanks = False
     largest_target = math.inf
@@ -34,7 +34,7 @@ class LibraryScript(ABC):
     def _own_caveats(self, least_gain: float, rows: int) -> dict[str, bool]: ...
 
     def caveats(self, values: Floats) -> list[str]:
-        """`values` includes the new row."""
+        """Lists the reasons why the library may disagree with the engine. `values` includes the new row."""
         t, settings, splits = self._lesson.t, self._settings, [s for tree in self._trees for s in tree.splits]
         columns = zip(self._trace.data.features, values, strict=True)
         blurred = [feature.name for feature, cells in columns if _blurs_in_float32(feature, cells)]

@@ -1,6 +1,6 @@
 """The model as an xlsx workbook of live formulas.
 
-`plan` decides what goes in; `start` and `table` each lay out a sheet, and a method's `block` a round.
+`plan` decides what goes in. `start` and `table` each lay out a sheet, and a method's `workbook.py` a round.
 `formulas` prints the lesson's expressions, and `routing` a tree's questions.
 """
 
@@ -30,12 +30,12 @@ def _block_class(request: ExportRequest) -> type[RoundBlock]:
 
 
 def _plan(request: ExportRequest) -> Plan:
-    _block_class(request)
+    _block_class(request)  # refuses a method that has no workbook
     return Plan(request.project, request.lesson, None if request.is_brief else request.rounds)
 
 
 def write(request: ExportRequest) -> bytes:
-    """Each of the job's rounds gets a sheet."""
+    """Gives each requested round a sheet. Skipped rounds that later ones depend on may share another."""
     plan, trace, t = _plan(request), request.lesson.trace, request.lesson.t
     output = io.BytesIO()
     file = xlsxwriter.Workbook(output, {"in_memory": True})

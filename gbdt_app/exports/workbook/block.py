@@ -14,7 +14,7 @@ from gbdt_app.exports.workbook.table import TableSheet, write_row_numbers
 from gbdt_app.progress import report
 from gbdt_engine._inspect import Floats, Tree, leaf_letters, route
 
-# A quantity, a row and an output → a reference to it as a round leaves it, with its sheet.
+# Given a quantity, a row and an output, returns the reference to its cell at the end of a round.
 Carried = Callable[[str, int, int], str]
 
 RULE_COLUMNS = 5
@@ -22,10 +22,10 @@ _HEADER_POINTS = 34
 
 
 class RoundBlock(ABC):
-    """`row` counts the plan's rows, and `line` the sheet's."""
+    """The cells of one round. Here `row` counts the rows of the data, and `line` the rows of the sheet."""
 
     leaf_columns: list[str]
-    widths: dict[str, int]  # each quantity of a row, in order → its number of columns
+    widths: dict[str, int]  # the number of columns that each quantity takes, from left to right
     first_column = 1
     rows_heading: int
     lines: range
@@ -60,7 +60,7 @@ class RoundBlock(ABC):
         return self.sheet.prefix + self._cell(quantity, row, output)
 
     def write(self, earlier: Carried | None) -> None:
-        """Without `earlier` the round before is not in the workbook, and its result is pasted in."""
+        """Writes the round. Without `earlier`, the previous round's results go in as fixed values."""
         self.sheet.page.set_column(0, sum(self.widths.values()) + RULE_COLUMNS, COLUMN_WIDTH)
         self.sheet.text(self.top, 0, self.t("workbook.sheet.round", number=self.number), "title")
         if earlier is None:
@@ -110,7 +110,7 @@ class RoundBlock(ABC):
                 self.sheet.text(line + 1, column, owner, "header text")
 
     def _of_leaf(self, lines: range, column: int, row: int, output: int = 0) -> str:
-        """Looks a row's leaf up among the leaves' lines."""
+        """Returns a formula that finds a row's leaf among the leaves' lines, and reads `column` there."""
         letters = column_range(lines, self.leaf_columns.index("leaf"))
         return f"INDEX({column_range(lines, column)},MATCH({self._cell('leaf', row, output)},{letters},0))"
 
@@ -132,7 +132,7 @@ class RoundBlock(ABC):
         formula: Callable[[int, int], str | None],
         style: str = "cell figure",
     ) -> None:
-        """A cell without a formula holds a fixed value."""
+        """Fills a quantity's columns. Where `formula` returns None, the cell holds a fixed value."""
         first_column = self._column(quantity)
         for row, row_values in enumerate(values.tolist()):
             for output, value in enumerate(row_values):

@@ -1,10 +1,10 @@
 """Writing cells. Nothing here guesses a cell's type, so text can never turn into a formula or a link."""
 
 import math
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
-from xlsxwriter.utility import quote_sheetname, xl_col_to_name
+from xlsxwriter.utility import quote_sheetname, xl_rowcol_to_cell
 
 from gbdt_app.render.plain import text_width
 
@@ -24,7 +24,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "cell": {"align": "center", "valign": "top", **_RULED},
     "text": {"num_format": "@"},
     "date": {"num_format": "yyyy-mm-dd"},
-    "moment": {"num_format": "yyyy-mm-dd hh:mm:ss"},
+    "datetime": {"num_format": "yyyy-mm-dd hh:mm:ss"},
     "time": {"num_format": "[h]:mm:ss"},
     "input": {"bg_color": "#FFF2CC", "border": 1, "border_color": "#D6B656"},
     "fixed": {"font_color": "#666666", "italic": True, "bg_color": "#F2F2F2"},
@@ -37,7 +37,7 @@ _TALLEST_ROW_POINTS = 409
 
 
 class Book:
-    """A style is a list of names from `_STYLES`, such as "cell input"."""
+    """A workbook and its cell formats. A style is a string of names from `_STYLES`, such as "cell input"."""
 
     def __init__(self, file: Any, decimals: int | None, largest_target: float) -> None:
         self.file = file
@@ -59,7 +59,7 @@ class Book:
 
 
 class SheetWriter:
-    """Rows and columns count from 0."""
+    """Writes the cells of one sheet. Rows and columns count from 0."""
 
     def __init__(self, book: Book, name: str) -> None:
         self.book = book
@@ -87,15 +87,13 @@ class SheetWriter:
     def formula(
         self, row: int, column: int, formula: str, value: float | str, style: str = "cell figure"
     ) -> None:
-        """`value` is what a previewer shows, since it calculates nothing."""
+        """Writes a formula and its cached `value`, which a previewer shows since it calculates nothing."""
         self.page.write_formula(row, column, f"={formula}", self.book.format(style), _cached(value))
 
     def array_formula(
         self, row: int, column: int, formula: str, value: float | str, style: str = "cell"
     ) -> None:
-        self.page.write_array_formula(
-            row, column, row, column, f"{{={formula}}}", self.book.format(style), _cached(value)
-        )
+        self.page.write_formula(row, column, f"{{={formula}}}", self.book.format(style), _cached(value))
 
     def across(self, row: int, columns: range, text: str, style: str) -> None:
         if len(columns) > 1:
@@ -103,7 +101,7 @@ class SheetWriter:
         self.text(row, columns[0], text, style)
 
     def make_room(self, row: int, text: str, width: int, padding: int = 0) -> None:
-        """Spreadsheets do not fit a row's height to merged cells."""
+        """Makes a row tall enough for its text, which spreadsheets do not do for merged cells."""
         lines = sum(math.ceil(text_width(line) / width) or 1 for line in text.split("\n"))
         self.page.set_row(row, min(lines * _LINE_POINTS + padding, _TALLEST_ROW_POINTS))
 
@@ -112,23 +110,20 @@ def _cached(value: float | str) -> float | str:
     return value if isinstance(value, str) else float(value)
 
 
-_letters = cache(xl_col_to_name)
-
-
 def address(row: int, column: int) -> str:
-    return f"{_letters(column)}{row + 1}"
+    return str(xl_rowcol_to_cell(row, column))
 
 
 def anchored(row: int, column: int) -> str:
-    return f"${xl_col_to_name(column)}${row + 1}"
+    return str(xl_rowcol_to_cell(row, column, row_abs=True, col_abs=True))
 
 
-@lru_cache(256)
+@lru_cache(256)  # every row's formula names the same few ranges
 def column_range(rows: range, column: int) -> str:
     return f"{anchored(rows[0], column)}:{anchored(rows[-1], column)}"
 
 
 def _number_format(decimals: int, largest: float) -> str:
-    """General where fixed decimals would show only zeros, or overflow the column as ####."""
+    """Returns fixed decimals, or General where those would show only zeros or overflow the column as ####."""
     suits = largest >= _SMALLEST_FIXED and len(f"-{largest:.{decimals}f}") < COLUMN_WIDTH
     return f"{0:.{decimals}f}" if suits else "General"

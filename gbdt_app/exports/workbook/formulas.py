@@ -1,4 +1,4 @@
-"""The lesson's expressions in a spreadsheet's words."""
+"""Prints the lesson's expressions as spreadsheet formulas."""
 
 import math
 import re
@@ -13,7 +13,7 @@ _SUMS, _PRODUCTS = ("+", "−"), ("×", "/")
 
 
 class FormulaWriter:
-    """`cell_of` says where a figure stands. A setting goes by its name, which the start sheet defines."""
+    """Prints an expression. `cell_of` gives a figure's cell, and a setting is a name from the start sheet."""
 
     def __init__(self, cell_of: Callable[[Figure], str], clean_digits: int, mean: str = "") -> None:
         self._cell_of, self._clean_digits, self._mean = cell_of, clean_digits, mean
@@ -70,7 +70,7 @@ class FormulaWriter:
                 return f"IF({value}>0,{above},{rest})"
 
     def over_rows(self, total: Expression, wanted: str) -> str:
-        """An array formula. `cell_of` must give whole columns, and `wanted` picks their rows, if not all."""
+        """Prints an array formula. `cell_of` must give whole columns, and `wanted` may pick their rows."""
         assert isinstance(total, Total)
         terms = self(total.term(int(total.rows[0])))
         terms = f"IF({wanted},{terms})" if wanted else terms
@@ -79,22 +79,19 @@ class FormulaWriter:
         return f"PERCENTILE({terms},{self(total.level)})" if total.level else f"MEDIAN({terms})"
 
     def _rounded(self, expression: Expression, decimals: int) -> str:
-        """73 − 71.15 comes out as 1.8499999999999943, so float noise is cleared before rounding."""
+        """Prints a ROUND that first clears float noise: 73 − 71.15 comes out as 1.8499999999999943."""
         text = self(expression)
         if isinstance(expression, Constant):
             return text
         # Neither a logarithm, a power of e nor a difference of probabilities lands on a half.
-        if (
-            "LN(" in text
-            or "EXP(" in text
-            or any(each.id.kind == "prediction" for each in inputs(expression))
-        ):
+        has_probability = any(each.id.kind == "prediction" for each in inputs(expression))
+        if "LN(" in text or "EXP(" in text or has_probability:
             return f"ROUND({text},{decimals})"
         clean = min(max(self._clean_digits, decimals + 2), decimals + 9)
         return f"ROUND(ROUND({text},{clean}),{decimals})"
 
 
 def clean_digits(trace: Trace) -> int:
-    """The decimals above the float noise, by the same allowance as `round_by_hand`."""
+    """Returns how many decimals are free of float noise, by the same allowance as `round_by_hand`."""
     largest = max(1.0, *(float(np.abs(figures).max()) for figures in (trace.data.observed, *trace.scores)))
     return math.floor(15 - math.log10(largest))

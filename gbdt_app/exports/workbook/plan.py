@@ -12,7 +12,7 @@ from gbdt_engine import InputError
 from gbdt_engine._inspect import Floats, label_text
 
 MAX_ROW_STEPS = 30_000  # rows × trees; each takes about nine formulas
-USUAL_ROW_STEPS = 6_000  # unless rounds are asked for
+USUAL_ROW_STEPS = 6_000  # the limit when the reader names no rounds
 MAX_TABLE_CELLS = 200_000
 
 _LONGEST_TEXT = 32_767
@@ -20,19 +20,19 @@ _SMALLEST_NUMBER, _LARGEST_NUMBER = 1e-307, 1e307
 
 
 def brief_rounds(lesson: Lesson) -> list[int]:
-    """Those with a sheet of their own, unless others are asked for."""
+    """Returns the rounds that get a sheet of their own when the reader names none."""
     return lesson.outline.default_rounds(
         lambda rounds: len(rounds) * lesson.data.observed.size <= USUAL_ROW_STEPS
     )
 
 
 class Plan:
-    """Rows are the model's rows in order, then the new row."""
+    """The rounds and values that go into a workbook. Its rows are the model's, and then the new row."""
 
     def __init__(self, project: Project, lesson: Lesson, rounds: Sequence[int] | None) -> None:
         self.lesson = lesson
         self.trace = trace = lesson.trace
-        self.data = trace.data
+        self.data, self.has_held_out = trace.data, bool(trace.held_out.any())
         self.row_count, self.output_count = trace.data.observed.shape
         self.picked = brief_rounds(lesson) if rounds is None else sorted(set(rounds))
         self._check_size()
@@ -42,9 +42,8 @@ class Plan:
         budget = USUAL_ROW_STEPS if rounds is None else MAX_ROW_STEPS
         self.carried_live = bool(self.skipped) and len(needed) * self.data.observed.size <= budget
         self.written = list(needed) if self.carried_live else self.picked
-        self.could_hold_more = rounds is None and len(self.written) < min(
-            len(trace.rounds), self.affordable_rounds
-        )
+        most_rounds = min(len(trace.rounds), self.affordable_rounds)
+        self.could_hold_more = rounds is None and len(self.written) < most_rounds
 
         self.new_cells = project.new_cells()
         new_values = project.new_values(trace.data)
@@ -69,9 +68,8 @@ class Plan:
 
     def _check_values(self) -> None:
         columns = [(self.data.target, self.data.classes, self.data.observed)]
-        columns += [
-            (f.name, f.categories, cells) for f, cells in zip(self.data.features, self.values, strict=True)
-        ]
+        for feature, cells in zip(self.data.features, self.values, strict=True):
+            columns.append((feature.name, feature.categories, cells))
         for name, labels, numbers in columns:
             sizes = np.abs(numbers[numbers != 0])
             is_long = any(len(label_text(label)) > _LONGEST_TEXT for label in labels)

@@ -14,11 +14,11 @@ from gbdt_engine._inspect import Mask, Question, Tree, leaf_letters
 
 _DEEPEST_NESTING = 64  # Excel's limit; a tree of 64 leaves can need 63 IFs
 _SAME_TO_15_DIGITS = 2e-14
-_LINE = "\0"  # stands for a line's number
+_LINE = "\0"  # a placeholder for the row number in a cell reference
 
 
 class LeafFormulas:
-    """A category is compared with a cell, never with a literal, so that no user's text is in a formula."""
+    """Turns trees into nested IFs. Categories are read from cells, to keep users' text out of formulas."""
 
     def __init__(self, book: Book, table: TableSheet, plan: Plan, t: Translator) -> None:
         self._book, self._table, self._plan, self._t = book, table, plan, t
@@ -26,18 +26,15 @@ class LeafFormulas:
         self.has_fixed_leaves = False
 
     def leaf_formulas(self, tree: Tree) -> list[str | None]:
-        """Each row's leaf. None where a spreadsheet's 15 digits might send the row the wrong way."""
+        """Returns each row's formula, or None where a spreadsheet's 15 digits might send it the wrong way."""
         template = self._branch(tree, 0, leaf_letters(tree))
-        splits = [split for split in tree.splits if not split.pruned]
         unsure = np.zeros(self._plan.row_count + 1, dtype=np.bool_)
-        for split in splits:
-            if (close := self._too_close(split.question)).any():
+        for split in tree.splits:
+            if not split.pruned and (close := self._too_close(split.question)).any():
                 unsure |= close & tree.reaches(split.node, self._plan.values)
         self.has_fixed_leaves |= bool(unsure.any())
-        asked = {split.question.column for split in splits}
-        in_line = template.format_map({f"x{c}": self._table.feature_column(c) + _LINE for c in asked})
         return [
-            None if is_unsure else in_line.replace(_LINE, str(line))
+            None if is_unsure else template.replace(_LINE, str(line))
             for line, is_unsure in enumerate(unsure.tolist(), 2)  # under the header
         ]
 
@@ -54,7 +51,7 @@ class LeafFormulas:
         return f"IF({test},{self._branch(tree, yes, letters)},{self._branch(tree, no, letters)})"
 
     def _test(self, question: Question, nesting: int) -> str:
-        cell = f"{{x{question.column}}}"
+        cell = self._table.feature_column(question.column) + _LINE
         if self._asks_for_blank(question):
             return f"ISBLANK({cell})"
         if question.test == "equals":
@@ -63,13 +60,10 @@ class LeafFormulas:
         at_most = f"{cell}<={threshold:.16G}"
         if question.blank_is_yes == (threshold >= 0):  # a blank counts as 0, which goes the right way
             return at_most
-        if nesting + 2 > _DEEPEST_NESTING:
-            return (
-                f"ISBLANK({cell})+({at_most})" if question.blank_is_yes else f"ISNUMBER({cell})*({at_most})"
-            )
-        return (
-            f"OR(ISBLANK({cell}),{at_most})" if question.blank_is_yes else f"AND(ISNUMBER({cell}),{at_most})"
-        )
+        is_too_deep = nesting + 2 > _DEEPEST_NESTING  # then arithmetic stands in for OR and AND
+        if question.blank_is_yes:
+            return f"ISBLANK({cell})+({at_most})" if is_too_deep else f"OR(ISBLANK({cell}),{at_most})"
+        return f"ISNUMBER({cell})*({at_most})" if is_too_deep else f"AND(ISNUMBER({cell}),{at_most})"
 
     def _asks_for_blank(self, question: Question) -> bool:
         return question.test == "is_blank" or (question.test == "equals" and self._category(question) is None)
@@ -111,14 +105,12 @@ class LeafFormulas:
         if self._asks_for_blank(question):
             return self._t(f"workbook.rule.is_blank.{side}", column=column)
         if question.test == "equals":
-            return self._t(
-                f"workbook.rule.equals.{side}", column=column, value=excerpt(str(self._category(question)))
-            )
+            category = excerpt(str(self._category(question)))
+            return self._t(f"workbook.rule.equals.{side}", column=column, value=category)
         value = time_text(question.value) if feature.kind == "time" else as_text(question.value)
         if feature.kind == "date":
-            value = (
-                str(np.datetime64(int(question.value // 1), "s")).replace("T", " ").removesuffix(" 00:00:00")
-            )
+            date = np.datetime64(int(question.value // 1), "s")
+            value = str(date).replace("T", " ").removesuffix(" 00:00:00")
         answer = self._t(f"workbook.rule.at_most.{side}", column=column, value=value)
         takes_blanks = question.blank_is_yes == is_yes and np.isnan(self._plan.values[question.column]).any()
         return self._t("workbook.rule.or_blank", answer=answer) if takes_blanks else answer

@@ -36,9 +36,8 @@ class StartSheet:
         return self.sheet.prefix + anchored(self._line_of(output), 2)
 
     def _line_of(self, output: int) -> int:
-        return self.lines[
-            output - len(self.plan.trace.start)
-        ]  # a class with no output of its own comes first
+        # A class with no output of its own comes first, so the outputs count back from the last line.
+        return self.lines[output - len(self.plan.trace.start)]
 
     def write(self, table: TableSheet) -> None:
         for column, width in enumerate(_WIDTHS):
@@ -61,17 +60,14 @@ class StartSheet:
         self.sheet.page.set_selection(_FIRST_SETTING, 1, _FIRST_SETTING, 1)
 
     def _write_counts(self, table: TableSheet) -> None:
-        has_held_out, count = self.plan.trace.held_out.any(), self.plan.lesson.figures.training_count
+        count, outputs = self.plan.lesson.figures.training_count, self.data.task.output_classes
+        if self.plan.has_held_out:
+            total, only_training = f"SUM({table.training_range()})", f",{table.training_range()},1"
+        else:
+            total, only_training = f"COUNT({table.observed_range(0)})", ""
         if not self.data.classes:
-            formula = (
-                f"SUM({table.training_range()})" if has_held_out else f"COUNT({table.observed_range(0)})"
-            )
             self.sheet.text(self.lines.start, 0, str(self.data.target))
-            self.sheet.formula(self.lines.start, 1, formula, count().value, "cell")
-        outputs, only_training = (
-            self.data.task.output_classes,
-            f",{table.training_range()},1" * int(has_held_out),
-        )
+            self.sheet.formula(self.lines.start, 1, total, count().value, "cell")
         for code, label in enumerate(self.data.classes):
             output, observed = (outputs.index(code), 1) if code in outputs else (0, 0)
             formula = f"COUNTIFS({table.observed_range(output)},{observed}{only_training})"
@@ -85,15 +81,11 @@ class StartSheet:
             if figure.id.kind == "observed":
                 return table.observed_range(0)
             if figure.id.kind == "start_quantile":
-                return write.over_rows(
-                    figure.expression, f"{table.training_range()}=1" if has_held_out else ""
-                )
+                return write.over_rows(figure.expression, table.training_test())
             return {"training_count": f"SUM({column_range(self.lines, 1)})"}[figure.id.kind]
 
-        observed, has_held_out = table.observed_range(0), self.plan.trace.held_out.any()
-        mean = (
-            f"AVERAGEIFS({observed},{table.training_range()},1)" if has_held_out else f"AVERAGE({observed})"
-        )
+        observed, training = table.observed_range(0), table.training_range()
+        mean = f"AVERAGEIFS({observed},{training},1)" if self.plan.has_held_out else f"AVERAGE({observed})"
         write = FormulaWriter(cell_of, self.plan.clean_digits, mean)
         for k, start in enumerate(map(self.plan.lesson.figures.start, range(self.plan.output_count))):
             needs_array = any(each.id.kind == "start_quantile" for each in inputs(start.expression))
@@ -116,13 +108,12 @@ class StartSheet:
     def _method_notes(self) -> Iterator[str]:
         yield self._note("live")
         yield self._note("fixed_shapes")
-        yield self.plan.lesson.of_loss(
-            "workbook." + ("best" if self.settings.base_prediction is None else "chosen")
-        )
+        start = "best" if self.settings.base_prediction is None else "chosen"
+        yield self.plan.lesson.of_loss(f"workbook.{start}")
         yield self.plan.lesson.of_loss("workbook.round")
         if self.settings.decimals is not None:
             yield self._note("by_hand", count=self.settings.decimals)
-        if self.plan.trace.held_out.any() or self.settings.subsample < 1:
+        if self.plan.has_held_out or self.settings.subsample < 1:
             yield self._note("unused_rows")
         trees = [tree for number in self.plan.written for tree in self.plan.trace.rounds[number - 1]]
         if any(split.forced for tree in trees for split in tree.splits):
@@ -131,9 +122,8 @@ class StartSheet:
     def _omission_notes(self) -> Iterator[str]:
         if self.plan.skipped:
             name = "skipped_live" if self.plan.carried_live else "skipped_pasted"
-            yield self._note(
-                name, rounds=spans(self.plan.skipped), sheet=self.t("workbook.sheet.other_rounds")
-            )
+            sheet = self.t("workbook.sheet.other_rounds")
+            yield self._note(name, rounds=spans(self.plan.skipped), sheet=sheet)
         if self.plan.unreached:
             yield self._note("unreached", rounds=spans(self.plan.unreached))
         if self.plan.could_hold_more:

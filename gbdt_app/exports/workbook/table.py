@@ -19,14 +19,14 @@ _NARROWEST, _WIDEST = 11, 40
 
 
 def as_stored(feature: Feature, numbers: Floats) -> Floats:
-    """A spreadsheet keeps a date or a time as a count of days."""
+    """Converts dates and times from seconds to days, which is how a spreadsheet stores them."""
     if feature.kind == "time":
         return numbers / _DAY_SECONDS
     return numbers / _DAY_SECONDS + _SERIAL_OF_1970 if feature.kind == "date" else numbers
 
 
 class TableSheet:
-    """Its columns: row number, features, target, y for each output, and whether the row is for training."""
+    """The sheet of data: row number, features, target, each output's y, and a flag for training rows."""
 
     def __init__(
         self, sheet: SheetWriter, plan: Plan, t: Translator, class_cell: Callable[[int], str]
@@ -38,7 +38,7 @@ class TableSheet:
         self._training_column = self._observed_column + plan.output_count
 
     def feature_column(self, feature: int) -> str:
-        """A reference that only lacks its line's number."""
+        """Returns a reference to a feature's column, to which the caller adds a row number."""
         return f"{self.sheet.prefix}{xl_col_to_name(feature + 1)}"
 
     def observed_cell(self, row: int, output: int) -> str:
@@ -50,9 +50,13 @@ class TableSheet:
     def training_range(self) -> str:
         return self.sheet.prefix + column_range(self._rows, self._training_column)
 
+    def training_test(self) -> str:
+        """Returns the condition that picks the training rows, or "" if no row is held out."""
+        return f"{self.training_range()}=1" if self.plan.has_held_out else ""
+
     def training_share(self, row: int) -> str:
-        """1/n for a training row, and 0 for one that is held out."""
-        if not self.plan.trace.held_out.any():
+        """Returns a formula that gives 1/n for a training row, and 0 for one that is held out."""
+        if not self.plan.has_held_out:
             return f"1/COUNT({self.observed_range(0)})"
         return f"{self.sheet.prefix}{address(row + 1, self._training_column)}/SUM({self.training_range()})"
 
@@ -68,7 +72,7 @@ class TableSheet:
             write = self._write_categories if feature.kind == "category" else self._write_numbers
             write(at + 1, feature, self.plan.values[at])
         self._write_target()
-        if self.plan.trace.held_out.any():
+        if self.plan.has_held_out:
             self._header(self._training_column, self.t("workbook.column.training"))
             for row, is_held_out in enumerate(self.plan.trace.held_out.tolist(), 1):
                 self.sheet.number(row, self._training_column, int(not is_held_out), "cell fixed")
@@ -93,7 +97,7 @@ class TableSheet:
         self._header(column, str(feature.name), 19 if has_times else 10)
         for row, number in enumerate(stored.tolist(), 1):
             is_date = feature.kind == "date" and not number < FIRST_SHOWN_SERIAL
-            style = self._style(row, ("cell moment" if has_times else "cell date") if is_date else "cell")
+            style = self._style(row, ("cell datetime" if has_times else "cell date") if is_date else "cell")
             if feature.kind == "time" and not number < 0:  # Excel cannot show a negative time
                 style = self._style(row, "cell time")
             if np.isnan(number):

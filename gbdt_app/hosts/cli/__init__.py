@@ -62,7 +62,7 @@ def _serve(arguments: Namespace, t: Translator) -> None:
     installed = package / "site" / "streamlit_app.py"
     script = installed if installed.exists() else package.parent / "streamlit_app.py"
     config: dict[str, object] = {"server.address": host} | ({"server.port": port} if port else {})
-    if host in ("0.0.0.0", "::"):  # without a name to print, Streamlit asks the internet for this machine's
+    if host in ("0.0.0.0", "::"):  # given no address to print, Streamlit looks up the public IP online
         config["browser.serverAddress"] = os.environ.get("STREAMLIT_BROWSER_SERVER_ADDRESS", "localhost")
     serve(script, config)
 
@@ -76,11 +76,8 @@ def _fit(arguments: Namespace, t: Translator) -> None:
         reading = new_rows_from(content, arguments.predict, project, options, assumed)
         new_rows, notes = reading.table, [*notes, *reading.notes]
     if arguments.json:
-        print(
-            json.dumps(
-                report.as_json(project, trace, t, notes, new_rows), ensure_ascii=False, allow_nan=False
-            )
-        )
+        document = report.as_json(project, trace, t, notes, new_rows)
+        print(json.dumps(document, ensure_ascii=False, allow_nan=False))
     else:
         print(report.as_text(trace, t, notes, new_rows))
 
@@ -97,7 +94,7 @@ def _export(arguments: Namespace, t: Translator) -> None:
         own["names"], _, read = decode(_bytes(arguments.names), None)
         notes += read
     request = ExportRequest(project, t, None, arguments.rounds, **own)
-    with _native_chatter_dropped(), _progress_shown():
+    with _stderr_silenced(), _progress_shown():
         content = export(name, request)
     try:
         output.write_bytes(content)
@@ -124,20 +121,20 @@ def _progress_shown() -> Iterator[None]:
 
 
 @contextmanager
-def _native_chatter_dropped() -> Iterator[None]:
-    """Graphviz's bundled font library warns about the system's newer font settings, straight to stderr."""
-    kept = os.dup(2)
+def _stderr_silenced() -> Iterator[None]:
+    """Drops all output to file descriptor 2, where Graphviz's font library warns of newer font settings."""
+    original = os.dup(2)
     with Path(os.devnull).open("wb") as nowhere:
         os.dup2(nowhere.fileno(), 2)
     try:
         yield
     finally:
-        os.dup2(kept, 2)
-        os.close(kept)
+        os.dup2(original, 2)
+        os.close(original)
 
 
 def _open(arguments: Namespace) -> tuple[Project, list[Note], ReadOptions | None]:
-    """The project, what to tell the reader, and how its table was read."""
+    """Returns the project, the notes for the reader, and the options with which its table was read."""
     content, notes, assumed = _bytes(arguments.file), [], None
     if storage.looks_like_project(content):
         project = storage.from_file(content)
@@ -149,15 +146,9 @@ def _open(arguments: Namespace) -> tuple[Project, list[Note], ReadOptions | None
         assumed = reading.assumed
         if arguments.target is None and (project.target, "target") not in reading.roles:
             notes.append(Note("target_guessed", column=project.target))
-    used, unused = (
-        [column_named(project.table, name) for name in names]
-        for names in (arguments.use, arguments.leave_out)
-    )
-    left_out = tuple(
-        name
-        for name in project.table.names
-        if name in (*project.left_out, *unused) and name not in (*used, project.target)
-    )
+    used = {column_named(project.table, name) for name in arguments.use} | {project.target}
+    unused = {column_named(project.table, name) for name in arguments.leave_out} | set(project.left_out)
+    left_out = tuple(name for name in project.table.names if name in unused and name not in used)
     project = replace(project, left_out=left_out).with_settings(**changed_settings(arguments))
     return project, notes + column_notes(project), assumed
 
@@ -165,7 +156,7 @@ def _open(arguments: Namespace) -> tuple[Project, list[Note], ReadOptions | None
 def _bytes(path: str) -> bytes:
     try:
         with Path(path).open("rb") as file:
-            # Enough for each reader to see that it is too much.
+            # One byte past the largest limit lets each parser see that the file is too big.
             return file.read(storage.MAX_PROJECT_BYTES + 1)
     except OSError as error:
         raise InputError("cannot_read", path=path, reason=error.strerror) from None

@@ -72,11 +72,10 @@ def parse(argv: Sequence[str] | None, t: Translator) -> Namespace:
         add(reading, "--kind", action="append", default=[], metavar="NAME=KIND")
         settings = command.add_argument_group(t("sidebar.settings"))
         for name in DEFAULTS:
-            shape = (
-                "{" + ",".join(CHOICES[name]) + "}" if name in CHOICES else "N" if name in RANGES else "VALUE"
-            )
-            told = t(f"setting_help.{name}").replace("%", "%%")
-            settings.add_argument(_flag(name), default=SUPPRESS, metavar=shape, help=told)
+            shape = "N" if name in RANGES else "VALUE"
+            shape = "{" + ",".join(CHOICES[name]) + "}" if name in CHOICES else shape
+            help_text = t(f"setting_help.{name}").replace("%", "%%")
+            settings.add_argument(_flag(name), default=SUPPRESS, metavar=shape, help=help_text)
     new_rows = fit.add_argument_group(t("cli.reading_new_rows"))
     for name, details in _LAYOUT_FLAGS.items():
         new_rows.add_argument(_flag(f"predict_{name}"), help=t(f"cli.{name}"), **details)
@@ -91,9 +90,7 @@ def _extras(written: str) -> tuple[str, ...]:
     names = tuple(every_extra()) if written == "all" else tuple(name.strip() for name in written.split(","))
     for name in names:
         if name not in every_extra():
-            raise InputError(
-                "setting_choice", name="--with", value=name, choices=["all", *tuple(every_extra())]
-            )
+            raise InputError("setting_choice", name="--with", value=name, choices=["all", *every_extra()])
     return names
 
 
@@ -112,7 +109,7 @@ def read_options(arguments: Namespace) -> ReadOptions:
 
 
 def new_row_options(arguments: Namespace) -> ReadOptions:
-    """The new rows are another file, with a layout of its own. The spelling of values carries over."""
+    """Returns the options for the --predict file, which has its own layout but spells values alike."""
     layout = {name: getattr(arguments, f"predict_{name}") for name in _LAYOUT_FLAGS}
     return replace(read_options(arguments), kinds=(), **layout)
 
@@ -130,7 +127,7 @@ def changed_settings(arguments: Namespace) -> dict[str, Any]:
 
 
 def _setting(name: str, written: str) -> Any:
-    """Text that is no number is passed on as it is, for Settings to refuse by name."""
+    """Parses a setting's value. Text that is not a number is passed on, for Settings to refuse by name."""
     if name != "positive_class" and written.lower() == "none":
         return None
     try:

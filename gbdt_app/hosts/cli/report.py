@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from gbdt_app.lesson.advice import diagnose
 from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.lesson import Lesson
@@ -29,9 +27,8 @@ def as_text(trace: Trace, t: Translator, notes: Sequence[Note], new_rows: Table 
     parts = ["\n".join([step_text(cover(lesson, rounds)), *(one_line(t.explain(note)) for note in notes)])]
     parts += [step_text(section_of(lesson, place)) for place in lesson.outline.exported(rounds)]
     if new_rows is not None:
-        parts.append(
-            "\n".join(map(one_line, [f"== {t('page.predict')} ==", *_prediction_lines(lesson, new_rows)]))
-        )
+        lines = [f"== {t('page.predict')} ==", *_prediction_lines(lesson, new_rows)]
+        parts.append("\n".join(map(one_line, lines)))
     return "\n\n".join(part.rstrip() for part in parts)
 
 
@@ -39,10 +36,8 @@ def _prediction_lines(lesson: Lesson, new_rows: Table) -> list[str]:
     t, values, lines = lesson.t, lesson.data.encode(new_rows.for_engine()), []
     for row in range(min(len(new_rows), _PREDICTIONS_WORKED)):
         walk = Prediction(lesson, values[:, [row]])
-        lines += [
-            t("row_number", row=row + 1),
-            *block_lines([*walk.remarks(), *walk.arithmetic(walk.leading_output)]),
-        ]
+        lines.append(t("row_number", row=row + 1))
+        lines += block_lines([*walk.remarks(), *walk.arithmetic(walk.leading_output)])
     answers, probabilities = lesson.target.answers(lesson.trace.ensemble.final_scores(values))
     columns: list[GridColumn] = [
         (t("word.row"), [str(row + 1) for row in range(len(answers))]),
@@ -56,7 +51,7 @@ def _prediction_lines(lesson: Lesson, new_rows: Table) -> list[str]:
 def as_json(
     project: Project, trace: Trace, t: Translator, notes: Sequence[Note], new_rows: Table | None
 ) -> dict[str, Any]:
-    """The fields are public; docs/command-line.md lists them."""
+    """Builds the output of --json. Its fields are public, and docs/command-line.md lists them."""
     data = trace.data
     in_english = open_lesson(trace, Translator())  # programs read the rules, whatever the language
     rules = Rules(data, in_english.t, shortens_names=False)
@@ -81,7 +76,7 @@ def as_json(
             for number in range(1, len(trace.rounds) + 1)
             for output in range(len(trace.owners))
         ],
-        "loss": [  # each as its own round measures it, which under Huber is with that round's δ
+        "loss": [  # each round measures its own loss, which under Huber uses that round's δ
             float(trace.reported_losses(scores, trace.loss.at(data.observed, scores))[~trace.held_out].mean())
             for scores in trace.scores
         ],
@@ -91,24 +86,18 @@ def as_json(
         document["out_of_bag_error"] = [each.error if len(each.rows) else None for each in out_of_bag(trace)]
     if new_rows is not None:
         document["predictions"] = _predictions(in_english, new_rows)
-    return document | {
-        "notes": [{"code": note.code, "text": t.explain(note)} for note in [*notes, *diagnose(trace)]]
-    }
+    document["notes"] = [{"code": note.code, "text": t.explain(note)} for note in [*notes, *diagnose(trace)]]
+    return document
 
 
 def _tree(lesson: Lesson, rules: Rules, replay: TreeReplay) -> dict[str, Any]:
     tree, trace = replay.tree, replay.trace
-    leaves = [
-        {
-            "rule": rules.rule(replay.tree, leaf),
-            "rows": lesson.data.row_numbers[
-                np.flatnonzero((replay.leaves.of_row == leaf) & replay.drawn)
-            ].tolist(),
-            "output": replay.tree.outputs[leaf].tolist(),
-        }
-        | ({"vote": lesson.data.classes[tree.votes[leaf]]} if isinstance(tree, VotingTree) else {})
-        for leaf in replay.tree.leaves()
-    ]
+    leaves = []
+    for leaf in tree.leaves():
+        rows = lesson.data.row_numbers[(replay.leaves.of_row == leaf) & replay.drawn].tolist()
+        leaves.append({"rule": rules.rule(tree, leaf), "rows": rows, "output": tree.outputs[leaf].tolist()})
+        if isinstance(tree, VotingTree):
+            leaves[-1]["vote"] = lesson.data.classes[tree.votes[leaf]]
     owner = lesson.data.task.owners[replay.output] if len(trace.owners) > 1 else None
     described = {"round": replay.round_number, "class": owner, "leaves": leaves}
     if isinstance(criterion := replay.criterion, Weighted):

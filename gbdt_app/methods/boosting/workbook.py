@@ -13,29 +13,23 @@ from gbdt_app.lesson.maths.figures import NodeFigures
 from gbdt_app.lesson.maths.printing import letters
 from gbdt_engine._inspect import SMALLEST_DENOMINATOR, Floats, leaf_letters
 
+_QUANTITIES = ("y", "before", "p", "gap", "residual", "hessian", "leaf", "output", "after", "p_after")
+
 
 class BoostingBlock(RoundBlock):
-    """Each quantity has a column for each output."""
+    """A round of gradient boosting, in which each quantity has a column for each output."""
 
     def _lay_out(self) -> None:
         number = self.number
         self.replays = [self.figures.replay(number, k) for k in range(self.plan.output_count)]
         self.uses_every_row = bool(self.replays[0].drawn.all())
-        has_link, has_hessian = self.plan.lesson.formulas.has_link, self.figures.has_hessian
         formulas = self.plan.lesson.formulas
-        has_gap = not formulas.takes_newton_step
-        quantities = [
-            "y",
-            "before",
-            *["p"] * has_link,
-            *["gap"] * has_gap,
-            "residual",
-            *["hessian"] * has_hessian,
-        ]
-        quantities += ["leaf", "output", "after", *["p_after"] * has_link]
-        self.widths, self.first_column = dict.fromkeys(quantities, len(self.replays)), 2 - self.uses_every_row
+        optional = {"p": formulas.has_link, "p_after": formulas.has_link}
+        optional |= {"gap": not formulas.takes_newton_step, "hessian": self.figures.has_hessian}
+        self.widths = {name: len(self.replays) for name in _QUANTITIES if optional.get(name, True)}
+        self.first_column = 1 if self.uses_every_row else 2  # a column may say which rows are used
 
-        self.leaf_columns = ["class"] * bool(self.owners) + ["leaf", "rows"]
+        self.leaf_columns = ["class", "leaf", "rows"] if self.owners else ["leaf", "rows"]
         terms = formulas.leaf_terms(self.figures.row(0).leaf(number, 0))
         self.leaf_symbols = {term.id.kind: term.symbol for term in terms if term.id.kind != "size"}
         self.leaf_columns += [*self.leaf_symbols, "output"]
@@ -66,18 +60,16 @@ class BoostingBlock(RoundBlock):
         self._write_arithmetic()
 
     def _write_leaves(self, output: int) -> None:
-        replay, at = self.replays[output], self.leaf_columns.index
-        for line, (leaf, letter) in zip(
-            self.leaf_lines[output], leaf_letters(replay.tree).items(), strict=True
-        ):
-            for owner in self.owners[output : output + 1]:
-                self.sheet.text(line, at("class"), owner)
+        tree, at = self.replays[output].tree, self.leaf_columns.index
+        for line, (leaf, letter) in zip(self.leaf_lines[output], leaf_letters(tree).items(), strict=True):
+            if self.owners:
+                self.sheet.text(line, at("class"), self.owners[output])
             self.sheet.text(line, at("leaf"), letter, "cell")
             self._write_leaf_figures(line, self.figures.node(self.number, output, leaf))
-            self._write_rule(line, replay.tree, leaf)
+            self._write_rule(line, tree, leaf)
 
     def _write_leaf_figures(self, line: int, leaf: NodeFigures) -> None:
-        at = self.leaf_columns.index
+        at, formulas = self.leaf_columns.index, self.plan.lesson.formulas
         in_leaf = f"{self._range('leaf', leaf.k)},{address(line, at('leaf'))}"
         in_leaf += "" if self.uses_every_row else f",{column_range(self.lines, 1)},1"
         self.sheet.formula(line, at("rows"), f"COUNTIFS({in_leaf})", leaf.size.value, "cell")
@@ -93,35 +85,31 @@ class BoostingBlock(RoundBlock):
         write = FormulaWriter(cell_of, self.plan.clean_digits)
         wanted = f"({self._range('leaf', leaf.k)}={address(line, at('leaf'))})"
         wanted += "" if self.uses_every_row else f"*({column_range(self.lines, 1)}=1)"
-        for term in (
-            () if self.plan.lesson.formulas.takes_newton_step else self.plan.lesson.formulas.leaf_terms(leaf)
-        ):
-            self.sheet.array_formula(
-                line, at(term.id.kind), write.over_rows(term.expression, wanted), term.value
-            )
+        if not formulas.takes_newton_step:
+            for term in formulas.leaf_terms(leaf):
+                formula = write.over_rows(term.expression, wanted)
+                self.sheet.array_formula(line, at(term.id.kind), formula, term.value)
         gamma = write(leaf.output.expression)
         if self.figures.has_hessian:
             gamma = f"IF({write(leaf.denominator, '+')}<{SMALLEST_DENOMINATOR:G},0,{gamma})"
         self.sheet.formula(line, at("output"), gamma, leaf.output.value, "cell figure result")
 
     def _in_all_rows(self, figure: Figure) -> str:
-        """A row's figure as its whole column, or the one cell of a figure that the rows share."""
-        lines = {each.id: line for each, line in zip(self.shared, self.shared_lines, strict=True)}
-        return (
-            anchored(lines[figure.id], 1)
-            if figure.id in lines
-            else self._range(figure.id.kind, figure.id.output)
-        )
+        """Returns the one cell of a figure that the rows share, or the whole column of a row's figure."""
+        for shared, line in zip(self.shared, self.shared_lines, strict=True):
+            if shared.id == figure.id:
+                return anchored(line, 1)
+        return self._range(figure.id.kind, figure.id.output)
 
     def _write_shared(self) -> None:
         write = FormulaWriter(self._in_all_rows, self.plan.clean_digits)
-        wanted = f"{self.table.training_range()}=1" if self.plan.trace.held_out.any() else ""
+        wanted = self.table.training_test()
         for line, figure in zip(self.shared_lines, self.shared, strict=True):
             self.sheet.text(line, 0, figure.symbol, "header")
             self.sheet.array_formula(line, 1, write.over_rows(figure.expression, wanted), figure.value)
 
     def _write_links(self, earlier: Carried | None) -> None:
-        """The columns that fetch a figure from elsewhere."""
+        """Writes the columns that fetch a figure from another sheet, or from the table of leaves."""
         plan = self.plan
         self._fill("y", plan.data.observed, self.table.observed_cell, "cell")
         self._write_carried("before", plan.scores(self.number - 1), earlier, "after")
@@ -131,7 +119,7 @@ class BoostingBlock(RoundBlock):
         self._fill("output", outputs, lambda row, k: self._of_leaf(self.leaf_lines[k], gamma, row, k))
 
     def _write_arithmetic(self) -> None:
-        """Every row has the first one's expression, on a line of its own."""
+        """Writes the calculated columns. The first row's expression is the template for every line."""
         row, new, old, before = self.figures.row(0), self.number, self.number - 1, self.replays[0].before
         predictions, scores = self.plan.trace.scoring.predictions, self.plan.scores
         worked: dict[str, tuple[Floats, Callable[[int], Expression | None], str]] = {

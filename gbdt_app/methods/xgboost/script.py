@@ -19,23 +19,18 @@ class XGBoostScript(LibraryScript):
             parameters["num_class"] = len(owners)
         parameters |= {"max_depth": min(settings.max_depth or cap, cap - 1), "tree_method": "exact"}
         if self._needs_histograms():
-            bins = max(256, 2 * self._lesson.rows.count)  # one for every value
-            parameters |= {
-                "tree_method": "hist",
-                "grow_policy": "lossguide",
-                "max_leaves": cap,
-                "max_bin": bins,
-            }
+            parameters |= {"tree_method": "hist", "grow_policy": "lossguide", "max_leaves": cap}
+            parameters["max_bin"] = max(256, 2 * self._lesson.rows.count)  # every value gets its own bin
         shared = ("learning_rate", "reg_lambda", "gamma", "min_child_weight", "subsample")
         parameters |= {name: getattr(settings, name) for name in shared} | {"seed": settings.random_state}
-        if settings.min_samples_leaf > 1 and not self._lesson.figures.has_hessian:  # then a row weighs 1
+        if settings.min_samples_leaf > 1 and not self._lesson.figures.has_hessian:  # each row's hessian is 1
             parameters["min_child_weight"] = max(settings.min_child_weight, settings.min_samples_leaf)
         if settings.max_delta_step is not None:
             parameters["max_delta_step"] = settings.max_delta_step
         return parameters
 
     def _needs_histograms(self) -> bool:
-        """The exact method has no cap on leaves, so it serves only where the cap stopped no tree."""
+        """Tells whether the cap on leaves stopped a tree. xgboost's exact method has no such cap."""
         cap, depth = self._settings.max_leaf_nodes, self._settings.max_depth
         may_reach_cap = depth is None or depth >= cap.bit_length()
         return may_reach_cap and any(len(tree.splits) + 1 == cap for tree in self._trees)
