@@ -1,5 +1,4 @@
-"""A fit → steps, built lazily from blocks. `chapters.open_lesson` is the way in.
+"""Turns a fit into steps, which are built on demand from blocks. `chapters.open_lesson` is the way in.
 
-`figures` gives each number its expression, from the loss's `formulas` and the method's chapter.
-`printing` and `arithmetic` write expressions out, and a chapter's steps put them on screens.
+`maths/` gives each number its expression and prints it. A method's `Chapter` puts those numbers in steps.
 """

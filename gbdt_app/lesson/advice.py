@@ -1,4 +1,4 @@
-"""What a learner should be told about a fit: surprises and their causes. `remedies.py` says what helps."""
+"""Finds the surprises in a fit and their causes. `remedies.py` says what helps."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -29,7 +29,7 @@ _LEAST_ROWS_TO_TEST = 40  # of which a quarter can tell learning from luck
 
 
 def notes_at(lesson: Lesson, place: Place) -> list[Note]:
-    """The surprises that belong to a step, each followed by its advice."""
+    """Returns the surprises that belong to a step, each followed by its advice."""
     trace = lesson.trace
     if not lesson.chapter.grows_trees:
         return []
@@ -41,7 +41,7 @@ def notes_at(lesson: Lesson, place: Place) -> list[Note]:
 
 
 def remedies(lesson: Lesson, place: Place) -> dict[str, dict[str, Any]]:
-    """What a step offers in one click, as changes to the settings."""
+    """Returns the changes to the settings that a step offers in one click, by name."""
     advice = (note for note in notes_at(lesson, place) if "changes" in note.details)
     offers = {note.code.removeprefix("try_"): note.details["changes"] for note in advice}
     if place.kind == "model" and lesson.chapter.grows_trees and (changes := tried.holding_out(lesson.trace)):
@@ -67,7 +67,7 @@ def _advised(trace: Trace, found: list[Note | None]) -> list[Note]:
 
 
 def memorising(trace: Trace) -> Iterator[Note]:
-    """With no rows held out, a fit that holds some out is tried, or noise would pass for something learnt."""
+    """Warns of memorising. With no rows held out it tries a fit that has some, or noise would pass."""
     if trace.held_out.any():
         if memorised(trace):
             yield Note("memorised", warning=True)
@@ -79,7 +79,7 @@ def memorising(trace: Trace) -> Iterator[Note]:
 
 
 def _learning_nothing(trace: Trace) -> Iterator[Note]:
-    """Why no tree asks a question, or why the questions change nothing."""
+    """Says why no tree asks a question, or why the questions change nothing."""
     if not any(len(tree.leaves()) > 1 for trees in trace.rounds for tree in trees):
         if names := tried.blocking_settings(trace):
             labels = [Phrase(f"setting.{name}") for name in names]
@@ -132,7 +132,7 @@ def forced_split_problem(trace: Trace, forced: ForcedSplit) -> Note | None:
 
 
 def loss_rise(trace: Trace, round_number: int) -> Note | None:
-    """Why the training loss went up in this round, if it did."""
+    """Says why the training loss went up in this round, if it did."""
     before, after = trace.training_losses[round_number - 1 : round_number + 1]
     if not trace.method.fits_gradients or not tried.is_rise(trace, before, after):
         return None
@@ -145,7 +145,7 @@ def loss_rise(trace: Trace, round_number: int) -> Note | None:
 
 
 def _unrounded_step(trace: Trace, round_number: int) -> Floats:
-    """The scores that a round's own trees would give, if nothing in that round were rounded."""
+    """Returns the scores that a round's own trees would give, if nothing in that round were rounded."""
     assert isinstance(trace.method, Boosting)
     exact = type(trace.method)(trace.loss, replace(trace.settings, decimals=None))
     before = exact.standing(trace.data.observed, trace.scores[round_number - 1])
@@ -155,14 +155,14 @@ def _unrounded_step(trace: Trace, round_number: int) -> Floats:
 
 
 def _overshoots(trace: Trace, round_number: int) -> bool:
-    """Would the same trees, with nothing rounded, raise the loss of the rows they were grown on?"""
+    """Returns whether the same trees, unrounded, would raise the loss of the rows they were grown on."""
     drawn = TreeReplay(trace, round_number).drawn
     scores = trace.scores[round_number - 1], _unrounded_step(trace, round_number)
     return tried.is_rise(trace, *(trace.reported_losses(each)[drawn].mean() for each in scores))
 
 
 def rounding_trouble(trace: Trace, round_number: int) -> Note | None:
-    """Whether rounding kept this round from learning."""
+    """Returns a warning if rounding stopped this round from learning."""
     if trace.settings.decimals is None:
         return None
     if (weights := trace.weights[round_number]) is not None:
@@ -183,7 +183,7 @@ def rounding_trouble(trace: Trace, round_number: int) -> Note | None:
 
 
 def _first_of_each(trace: Trace) -> Iterator[Note]:
-    """The first rise, of those that are warnings if there are any, and the first trouble of each kind."""
+    """Yields the first rise in the loss (a warning, if any is) and the first of each rounding trouble."""
     numbers = range(1, len(trace.rounds) + 1)
     if rises := [note for number in numbers if (note := loss_rise(trace, number))]:
         yield max(rises, key=lambda note: note.warning)

@@ -16,7 +16,7 @@ class Fraction(NamedTuple):
 
 
 class Exp(NamedTuple):
-    """e to a power."""
+    """Stands for e to a power."""
 
     power: tuple["Part", ...]
 
@@ -46,7 +46,7 @@ class Text:
 
 @dataclass(frozen=True)
 class Sentence:
-    """Text whose figures and terms can be clicked."""
+    """Holds text whose figures and terms can be clicked."""
 
     parts: tuple[Part, ...]
     tone: Literal["plain", "heading", "caption"] = "plain"
@@ -92,7 +92,7 @@ class Shares:
 
 @dataclass(frozen=True)
 class Tally:
-    """Rows side by side, each with its part in a sum. `more` is the figure that lists the next ones."""
+    """Lists rows with their terms in a sum. A click on `more` lists the next ones."""
 
     items: Sequence[tuple[str, Colour, tuple[Part, ...]]]  # the row's id first
     more: Part = ""
@@ -145,7 +145,7 @@ Values = Sequence[Any] | Floats
 
 @dataclass(frozen=True)
 class Series:
-    """`low` is the other edge of a band, a gap, a bar or a move."""
+    """Holds one series of a chart. `low` is the other edge of a band, a gap, a bar or a move."""
 
     kind: Literal[
         "line", "steps", "trail", "dashes", "dots", "ring", "ticks", "band", "gaps", "bars", "moves"

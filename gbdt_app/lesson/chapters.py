@@ -24,6 +24,7 @@ def open_lesson(
     new_row: Floats | None = None,
     threshold: float = 0.5,
 ) -> Lesson:
+    """Returns a fit's lesson. `followed` is a row's index, and `new_row` is encoded as columns × 1."""
     is_imported = isinstance(trace.method, LibraryMethod)
     chapter = _chapter_in("library") if is_imported else chapter_of(trace.settings.method)
     return Lesson(trace, t, chapter, followed, new_row, threshold)

@@ -1,7 +1,7 @@
-"""A fit as one reader sees it, and what that needs of a method.
+"""Defines `Lesson`, a fit as one reader sees it, and `Chapter`, which a method subclasses to be taught.
 
-A `Lesson` has a `Chapter`, whose functions take the lesson. They share this module so that neither imports
-the other.
+They share this module because each refers to the other. Here a "figure" is a number that knows its formula,
+a "working" is arithmetic written out, and the "stage" is the interactive player in the browser.
 """
 
 from abc import ABC, abstractmethod
@@ -27,7 +27,7 @@ from gbdt_engine._inspect import Floats, Note, Question, Trace, TreeReplay
 
 
 class Lesson:
-    """A fit in the reader's language, with the row that they follow and their new row."""
+    """Holds a fit, the reader's language, the row that they follow and the new row that they predict."""
 
     def __init__(
         self,
@@ -40,7 +40,7 @@ class Lesson:
     ) -> None:
         overrides = chapter.overrides(trace)
         t = replace(t, overrides=(*overrides, "of_zero_one") if trace.data.classes == (0, 1) else overrides)
-        self.threshold = threshold  # the Predict page's, for the new row's verdict
+        self.threshold = threshold  # the probability above which the new row is called positive
         self.trace, self.data, self.settings, self.t = trace, trace.data, trace.settings, t
         self.chapter, self._new = chapter, new
         self.formulas = chapter.formulas(trace)
@@ -49,20 +49,20 @@ class Lesson:
         self.target = TARGETS[trace.data.task.name](trace, t)
         self.rows = Rows(trace, followed)
         self.rules = Rules(trace.data, t, new)
-        # Columns × 1. With no new row given, the first of the table stands in.
+        # If no new row is given, the table's first row stands in.
         self.new_row = self.figures.new_row(trace.data.values[:, :1] if new is None else new)
         self.step_kinds = chapter.step_kinds(trace)
         self.outline = Outline(trace, {name: kind.scope for name, kind in self.step_kinds.items()})
 
     def __reduce__(self) -> tuple[type["Lesson"], tuple[Any, ...]]:
-        """Another process opens it afresh."""
+        """Pickles only the arguments, because the caches in `figures` cannot be pickled."""
         return Lesson, (self.trace, self.t, self.chapter, self.rows.followed, self._new, self.threshold)
 
     def step(self, place: Place) -> Step:
         return self.step_kinds[place.kind].build(self, place)
 
     def of_loss(self, key: str, /, **arguments: Any) -> str:
-        """A message that each loss words in its own way."""
+        """Returns the message `loss.<section>.<key>` from the first of the loss's sections that has it."""
         return self.t(self._loss_key(key), **arguments)
 
     def _loss_key(self, key: str) -> str:
@@ -73,7 +73,7 @@ class Lesson:
         return Text(self.t.explain(note), "warning" if note.warning else "note")
 
     def say(self, key: str, /, **arguments: Any) -> Parts:
-        """A message whose figures and terms can be clicked."""
+        """Returns a message in parts, so that its figures and terms can be clicked."""
         return phrased(self.t, key, arguments)
 
     def say_of_loss(self, key: str, /, **arguments: Any) -> Parts:
@@ -83,14 +83,14 @@ class Lesson:
         return self.t("row_number", row=self.rows.id(row))
 
     def where(self, place: Place) -> list[str]:
-        """Which round, and whose tree."""
+        """Returns the round's name, and the tree's class if the step is about one of several trees."""
         rounds = self.t("round_of", round=place.round, count=self.outline.round_count)
         if self.step_kinds[place.kind].scope == "round" or len(self.trace.owners) == 1:
             return [rounds]
         return [rounds, self.t("tree_for", label=self.target.owners[place.output])]
 
     def kicker(self, place: Place) -> str:
-        """Such as "Round 1 of 2 · Residuals"."""
+        """Returns the line above a step's title, such as "Round 1 of 2 · Residuals"."""
         if place.kind in ("start", "new", "model"):
             return self.t(f"stage.{place.kind}")
         return " · ".join([*self.where(place), self.t(f"stage.{place.kind}")])
@@ -102,53 +102,55 @@ class Lesson:
         return self.figures.node(place.round, place.output, node)
 
     def focus_leaf(self, place: Place) -> int:
-        """That of the example row."""
+        """Returns the leaf that the example row reaches in the step's tree."""
         return self.figures.row(self.rows.example).leaf(place.round, place.output).node
 
 
 class StepKind(NamedTuple):
-    """One kind of step. Its name in the timeline is the message `stage.<name>`."""
+    """Says how often one kind of step comes, and builds it. Its label is the message `stage.<name>`."""
 
     scope: Scope
     build: Callable[[Lesson, Place], Step]
-    works_out_a_row: bool = False  # so its working turns to the row that the reader follows
+    works_out_a_row: bool = False  # if so, the working pane turns to the row that the reader follows
 
 
 class WhyView(NamedTuple):
-    """An answer to "why?", which opens in the working pane. Its label is the message `panel.<name>`."""
+    """Answers a "why?" in the working pane. Its label is the message `panel.<name>`."""
 
     applies: Callable[[Lesson, Place], bool]
     build: Callable[[Lesson, Place, int | None], Sequence[Block]]  # takes what the reader picked, or None
     about: Literal["row", "node", "column"]  # what the reader can pick
-    is_named_by_loss: bool = False
+    is_named_by_loss: bool = False  # if so, its label comes from `Lesson.of_loss`
     remedies: Mapping[str, Mapping[str, Any]] = {}  # changes to the settings that it offers, by name
 
 
 class ConvergenceView(NamedTuple):
-    """A tab of the Convergence page. Its label is the message `convergence.view.<name>`."""
+    """Describes a tab of the Convergence page. Its label is the message `convergence.view.<name>`."""
 
     build: Callable[..., list[Block]]
     takes: Literal["output", "row", "column", "round"] | None = None  # what the reader picks for it
     needs_classes: bool = False
-    rows_sent: Callable[[Lesson], int] | None = (
-        None  # how many rows it sends down every tree, which costs time
-    )
+    rows_sent: Callable[[Lesson], int] | None = None  # counts the rows that it predicts, to estimate the wait
 
 
 class OtherCriterion(NamedTuple):
-    """Another rule for choosing a question, set beside the gain."""
+    """Describes another rule for choosing a split, which "Why this split?" shows beside the gain."""
 
-    said: str
-    header: str
+    said: str  # the sentence above the table of candidates
+    header: str  # heads the table's column of `figure`
     choice: Question
     figure: Callable[[Question], Figure]
 
 
 class Chapter(ABC):
-    """All that the lesson asks of a method. Each folder of `gbdt_app/methods/` has one, in `chapter.py`."""
+    """Supplies all that the lesson asks of a method. Each `gbdt_app/methods/<name>/chapter.py` defines one.
 
-    whys: ClassVar[Mapping[str, WhyView]]
-    convergence: ClassVar[Mapping[str, ConvergenceView]]
+    One instance serves every lesson, so it must hold no state. Begin with `step_kinds`. The methods that
+    are not abstract have defaults, and those of `formulas` and `figures` suit gradient boosting.
+    """
+
+    whys: ClassVar[Mapping[str, WhyView]]  # `views/whys.py` has those that methods share
+    convergence: ClassVar[Mapping[str, ConvergenceView]]  # `views.convergence.convergence_views` builds it
     summary_view: ClassVar[str] = "loss"  # the convergence view that a deck or a handout ends with
     adds_trees: ClassVar[bool] = True  # the trees are added to a start score, and not averaged
     grows_trees: ClassVar[bool] = True  # the engine grew them, so the lesson can say why they are as they are
@@ -168,7 +170,7 @@ class Chapter(ABC):
 
     @abstractmethod
     def picture_before_tree(self, lesson: Lesson, place: Place) -> Picture:
-        """Returns the panes as a round finds them."""
+        """Returns the state of the panes just before this tree starts to grow."""
 
     @abstractmethod
     def columns(self, lesson: Lesson, place: Place) -> list[FigureColumn]:
@@ -176,11 +178,11 @@ class Chapter(ABC):
 
     @abstractmethod
     def row_working(self, lesson: Lesson, place: Place, row: int) -> list[Block]:
-        """Works out one row's part in a step."""
+        """Returns the arithmetic of one row at a step."""
 
     @abstractmethod
     def leaf_working(self, lesson: Lesson, leaf: NodeFigures) -> list[Block]:
-        """Works out a leaf's output. The caller adds the heading."""
+        """Returns the arithmetic of a leaf's output. The caller adds the heading."""
 
     @abstractmethod
     def leaf_word(self, lesson: Lesson, leaf: NodeFigures) -> str:
@@ -188,7 +190,7 @@ class Chapter(ABC):
 
     @abstractmethod
     def summary_facts(self, node: NodeFigures, with_range: bool = False) -> dict[str, Figure]:
-        """Returns the figures that stand for rows too many to list, each under the key of its name."""
+        """Returns the figures that sum up a node whose rows are too many to list, by message key."""
 
     def formulas(self, trace: Trace) -> Formulas:
         return formulas_for(trace.loss)
@@ -205,11 +207,11 @@ class Chapter(ABC):
         return None
 
     def question_facts(self, node: NodeFigures, question: Question) -> dict[str, Figure]:
-        """Returns the figures in a growing tree's question, each under the key of its name."""
+        """Returns the figures in a question's box while the tree grows, by message key."""
         return {}
 
     def leaf_facts(self, leaf: NodeFigures) -> dict[str, Figure]:
-        """Returns the figures in a growing tree's leaf, each under the key of its name."""
+        """Returns the figures in a leaf's box while the tree grows, by message key."""
         return {}
 
     def leaf_output(self, lesson: Lesson, leaf: NodeFigures, is_for_one_output: bool) -> Parts:

@@ -1,4 +1,4 @@
-"""The order of the steps, and the reader's place among them."""
+"""Puts the steps in order, and names the reader's place among them."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -18,10 +18,10 @@ USUAL_STEPS_EXPORTED = 48  # four rounds of one tree each, at the default size
 
 
 class Place(NamedTuple):
-    """Says what a step is about, not its number, so that it survives a change of settings."""
+    """Names a step by what it is about and not by its number, so that it survives a change of settings."""
 
-    kind: str = "start"  # addresses hold it, so a released name must never change
-    round: int = 1
+    kind: str = "start"  # links hold the kind, so a released name must never change
+    round: int = 1  # counts from 1, whereas `output` and `split` count from 0
     output: int = 0
     split: int = 0
 
@@ -41,7 +41,7 @@ OPENING = Place("story")
 
 
 class Outline:
-    """Only the stage has the steps "story" and "new", which need motion."""
+    """Lists the steps of one fit. It leaves out "story" and "new", which the stage adds."""
 
     def __init__(self, trace: Trace, scopes: Mapping[str, Scope]) -> None:
         self._trace = trace
@@ -49,6 +49,7 @@ class Outline:
         self.round_count = len(trace.rounds)
 
     def tree_places(self, number: int, output: int) -> list[Place]:
+        """Returns one tree's steps. The last tree of a round also gets the steps of the whole round."""
         trees = self._trace.rounds[number - 1]
         splits = max(len(trees[output].splits), 1)
         counts = {"tree": 1, "split": splits, "round": int(output + 1 == len(trees))}
@@ -61,12 +62,12 @@ class Outline:
         ]
 
     def ends_round(self, place: Place) -> bool:
-        """Whether it is the step at which the round's predictions come out."""
+        """Returns whether the round's predictions come out at this step."""
         last = "softmax" if "softmax" in self._scopes else "update"
         return place.kind == last and place.output + 1 == len(self._trace.owners)
 
     def nearest(self, place: Place) -> Place:
-        """The step of this model that is closest to a place."""
+        """Returns the step of this model that is closest to a place, which may come from another model."""
         number = min(max(place.round, 1), self.round_count)
         output = min(place.output, len(self._trace.start) - 1)
         if place.kind in ("story", "start"):
@@ -80,18 +81,18 @@ class Outline:
         return min(alike, key=lambda other: (abs(other.output - output), abs(other.split - place.split)))
 
     def default_rounds(self, fit: Callable[[list[int]], bool] = lambda _: True) -> list[int]:
-        """The first three and the last, or as many of them as one file holds and as `fit`."""
+        """Returns the first three rounds and the last, or fewer if a file is too long or `fit` refuses."""
         rounds = sorted({*range(1, min(3, self.round_count) + 1), self.round_count})
         while len(rounds) > 1 and not (len(self.exported(rounds)) <= MOST_STEPS_EXPORTED and fit(rounds)):
             del rounds[max(len(rounds) - 2, 1)]
         return rounds
 
     def brief_rounds(self) -> list[int]:
-        """Those of a deck or a worked solution, unless others are asked for."""
+        """Returns the default rounds of a deck or a worked solution."""
         return self.default_rounds(lambda rounds: len(self.exported(rounds)) <= USUAL_STEPS_EXPORTED)
 
     def exported(self, rounds: Sequence[int]) -> list[Place]:
-        """Every step of the chosen rounds, except the middle splits of a large tree."""
+        """Returns every step of the chosen rounds, except the middle splits of a large tree."""
         places = [place for number in rounds for place in self.round_places(number) if not self.skips(place)]
         return [Place(), *places, Place("model", self.round_count)]
 

@@ -1,8 +1,8 @@
-"""Messages in parts, so that a figure in a sentence keeps its id and a term can explain itself."""
+"""Splits messages into parts, so that a figure in a sentence keeps its id and a term can explain itself."""
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 from gbdt_app.lesson.blocks import Part, Term
@@ -15,23 +15,13 @@ _HELD = re.compile("\0(\\w+)\0")
 
 
 def phrased(t: Translator, key: str, arguments: Mapping[str, Any]) -> Parts:
-    """Text arguments are put in last, so that nothing in users' text is taken for a term."""
+    """Returns a message in parts. Arguments go in last, so that no user text is taken for a term."""
     held = {name: value for name, value in arguments.items() if isinstance(value, str | Figure)}
     message = t(key, **{**arguments, **{name: f"\0{name}\0" for name in held}})
-    parts = list[Part]()
-    for piece in _pieces(message, t.language):
-        parts += _parts_of(held[piece]) if isinstance(piece, str) else piece
+    parts, explained = list[Part](), set[str]()
+    for place, piece in enumerate(_HELD.split(message)):  # words and arguments' names alternate
+        parts += _parts_of(held[piece]) if place % 2 else _with_terms(piece, t.language, explained)
     return tuple(parts)
-
-
-@lru_cache(1024)
-def _pieces(message: str, language: str) -> list[str | Parts]:
-    """The name of each argument, and the words between them."""
-    explained = set[str]()
-    return [
-        piece if place % 2 else tuple(_with_terms(piece, language, explained))
-        for place, piece in enumerate(_HELD.split(message))
-    ]
 
 
 def _parts_of(value: str | Figure) -> tuple[str, ...]:
@@ -41,7 +31,7 @@ def _parts_of(value: str | Figure) -> tuple[str, ...]:
 
 @cache
 def terms(language: str) -> dict[str, str]:
-    """Each spelling → its term's name. The longest come first."""
+    """Maps each spelling of a glossary term to the term's name, with the longest spellings first."""
     entries = catalogue(language)
     names = [key.split(".")[1] for key in entries if re.fullmatch(r"term\.\w+\.words", key)]
     found = {word: name for name in names for word in entries[f"term.{name}.words"].split(", ")}

@@ -1,4 +1,4 @@
-"""Advice that the engine has tried. Each piece is a note with `changes` to the settings, and their result.
+"""Gives only advice that the engine has tried. Each piece is a note with `changes` and their result.
 
 A trial is a fit of its own. Where that would be slow, it runs fewer rounds, or none and gives no advice.
 """
@@ -33,7 +33,7 @@ def _affordable_rounds(trace: Trace, **changes: Any) -> int:
 
 
 def whole_trial(trace: Trace, **changes: Any) -> Trace | None:
-    """The model with these changes. None if it is slow to fit, or if the app would refuse it."""
+    """Returns the model with these changes, or None if it is slow to fit or the app would refuse it."""
     settings, trials = replace(trace.settings, **changes), _TRIALS.setdefault(trace, {})
     if settings not in trials:
         trials[settings] = None
@@ -45,7 +45,7 @@ def whole_trial(trace: Trace, **changes: Any) -> Trace | None:
 
 
 def _trial(trace: Trace, **changes: Any) -> Trace | None:
-    """As many of the model's rounds as are quick to fit."""
+    """Fits as many of the model's rounds as are quick, with these changes."""
     rounds = min(len(trace.rounds), _affordable_rounds(trace, **changes))
     return whole_trial(trace, **changes, n_estimators=rounds) if rounds else None
 
@@ -55,7 +55,7 @@ def is_rise(trace: Trace, before: float, after: float) -> bool:
 
 
 def _is_lower(trace: Trace, old: float, new: float) -> bool:
-    """By enough to show in the figures that the advice prints."""
+    """Returns whether the loss fell by enough to show in the figures that the advice prints."""
     is_beyond_noise = not trace.method.fits_gradients or is_rise(trace, new, old)
     return is_beyond_noise and short(new).number < short(old).number
 
@@ -76,9 +76,8 @@ def for_note(trace: Trace, note: Note) -> list[Note]:
         return _with_lower_loss(trace, "try_exact", decimals=None)
     if note.code == "blocked":
         changes = {name: DEFAULTS[name] for name in note.details["codes"]}
-        return [
-            Note("try_unblock", changes=changes, values=[f"{n} = {given(v)}" for n, v in changes.items()])
-        ]
+        values = [f"{name} = {given(value)}" for name, value in changes.items()]
+        return [Note("try_unblock", changes=changes, values=values)]
     if note.code in ("stuck", "stumps_stuck"):
         return more_leaves(trace)
     return _with_more_right(trace) if note.code == "start_outweighs" else []
@@ -96,17 +95,18 @@ def _without_a_rise(trace: Trace, number: int, code: str, name: str, values: Ite
 
 
 def _with_lower_loss(trace: Trace, code: str, **changes: Any) -> list[Note]:
-    """The two models are compared after the same number of rounds."""
+    """Advises the changes if they give a lower training loss after the same number of rounds."""
     if not (new := _trial(trace, **changes)):
         return []
     count = len(new.rounds)
     before, after = trace.training_losses[count], new.training_losses[count]
-    figures = {
-        "before": short(before).about,
-        "after": short(after).about,
-        "value": next(iter(changes.values())),
-    }
-    return [Note(code, changes=changes, count=count, **figures)] if _is_lower(trace, before, after) else []
+    return [_loss_note(code, changes, before, after, count=count)] if _is_lower(trace, before, after) else []
+
+
+def _loss_note(code: str, changes: dict[str, Any], before: float, after: float, **details: Any) -> Note:
+    [value] = changes.values()
+    details |= {"before": short(before).about, "after": short(after).about}
+    return Note(code, changes=changes, value=value, **details)
 
 
 def more_leaves(trace: Trace) -> list[Note]:
@@ -116,7 +116,7 @@ def more_leaves(trace: Trace) -> list[Note]:
 
 
 def blocking_settings(trace: Trace) -> list[str]:
-    """The fewest that, set back to their defaults, let the first round ask a question."""
+    """Returns the fewest settings that, set back to their defaults, let the first round split."""
     settings = trace.settings
     own = [
         name for name in _BLOCKING if applies(name, settings) and getattr(settings, name) != DEFAULTS[name]
@@ -129,7 +129,7 @@ def blocking_settings(trace: Trace) -> list[str]:
 
 
 def _more_trees(trace: Trace, times: Iterable[int]) -> Iterator[Trace]:
-    """Only a model that ran out of trees can use more."""
+    """Yields fits with some multiples of the trees, if the model stopped because it ran out of them."""
     count = trace.settings.n_estimators
     for each in times if trace.stopped_by == "n_estimators" else ():
         if new := whole_trial(trace, n_estimators=each * count):
@@ -137,7 +137,7 @@ def _more_trees(trace: Trace, times: Iterable[int]) -> Iterator[Trace]:
 
 
 def _with_more_right(trace: Trace) -> list[Note]:
-    """Of the held-out rows if there are enough, since memorising would pass on the others."""
+    """Advises more trees if they get more rows right: held-out rows, where there are enough of them."""
     is_tested = trace.held_out.sum() >= _LEAST_HELD_OUT
     rows = trace.held_out if is_tested else ~trace.held_out
     code = "try_more_trees_held_out" if is_tested else "try_more_trees"
@@ -159,19 +159,16 @@ def after_the_last_round(trace: Trace) -> list[Note]:
     for new in _more_trees(trace, [2]):
         before, after = (_held_out_losses(each)[-1] for each in (trace, new))
         if _is_lower(trace, before, after):
-            count = new.settings.n_estimators
-            figures: dict[str, Any] = {"before": short(before).about, "after": short(after).about}
-            return [Note("try_going_on", changes={"n_estimators": count}, value=count, **figures)]
+            return [_loss_note("try_going_on", {"n_estimators": new.settings.n_estimators}, before, after)]
     return []
 
 
 def _fewer_trees(trace: Trace) -> list[Note]:
-    """This needs no trial, since the first rounds do not depend on how many follow."""
+    """Advises stopping at the best round. That needs no trial: no round depends on those after it."""
     losses, best = _held_out_losses(trace), trace.best_round
     if not best or min(losses[0], losses[-1]) <= _CLEAR_RISE * losses[best]:
         return []
-    figures: dict[str, Any] = {"before": short(losses[-1]).about, "after": short(losses[best]).about}
-    return [Note("try_fewer_trees", warning=True, changes={"n_estimators": best}, value=best, **figures)]
+    return [_loss_note("try_fewer_trees", {"n_estimators": best}, losses[-1], losses[best], warning=True)]
 
 
 def _held_out_losses(trace: Trace) -> Floats:
@@ -180,7 +177,7 @@ def _held_out_losses(trace: Trace) -> Floats:
 
 
 def holding_out(trace: Trace) -> dict[str, Any] | None:
-    """The change that tests a model which holds no rows out, if its table can spare any."""
+    """Returns the change that holds rows out, if the model holds none out and its table can spare any."""
     changes = {"validation_fraction": HELD_OUT_SHARE}
     with suppress(InputError):
         if not trace.held_out.any():

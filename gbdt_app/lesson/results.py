@@ -1,4 +1,4 @@
-"""How well a model does. Held-out rows come first, since on its training rows it may only have memorised."""
+"""Says how well a model does. Held-out rows come first, since it may have memorised its training rows."""
 
 import math
 
@@ -17,12 +17,12 @@ def are_right(trace: Trace, done: int) -> Mask:
 
 
 def right_counts(trace: Trace, rows: Mask) -> tuple[int, int]:
-    """How many of these rows the first guess gets right, and how many the whole model does."""
+    """Returns how many of these rows the first guess gets right, and how many the whole model does."""
     return int(are_right(trace, 0)[rows].sum()), int(are_right(trace, -1)[rows].sum())
 
 
 def memorised(trace: Trace) -> bool:
-    """Whether the model fits its training rows much better than the first guess, and new rows no better."""
+    """Returns whether the training loss fell clearly while the held-out rows gained nothing."""
     held_out, training = trace.held_out_losses, trace.training_losses
     if held_out is None or trace.held_out.sum() < _LEAST_HELD_OUT:
         return False
@@ -42,16 +42,15 @@ def loss_result(lesson: Lesson) -> list[Parts]:
         fit = lesson.say("moment.gained.regression", loss=name, before=before, after=after, rounds=count)
         return [fit, *_untested(lesson)]
     first, last = map(figures.held_out_loss, (0, count))
+    row_count = figures.held_out_count()
     return [
-        lesson.say(
-            "result.held_out_loss", loss=name, before=first, after=last, count=figures.held_out_count()
-        ),
+        lesson.say("result.held_out_loss", loss=name, before=first, after=last, count=row_count),
         lesson.say("result.training_loss", before=before, after=after),
     ]
 
 
 def result(lesson: Lesson) -> list[Parts]:
-    """For classes it counts the rows that are right, and for a number it gives the loss."""
+    """Returns sentences that count the rows classified right, or give the loss of a numeric target."""
     if not lesson.target.classes:
         return loss_result(lesson)
     trace, figures = lesson.trace, lesson.figures
@@ -67,5 +66,5 @@ def result(lesson: Lesson) -> list[Parts]:
 
 
 def _untested(lesson: Lesson) -> list[Parts]:
-    """The rows that come with another library's model may or may not be those that it learned from."""
+    """Warns that nothing was held out, unless the model is imported: its training rows are unknown."""
     return [lesson.say("result.untested")] if lesson.chapter.grows_trees else []

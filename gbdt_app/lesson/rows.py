@@ -38,7 +38,7 @@ class Rows:
         return [*self.listed(rows[:most], most), "…"]
 
     def on_show(self, most: int = ROWS_ON_SCREEN, example: int | None = None) -> Indices:
-        """All the rows, or an even spread that includes the example."""
+        """Returns all the rows, or an even spread that includes the example."""
         if self.count <= most:
             return np.arange(self.count)
         rows = np.linspace(0, self.count - 1, most - 2).round().astype(np.intp)

@@ -1,4 +1,4 @@
-"""Cells, questions and leaves in words."""
+"""Writes cells, questions and the rules that lead to leaves in words."""
 
 import math
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class Rules:
     shortens_names: bool = True  # a program that reads the rules needs them whole
 
     def __post_init__(self) -> None:
-        # Each takes a pass over a column, and every figure of a node names all the questions above it.
+        # These two are cached because each scans a column, and a node's name repeats every question above it.
         self.threshold_text = lru_cache(1024, typed=True)(self._threshold_text)
         self._has_blanks = cache(lambda column: bool(np.isnan(self._cells_on_show(column)).any()))
         shown = short_names if self.shortens_names else list[str]
@@ -58,7 +58,7 @@ class Rules:
         return threshold_text(question, self._cells_on_show(question.column), kind)
 
     def condition(self, question: Question, answer: bool = True) -> str:
-        """ "Age ≤ 38", or for the answer no, "Age > 38"."""
+        """Returns "Age ≤ 38", or "Age > 38" for the answer no."""
         name, feature = self.column_name(question.column), self.data.features[question.column]
         if question.test == "at_most":
             return f"{name} {question.signs[not answer]} {self.threshold_text(question)}"
@@ -67,11 +67,13 @@ class Rules:
         names = [self.cell_text(question.column, code) for code in question.codes]
         if len(names) == 1:
             return f"{name} {'=' if answer else '≠'} {names[0]}"
-        listed = self.t("list_separator").join(names[:_MOST_LISTED] + ["…"] * (len(names) > _MOST_LISTED))
+        if len(names) > _MOST_LISTED:
+            names[_MOST_LISTED:] = ["…"]
+        listed = self.t("list_separator").join(names)
         return f"{name} {'∈' if answer else '∉'} {{{listed}}}"
 
     def takes_blanks(self, question: Question, answer: bool) -> bool:
-        """Whether blanks on show go this way past a threshold."""
+        """Returns whether the column has blanks on show, and a threshold sends them to this answer."""
         goes_here = question.test == "at_most" and question.blank_is_yes == answer
         return goes_here and self._has_blanks(question.column)
 

@@ -1,4 +1,4 @@
-"""What one step holds. The stage, paper, the terminal and PowerPoint are all renderings of it."""
+"""Defines what one step holds. The stage, paper, the terminal and PowerPoint are all renderings of it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ MOST_CLASS_COLUMNS = 3
 
 
 class FigureColumn(NamedTuple):
-    """Of figures in the table. With a row's number, it is a figure's id."""
+    """Names a column of the table that holds one figure for each row, after `done` rounds."""
 
     kind: str  # the name of a method of `RowFigures`, such as "score"
     done: int
@@ -31,26 +31,26 @@ class FigureColumn(NamedTuple):
 
 @dataclass(frozen=True)
 class Picture:
-    """How the table, the tree and the chart stand."""
+    """Describes the state of the table, the tree and the chart. The stage animates from one to the next."""
 
     columns: Sequence[FigureColumn] = ()
-    asked: int | None = None  # the table's column that is lit
-    row: int | None = None  # the one that the working is about
+    asked: int | None = None  # the feature that a split asks about, which the table highlights
+    row: int | None = None  # the row that the working is about
     tree: Literal["none", "growing", "pruning", "outputs", "all"] = "none"
-    grown: int = 0  # splits, while it grows or is pruned
-    focus: str | None = None  # the path of the node in hand
+    grown: int = 0  # how many splits are shown while the tree grows or is pruned
+    focus: str | None = None  # the path of the highlighted node
     is_added: bool = False  # the tree is part of the sum
-    charted: int | None = 0  # an output, or None for each row's own class
-    done: int | None = 0  # rounds; None before the first guess
-    has_gaps: bool = True
+    charted: int | None = 0  # the output that the chart shows, or None for each row's own class
+    done: int | None = 0  # how many rounds the chart includes; None before the first guess
+    has_gaps: bool = True  # the chart joins each prediction to its observed value
     shows_change: bool = False  # marks where each row was, and those that got worse
-    marks_wrong: bool = False  # the rows that `Figures.wrong_rows` names
+    marks_wrong: bool = False  # marks the rows that `Figures.wrong_rows` names
     shows_new_weights: bool = False  # the tree's rows have the weights that its round leaves them with
     shows_new_row: bool = False  # the new row is on stage
 
 
 class StoryFrame(NamedTuple):
-    """A part of the opening story."""
+    """Holds one frame of the animated story that opens a lesson."""
 
     words: str
     emphasis: Pane
@@ -59,11 +59,11 @@ class StoryFrame(NamedTuple):
 
 @dataclass(frozen=True)
 class Step:
-    """One screen. With results hidden, its `question` comes first, over the picture `before`."""
+    """Holds one screen. While results are hidden, its `question` comes first, over the picture `before`."""
 
     title: str
     sentences: Sequence[Parts]
-    emphasis: Pane
+    emphasis: Pane  # the pane that the reader should look at
     picture: Picture
     working: Sequence[Block] = ()
     question: Parts = ()

@@ -14,7 +14,7 @@ from gbdt_engine._inspect import Floats, Indices, TaskName, Trace, label_text
 
 
 class Target:
-    """A number. `kind` picks among the catalogue's sentences."""
+    """Presents a numeric target. Subclasses present classes, and `kind` picks the messages that suit each."""
 
     kind = "regression"
 
@@ -24,21 +24,21 @@ class Target:
         # Colours go by name, so that choosing another positive class does not swap them.
         names = short_names(map(label_text, trace.data.classes))
         self.classes = [Tagged(name, sorted(names).index(name)) for name in names]
-        # By output: the class that its trees belong to. Empty where the classes share their trees.
+        # This names the class of each output's trees. It is empty where the classes share their trees.
         self.owners = names if len(trace.data.owner_names) > 1 else []
 
     def label(self, output: int) -> str:
-        """The class whose probability an output gives."""
+        """Returns the class whose probability an output gives."""
         return ""
 
     def class_name(self, place: int) -> str:
-        """For a sentence. A class such as 1 means nothing there without its column's name."""
+        """Returns a class's name for a sentence. A class such as 1 needs its column's name there."""
         text = self.classes[place].text
         is_code = not isinstance(self._data.classes[place], str) or text.lstrip("+-").isdecimal()
         return f"{self.name} = {text}" if is_code else text
 
     def owner_or(self, output: int, shared: str) -> str:
-        """What to call an output's score: its class, or `shared` where there is only the one."""
+        """Returns the class that an output's trees belong to, or `shared` if the classes share trees."""
         return self.owners[output] if self.owners else shared
 
     def axis(self, output: int) -> str:
@@ -61,25 +61,25 @@ class Target:
         return [(Tagged(self.name, "accent"), rows)]
 
     def leading_output(self, scores: Floats) -> int:
-        """The output that decides one row's prediction."""
+        """Returns the output that decides one row's prediction."""
         return int(scores.argmax())
 
     def verdict(self, row: RowFigures, done: int, threshold: float) -> list[Text]:
         return [Text(f"{self.name} {stated(row.prediction(done, 0))}", "verdict")]
 
     def answers(self, scores: Floats, threshold: float = 0.5) -> tuple[list[Any], Floats]:
-        """Each row's prediction, and its probability of each class."""
+        """Returns each row's prediction, and its probability of each class."""
         return self._trace.loss.link(scores)[:, 0].tolist(), scores[:, :0]
 
     def answer_text(self, answer: Any) -> str:
         return short(answer).about
 
     def answer_cell(self, answer: Any) -> str | float:
-        """For a file."""
+        """Returns a prediction as a downloaded file holds it."""
         return float(answer)
 
     def goals(self, most: int) -> list[Mark]:
-        """Where the predictions should end up, for a chart with lines for at most so many rows."""
+        """Marks where the predictions should end up. A numeric target of over `most` rows has none."""
         return [Mark("y", y) for y in np.unique(self._data.observed) if len(self._data.observed) <= most]
 
 
@@ -125,10 +125,8 @@ class _ManyClasses(Target):
         return label_text(answer)
 
     def goals(self, most: int) -> list[Mark]:
-        return [
-            Mark("y", y, self._t(key))
-            for y, key in ((0, "convergence.goal_other"), (1, "convergence.goal_own"))
-        ]
+        other, own = self._t("convergence.goal_other"), self._t("convergence.goal_own")
+        return [Mark("y", 0, other), Mark("y", 1, own)]
 
 
 class _TwoClasses(_ManyClasses):

@@ -173,6 +173,6 @@ def test_a_threshold_is_shortened_only_while_every_row_follows_it():
 @pytest.mark.parametrize(("cap", "said"), [(2, "≈1.4332 (leaf A)."), (8, "≈1.5088 (leaves C, E, G).")])
 def test_the_strongest_push_names_every_leaf_that_shows_it(cap, said):
     lesson = lesson_of(PROJECTS["penguins"].with_settings(max_leaf_nodes=cap))
-    moment = lesson.step(Place("outputs"))
-    assert as_text(moment.sentences[-1]) == section_of(lesson, Place("outputs")).sentences[-1]
-    assert as_text(moment.sentences[-1]) == f"The strongest push is {said}"
+    step = lesson.step(Place("outputs"))
+    assert as_text(step.sentences[-1]) == section_of(lesson, Place("outputs")).sentences[-1]
+    assert as_text(step.sentences[-1]) == f"The strongest push is {said}"

@@ -19,7 +19,7 @@ from gbdt_engine._methods import forest
 from tests.lesson.test_scenes import every_scene, figures_in, scenes_of, step_at, text
 from tests.samples import PROJECTS, every_place, flat, lesson_of
 
-WEIGHED = [name for name, project in PROJECTS.items() if project.settings.method in ("adaboost", "forest")]
+WEIGHTED = [name for name, project in PROJECTS.items() if project.settings.method in ("adaboost", "forest")]
 
 RELEASED_KINDS = [
     "story",
@@ -39,7 +39,7 @@ RELEASED_KINDS = [
 ]
 
 
-@pytest.mark.parametrize("name", WEIGHED)
+@pytest.mark.parametrize("name", WEIGHTED)
 def test_nothing_of_gradient_boosting_is_said(name):
     scenes = scenes_of(name)
     lesson, shown = scenes.lesson, every_scene(scenes)

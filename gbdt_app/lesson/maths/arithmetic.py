@@ -1,4 +1,4 @@
-"""A figure's expression as a line of working: its sides, and how the result was capped and rounded."""
+"""Writes a figure's expression as a line of working, with any cap and rounding of its result."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -25,22 +25,22 @@ from gbdt_engine._inspect import SMALLEST_DENOMINATOR
 
 
 def core(figure: Figure) -> Expression:
-    """Its expression before any cap or rounding."""
+    """Returns a figure's expression before any cap or rounding."""
     return branch(peeled(peeled(figure.expression, "round")[0], "cap")[0])
 
 
 def stated(figure: Figure) -> str:
-    """ "= 0.21" or "≈ 0.2222", to follow a name."""
+    """Returns "= 0.21" or "≈ 0.2222", to follow a name."""
     return f"{relation(None, figure).strip()} {figure.shown}"
 
 
 def stated_parts(name: str, figure: Figure) -> Parts:
-    """ "γ = 0.21", in parts that keep the figure's id."""
+    """Returns "γ = 0.21", in parts that keep the figure's id."""
     return name, relation(None, figure), figure.shown
 
 
 def unanswered(formula: Formula) -> Formula:
-    """Up to its first result, for a room to finish."""
+    """Cuts a formula off at its first result, for a class to finish."""
     given = takewhile(lambda part: not isinstance(part, Answer), formula.parts)
     return Formula(formula.label, (*given, Answer(("?",))))
 
@@ -52,34 +52,30 @@ class Arithmetic:
     spells_sums: bool = True
 
     def line(self, label: str, figure: Figure, with_letters: bool = False) -> Formula:
-        """F = 0.7 + 0.8 × 1.4 = 1.82 ≈ 1.8"""
+        """Returns a line such as "F = 0.7 + 0.8 × 1.4 = 1.82 ≈ 1.8"."""
         side = spelled_out(core(figure)) if self.spells_sums else core(figure)
         sides = [side] if isinstance(side, Operation) else []
         lead = (figure.symbol, " = ", *in_letters(core(figure))) if with_letters else (figure.symbol,)
         return Formula(label, (*lead, *_chain(sides), *self._ending(figure, *sides)))
 
     def total(self, label: str, figure: Figure) -> Formula:
-        """With its terms, if they are few."""
+        """Writes a sum over rows, with its terms if they are few."""
         terms = spelled_out(figure)
         sides = [terms] if isinstance(terms, Operation) and len([*inputs(terms)]) > 1 else []
         return Formula(label, (figure.symbol, *_chain(sides), *_result(next(iter(sides), None), figure)))
 
     def long_sum(self, label: str, figure: Figure) -> Formula:
-        """Or a long mean. Of many terms, the first few and the last."""
+        """Writes a sum or a mean over trees. Of many terms, it shows the first few and the last."""
         side = core(figure)
         total, count = peeled(side, "mean")
         terms = list(total.operands) if isinstance(total, Operation) else [total]
         if len(terms) > MOST_TERMS + 1:
             terms[4:-1] = [Constant("…")]
-        written = (
-            figure.symbol,
-            relation(None, side),
-            *in_figures(added(terms) / count if count else added(terms)),
-        )
-        return Formula(label, (*written, *self._ending(figure, side)))
+        written = in_figures(added(terms) / count if count else added(terms))
+        return Formula(label, (figure.symbol, relation(None, side), *written, *self._ending(figure, side)))
 
     def output(self, label: str, leaf: NodeFigures) -> Formula:
-        """A small leaf's sums are first spelled out."""
+        """Writes a leaf's output. A small leaf's sums are first spelled out."""
         figure = leaf.worked_output
         totals = core(figure)
         terms = spelled_out(totals, most_apart=2 if self.digits.decimals is None else 3)
@@ -105,12 +101,12 @@ class Arithmetic:
 
     def is_rounded(self, figure: Figure) -> bool:
         inner, decimals = peeled(figure.expression, "round")
-        return decimals is not None and bool(
-            self.digits.before_rounding(float(evaluate(inner)), figure.value)
-        )
+        if decimals is None:
+            return False
+        return self.digits.before_rounding(float(evaluate(inner)), figure.value) is not None
 
     def _ending(self, figure: Figure, side: Expression | None = None) -> list[Part]:
-        """ "≈ 1.8931", or by hand "= 1.82 ≈ 1.8"."""
+        """Returns the end of a line: "≈ 1.8931", or by hand "= 1.82 ≈ 1.8"."""
         inner, cap = peeled(peeled(figure.expression, "round")[0], "cap")
         if inner is figure.expression:
             return _result(side, figure)

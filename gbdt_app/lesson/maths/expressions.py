@@ -1,4 +1,4 @@
-"""Arithmetic that remembers its inputs. `1 / (1 + exp(-score))` builds a tree, which printers walk."""
+"""Defines expression trees. `1 / (1 + apply("exp", -score))` builds one, which printers walk."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator
@@ -72,17 +72,17 @@ class Total(Expression):
 
 @dataclass(frozen=True, eq=False)
 class Ranked(Total):
-    """A quantile of its terms, whose `rows` are in their order. With no `level`, the median."""
+    """A quantile of its terms, with `rows` sorted by term. With no `level`, it is the median."""
 
     level: "Figure | None" = None
 
     @property
     def place(self) -> Fraction:
-        """Among the sorted terms, from 0."""
+        """Returns the quantile's position among the sorted terms, counted from 0."""
         return (Fraction(repr(self.level.value)) if self.level else Fraction(1, 2)) * (len(self.rows) - 1)
 
     def picked(self) -> Expression:
-        """The term at that place, or the way from the one below it to the one above."""
+        """Returns the term at `place`, or the linear interpolation of the two terms around it."""
         below, share = divmod(self.place, 1)
         low, *above = map(self.term, self.rows[below : below + 2].tolist())
         if not share:
@@ -109,7 +109,7 @@ class FigureId(NamedTuple):
         return cls(kind, int(number), int(output), subject)
 
 
-UNTRACED = FigureId("")  # of a figure that a view works out beside it, so there is nothing to click
+UNTRACED = FigureId("")  # marks a figure that a view works out itself, which cannot be clicked
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +124,7 @@ class Figure(Expression):
 
     @cached_property
     def expression(self) -> Expression:
-        """The figure itself, if it is given."""
+        """Returns the formula, or the figure itself if it is a cell or a setting."""
         return self.derive() if self.derive else self
 
     @cached_property
@@ -142,7 +142,7 @@ def added(terms: Iterable[Expression]) -> Operation:
 
 
 def inputs(expression: Expression) -> Iterator[Figure]:
-    """The figures that it is made from, in the order written."""
+    """Yields the figures that an expression is made from, in the order written."""
     if isinstance(expression, Figure):
         yield expression
     elif isinstance(expression, Operation | Total):
@@ -159,7 +159,7 @@ def substituted(expression: Expression, stand_in: Callable[[Figure], Expression]
 
 
 def branch(expression: Expression) -> Expression:
-    """The case that a "by_sign" takes."""
+    """Returns the case that a "by_sign" takes."""
     if not (isinstance(expression, Operation) and expression.operator == "by_sign"):
         return expression
     value, above, zero, below = expression.operands
@@ -167,7 +167,7 @@ def branch(expression: Expression) -> Expression:
 
 
 def peeled(expression: Expression, operator: Operator) -> tuple[Expression, Expression | None]:
-    """What is inside an outermost "round", "cap" or "mean", and its decimals, limit or count."""
+    """Returns what is inside an outermost "round", "cap" or "mean", and its decimals, limit or count."""
     if isinstance(expression, Operation) and expression.operator == operator:
         return expression.operands[0], expression.operands[1]
     return expression, None
@@ -176,7 +176,7 @@ def peeled(expression: Expression, operator: Operator) -> tuple[Expression, Expr
 def evaluate(
     expression: Expression, read: Callable[[Figure], Fraction] = lambda f: Fraction(f.value)
 ) -> Fraction:
-    """In exact fractions, except that a power of e or a logarithm has a float's digits."""
+    """Works in exact fractions, except that a power of e or a logarithm has a float's digits."""
     if isinstance(expression, Operation):
         return Fraction(_RULES[expression.operator](*(evaluate(each, read) for each in expression.operands)))
     if isinstance(expression, Ranked):
@@ -187,23 +187,19 @@ def evaluate(
     return read(expression) if isinstance(expression, Figure) else Fraction(expression.text)
 
 
-def as_printed(expression: Expression) -> Fraction:
-    """What a calculator makes of the printed figures."""
-    return evaluate(expression, lambda figure: figure.shown.fraction)
-
-
 def exactly(expression: Expression) -> Fraction | None:
-    """None if any of its figures is shortened."""
-    return as_printed(expression) if all(figure.shown.exact for figure in inputs(expression)) else None
+    """Returns what a calculator makes of the printed figures, or None if any of them is shortened."""
+    is_exact = all(figure.shown.exact for figure in inputs(expression))
+    return evaluate(expression, lambda figure: figure.shown.fraction) if is_exact else None
 
 
 def _exp(power: Fraction) -> Fraction:
-    """Never quite 0, so that it is never taken for exact."""
+    """Clips the power, so that the result neither overflows nor becomes a 0 that would pass for exact."""
     return Fraction(math.exp(float(max(Fraction(-700), min(power, Fraction(700))))))
 
 
 def _rounded(value: Fraction, decimals: Fraction) -> Fraction:
-    """As the engine does it, so a hair under a half is a half that a float could not hold."""
+    """Rounds as the engine does, for which a hair under a half is a half that a float could not hold."""
     return Fraction(f"{round_by_hand(np.array(float(value)), int(decimals)):.{int(decimals)}f}")
 
 
@@ -215,7 +211,7 @@ _RULES: dict[Operator, Any] = {
     "negative": lambda value: -value,
     "square": lambda value: value * value,
     "exp": _exp,
-    "ln": lambda value: math.log(value),
+    "ln": math.log,
     "softmax": lambda own, *scores: 1 / sum(_exp(score - own) for score in scores),
     "mean": lambda total, count: total / count,
     "round": _rounded,
@@ -231,7 +227,7 @@ _RULES: dict[Operator, Any] = {
 def checked(
     id: FigureId, symbol: str, value: float, derive: Callable[[], Expression], noise: float = 0.0
 ) -> Figure:
-    """Squares outgrow a float's digits, so where the inputs are exact, their arithmetic is printed."""
+    """Returns a figure that prints exact arithmetic on exact inputs, as squares outgrow a float's digits."""
 
     def opened(figure: Figure) -> Expression:
         return figure.expression if figure.id.kind in ("similarity", "gini") else figure

@@ -1,4 +1,4 @@
-"""Every figure of a fit, each with the engine's value and the expression that gives it.
+"""Makes the figures of a fit. A figure holds the engine's value and the expression that explains it.
 
 A row's score comes from its leaves' outputs, and those come from rows' residuals, which come from earlier
 scores. That recursion is why the figures of a fit, a row and a node share this module.
@@ -71,11 +71,11 @@ GRADIENT_KINDS = {
 
 
 class LossExpressions(ABC):
-    """What a loss gives to the figures. The defaults suit a score that is its own prediction."""
+    """Gives a loss's formulas as expressions. The defaults suit a score that is its own prediction."""
 
     score_symbol: ClassVar[str] = "F"
-    has_link: ClassVar[bool] = False
-    takes_newton_step: ClassVar[bool] = True
+    has_link: ClassVar[bool] = False  # a link function, such as the sigmoid, turns scores into predictions
+    takes_newton_step: ClassVar[bool] = True  # a leaf's output comes from Σ residual / Σ hessian
 
     @abstractmethod
     def best_start(self, figures: Figures, k: int) -> Expression: ...
@@ -85,13 +85,14 @@ class LossExpressions(ABC):
 
     @abstractmethod
     def hessian(self, row: RowFigures, done: int, k: int) -> Expression | None:
-        """None if it is 1."""
+        """Returns None if the hessian is 1 for every row."""
 
     @abstractmethod
     def row_loss(self, row: RowFigures, done: int) -> Expression:
-        """As it is reported."""
+        """Returns the loss as it is reported, which for squared error has no factor of ½."""
 
     def chosen_start(self, prediction: Figure) -> Expression:
+        """Returns the start score that gives the `base_prediction` of the settings."""
         return prediction
 
     def link(self, scores: Sequence[Figure], k: int) -> Expression:
@@ -108,11 +109,15 @@ class LossExpressions(ABC):
 
 
 class Figures:
-    """The figures of a whole fit. These are gradient boosting's, and another method subclasses them."""
+    """Makes the figures of a whole fit, as gradient boosting has them.
+
+    Another method subclasses it, overrides `row` and `node` to return its own subclasses, and lists any
+    new figure in `kinds`, so that a click on the figure can find it.
+    """
 
     kinds: Mapping[str, FigureKind] = SHARED_KINDS | GRADIENT_KINDS
-    spells_sums: ClassVar[bool] = True  # a short one that stands in a formula
-    weight_unit: ClassVar[str] = ""  # of `NodeFigures.amounts`
+    spells_sums: ClassVar[bool] = True  # a formula writes a short sum out as its terms
+    weight_unit: ClassVar[str] = ""  # follows the numbers of `NodeFigures.amounts`, such as "%"
 
     def __init__(self, trace: Trace, formulas: LossExpressions) -> None:
         self.trace, self.formulas = trace, formulas
@@ -124,7 +129,7 @@ class Figures:
 
     @property
     def has_hessian(self) -> bool:
-        """False where it is 1 for every row, so that a sum of them is a count."""
+        """Returns False if the hessian is 1 for every row, so that a sum of hessians is a count."""
         return self.row(0).hessian(0, 0) is not None
 
     def setting(self, name: str) -> Figure:
@@ -138,7 +143,7 @@ class Figures:
         return RowFigures(self, values)
 
     def wrong_rows(self, number: int) -> Mask:
-        """Those that a step of this round marks as wrong."""
+        """Returns the rows that a step of this round marks as misclassified. Boosting marks none."""
         return np.zeros_like(self.trace.held_out)
 
     def node(self, number: int, k: int, node: int) -> NodeFigures:
@@ -149,11 +154,11 @@ class Figures:
         return expression if decimals is None else apply("round", expression, decimals)
 
     def scaled_hessian(self, hessian: Expression) -> Expression:
-        """Some methods multiply the loss's hessian by a constant."""
+        """Returns the loss's hessian. A method overrides this to multiply it by a constant."""
         return hessian
 
     def penalised(self, cover: Expression) -> Expression:
-        """Some methods add λ to a denominator."""
+        """Returns a denominator unchanged. A method overrides this to add λ."""
         return cover
 
     def total(
@@ -166,17 +171,15 @@ class Figures:
         return Figure(id, "n", len(rows), given, lambda: Total(rows, lambda _: _ONE, is_count=True))
 
     def training_count(self, class_place: int | None = None) -> Figure:
-        """All the training rows, or one class's."""
+        """Counts the training rows, or those of one class."""
         if class_place is None:
             return self.count(FigureId("training_count"), self.training)
         own = self.training[self.trace.data.class_of_row[self.training] == class_place]
         return self.count(FigureId("class_count", output=class_place), own)
 
     def observed_sum(self, k: int) -> Figure:
-        rows, id = self.training, FigureId("observed_sum", output=k)
-        return self.total(
-            id, "Σy", rows, self.trace.data.observed[rows, k], lambda row: self.row(row).observed(k)
-        )
+        id, terms = FigureId("observed_sum", output=k), self.trace.data.observed[self.training, k]
+        return self.total(id, "Σy", self.training, terms, lambda row: self.row(row).observed(k))
 
     def start(self, k: int) -> Figure:
         def derive() -> Expression:
@@ -184,10 +187,8 @@ class Figures:
                 return self.rounded(self.formulas.best_start(self, k))
             return self.rounded(self.formulas.chosen_start(self.setting("base_prediction")))
 
-        symbol = f"{self.formulas.score_symbol}₀"
-        return Figure(
-            FigureId("start", 0, k), symbol, float(self.trace.start[k]), self.digits.rounded, derive
-        )
+        id, symbol = FigureId("start", 0, k), f"{self.formulas.score_symbol}₀"
+        return Figure(id, symbol, float(self.trace.start[k]), self.digits.rounded, derive)
 
     def loss_sum(self, done: int) -> Figure:
         return self._loss_sum(FigureId("loss_sum", done), self.training)
@@ -202,7 +203,7 @@ class Figures:
         return Figure(id, "ΣL", float(losses[rows].sum()), short, lambda: terms)
 
     def mean_loss(self, done: int) -> Figure:
-        """Over the training rows."""
+        """Returns the mean loss of the training rows."""
 
         def derive() -> Expression:
             return apply("mean", self.loss_sum(done), self.training_count())
@@ -210,7 +211,7 @@ class Figures:
         value = float(self.trace.training_losses[done])
         return Figure(FigureId("mean_loss", done), "L", value, short, derive)
 
-    def held_out_count(self, _done: int = 0) -> Figure:
+    def held_out_count(self, _done: int = 0) -> Figure:  # `find_figure` passes a round to every such method
         require(len(self.held_out))
         return self.count(FigureId("held_out_count"), self.held_out)
 
@@ -225,7 +226,7 @@ class Figures:
 
 @dataclass(eq=False)
 class RowFigures:
-    """Of a row of the table, or of a new one, which has no `row`, no y and no residual."""
+    """Makes the figures of one row. A new row, whose `row` is None, has no y, residual or loss."""
 
     figures: Figures
     values: Floats  # columns × 1
@@ -247,7 +248,7 @@ class RowFigures:
         return self.figures.node(number, k, int(route(tree.splits, self.values)[0]))
 
     def observed(self, k: int) -> Figure:
-        """The target's cell. For a class, 1 if the cell holds it and else 0."""
+        """Returns y: the target's cell, or for classes 1 if the row has this output's class and else 0."""
         value = float(self._trace.data.observed[self.row, k])
         return Figure(FigureId("observed", 0, k, self.id), "y", value, given)
 
@@ -264,7 +265,7 @@ class RowFigures:
         return self.score(done - 1, k) + self._step(done, k)
 
     def score_as_one_sum(self, done: int, k: int) -> Figure | None:
-        """None where rounding after each tree makes one long sum come out differently."""
+        """Returns the score as one sum over all trees, or None if rounding after each tree changes it."""
         steps = [self._step(number, k) for number in range(1, done + 1)]
         whole, score = self.figures.rounded(added([self.figures.start(k), *steps])), self.score(done, k)
         if self.figures.digits.decimals is not None and float(evaluate(whole)) != score.value:
@@ -278,7 +279,7 @@ class RowFigures:
         return [self.score(done, k) for k in range(len(self._trace.start))]
 
     def prediction(self, done: int, k: int) -> Figure:
-        """Where the loss has no link, this is the score."""
+        """Returns the score after the loss's link function, or the score itself if there is none."""
         if not self._formulas.has_link:
             return self.score(done, k)
         return Figure(
@@ -299,7 +300,7 @@ class RowFigures:
         )
 
     def gap(self, done: int, k: int) -> Figure:
-        """Observed minus predicted. For the default losses, that is r itself."""
+        """Returns observed minus predicted. For the default losses, that is the residual r itself."""
         if self._trace.loss.gradient_is_gap:
             return self.residual(done, k)
         id, value = FigureId("gap", done, k, self.id), float(self.figures.standing(done).gaps[self.row, k])
@@ -308,12 +309,12 @@ class RowFigures:
         )
 
     def hessian(self, done: int, k: int) -> Expression | None:
-        """None where it is 1 for every row."""
+        """Returns None if the hessian is 1 for every row."""
         hessian = self._formulas.hessian(self, done, k)
         return hessian and self.figures.scaled_hessian(hessian)
 
     def own_probability(self, done: int, expression: Expression) -> Figure:
-        """For a log loss: that of the row's own class, straight from its scores."""
+        """Returns the probability of the row's own class, as a log loss works it out from the scores."""
         id, value = FigureId("own_probability", done, 0, self.id), float(np.exp(-self._loss_value(done)))
         return Figure(id, "p", value, unrounded_probability, lambda: expression)
 
@@ -328,7 +329,7 @@ class RowFigures:
 
 @dataclass(eq=False)
 class NodeFigures:
-    """Of the rows that a node learned from, or of those among them that give one `answer` to a question."""
+    """Makes the figures of the rows that a node learned from, or of those that give one `answer`."""
 
     figures: Figures
     number: int
@@ -344,7 +345,7 @@ class NodeFigures:
 
     @property
     def split(self) -> Split:
-        """The split that was made here. Only a node that has one may be asked."""
+        """Returns the split that was made here. The node must have one."""
         number = self.tree.nodes[self.node].split_number
         assert number is not None
         return self.tree.splits[number]
@@ -372,7 +373,7 @@ class NodeFigures:
 
     @property
     def search(self) -> PlainGroup:
-        """Every question that it could have asked."""
+        """Returns the split search, which lists every question that the node could have asked."""
         return self._replay.search(self.node)
 
     def residual(self, row: int) -> Figure:
@@ -387,33 +388,33 @@ class NodeFigures:
 
     @property
     def heights(self) -> Floats:
-        """What the tree tells its rows apart by."""
+        """Returns the values that the tree was fitted to, for this node's rows."""
         return self._replay.residuals[self.rows]
 
     def caption(self, row: int) -> Figure:
-        """What a row carries down the tree."""
+        """Returns the figure that is written beside a row while the tree grows."""
         return self.residual(row)
 
     def later_caption(self, row: int) -> Figure | None:
-        """What the round changes that to, if the stage shows it."""
+        """Returns a row's caption after the round has reweighted it, or None if the method does not."""
         return None
 
     def sizes(self, later: int = 0) -> Floats:
-        """How much each row of the table counts in this tree, or `later` in the next."""
+        """Returns the weight of each row of the table in this tree, or in the next if `later` is 1."""
         return np.ones(len(self.figures.trace.held_out))
 
     def amounts(self, rows: Indices, later: int = 0) -> list[float]:
-        """How much some rows count, by class."""
+        """Returns the total weight of some rows in each class. `later` is as in `sizes`."""
         data = self.figures.trace.data
         return [*np.bincount(data.class_of_row[rows], minlength=len(data.classes)).tolist()]
 
     @property
     def summary(self) -> Figure:
-        """What a click on its rows explains, while it has no output."""
+        """Returns the figure that a click on the node explains while it has no output."""
         return self.residual_sum
 
     def output_source(self, row: int) -> Figure:
-        """What a row brings to its leaf's output."""
+        """Returns the figure that a row contributes to its leaf's output."""
         return self.residual(row) if self.figures.formulas.takes_newton_step else self.gap(row)
 
     @property
@@ -445,12 +446,12 @@ class NodeFigures:
 
     @property
     def cover(self) -> Figure:
-        """What the similarity divides by, before any penalty."""
+        """Returns what the similarity divides by, before any penalty."""
         return self.size
 
     @property
     def denominator(self) -> Expression:
-        """Of the Newton step."""
+        """Returns what the Newton step divides by."""
         return self.figures.penalised(self.hessian_sum)
 
     @property
@@ -465,7 +466,7 @@ class NodeFigures:
 
     @property
     def worked_output(self) -> Figure:
-        """As worked out from its rows. Only another library's can differ."""
+        """Returns the output as its rows give it. Only an imported model's can differ from `output`."""
         return self.output
 
     def leaf_value(self) -> Expression:

@@ -32,7 +32,7 @@ class Shown(str):
 
     @classmethod
     def verbatim(cls, text: str, figure: str) -> Self:
-        """Words or a cell that lead to a figure. Their hyphens are no minus signs."""
+        """Makes words or a cell that link to a figure. Their hyphens do not become minus signs."""
         made = str.__new__(cls, text)
         made.exact, made.figure = True, figure
         return made
@@ -43,7 +43,7 @@ class Shown(str):
 
     @property
     def marked(self) -> tuple[str, ...]:
-        """As `about`, in parts that keep the figure's id."""
+        """Returns the text of `about`, in parts that keep the figure's id."""
         return (self,) if self.exact else ("≈", self)
 
     @property
@@ -60,13 +60,13 @@ class Shown(str):
 
 
 def given(value: float) -> Shown:
-    """A number that the reader supplied, in full."""
+    """Writes a number in full, as suits one that the reader supplied."""
     return Shown(repr(float(value) + 0.0).removesuffix(".0"))
 
 
 @lru_cache(4096)  # one figure stands in many formulas
 def short(value: float, least_decimals: int = 2, noise: float = 0.0, truly: Fraction | None = None) -> Shown:
-    """At least four significant digits. A difference below `noise` is float error, not a digit.
+    """Writes at least four significant digits. A difference below `noise` is float error, not a digit.
 
     `truly` is the value in exact arithmetic, where that is known.
     """
@@ -87,7 +87,7 @@ def short(value: float, least_decimals: int = 2, noise: float = 0.0, truly: Frac
 
 
 def _digits(number: Decimal, least_decimals: int, most_decimals: int = 99) -> str:
-    """A half goes away from zero, as by hand."""
+    """Writes a number with halves rounded away from zero, as by hand."""
     magnitude = number.adjusted() if number else 0
     decimals = min(max(3 - magnitude, min(4, 6 - magnitude), least_decimals), most_decimals)
     # A gain is a small difference of large similarities, so large numbers keep seven digits.
@@ -97,13 +97,13 @@ def _digits(number: Decimal, least_decimals: int, most_decimals: int = 99) -> st
 
 
 def unrounded_probability(value: float, least_decimals: int = 2) -> Shown:
-    """A score never gives exactly 0 or 1, though a float may."""
+    """Never calls 0 or 1 exact: a finite score cannot give them, though a float may."""
     text = short(value, least_decimals)
     return Shown(text, text.exact and 0 < value < 1 - 1e-6)
 
 
 def spans(numbers: Sequence[int]) -> list[str]:
-    """4, 5, 6, 9 → 4–6, 9"""
+    """Joins consecutive numbers, so that 4, 5, 6, 9 become "4–6" and "9"."""
     runs = np.split(numbers, np.flatnonzero(np.diff(numbers) > 1) + 1)
     return [f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
 
@@ -114,7 +114,7 @@ def percent(share: float) -> str:
 
 
 class Digits:
-    """Formats for one model: by hand or exact, at the size of its target."""
+    """Formats one model's numbers, by hand or exactly. The size of its target sets what is float noise."""
 
     def __init__(self, decimals: int | None, scale: float) -> None:
         self.decimals = decimals
@@ -122,30 +122,30 @@ class Digits:
         self._sum_decimals = 2 if decimals is None else max(2, min(2 * decimals, 12))
 
     def rounded(self, value: float) -> Shown:
-        """A score or an output: one of the figures that by-hand mode rounds."""
+        """Writes a figure that by-hand mode rounds, such as a score or an output."""
         is_noise = 0 < abs(value) <= self._noise  # beside a huge target, even −0.3 can be
         if self.decimals is None or is_noise or abs(value) >= 10.0 ** (_FLOAT_DIGITS - self.decimals):
             return short(value, self.decimals or 2, self._noise)
         return Shown(f"{value:.{self.decimals}f}")
 
     def unrounded(self, value: float) -> Shown:
-        """A figure in the target's unit that by-hand mode leaves as it is."""
+        """Writes a figure in the target's unit that by-hand mode leaves as it is."""
         return short(value, self._sum_decimals, self._noise)
 
     def probability(self, value: float) -> Shown:
-        """With enough digits to work out 1 − p."""
+        """Writes a probability with enough digits to work out 1 − p."""
         if self.decimals is not None:
             return self.rounded(value)
         nines = -math.floor(math.log10(1 - value)) if 0.9 < value < 1 else 0
         return unrounded_probability(value, min(nines + 2, 16))
 
     def total(self, value: float, terms: Floats) -> Shown:
-        """A sum, which by-hand mode leaves unrounded. It shows as 0 only where its mean would too."""
+        """Writes a sum, which by-hand mode leaves unrounded. It shows as 0 only where its mean would too."""
         noise = min(_FLOAT_NOISE * float(np.abs(terms).sum()), self._noise * len(terms))
         return short(value, self._sum_decimals, noise)
 
     def before_rounding(self, unrounded: float, rounded: float) -> Shown | None:
-        """None if rounding changed nothing. 0.24996 must not be shown as "0.2500 ≈ 0.2"."""
+        """Writes enough digits that 0.24996 is not "0.2500 ≈ 0.2". Returns None if rounding did nothing."""
         if self.decimals is None or math.isclose(unrounded, rounded, rel_tol=1e-12, abs_tol=self._noise):
             return None
         for decimals in range(self.decimals + 2, 16):
@@ -156,29 +156,27 @@ class Digits:
 
 
 def date_text(seconds: float) -> str:
-    moment = datetime(1970, 1, 1) + timedelta(seconds=seconds)
-    return moment.isoformat(" ").removesuffix(":00").removesuffix(" 00:00")
+    date = datetime(1970, 1, 1) + timedelta(seconds=seconds)
+    return date.isoformat(" ").removesuffix(":00").removesuffix(" 00:00")
 
 
 def value_text(value: float, kind: Kind) -> str:
-    """A cell or a threshold of an ordered column."""
+    """Writes a cell or a threshold of a column of numbers, dates or times."""
     if kind == "time":
         return time_text(value).replace("-", "−")
     return date_text(value) if kind == "date" else given(value)
 
 
 def threshold_text(question: Question, cells: Floats, kind: Kind) -> str:
-    """As short as it can be while every one of `cells` still follows the printed rule."""
+    """Writes a threshold as briefly as it can while all of `cells` still follow the printed rule."""
     threshold, compare = question.value, np.less if question.signs[0] == "<" else np.less_equal
     if kind != "number":
         units = (86_400, 60, 1) if kind == "date" else (60, 1)
         shorter: Iterable[float] = (math.floor(threshold / unit) * float(unit) for unit in units)
     else:
         counts = range(min(max(6, len(f"{abs(threshold):.0f}") + 1), 17), 17)
-        zero = [0.0] * (abs(threshold) < 1e-30)  # LightGBM writes 0 as 1e-35
+        zero = [0.0] if abs(threshold) < 1e-30 else []  # LightGBM writes 0 as 1e-35
         shorter = chain(zero, (float(f"{threshold:.{digits}g}") for digits in counts))
     at_most = np.count_nonzero(question._replace(column=0, blank_is_yes=False).answers(cells[None]))
-    chosen = next(
-        (short for short in shorter if np.count_nonzero(compare(cells, short)) == at_most), threshold
-    )
-    return value_text(chosen, kind)
+    faithful = (value for value in shorter if np.count_nonzero(compare(cells, value)) == at_most)
+    return value_text(next(faithful, threshold), kind)

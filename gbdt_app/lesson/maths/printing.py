@@ -1,4 +1,4 @@
-"""Expressions as the parts of a formula. Only `relation` writes "=", and only where a calculator agrees."""
+"""Prints expressions as the parts of a formula. `relation` writes "=" only where a calculator agrees."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -25,7 +25,7 @@ Parts = tuple[Part, ...]
 
 
 def relation(left: Expression | None, right: Expression) -> str:
-    """`left` is None after a letter, which stands for whatever follows it."""
+    """Returns " = " if the printed sides are exactly equal, else " ≈ ". `left` is None after a symbol."""
     value = exactly(right)
     return " = " if value is not None and (left is None or exactly(left) == value) else " ≈ "
 
@@ -43,7 +43,7 @@ def letters(expression: Expression) -> str:
 
 
 def as_text(parts: Iterable[Part]) -> str:
-    """On one line, as the terminal shows it."""
+    """Returns the parts on one line, as the terminal shows them."""
 
     def text_of(part: Part) -> str:
         match part:
@@ -64,7 +64,7 @@ def as_text(parts: Iterable[Part]) -> str:
 
 
 def spelled_out(expression: Expression, most_apart: int = MOST_TERMS) -> Expression:
-    """With each short sum as its terms. Past `most_apart` long terms, equal ones are counted."""
+    """Replaces each short sum by its terms. Past `most_apart` compound terms, equal ones are grouped."""
 
     def terms_of(figure: Figure) -> Expression:
         total = figure.expression

@@ -11,7 +11,7 @@ from gbdt_app.lesson.maths.printing import as_text
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.panes.folding import Window
 from gbdt_app.lesson.panes.tree import Fact, TreeNode, TreeState, tree_nodes
-from gbdt_engine._inspect import Floats, route
+from gbdt_engine._inspect import Floats
 
 MOST_BOXES_ACROSS = 8
 _CHARACTERS_ACROSS = 100  # of residuals, over all the leaves of a drawing
@@ -22,26 +22,21 @@ _NARROW_LINE = 14  # characters
 
 
 def tree_diagram(lesson: Lesson, place: Place, whole: bool = False) -> Diagram:
-    """The tree as it stands at a step."""
+    """Draws the tree as it stands at a step. With `whole`, no branch is folded away."""
     splits, across = lesson.replay(place).tree.splits, None if whole else MOST_BOXES_ACROSS
-    grown, row = splits_made(lesson, place), lesson.rows.followed_values
+    row = lesson.rows.followed_values
     if place.kind == "split":
         focus = splits[place.split].node if splits else 0
-        return TreeDrawing(lesson, place, "growing", grown, focus, across, row).diagram()
+        return TreeDrawing(lesson, place, "growing", place.split + 1, focus, across, row).diagram()
     if place.kind == "prune":
         focus = next((split.node for split in splits if split.pruned), 0)
-        return TreeDrawing(lesson, place, "pruning", grown, focus, across, row).diagram()
-    return TreeDrawing(lesson, place, "outputs", grown, lesson.focus_leaf(place), across, row).diagram()
-
-
-def splits_made(lesson: Lesson, place: Place) -> int | None:
-    """By this step. None once the tree is finished and pruned."""
-    return {"split": place.split + 1, "prune": len(lesson.replay(place).tree.splits)}.get(place.kind)
+        return TreeDrawing(lesson, place, "pruning", len(splits), focus, across, row).diagram()
+    return TreeDrawing(lesson, place, "outputs", None, lesson.focus_leaf(place), across, row).diagram()
 
 
 @dataclass
 class TreeDrawing:
-    """`grown` draws the tree as it stood after that many splits, before any pruning."""
+    """Lays a tree out as boxes. With `grown`, it is the tree after that many splits, before any pruning."""
 
     lesson: Lesson
     place: Place
@@ -70,18 +65,15 @@ class TreeDrawing:
         if window.top:
             above = self.lesson.t("tree.questions_above", count=len(self.tree.nodes[window.top].path))
             box = Box("folded", above, children=[("", box)], is_lit=box.is_lit)
-        narrower = window.narrower()
-        return replace(
-            box,
-            caption=self.caption or box.caption,
-            narrower=partial(self.root, narrower) if narrower else None,
-        )
+        if narrower := window.narrower():
+            box = replace(box, narrower=partial(self.root, narrower))
+        return replace(box, caption=self.caption or box.caption)
 
     def state(self) -> TreeState:
         return "finished" if self.detail == "outputs" else "growing"
 
     def is_marked(self, node: int) -> bool:
-        """Paper outlines the question that was just asked."""
+        """Returns whether to outline a node. Paper outlines the question that was just asked."""
         return self.detail == "growing" and self.tree.nodes[node].split_number == (self.grown or 0) - 1
 
     def chips(self, node: TreeNode) -> list[Chip]:
@@ -137,17 +129,13 @@ class TreeDrawing:
         if self.detail == "brief":
             return Box("leaf", result=node.figures.output.shown.about)
         box = Box("leaf", chips=chips) if (chips := self.chips(node)) else self.unlisted_rows(node)
-        lines = [
-            line
-            for fact in node.facts(self.state(), bool(chips), self.is_terse)
-            for line in self._lines(fact)
-        ]
+        facts = node.facts(self.state(), bool(chips), self.is_terse)
+        lines = [line for fact in facts for line in self._lines(fact)]
         box = replace(box, lines=lines, is_new=self.is_marked(node.figures.node))
         if self.detail != "outputs":
             return box
-        return replace(
-            box, caption=self.lesson.t("leaf_name", letter=node.letter), result=as_text(node.output())
-        )
+        name = self.lesson.t("leaf_name", letter=node.letter)
+        return replace(box, caption=name, result=as_text(node.output()))
 
     def _lines(self, fact: Fact) -> list[str]:
         """A figure takes two lines where leaves are many, because paper shrinks a wide tree's text."""
@@ -156,17 +144,14 @@ class TreeDrawing:
         return lines if is_crowded and len(" ".join(lines)) > _NARROW_LINE else [" ".join(lines)]
 
 
-def model_diagram(lesson: Lesson, rounds: list[int], output: int, row: Floats | None) -> Diagram:
-    """start + rate × tree + rate × tree …, or their mean, with each tree opened along the row's way."""
+def model_diagram(lesson: Lesson, rounds: list[int], output: int, row: Floats) -> Diagram:
+    """Draws start + rate × tree + rate × tree …, or their mean, with each tree open along the row's path."""
     start = lesson.figures.start(output).shown.about
     adds, joint = lesson.chapter.adds_trees, f"+ {lesson.figures.rate.shown} ×"
     items: list[Box | str] = [Box("leaf", lesson.t("word.start_score"), result=start)] if adds else []
     for previous, number in zip([0, *rounds], rounds, strict=False):
-        place, tree = (
-            Place("outputs", number, output),
-            lesson.trace.rounds[number - 1][lesson.trace.tree_of(output)],
-        )
-        focus = 0 if row is None else int(route(tree.splits, row)[0])
+        place = Place("outputs", number, output)
+        focus = lesson.figures.new_row(row).leaf(number, output).node
         caption = lesson.t("tree_number", round=number)
         sign = joint if adds else "+"
         items.append("(" if not items else f"+ … {sign}" if number > previous + 1 else sign)

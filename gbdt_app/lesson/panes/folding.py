@@ -7,7 +7,7 @@ from gbdt_engine._inspect import Tree
 
 @dataclass(frozen=True)
 class Window:
-    """The questions on show, which hang together from the `top` node down."""
+    """Holds the questions on show, which form a connected subtree from the `top` node down."""
 
     tree: Tree
     questions: tuple[int, ...]  # their nodes, in the order in which they were asked
@@ -19,9 +19,8 @@ class Window:
         cls, tree: Tree, grown: int | None, focus: int | None, most_across: int | None, most_above: int
     ) -> "Window":
         """Returns a window with room for the questions above the focus, and then for the earliest ones."""
-        window = cls(
-            tree, tuple(split.node for split in tree.splits if tree.children(split.node, grown)), focus
-        )
+        questions = tuple(split.node for split in tree.splits if tree.children(split.node, grown))
+        window = cls(tree, questions, focus)
         if most_across is None or len(window.questions) < most_across:
             return window
         while len(window._way) > most_above:
@@ -41,11 +40,8 @@ class Window:
 
     @property
     def _way(self) -> list[int]:
-        return [
-            node
-            for node in self.tree.lineage(self.top if self.focus is None else self.focus)
-            if node in self.questions
-        ]
+        lineage = self.tree.lineage(self.top if self.focus is None else self.focus)
+        return [node for node in lineage if node in self.questions]
 
     @property
     def _aside(self) -> list[int]:
@@ -57,6 +53,5 @@ class Window:
 
     def _without_top(self) -> "Window":
         top = self._way[1]
-        return replace(
-            self, questions=tuple(node for node in self.questions if top in self.tree.lineage(node)), top=top
-        )
+        below = tuple(node for node in self.questions if top in self.tree.lineage(node))
+        return replace(self, questions=below, top=top)

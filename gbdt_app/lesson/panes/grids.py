@@ -14,7 +14,7 @@ FEATURES_ON_SCREEN = 3
 
 
 def figure_column(header: str | None, figures: Sequence[Figure], *, result: bool = False) -> GridColumn:
-    """Without a header it takes the figures' symbol. One ≈ in the header stands for the whole column."""
+    """Returns a column, headed by default with the figures' symbol. One ≈ there stands for every cell."""
     cells, header = [each.shown for each in figures], header or figures[0].symbol
     marked = header if all(cell.exact for cell in cells) else f"{header} ≈"
     return marked, [Answer((cell,)) for cell in cells] if result else cells
@@ -41,27 +41,20 @@ def row_grid(
     def state(row: int) -> Literal["plain", "followed", "unused"]:
         return "followed" if row == lesson.rows.followed else "plain" if used[row] else "unused"
 
+    grid = column_grid(columns)
     body = [
-        GridRow(
-            [cells[place] for _, cells in columns],
-            state(row),
-            worse is not None and bool(worse[row]),
-            lesson.rows.id(row),
-        )
-        for place, row in enumerate(rows)
+        GridRow(line.cells, state(row), worse is not None and bool(worse[row]), lesson.rows.id(row))
+        for line, row in zip(grid.rows, rows, strict=True)
     ]
     is_partial = len(rows) < lesson.rows.count
     caption = t("grid.some_rows", shown=len(rows), count=lesson.rows.count) if is_partial else ""
-    return Grid([header for header, _ in columns], body, caption)
+    return Grid(grid.headers, body, caption)
 
 
 def feature_columns(lesson: Lesson, rows: Indices, most: int | None = None) -> list[GridColumn]:
-    count = len(lesson.data.features)
+    rules, count = lesson.rules, len(lesson.data.features)
     columns: list[GridColumn] = [
-        (
-            lesson.rules.column_name(c),
-            [lesson.rules.cell_text(c, value) for value in lesson.data.values[c, rows]],
-        )
+        (rules.column_name(c), [rules.cell_text(c, value) for value in lesson.data.values[c, rows]])
         for c in range(min(count, most or count))
     ]
     return columns + ([("…", ["…"] * len(rows))] if len(columns) < count else [])
@@ -98,8 +91,6 @@ def picture_columns(lesson: Lesson, picture: Picture, rows: Indices) -> list[Gri
 
 
 def predicted_columns(lesson: Lesson, done: int, k: int) -> list[FigureColumn]:
-    """The score, and the prediction where that is something else."""
-    return [
-        FigureColumn("score", done, k),
-        *([FigureColumn("prediction", done, k)] if lesson.formulas.has_link else []),
-    ]
+    """Returns the score's column, and the prediction's if the loss has a link function."""
+    kinds = ["score", "prediction"] if lesson.formulas.has_link else ["score"]
+    return [FigureColumn(kind, done, k) for kind in kinds]

@@ -26,7 +26,7 @@ class Fact(NamedTuple):
 
 @dataclass(eq=False)
 class TreeNode:
-    """Any node may be shown as a leaf, since every question was one before it was split."""
+    """Says what a node shows. Any node may be shown as a leaf, since it was one before it was split."""
 
     lesson: Lesson
     figures: NodeFigures
@@ -34,13 +34,12 @@ class TreeNode:
 
     @property
     def question(self) -> str:
-        return self.lesson.t(
-            "rule.question", condition=self.lesson.rules.condition(self.figures.split.question)
-        )
+        condition = self.lesson.rules.condition(self.figures.split.question)
+        return self.lesson.t("rule.question", condition=condition)
 
     @property
     def answers(self) -> list[str]:
-        """The labels of the edges to its two children, which also say where blanks go."""
+        """Returns the labels of the edges to its two children, which also say where blanks go."""
         t, question = self.lesson.t, self.figures.split.question
         return [
             t("tree.with_blanks", answer=word) if self.lesson.rules.takes_blanks(question, answer) else word
@@ -80,18 +79,16 @@ class TreeNode:
 
     @property
     def class_counts(self) -> list[tuple[Colour, int]]:
-        """The number of its rows in each class that it has. A numeric target has none."""
+        """Counts the node's rows in each class that it has. A numeric target gives an empty list."""
         target = self.lesson.target
         groups = target.groups(self.figures.rows) if target.classes else []
         return [(tag.colour, len(rows)) for tag, rows in groups if len(rows)]
 
     def output(self, is_for_one_output: bool = False) -> Parts:
         """Returns a leaf's last line, which a node that was split does not have."""
-        return (
-            self.lesson.chapter.leaf_output(self.lesson, self.figures, is_for_one_output)
-            if self.letter
-            else ()
-        )
+        if not self.letter:
+            return ()
+        return self.lesson.chapter.leaf_output(self.lesson, self.figures, is_for_one_output)
 
 
 def tree_nodes(lesson: Lesson, place: Place) -> list[TreeNode]:

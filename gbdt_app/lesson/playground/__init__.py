@@ -1,1 +1,1 @@
-"""What the Playground shows, built from a fit alone. `playground/types.d.ts` has the same shapes."""
+"""Builds what the Playground shows from a fit. `gbdt_app/web/playground/types.d.ts` has the same shapes."""

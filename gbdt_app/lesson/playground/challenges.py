@@ -75,7 +75,7 @@ class Challenge:
         return is_same_task and (project.table, project.features) == (start.table, start.features)
 
     def outcome(self, trace: Trace, t: Translator) -> Outcome:
-        """Other held-out rows would be another test."""
+        """Judges a fit, which must hold out the challenge's own rows: others would be another test."""
         now, start = trace.settings, self.start.settings
         if (now.validation_fraction, now.random_state) != (start.validation_fraction, start.random_state):
             facts = {"share": given(start.validation_fraction), "seed": start.random_state}

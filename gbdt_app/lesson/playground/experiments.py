@@ -17,7 +17,7 @@ from gbdt_engine import Settings
 from gbdt_engine._inspect import CHOICES, DEFAULTS, REFUSED_ELSEWHERE, Floats, Trace, applies, label_text
 
 MOST_RUNS = 4
-_FIRST_RUN_COLOUR = 2  # past the two that binary classes wear
+_FIRST_RUN_COLOUR = 2  # skips the two colours of binary classes
 ROWS_FOR_HOLDING_OUT = 20
 _ALWAYS_NAMED = ("method", "learning_rate", "max_leaf_nodes", "n_estimators")
 
@@ -47,11 +47,11 @@ class Run:
 
     @property
     def yardstick(self) -> tuple[str, float | None]:
-        """Losses can be compared only where this is the same."""
+        """Returns what two runs must share for their losses to be comparable."""
         return self.loss, self.settings.alpha if applies("alpha", self.settings) else None
 
     def name(self, others: Sequence["Run"], t: Translator) -> str:
-        """The main settings, and any other in which the runs differ."""
+        """Names the run by its main settings, and any other in which the runs differ."""
         settings = self.settings
         facts = {
             "rate": given(settings.learning_rate),
@@ -63,29 +63,26 @@ class Run:
         for name, value in vars(settings).items():
             differs = any(getattr(other.settings, name) != value for other in others)
             if differs and name not in _ALWAYS_NAMED and applies(name, settings):
-                shown = (
-                    t("sidebar.not_set")
-                    if value is None
-                    else t(f"choice.{value}")
-                    if name in CHOICES
-                    else label_text(value)
-                )
+                if value is None:
+                    shown = t("sidebar.not_set")
+                else:
+                    shown = t(f"choice.{value}") if name in CHOICES else label_text(value)
                 words.append(f"{t(f'setting.{name}')} {shown}")
         return " · ".join(words)
 
 
 def levels_off(settings: Settings) -> bool:
-    """A mean of trees has no best round to stop at."""
+    """Returns whether the method averages its trees, and so has no best round to stop at."""
     return not chapter_of(settings.method).adds_trees
 
 
 def experiments_for(settings: Settings) -> list[str]:
-    """A forest has no learning rate to vary."""
+    """Returns the experiments that suit a method. A forest has no learning rate to vary."""
     return [name for name in EXPERIMENTS if name != "rate" or applies("learning_rate", settings)]
 
 
 def _changed(project: Project, changes: dict[str, Any]) -> Project:
-    """Without any setting that a change of method would have refused."""
+    """Applies the changes, and resets any setting that the new method would refuse."""
     changed = project.with_settings(**changes)
     refused = [name for name in REFUSED_ELSEWHERE if not applies(name, changed.settings)]
     return changed.with_settings(**{name: DEFAULTS[name] for name in refused})
@@ -96,10 +93,9 @@ def run_experiment(name: str, project: Project) -> list[Run]:
 
 
 def projects_of(name: str, project: Project) -> list[Project]:
-    """Exact arithmetic, no early stop, and held-out rows where the table can spare them."""
-    fraction = project.settings.validation_fraction or (
-        0.3 if len(project.table) >= ROWS_FOR_HOLDING_OUT else 0
-    )
+    """Returns an experiment's projects: exact, with no early stop, and with held-out rows if possible."""
+    usual = 0.3 if len(project.table) >= ROWS_FOR_HOLDING_OUT else 0
+    fraction = project.settings.validation_fraction or usual
     base = replace(project, forced=()).with_settings(
         decimals=None, residual_tol=None, n_iter_no_change=None, validation_fraction=fraction, n_estimators=60
     )
@@ -107,7 +103,7 @@ def projects_of(name: str, project: Project) -> list[Project]:
 
 
 def takeaway(runs: Sequence[Run], t: Translator, can_hold_out: bool = True) -> str:
-    """Like is compared with like: the ends of the lines, and then their lowest points."""
+    """Says what the runs show, comparing first the ends of their lines and then their lowest points."""
     if len({run.yardstick for run in runs}) > 1:
         return t("compare.other_losses")
     if len({run.table for run in runs}) > 1:
@@ -129,7 +125,7 @@ def takeaway(runs: Sequence[Run], t: Translator, can_hold_out: bool = True) -> s
         return t(key, round=best, count=len(losses) - 1, **facts)
 
     def lowest(key: str, losses: list[float]) -> tuple[int | None, str]:
-        """No run wins where the least two look the same."""
+        """Returns the winning run and a sentence. No run wins if the least two losses print the same."""
         first, second = np.argsort(losses, kind="stable")[:2]
         is_level = short(losses[first]) == short(losses[second])
         numbers = sorted([first + 1, second + 1])
@@ -149,43 +145,31 @@ def takeaway(runs: Sequence[Run], t: Translator, can_hold_out: bool = True) -> s
         return t.sentences(said)
     early = min(range(len(runs)), key=lambda run: tested[run].min())
     if short(least := tested[early].min()) != short(min(losses[-1] for losses in tested)):
-        said.append(
-            t(
-                "compare.stopped_early",
-                run=early + 1,
-                round=int(tested[early].argmin()),
-                loss=short(least).about,
-            )
-        )
+        best = int(tested[early].argmin())
+        said.append(t("compare.stopped_early", run=early + 1, round=best, loss=short(least).about))
     return t.sentences(said)
 
 
 def comparison(runs: Sequence[Run], t: Translator, can_hold_out: bool = True, table: str = "") -> list[Block]:
-    """Runs that were pinned on another `table` than the open one are marked."""
+    """Shows the runs side by side, and marks those that were pinned on another `table`."""
     loss = t(f"loss.{runs[0].loss}.name") if len({run.loss for run in runs}) == 1 else t("setting.loss")
+    tags = [Tagged(t("compare.run_number", run=n + 1), _FIRST_RUN_COLOUR + n) for n in range(len(runs))]
 
     def chart(title: str, losses: list[Floats | None]) -> Chart:
         series = [
-            Series(
-                "line",
-                np.arange(float(len(line))),
-                line,
-                _FIRST_RUN_COLOUR + place,
-                t("compare.run_number", run=place + 1),
-            )
-            for place, line in enumerate(losses)
+            Series("line", np.arange(float(len(line))), line, tag.colour, tag.text)
+            for tag, line in zip(tags, losses, strict=True)
             if line is not None
         ]
         return Chart(series, t("axis.trees"), f"{title} · {loss}", "whole", height=300)
 
     rows = []
-    for place, run in enumerate(runs):
+    for tag, run in zip(tags, runs, strict=True):
         held_out = (
             ["—"] * 3
             if run.held_out is None
             else [short(run.held_out[-1]).about, short(run.held_out.min()).about, str(run.held_out.argmin())]
         )
-        tag = Tagged(t("compare.run_number", run=place + 1), _FIRST_RUN_COLOUR + place)
         name = run.name(runs, t)
         if run.table != table:
             name = f"{name} · {t('compare.other_table')}"

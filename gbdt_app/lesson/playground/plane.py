@@ -28,11 +28,10 @@ class Axis:
     ticks: Sequence[tuple[float, str]]  # by value
 
     def place(self, values: Floats) -> Floats:
-        """A value beyond the ends lands just out of sight."""
+        """Returns values as percentages of the axis. One beyond the ends lands just out of sight."""
         span = self.high - self.low
-        return np.asarray(np.interp(values, [self.low - span / 10, self.high + span / 10], [-10, 110])).round(
-            2
-        )
+        ends = [self.low - span / 10, self.high + span / 10]
+        return np.asarray(np.interp(values, ends, [-10, 110])).round(2)
 
 
 def axis_over(title: str, values: Floats, kind: Kind = "number") -> Axis:
@@ -48,7 +47,7 @@ def axis_over(title: str, values: Floats, kind: Kind = "number") -> Axis:
 
 
 def round_numbers(low: float, high: float) -> list[float]:
-    """Up to five, a step of 1, 2 or 5 apart."""
+    """Returns about five ticks, whose step is 1, 2 or 5 times a power of ten."""
     least = max((high - low) / 5, 1e-300)
     power = 10.0 ** math.floor(math.log10(least))
     step = next(size * power for size in (1, 2, 5, 10) if size * power >= least)
@@ -70,18 +69,14 @@ class Dots(NamedTuple):
 
 
 class Plane:
-    """With one column, the height is the target's.
+    """Maps one or two columns to the picture. With one column, the vertical axis is the target.
 
     The other columns are those of `held` (columns × 1), or else of the nearest dot. One row for the whole
     picture can hide a class: no Chinstrap penguin shares an island with a Gentoo.
     """
 
     def __init__(
-        self,
-        rules: Rules,
-        columns: Sequence[int],
-        held: Floats | None = None,
-        extent: Table | None = None,
+        self, rules: Rules, columns: Sequence[int], held: Floats | None = None, extent: Table | None = None
     ) -> None:
         """The axes are fitted to `extent` if it is given, so that they stay put while rows come and go."""
         self._rules, self._data, self.held, self._extent = rules, rules.data, held, extent
@@ -104,31 +99,30 @@ class Plane:
         return Axis(name, -0.5, len(codes) - 0.5, ticks)
 
     def up(self, title: str) -> Axis:
-        """`title` names the target."""
+        """Returns the vertical axis: the second column, or else the target under this `title`."""
         if self.is_map:
             return self.axes[1]
         observed = self._data.observed.ravel()
         return axis_over(title, observed if self._data.classes else self._spread(title, observed))
 
     def dots(self, output: int = 0) -> Dots:
-        """The rows that have a place, or an even spread of them. Those of one category are shaken apart."""
+        """Places the rows that the axes can show, or an even spread of them. Categories are jittered."""
         cells = self._data.values[self.columns]
         rows = np.flatnonzero(([axis.high for axis in self.axes] >= cells.T).all(axis=1))
         if len(rows) > _MOST_DOTS:
             rows = rows[np.linspace(0, len(rows) - 1, _DOTS_OF_MANY).astype(np.intp)]
-        shakes = np.random.RandomState(0).uniform(-0.3, 0.3, (len(self.axes), len(rows)))
+        jitters = np.random.RandomState(0).uniform(-0.3, 0.3, (len(self.axes), len(rows)))
         places = [
-            axis.place(self._data.values[column, rows] + shake * self._is_category(column))
-            for column, axis, shake in zip(self.columns, self.axes, shakes, strict=True)
+            axis.place(self._data.values[column, rows] + jitter * self._is_category(column))
+            for column, axis, jitter in zip(self.columns, self.axes, jitters, strict=True)
         ]
         if not self.is_map:
-            places.append(
-                self.up(short_name(str(self._data.target))).place(self._data.observed[rows, output])
-            )
+            up = self.up(short_name(str(self._data.target)))
+            places.append(up.place(self._data.observed[rows, output]))
         return Dots(rows, *places)
 
     def mesh(self, trees: Iterable[Tree]) -> Mesh:
-        """Cut where the trees cut, so that the picture is exact. Too many cuts give way to even ones."""
+        """Cuts the plane where the trees do, so the picture is exact. Too many cuts give an even grid."""
         questions = [split.question for tree in trees for split in tree.splits if not split.pruned]
         edges = []
         for column, axis, patches in zip(self.columns, self.axes, self._patches, strict=True):
@@ -141,7 +135,7 @@ class Plane:
         return Mesh(self.axes[0].place(edges[0]), up, self.rows_at(_middles(edges)))
 
     def rows_at(self, spots: Floats) -> Floats:
-        """The whole row that the picture stands for at each spot (axes × spots)."""
+        """Returns the whole row that the picture stands for at each spot (axes × spots)."""
         patches = [np.searchsorted(edges[1:-1], at) for edges, at in zip(self._patches, spots, strict=True)]
         shape = [len(edges) - 1 for edges in self._patches]
         values: Floats = self._others.take(np.ravel_multi_index(patches, shape, order="F"), axis=1)
@@ -149,7 +143,7 @@ class Plane:
         return values
 
     def _patch_edges(self, column: int, axis: Axis) -> Floats:
-        """Within a patch, the columns that are not in the picture stay the same."""
+        """Divides an axis into patches, within which the columns outside the picture stay the same."""
         if self._is_category(column):
             return np.arange(axis.low, axis.high + 1)
         varies = self.held is None and len(self.columns) < len(self._data.features)
@@ -157,7 +151,7 @@ class Plane:
 
     @cached_property
     def _others(self) -> Floats:
-        """Columns × patches."""
+        """Returns the row that fills the other columns in each patch, as columns × patches."""
         middles, rows = _middles(self._patches), self.dots().rows
         if self.held is not None or not len(rows):
             held = self._data.values[:, :1] if self.held is None else self.held
@@ -171,5 +165,5 @@ class Plane:
 
 
 def _middles(edges: Sequence[Floats]) -> Floats:
-    """Axes × cells."""
+    """Returns the middle of every cell, as axes × cells."""
     return np.array([grid.ravel() for grid in np.meshgrid(*((each[:-1] + each[1:]) / 2 for each in edges))])

@@ -7,7 +7,7 @@ from gbdt_engine._inspect import Floats, Trace
 
 
 def _direction(losses: Floats, number: int) -> str:
-    """As the printed figures have it."""
+    """Says which way the loss went in a round, judged by the printed figures."""
     before, after = (short(loss).number for loss in losses[number - 1 : number + 1])
     return "falls" if after < before else "rises" if after > before else "stays"
 
@@ -30,11 +30,8 @@ def headline(trace: Trace, number: int, t: Translator) -> str:
     if "held_out" in helped and (best := best_round(trace)) is not None and number > best:
         key = "past_best"
     who = t("round_number" if len(trace.owners) > 1 else "tree_number", round=number)
-    return t(
-        f"playground.helps.{key}" if len(lines) > 1 else f"playground.fits.{key}",
-        who=who,
-        best=trace.best_round,
-    )
+    section = "helps" if len(lines) > 1 else "fits"
+    return t(f"playground.{section}.{key}", who=who, best=trace.best_round)
 
 
 def change(trace: Trace, number: int, t: Translator) -> str:

@@ -18,7 +18,7 @@ class Region(NamedTuple):
 
 
 def regions(mesh: Mesh, leaves: Indices, labels: Mapping[int, str]) -> list[Region]:
-    """`leaves` has a line for each row of cells."""
+    """Returns each leaf's rectangles. `leaves` holds the leaf of every cell, in the mesh's shape."""
     starts = np.append(True, (leaves[1:] != leaves[:-1]).any(axis=1))  # like rows make one band
     bands, ups = leaves[starts], mesh.up[np.append(starts, True)].tolist()
     return [
@@ -45,14 +45,14 @@ def borders(mesh: Mesh, leaves: Indices) -> list[list[float]]:
 
 
 def _runs(is_in: Mask, edges: Floats) -> list[list[float]]:
-    """Where each unbroken run of cells begins and ends."""
+    """Returns where each unbroken run of cells begins and ends."""
     padded = np.concatenate([[False], is_in, [False]])
     runs: list[list[float]] = edges[padded[1:] != padded[:-1]].reshape(-1, 2).tolist()
     return runs
 
 
 def _middle(mesh: Mesh, is_in: Mask, label: str) -> tuple[float, float] | None:
-    """Of the widest run of cells, and then of the tallest run through that."""
+    """Returns the middle of the widest run of cells and the tallest run through it, if the label fits."""
     lines = is_in[is_in.any(axis=1)]  # a leaf between two close cuts may have no width at all
     widest = lines[(lines @ np.diff(mesh.across)).argmax()]
     left, right = max(_runs(widest, mesh.across), key=np.ptp)

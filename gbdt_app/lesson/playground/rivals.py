@@ -54,7 +54,7 @@ class Rivals:
 
 
 def contenders(data: Dataset, chosen: Settings) -> dict[str, Settings]:
-    """The boosters take the visitor's rate and leaf cap, and a forest's trees are as big as the lone one."""
+    """Returns each method's settings. Boosters take the reader's rate and leaf cap; other trees are big."""
     small = Settings(
         learning_rate=chosen.learning_rate,
         max_leaf_nodes=chosen.max_leaf_nodes,
@@ -70,7 +70,7 @@ def contenders(data: Dataset, chosen: Settings) -> dict[str, Settings]:
 
 
 def _narrowed(data: Dataset, columns: Sequence[int]) -> Dataset:
-    """Only the columns in the picture, so that it is the whole model; and some rows, of every class."""
+    """Keeps only the pictured columns, so that the picture is the whole model, and rows of every class."""
     spread = np.linspace(0, len(data.observed) - 1, _MOST_ROWS).astype(np.intp)
     rows = np.union1d(spread, np.unique(data.class_of_row, return_index=True)[1])
     return replace(
@@ -87,7 +87,7 @@ def _answers(trace: Trace, scores: Floats) -> Floats:
 
 
 def _apart(data: Dataset, first: Floats, second: Floats) -> Floats:
-    """Two classes that differ are 1 apart."""
+    """Returns the distance between predictions, which is 1 for two classes that differ."""
     return np.asarray(first != second, float) if data.classes else np.abs(first - second)
 
 
@@ -98,7 +98,7 @@ def _error(trace: Trace) -> float:
 
 
 def _changes(data: Dataset, by_sample: Sequence[Floats]) -> Floats:
-    """How far apart two samples' answers are, on average."""
+    """Returns how far apart two samples' predictions are, averaged over all pairs of samples."""
     return np.asarray(np.mean([_apart(data, *pair) for pair in combinations(by_sample, 2)], axis=0))
 
 
@@ -155,7 +155,7 @@ def rivals_view(
         )
 
     def leader(key: str, amounts: dict[str, float], extreme: float) -> str:
-        """Those whose figures print alike share the place."""
+        """Names the methods at an extreme. Those whose figures print alike share the place."""
         names = [name for name, amount in amounts.items() if figure(amount) == figure(extreme)]
         if len(names) == len(amounts):
             return t(f"{key}_level")
@@ -169,9 +169,9 @@ def rivals_view(
     caption = [
         t("rivals.samples", count=SAMPLES, drawn=int(drawn[0].sum()), rows=len(drawn[0])),
         t(f"rivals.meaning.{target.kind}"),
-        *[t("rivals.only", columns=[axis.title for axis in plane.axes])]
-        * (len(columns) < len(whole.features)),
     ]
+    if len(columns) < len(whole.features):
+        caption.append(t("rivals.only", columns=[axis.title for axis in plane.axes]))
     return Rivals(
         shades.colours,
         plane.axes[0],

@@ -77,7 +77,7 @@ class Rounds:
 
 
 def rounds_on_show(trace: Trace) -> list[int]:
-    """Of many, the early ones, which change the picture most, a spread of the rest, and the best."""
+    """Returns the early rounds, which change the picture most, a spread of the rest, and the best."""
     count = len(trace.rounds)
     early = min(count, _EVERY_ROUND_UP_TO)
     later = np.linspace(early, count, _LATER_ROUNDS + 1).round().astype(int).tolist()
@@ -143,13 +143,12 @@ def _tree_picture(painter: TreePainter, number: int, plane: Plane, heights: Axis
     ]
     if heights is None:
         return TreePicture(pictures, borders(mesh, cells), None)
-    return TreePicture(
-        pictures, [], (mesh.across, heights.place(np.array([leaves[n].value for n in cells[0]])))
-    )
+    values = np.array([leaves[node].value for node in cells[0]])
+    return TreePicture(pictures, [], (mesh.across, heights.place(values)))
 
 
 def _heights_axes(painter: TreePainter, numbers: Sequence[int]) -> dict[int, Axis]:
-    """By round, with 0 in the middle. None where the rows keep the target's heights."""
+    """Returns each round's axis, centred on 0. It is empty if the rows keep the target's heights."""
     axes, reach = {}, 0.0
     for number in numbers:
         grown = max(number, 1)
@@ -168,6 +167,5 @@ def _losses(trace: Trace, t: Translator) -> Losses:
     whole = [(at, given(at)) for at in round_numbers(0, count) if at.is_integer()]
     across = Axis(t("word.round"), 0, count, whole)
     up = Axis(t(f"loss.{trace.loss.name}.name"), 0, top, [(at, given(at)) for at in round_numbers(0, top)])
-    return Losses(
-        across, up, [up.place(each) for each in lines], progress.best_round(trace), progress.verdict(trace, t)
-    )
+    places = [up.place(each) for each in lines]
+    return Losses(across, up, places, progress.best_round(trace), progress.verdict(trace, t))

@@ -41,7 +41,7 @@ class Shades:
         return shade(above > 0, np.abs(above) / ((self._high - self._low) / 2 or 1))
 
     def of_scores(self, trace: Trace, scores: Floats) -> Indices:
-        """The likeliest class, and the surer the stronger."""
+        """Shades by the predicted number, or by the likeliest class: the surer, the stronger."""
         predictions = trace.probabilities(scores)
         if not self._classes:
             return self.of_numbers(predictions[:, 0])
@@ -58,5 +58,5 @@ class Shades:
     def keys(self, is_map: bool) -> list[Key]:
         if self._classes:
             return [Key(int(shade(place)), tag.text) for place, tag in enumerate(self._classes)]
-        stops = np.unique(np.linspace(self._low, self._high, 3 * is_map))
+        stops = np.unique(np.linspace(self._low, self._high, 3 if is_map else 0))
         return [Key(int(self.of_numbers(at)), short(at).about) for at in stops]

@@ -6,7 +6,7 @@ from gbdt_engine._inspect import Trace
 
 
 def best_columns(trace: Trace) -> list[int]:
-    """Finely spread numbers make the best axes, and the columns that the model leans on show the most."""
+    """Picks up to two axes. It prefers finely spread numbers, and then the most important columns."""
     data, gains = trace.data, trace.importances()
 
     def is_coarse(column: int) -> bool:
@@ -16,7 +16,7 @@ def best_columns(trace: Trace) -> list[int]:
 
 
 def caveats(trace: Trace, plane: Plane, t: Translator) -> str:
-    """What the picture leaves out."""
+    """Says what the picture leaves out."""
     data, rows, said = trace.data, plane.dots().rows, []
     if len(plane.columns) < len(data.features) and len(rows):
         said.append(t("playground.nearest" if plane.held is None else "playground.held"))

@@ -17,7 +17,7 @@ from gbdt_app.project import Project
 from gbdt_engine import InputError
 from gbdt_engine._inspect import Trace
 
-LEVELS: tuple[Level, ...] = get_args(Level)  # addresses name these
+LEVELS: tuple[Level, ...] = get_args(Level)  # links hold these names
 _PATIENCE = 600  # tables in a row that give no new sheet
 _TRIES_ON_OWN_TABLE = 5
 
@@ -42,7 +42,7 @@ def _one_sheet(
     """Each use has a second seed of its own, so that no student can look up a class set's sheet in it."""
     random = np.random.RandomState(seeds)
     own = replace(project, settings=stumps(trace, level), forced=())
-    for _ in range(_TRIES_ON_OWN_TABLE * (may_be_own and is_hand_sized(trace.data))):
+    for _ in range(_TRIES_ON_OWN_TABLE if may_be_own and is_hand_sized(trace.data) else 0):
         if sheet := sheet_of(own, t, random.randint(2**31), level):
             return _introduced(sheet, t("sheet.yours"))
     with suppress(InputError):
@@ -58,7 +58,7 @@ def _introduced(sheet: ProblemSheet, sentence: str) -> ProblemSheet:
 def _sheets(
     project: Project, trace: Trace, t: Translator, random: np.random.RandomState, level: Level
 ) -> Iterator[ProblemSheet]:
-    """No two have the same answers. Refuses once it can find no more."""
+    """Yields sheets that all have different answers. Raises InputError once it can find no more."""
     similar, settings = SimilarTables(project, trace), stumps(trace, level)
     seen, last_found = set[tuple[str, ...]](), 0
     for attempt in count():

@@ -18,7 +18,7 @@ _PATIENCE = 200  # tables to try before a tie is let pass: gradients of ±1 tie 
 
 
 def exercise(seed: int, task: TaskName, like: Settings, t: Translator) -> Project:
-    """Six rows, worked by hand, and a few full trees, with no tie and no other surprise."""
+    """Returns six rows and settings that give a few full trees by hand, with no tie or other surprise."""
     random = np.random.RandomState(seed)
     own: dict[TaskName, dict[str, Any]] = {
         "binary": {"positive_class": t("exercise.yes")},

@@ -1,4 +1,4 @@
-"""What every method's questions share. A seed picks the rows and the leaves."""
+"""Defines the base class of a method's practice problems, which its `practice.py` subclasses."""
 
 import math
 import random
@@ -23,11 +23,12 @@ _MORE_DECIMALS = 2
 
 
 class ProblemMaker(ABC):
-    """Asks about one round of a hand-sized model in exact arithmetic."""
+    """Asks about one round of a small model in exact arithmetic. The seed picks the rows and the leaves.
 
-    exercise_settings: ClassVar[
-        Mapping[str, Any]
-    ] = {}  # replace those of a table that is made up for practice
+    A subclass builds each problem with `_problem`, and draws with `_pick` so that a seed repeats its sheet.
+    """
+
+    exercise_settings: ClassVar[Mapping[str, Any]] = {}  # these override the settings of a made-up table
 
     def __init__(self, lesson: Lesson, seed: int, number: int) -> None:
         self.lesson, self.t, self.trace, self.round = lesson, lesson.t, lesson.trace, number
@@ -35,31 +36,31 @@ class ProblemMaker(ABC):
 
     @abstractmethod
     def steps(self, split: Problem) -> list[Problem | None]:
-        """The round's questions in order, with the one about its split. None is one that cannot be asked."""
+        """Returns the round's problems in order, `split` among them. A None makes the sheet unusable."""
 
     @abstractmethod
     def outcome(self) -> Problem:
-        """A figure that takes all of the round's work."""
+        """Returns a problem whose answer takes all of the round's work."""
 
     @abstractmethod
     def left_by_earlier_rounds(self, row: int) -> dict[str, float]:
-        """What a student who begins at this round must be told about a row, by its column's header."""
+        """Returns what a student who begins at this round must be told about a row, by column header."""
 
     def givens(self) -> list[GridColumn]:
-        """What a sheet must print beside the table, since no student could work it out."""
+        """Returns the columns that a sheet must add to the table, since no student could work them out."""
         return []
 
     def conventions(self) -> list[str]:
-        """What a sheet must say about how the method begins."""
+        """Returns what a sheet must say about how the method begins."""
         return []
 
     def has_surprise(self) -> bool:
-        """Whether a sheet would need one of the method's special rules."""
+        """Returns whether the fit needs one of the method's special rules, which makes a sheet unfair."""
         return False
 
     @abstractmethod
     def _split_facts(self, root: NodeFigures) -> tuple[list[Block], str]:
-        """What it takes to choose among the questions, and a hint."""
+        """Returns the figures that a student needs to choose the root's split, and a hint."""
 
     def _pick(self, count: int) -> int:
         # Only random() is promised the same sequence in every Python version.
@@ -70,7 +71,7 @@ class ProblemMaker(ABC):
         return Place("outputs", self.round, self._pick(len(self.trace.owners)))
 
     def _fair(self, ask: Callable[[], Problem]) -> Problem:
-        """Another row or leaf is tried while a slip would be marked right."""
+        """Asks again, a few times at most, while a usual mistake would be marked right."""
         asked = [ask()]
         while asked[-1].clashes[0] and len(asked) < _DRAWS:
             asked.append(ask())
@@ -88,8 +89,9 @@ class ProblemMaker(ABC):
         answer: float,
         mistakes: Mapping[str, float],
     ) -> Problem:
+        """Returns a problem with enough decimals to tell `answer` from what the usual `mistakes` give."""
         lesson, t = self.lesson, self.t
-        # Some are no slips with this loss or rate. A sign always matters, so a 0 makes a poor question.
+        # A mistake that gives the answer here is dropped. "sign" stays, so that an answer of 0 is a clash.
         mistakes = {
             n: float(v) for n, v in mistakes.items() if n == "sign" or not np.isclose(v, answer, 1e-9, 0)
         }

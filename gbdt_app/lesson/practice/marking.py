@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import combinations
 
@@ -42,13 +43,13 @@ class Problem:
 
     @property
     def clashes(self) -> tuple[int, int]:
-        """How many slips would be marked right, and how many pairs of slips look alike."""
+        """Counts the mistakes that would be marked right, and the pairs of mistakes that look alike."""
         mistakes = [self.rounded([value]) for value in self.mistakes.values()]
         alike = sum(one == other for one, other in combinations(mistakes, 2))
         return mistakes.count(self.rounded([self.answer])), alike
 
     def judge(self, typed: str) -> list[str]:
-        """One of `RIGHT`, "unreadable", "too_short", "wrong", or each usual mistake that gives the number."""
+        """Returns one of `RIGHT`, "unreadable", "too_short" or "wrong", or the mistakes that match."""
         if not (numbers := read_numbers(typed)):
             return ["unreadable"]
 
@@ -79,7 +80,7 @@ def with_decimals(value: float, decimals: int) -> str:
 
 
 def read_numbers(typed: str) -> list[float]:
-    """What the text may mean: 0,7 and 2/3 and −3.3 have one reading each; 1,234 has two."""
+    """Returns what the text may mean: 0,7 and 2/3 and −3.3 have one reading each; 1,234 has two."""
     text = re.sub(r"[\s≈=]", "", unicodedata.normalize("NFKC", typed))
     text = text.translate(str.maketrans("−–—⁄÷。", "---//."))
     scale = 100 if text.endswith("%") else 1
@@ -95,8 +96,6 @@ def _plain_numbers(text: str) -> list[float]:
     spellings = [text.replace(",", ".")] + ([text.replace(",", "")] if _THOUSANDS.fullmatch(text) else [])
     numbers = []
     for spelling in spellings:
-        try:
+        with suppress(ValueError):
             numbers.append(float(spelling))
-        except ValueError:
-            continue
     return [number for number in numbers if math.isfinite(number)]

@@ -36,14 +36,14 @@ class ProblemSheet:
 
 
 def stumps(trace: Trace, level: Level) -> Settings:
-    """The model's settings, cut down to what can be worked by hand."""
+    """Returns the model's settings, cut down to what can be worked by hand."""
     carried = {name: getattr(trace.settings, name) for name in _CARRIED if applies(name, trace.settings)}
     rounds = 1 if level == "first" or (level == "alone" and len(trace.owners) > 1) else 2
     return Settings(**carried, task=trace.data.task.name, max_leaf_nodes=2, n_estimators=rounds)
 
 
 def sheet_of(project: Project, t: Translator, seed: int, level: Level) -> ProblemSheet | None:
-    """None if the table has a tie, or anything else that a student could not settle."""
+    """Returns a sheet, or None if the table has a tie or anything else that a student could not settle."""
     try:
         trace = train(project.dataset(), project.settings)
     except InputError:  # such as a target that came out constant
@@ -77,7 +77,7 @@ def sheet_of(project: Project, t: Translator, seed: int, level: Level) -> Proble
 
 
 def _shortlist(lesson: Lesson, place: Place, asked: list[Question]) -> list[Question]:
-    """What the trees ask, among near misses, so that a student works a few gains and not dozens."""
+    """Returns the trees' questions and a few runners-up, so that a student works a few gains, not dozens."""
     others = [each.question for each in lesson.node(place, 0).search.ranked(_CHOICES + 1)]
     by_text = {lesson.rules.question_text(each): each for each in (*asked, *others)}
     return sorted([*by_text.values()][: max(_CHOICES, len(asked) + 1)], key=lambda q: (q.column, q.value))
@@ -87,9 +87,8 @@ def _has_clear_lead(lesson: Lesson, place: Place, questions: list[Question]) -> 
     root = lesson.node(place, 0)
     if not all(len(side.rows) for each in questions for side in root.sides(each)):
         return False
-    *_, second, best = sorted(
-        [lesson.replay(place).criterion.tolerance, *(root.gain(q).value for q in questions)]
-    )
+    gains = [root.gain(question).value for question in questions]
+    *_, second, best = sorted([lesson.replay(place).criterion.tolerance, *gains])
     return best > _CLEAR_LEAD * second
 
 
@@ -115,7 +114,8 @@ def _givens(
     if applies("reg_lambda", settings):
         named.setdefault(t("setting.reg_lambda"), "0")
     said = [t("sheet.predict", target=lesson.target.name)]
-    said += [t("sheet.positive", label=lesson.target.label(0))] * (lesson.data.task.name == "binary")
+    if lesson.data.task.name == "binary":
+        said.append(t("sheet.positive", label=lesson.target.label(0)))
     said += [*maker.conventions(), t("sheet.exact"), t("sheet.shortlist")]
     choices = " · ".join(map(lesson.rules.question_text, questions))
     return [

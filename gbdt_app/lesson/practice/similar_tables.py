@@ -36,11 +36,11 @@ class SimilarTables:
         self._values = {name: column[data.row_numbers - 1] for name, column in table.items()}
         names = [str(data.features[column].name) for column in np.argsort(-gains, kind="stable")]
         counts = Table(self._values).distinct_counts
-        kept = [name for name in names if counts[name] > 1][:_MOST_COLUMNS]
-        blurred = [name for name in project.features if name in kept]
+        chosen = [name for name in names if counts[name] > 1][:_MOST_COLUMNS]
+        blurred = [name for name in project.features if name in chosen]
         if not data.classes:
             blurred.append(project.target)
-        self._columns = {name: _Column(self._values[name]) for name in blurred}
+        self._columns = {name: _ColumnSampler(self._values[name]) for name in blurred}
         for name in blurred:
             if project.table.kind(name) == "category" and why_identifier(project.table, name):
                 self._columns[name].hide_categories()
@@ -57,7 +57,7 @@ class SimilarTables:
         return Table({name: array_of(cells[name], self._kinds[name]) for name in cells})
 
     def _source_rows(self, random: np.random.RandomState, count: int) -> Indices:
-        """At least two of each class."""
+        """Draws the rows to copy, with at least two of each of the commonest classes."""
         if not self._groups:
             return random.randint(len(self._labels), size=count)
         classes = [*range(len(self._groups))] * 2
@@ -65,7 +65,9 @@ class SimilarTables:
         return random.permutation([random.choice(self._groups[k]) for k in classes])
 
 
-class _Column:
+class _ColumnSampler:
+    """Draws values whose ranks in a column are near those of given rows."""
+
     def __init__(self, cells: ValueArray) -> None:
         is_used = ~is_blank(cells)
         if cells.dtype == object:
@@ -95,7 +97,7 @@ class _Column:
 
 
 def _decimals(numbers: Floats) -> int:
-    """Enough for ten to a hundred steps across the bulk of a column."""
+    """Returns enough decimals for ten to a hundred steps across the bulk of a column."""
     spread = float(np.ptp(np.quantile(numbers, [0.1, 0.9])) or np.ptp(numbers) or 1)
     decimals = 1 - math.floor(math.log10(spread))
     return min(decimals, 0) if (numbers == numbers.round()).all() else decimals

@@ -12,7 +12,7 @@ from gbdt_engine._inspect import CHOICES, DEFAULTS, LibraryMethod, applies, labe
 
 
 def settings_in_words(settings: Settings, t: Translator) -> list[tuple[str, str]]:
-    """The three main settings, and any other that is not at its default."""
+    """Returns the three main settings, and any other that is not at its default."""
     return [
         (t(f"setting.{name}"), t(f"choice.{value}") if name in CHOICES else short_name(label_text(value)))
         for place, (name, value) in enumerate(vars(settings).items())
@@ -35,12 +35,12 @@ def cover_settings(lesson: Lesson) -> str:
 
 
 def cover_line(lesson: Lesson, rounds: Sequence[int]) -> str:
-    """For slides, which have no sidebar to show the settings."""
+    """Returns the cover as one line, for slides, which have no sidebar to show the settings."""
     return " · ".join([cover_settings(lesson), *_left_out(lesson, rounds)])
 
 
 def cover(lesson: Lesson, rounds: Sequence[int]) -> Section:
-    """What was fitted, how, and what an export of these rounds leaves out."""
+    """Says what was fitted, how, and what an export of these rounds leaves out."""
     t, outline, target = lesson.t, lesson.outline, lesson.target.name
     said = [t("cover.table", rows=lesson.rows.count, columns=len(lesson.data.features), target=target)]
     said += _left_out(lesson, rounds)

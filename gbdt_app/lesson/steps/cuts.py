@@ -27,14 +27,14 @@ class Cuts:
         return ranked[0] if ranked else Candidate(self.made.question, self.made.gain)
 
     def candidates(self, column: int, most: int) -> list[Candidate]:
-        """In order, and with the tree's own question if it asks this column."""
+        """Returns a column's candidates by threshold, with the tree's own question if it asks that one."""
         found, made = list(self._search.candidates(column, most)), self.made.question
         if made.column == column and made not in [each.question for each in found]:
             found.append(Candidate(made, self.made.gain))
         return sorted(found, key=lambda each: (each.question.test == "is_blank", each.question.value))
 
     def tried(self, question: Question) -> Candidate | None:
-        """None if it leaves too few rows on one side."""
+        """Returns a question with its gain, or None if it leaves too few rows on one side."""
         if min(len(side.rows) for side in self.node.sides(question)) < self.lesson.settings.min_samples_leaf:
             return None
         says_yes = question.answers(self.lesson.data.values)[self.node.rows]
@@ -44,7 +44,7 @@ class Cuts:
         return candidate.gain >= self.best.gain - self._replay.criterion.tolerance
 
     def gain_shown(self, candidate: Candidate) -> Shown:
-        """Building a figure takes a pass over the rows, which only the two that stand on screen are worth."""
+        """Writes a gain. A full figure takes a pass over the rows, so only the made and best cuts get one."""
         if candidate.question in (self.made.question, self.best.question):
             return self.node.gain(candidate.question).shown
         text = short(candidate.gain, noise=self._replay.criterion.tolerance)
@@ -52,7 +52,7 @@ class Cuts:
 
     @property
     def site(self) -> ForcedSplit:
-        """Where a forced split of this node goes, with no question yet."""
+        """Returns a forced split that points at this node and has no question yet."""
         owner = self.lesson.trace.owners[self._replay.output]
         return ForcedSplit(self.node.number, owner, self.node.path, "", "is_blank")
 

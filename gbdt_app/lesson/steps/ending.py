@@ -15,11 +15,11 @@ from gbdt_engine._inspect import largest_move, leaf_letters
 
 
 def new_row_step(lesson: Lesson, place: Place) -> Step:
-    """The new row goes down one tree."""
+    """Returns the step in which the new row goes down one tree."""
     t, new, done, k = lesson.t, lesson.new_row, place.round, place.output
     leaf, score = new.leaf(done, k), new.score(done, k)
     facts = {"letter": leaf_letters(leaf.tree)[leaf.node], "output": leaf.output, "after": score}
-    facts["gist"] = lesson.chapter.leaf_word(lesson, leaf)
+    facts |= {"gist": lesson.chapter.leaf_word(lesson, leaf), "before": new.score(done - 1, k)}
     working: list[Block] = [lesson.arithmetic.line(lesson.of_loss("score"), score)]
     if lesson.formulas.has_link:
         working.append(lesson.arithmetic.line(lesson.target.axis(k), new.prediction(done, k)))
@@ -27,11 +27,7 @@ def new_row_step(lesson: Lesson, place: Place) -> Step:
     shown = replace(shown, has_gaps=False, shows_new_row=True)
     return Step(
         t("moment.new.title", round=done, count=lesson.outline.round_count),
-        [
-            lesson.say_of_loss(
-                "stage.new", label=lesson.target.label(k), before=new.score(done - 1, k), **facts
-            )
-        ],
+        [lesson.say_of_loss("stage.new", label=lesson.target.label(k), **facts)],
         "tree",
         replace(shown, focus=leaf.path),
         [Text(t("working.new_row"), "heading"), *Prediction(lesson, new).remarks(), *working],
@@ -78,4 +74,4 @@ def why_stopped(lesson: Lesson) -> str:
         best=count - (settings.n_iter_no_change or 0),
     )
     has_own_delta = trace.stopped_by == "n_iter_no_change" and settings.loss == "huber"
-    return t.sentences([stopped, *[t("model.stopped_at_own_delta")] * has_own_delta])
+    return t.sentences([stopped, t("model.stopped_at_own_delta")]) if has_own_delta else stopped

@@ -29,7 +29,7 @@ def every_extra() -> list[str]:
 
 
 def offered(lesson: Lesson) -> dict[str, str]:
-    """Each extra that this lesson has → its label."""
+    """Returns the label of each extra that this lesson has, by the extra's name."""
     labels = {name: lesson.t(f"extra.{name}") for name in _ENDINGS}
     for place in [*lesson.outline.exported([1]), _new_place(lesson)]:
         labels |= whys.offered(lesson, place)
@@ -37,7 +37,7 @@ def offered(lesson: Lesson) -> dict[str, str]:
 
 
 def pages(lesson: Lesson, rounds: Sequence[int], wanted: Collection[str]) -> list[Page]:
-    """Each "why" comes once, after the first step that raises it. The other extras follow the model."""
+    """Lists an export's pages. Each "why" follows the first step that offers it, and other extras the end."""
     *steps, end = lesson.outline.exported(rounds)
     new, waiting = _new_place(lesson), set(wanted)
 
@@ -48,8 +48,8 @@ def pages(lesson: Lesson, rounds: Sequence[int], wanted: Collection[str]) -> lis
         return [Page(place, name) for name in names]
 
     listed = [page for place in steps for page in [Page(place), *answers(place)]]
-    listed += [Page(end), *[Page(end, "convergence")] * ("convergence" in wanted)]
-    return [*listed, *[Page(new, "new_row")] * ("new_row" in wanted), *answers(new), *answers(end)]
+    endings = [page for page in (Page(end, "convergence"), Page(new, "new_row")) if page.extra in wanted]
+    return [*listed, Page(end), *endings, *answers(new), *answers(end)]
 
 
 def section(lesson: Lesson, page: Page) -> Section:
@@ -60,9 +60,8 @@ def section(lesson: Lesson, page: Page) -> Section:
         return Section(t("extra.convergence"), t("convergence.title"), (), _convergence(lesson))
     if name == "new_row":
         return _new_row(lesson, place)
-    blocks = lesson.chapter.whys[name].build(
-        lesson, place, _subject(lesson, place, lesson.chapter.whys[name])
-    )
+    view = lesson.chapter.whys[name]
+    blocks = view.build(lesson, place, _subject(lesson, place, view))
     return Section(lesson.kicker(place), whys.offered(lesson, place)[name], (), blocks)
 
 
@@ -78,7 +77,7 @@ def _new_place(lesson: Lesson) -> Place:
 
 
 def _subject(lesson: Lesson, place: Place, view: WhyView) -> int | None:
-    """The row or the leaf that the step itself works out."""
+    """Returns the row or the leaf that the step itself works out."""
     if view.about == "column":
         return None
     picture = lesson.step(place).picture
@@ -90,11 +89,8 @@ def _subject(lesson: Lesson, place: Place, view: WhyView) -> int | None:
 
 def _convergence(lesson: Lesson) -> list[Block]:
     told, *charts = lesson.chapter.convergence[lesson.chapter.summary_view].build(lesson, 0)
-    return [
-        *lesson.chapter.convergence["predictions"].build(lesson, _new_place(lesson).output),
-        *charts,
-        told,
-    ]
+    predictions = lesson.chapter.convergence["predictions"].build(lesson, _new_place(lesson).output)
+    return [*predictions, *charts, told]
 
 
 def _new_row(lesson: Lesson, place: Place) -> Section:

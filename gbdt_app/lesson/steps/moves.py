@@ -8,7 +8,7 @@ from gbdt_engine._inspect import Mask
 
 
 def moves(lesson: Lesson, number: int) -> tuple[Parts, int]:
-    """In words, and the row to look at: one that got worse."""
+    """Says how many rows got better and worse, and picks a row to look at: one that got worse, if it can."""
     worse, better = np.flatnonzero(got_worse(lesson, number)), int(got_better(lesson, number).sum())
     key = "moment.moves.none_worse" if not len(worse) else "moment.moves.some_worse"
     said = lesson.say(key, better=better, worse=len(worse), rows=lesson.rows.listed(worse, 3))
@@ -26,7 +26,7 @@ def got_better(lesson: Lesson, number: int) -> Mask:
 
 
 def _grew(lesson: Lesson, first: int, second: int) -> Mask:
-    """Rows whose residual is the larger after `second` rounds. With many classes, that of its own class."""
+    """Marks the rows whose gap is larger after `second` rounds than after `first`, for their own class."""
     observed = lesson.data.observed
     own = np.arange(len(observed)), observed.argmax(axis=1)
     before, after = (np.abs(lesson.figures.standing(done).gaps[own]) for done in (first, second))

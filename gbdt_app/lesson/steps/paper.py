@@ -27,7 +27,7 @@ def section_of(lesson: Lesson, place: Place) -> Section:
 
 
 def printed_working(lesson: Lesson, place: Place, step: Step) -> Sequence[Block]:
-    """Where the stage has a cut to drag, a printed page works out the gain."""
+    """Returns a step's working. Where the stage has a cut to drag, paper works out the gain."""
     if step.cut is None:
         return step.working
     node = lesson.node(place, step.cut)
@@ -35,7 +35,7 @@ def printed_working(lesson: Lesson, place: Place, step: Step) -> Sequence[Block]
 
 
 def _model_section(lesson: Lesson, place: Place) -> Section:
-    """Paper has no new row, so one of the table goes through the trees."""
+    """Returns the last section. Paper has no new row, so a row of the table goes through the trees."""
     row, k = lesson.figures.row(lesson.rows.example), place.output
     blocks = [
         model_diagram(lesson, sorted({1, place.round}), k, row.values),
@@ -50,14 +50,10 @@ def _table(lesson: Lesson, place: Place, step: Step) -> Grid:
     if step.paper_table:
         return step.paper_table(lesson.rows.on_show())
     rows = lesson.rows.on_show(example=step.picture.row)
-    columns = [
-        *grids.feature_columns(lesson, rows, grids.FEATURES_ON_SCREEN),
-        grids.target_column(lesson, rows),
-    ]
-    columns += grids.picture_columns(lesson, step.picture, rows)
+    columns = grids.feature_columns(lesson, rows, grids.FEATURES_ON_SCREEN)
+    columns += [grids.target_column(lesson, rows), *grids.picture_columns(lesson, step.picture, rows)]
     if step.picture.marks_wrong:
         is_wrong = lesson.figures.wrong_rows(place.round)
         columns.append(("", [lesson.t("grid.wrong") if is_wrong[row] else "" for row in rows]))
-    return grids.row_grid(
-        lesson, rows, columns, None if place.kind == "start" else lesson.replay(place).drawn
-    )
+    drawn = None if place.kind == "start" else lesson.replay(place).drawn
+    return grids.row_grid(lesson, rows, columns, drawn)

@@ -10,10 +10,8 @@ from gbdt_app.lesson.step import Step
 
 def split_step(lesson: Lesson, place: Place) -> Step:
     t, replay = lesson.t, lesson.replay(place)
-    splits, before = (
-        replay.tree.splits,
-        replace(lesson.chapter.picture_before_tree(lesson, place), tree="growing", grown=place.split),
-    )
+    splits = replay.tree.splits
+    before = replace(lesson.chapter.picture_before_tree(lesson, place), tree="growing", grown=place.split)
     if not splits:
         said = [lesson.say("split.none", reason=t(f"stop.{replay.stop_reason(0)}"))]
         return Step(t("split.title_none"), said, "tree", before, [Sentence(lesson.say("split.one_leaf"))])

@@ -1,4 +1,4 @@
-"""Where most rows lie, round by round."""
+"""Finds the percentile bands in which most rows lie, round by round."""
 
 from collections.abc import Callable, Sequence
 
@@ -11,7 +11,7 @@ _CELLS_AT_ONCE = 2**18
 
 
 def bands(at_round: Callable[[int], Floats], rounds: int, groups: Sequence[Indices]) -> list[Floats]:
-    """For each group of rows, its low, middle and high line. Only a few rounds' rows are held at a time."""
+    """Returns each group's low, middle and high line. Only a few rounds are in memory at a time."""
     step, found = max(1, _CELLS_AT_ONCE // sum(map(len, groups))), []
     for first in range(0, rounds, step):
         batch = np.array([at_round(done) for done in range(first, min(first + step, rounds))])
@@ -20,7 +20,7 @@ def bands(at_round: Callable[[int], Floats], rounds: int, groups: Sequence[Indic
 
 
 def _percentiles(lines: Floats) -> Floats:
-    """As `np.percentile` gives them, which takes several times as long as a sort."""
+    """Gives what `np.percentile` does, which takes several times as long as this sort."""
     ordered, places = np.sort(lines, axis=1), np.array(_PERCENTILES) / 100 * (lines.shape[1] - 1)
     below, above = ordered[:, np.floor(places).astype(int)], ordered[:, np.ceil(places).astype(int)]
     return np.asarray(below + (above - below) * (places % 1)).T

@@ -17,12 +17,12 @@ _LOWERS = 5  # the palette's light blue
 
 
 def signed(figure: Shown) -> str:
-    return f"{'≈' * (not figure.exact)}{'+' * (figure.number > 0)}{figure}"
+    return Shown(f"+{figure}", figure.exact).about if figure.number > 0 else figure.about
 
 
 @dataclass
 class Contributions:
-    """To one row's score for an output, after `done` rounds."""
+    """Holds each column's Shapley value for one row's score of one output, after `done` rounds."""
 
     lesson: Lesson
     row: RowFigures
@@ -49,7 +49,7 @@ class Contributions:
 
     @property
     def ranked(self) -> list[int]:
-        """The columns that add anything, the largest first."""
+        """Returns the columns that add anything, the largest first."""
         order = np.argsort(-np.abs(self.parts), kind="stable").tolist()
         return [column for column in order if self.shown(self.parts[column]).number]
 
@@ -65,9 +65,8 @@ class Contributions:
             return t("columns.none", baseline=baseline)
         column = self.ranked[0]
         key = "columns.raises" if self.parts[column] > 0 else "columns.lowers"
-        return t(
-            key, baseline=baseline, cell=self.name(column), amount=self.shown(abs(self.parts[column])).about
-        )
+        amount = self.shown(abs(self.parts[column])).about
+        return t(key, baseline=baseline, cell=self.name(column), amount=amount)
 
     def waterfall(self) -> Chart:
         t, ranked, score = self.lesson.t, self.ranked, self.row.score(self.done, self.output)
@@ -80,19 +79,14 @@ class Contributions:
             moves.append((t("columns.rounding"), left))
         ends = self.baseline + np.cumsum([0, *(move for _, move in moves)])
         names = [f"{name}: {signed(self.shown(move))}" for name, move in moves]
+        average = f"{t('columns.average')}: {self.shown(self.baseline).about}"
         series = [
-            Series(
-                "bars",
-                [f"{t('columns.average')}: {self.shown(self.baseline).about}"],
-                [self.baseline],
-                "muted",
-            ),
+            Series("bars", [average], [self.baseline], "muted"),
             *(
                 Series("bars", [name], [end], "followed" if end > start else _LOWERS, low=[start])
                 for name, start, end in zip(names, ends, ends[1:], strict=False)
             ),
             Series("bars", [f"{t('columns.this_row')}: {score.shown.about}"], [score.value], "accent"),
         ]
-        return Chart(
-            series, "", self.lesson.of_loss("score"), "category", height=110 + 24 * len(moves), sideways=True
-        )
+        height = 110 + 24 * len(moves)
+        return Chart(series, "", self.lesson.of_loss("score"), "category", height=height, sideways=True)

@@ -9,7 +9,7 @@ from gbdt_app.lesson.blocks import Beside, Block, Chart, Colour, Grid, GridRow, 
 from gbdt_app.lesson.lesson import ConvergenceView, Lesson
 from gbdt_app.lesson.maths.numbers import percent, short
 from gbdt_app.lesson.maths.printing import as_text
-from gbdt_app.lesson.results import loss_result
+from gbdt_app.lesson.results import are_right, loss_result
 from gbdt_app.lesson.views.bands import bands
 from gbdt_app.lesson.views.dependence import MOST_SENT, dependence
 from gbdt_app.lesson.views.importance import SHUFFLES, permutation_importances, rows_shuffled
@@ -26,7 +26,7 @@ def rows_chart(
     marks: list[Mark],
     only: Indices | None = None,
 ) -> Chart:
-    """A line for each row or, for many rows, a band for each class."""
+    """Charts a line for each row or, for many rows, a band for each class."""
     t, count, followed = lesson.t, len(lesson.trace.scores), lesson.rows.followed
     rounds, series = np.arange(count, dtype=np.float64), []
     is_banded = lesson.rows.count > MOST_LINES
@@ -55,7 +55,7 @@ def rows_chart(
 
 
 def _banded_rows(lesson: Lesson) -> Indices:
-    """The held-out rows, if there are enough for a band. Training rows converge even on noise."""
+    """Returns the held-out rows if there are enough for a band: training rows converge even on noise."""
     held_out = lesson.figures.held_out
     return held_out if len(held_out) >= _LEAST_FOR_BANDS else lesson.figures.training
 
@@ -72,11 +72,8 @@ def predictions_view(lesson: Lesson, output: int) -> list[Block]:
     t, label = lesson.t, lesson.target.label(output)
     axis, goals = lesson.target.axis(output), lesson.target.goals(MOST_LINES)
     chart = rows_chart(lesson, lambda done: lesson.trace.predictions(done)[:, output], axis, goals)
-    return [
-        Text(t(f"convergence.predictions.{lesson.target.kind}", label=label)),
-        chart,
-        *band_caption(lesson),
-    ]
+    said = t(f"convergence.predictions.{lesson.target.kind}", label=label)
+    return [Text(said), chart, *band_caption(lesson)]
 
 
 def residuals_view(lesson: Lesson, output: int) -> list[Block]:
@@ -98,9 +95,7 @@ def _untested(lesson: Lesson) -> list[str]:
 
 
 def accuracies(lesson: Lesson, rows: Mask) -> Floats:
-    return np.array(
-        [(lesson.trace.classify(s) == lesson.data.class_of_row)[rows].mean() for s in lesson.trace.scores]
-    )
+    return np.array([are_right(lesson.trace, done)[rows].mean() for done in range(len(lesson.trace.scores))])
 
 
 def loss_view(lesson: Lesson, output: int) -> list[Block]:
@@ -131,7 +126,7 @@ def loss_view(lesson: Lesson, output: int) -> list[Block]:
 
 
 def importance_view(lesson: Lesson, output: int, column: int | None = None) -> list[Block]:
-    """Beside it, how the predictions follow one column: unless another is picked, the leading one."""
+    """Charts the columns' importances beside the partial dependence on `column`, or on the leading one."""
     t, is_tested = lesson.t, bool(lesson.trace.held_out.any())
     amounts = permutation_importances(lesson.trace) if is_tested else lesson.trace.importances()
     order = np.argsort(-amounts, kind="stable")[:_MOST_BARS]
@@ -142,11 +137,10 @@ def importance_view(lesson: Lesson, output: int, column: int | None = None) -> l
         heights, y_title = amounts[order], t("convergence.loss_rise")
         labels = [short(height, noise=1e-12 * np.abs(heights).max()).about for height in heights]
         lead = t("convergence.shuffled_lead", column=leader, rise=labels[0])
-        said = [
-            t("convergence.shuffled", count=SHUFFLES),
-            lead if heights[0] > 0 else t("convergence.no_rise"),
-        ]
-        said += [t("convergence.below_zero")] * bool(heights.min() < 0)
+        said = [t("convergence.shuffled", count=SHUFFLES)]
+        said.append(lead if heights[0] > 0 else t("convergence.no_rise"))
+        if heights.min() < 0:
+            said.append(t("convergence.below_zero"))
         if (losses := lesson.trace.held_out_losses) is not None and losses[-1] >= losses[0]:
             said.append(t("convergence.chance_order"))
     else:
@@ -163,6 +157,7 @@ def importance_view(lesson: Lesson, output: int, column: int | None = None) -> l
 def confusion_view(lesson: Lesson, rounds_done: int) -> list[Block]:
     t, held_out, count = lesson.t, lesson.trace.held_out, len(lesson.target.classes)
     predicted = lesson.trace.classify(lesson.trace.scores[rounds_done])
+    headers = [t("convergence.observed_predicted"), *(tag.text for tag in lesson.target.classes)]
     blocks: list[Block] = []
     for key, rows in (("word.held_out", held_out), ("word.training", ~held_out)):
         if rows.any():
@@ -173,20 +168,9 @@ def confusion_view(lesson: Lesson, rounds_done: int) -> list[Block]:
                 for k, tag in enumerate(lesson.target.classes)
             ]
             right, total = int(matrix.trace()), int(matrix.sum())
-            told = t(
-                "convergence.confusion",
-                rows=t(key),
-                round=rounds_done,
-                right=right,
-                count=total,
-                share=percent(right / total),
-            )
-            blocks += [
-                Text(t.sentences([told, *_untested(lesson)])),
-                Grid(
-                    [t("convergence.observed_predicted"), *(tag.text for tag in lesson.target.classes)], body
-                ),
-            ]
+            facts = {"right": right, "count": total, "share": percent(right / total)}
+            told = t("convergence.confusion", rows=t(key), round=rounds_done, **facts)
+            blocks += [Text(t.sentences([told, *_untested(lesson)])), Grid(headers, body)]
     return blocks
 
 

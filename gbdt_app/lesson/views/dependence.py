@@ -27,13 +27,14 @@ def dependence(lesson: Lesson, column: int, output: int) -> list[Block]:
         predictions = lesson.trace.scoring.predictions(lesson.trace.ensemble.final_scores(changed))
         return np.asarray(predictions[:, output].reshape(len(points), -1).mean(axis=1))
 
-    said = [t("columns.sampled", shown=len(rows), count=len(training))] * (len(rows) < len(training))
+    said = [t("columns.sampled", shown=len(rows), count=len(training))] if len(rows) < len(training) else []
     if lesson.data.features[column].kind == "category":
         codes, counts = np.unique(cells, return_counts=True)
         points = codes[np.argsort(-counts, kind="stable")[:_MOST_CATEGORIES]]
         bars = Series("bars", [lesson.rules.cell_text(column, code) for code in points], means(points))
         chart = Chart([bars], name, lesson.target.axis(output), "category")
-        said += [t("columns.commonest", shown=len(points), count=len(codes))] * (len(points) < len(codes))
+        if len(points) < len(codes):
+            said.append(t("columns.commonest", shown=len(points), count=len(codes)))
     elif 1 < len(edges := _edges(lesson, column, cells)) <= _MOST_POINTS:
         # The curve is level between thresholds, so a slope would show values that the model never gives.
         heights = means((edges[:-1] + edges[1:]) / 2)
@@ -47,7 +48,7 @@ def dependence(lesson: Lesson, column: int, output: int) -> list[Block]:
 
 
 def _edges(lesson: Lesson, column: int, cells: Floats) -> Floats:
-    """The column's ends, and every threshold between them."""
+    """Returns the column's least and greatest value, and every threshold between them."""
     asked = (split.question for trees in lesson.trace.rounds for tree in trees for split in tree.splits)
     cuts = [each.value for each in asked if each.column == column and each.test == "at_most"]
     low, high = np.nanmin(cells), np.nanmax(cells)
@@ -57,11 +58,8 @@ def _edges(lesson: Lesson, column: int, cells: Floats) -> Floats:
 def _along(
     lesson: Lesson, column: int, output: int, kind: Literal["steps", "dots"], x: Floats, y: Floats
 ) -> Chart:
-    name, holds, y_title = (
-        lesson.rules.column_name(column),
-        lesson.data.features[column].kind,
-        lesson.target.axis(output),
-    )
+    name, y_title = lesson.rules.column_name(column), lesson.target.axis(output)
+    holds = lesson.data.features[column].kind
     if holds == "date":
         return Chart([Series(kind, [*map(date_text, x)], y)], name, y_title, "date")
     if holds == "time":

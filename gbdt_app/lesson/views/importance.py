@@ -13,12 +13,12 @@ SHUFFLES = 5
 
 
 def rows_shuffled(trace: Trace) -> int:
-    """How many rows go down the trees, which decides whether the reader must wait."""
+    """Returns how many rows go down the trees, which decides whether the reader must wait."""
     return SHUFFLES * int(trace.held_out.sum()) * len(trace.data.features)
 
 
 def permutation_importances(trace: Trace) -> Floats:
-    """For each column, the mean rise over a few seeded shuffles. It is 0 for one that no tree asks about."""
+    """Returns each column's mean rise over a few seeded shuffles. It is 0 if no tree uses the column."""
     values, loss = trace.data.values[:, trace.held_out], trace.reported_loss
     observed = np.tile(trace.data.observed[trace.held_out], (SHUFFLES, 1))
     random = np.random.RandomState(trace.settings.random_state)
@@ -26,9 +26,8 @@ def permutation_importances(trace: Trace) -> Floats:
     repeated = np.tile(values, SHUFFLES)
 
     def mean_loss(cells: Floats) -> float:
-        return loss.reported_factor * float(
-            loss.row_losses(observed, trace.ensemble.final_scores(cells)).mean()
-        )
+        scores = trace.ensemble.final_scores(cells)
+        return loss.reported_factor * float(loss.row_losses(observed, scores).mean())
 
     asked = {split.question.column for trees in trace.rounds for tree in trees for split in tree.splits}
     rises, unshuffled = np.zeros(len(values)), mean_loss(repeated)

@@ -24,7 +24,7 @@ _MOST_UPRIGHT_BARS = 3
 
 class Prediction:
     def __init__(self, lesson: Lesson, row: RowFigures | Floats, rounds_done: int | None = None) -> None:
-        """A new row comes as its values, columns × 1."""
+        """Takes a row's figures, or a new row's encoded values as columns × 1."""
         self.lesson = lesson
         self.row = row if isinstance(row, RowFigures) else lesson.figures.new_row(row)
         self.count = rounds_done or len(lesson.trace.rounds)
@@ -50,13 +50,12 @@ class Prediction:
         lesson = self.lesson
         blocks = self.score_arithmetic(output, lesson.of_loss("score"))
         if lesson.formulas.has_link:
-            blocks.append(
-                lesson.arithmetic.line(lesson.target.axis(output), self.row.prediction(self.count, output))
-            )
+            prediction = self.row.prediction(self.count, output)
+            blocks.append(lesson.arithmetic.line(lesson.target.axis(output), prediction))
         return blocks
 
     def score_arithmetic(self, output: int, subject: str) -> list[Block]:
-        """The sum written out, or running totals where rounding makes one long sum come out differently."""
+        """Writes the score as one sum, or as running totals if rounding makes that sum come out wrong."""
         t, arithmetic = self.lesson.t, self.lesson.arithmetic
         if whole := self.row.score_as_one_sum(self.count, output):
             return [arithmetic.long_sum(subject, whole)]
@@ -65,7 +64,7 @@ class Prediction:
         return [Text(t("predict.running_totals", subject=subject), "caption"), *totals]
 
     def waterfall(self, output: int) -> Chart:
-        """From the start score to the final one. Many trees are added up in runs."""
+        """Charts the way from the start score to the final one. Many trees share a bar."""
         if not self.lesson.chapter.adds_trees:
             return self._spread(output)
         t, rounded = self.lesson.t, self.lesson.figures.digits.rounded
@@ -93,7 +92,7 @@ class Prediction:
         return Chart(named, "", t("axis.score"), "category", height=270, sideways=True)
 
     def _spread(self, output: int) -> Chart:
-        """Each tree's output, and their mean so far."""
+        """Charts each tree's output and their mean so far."""
         t, numbers = self.lesson.t, range(1, self.count + 1)
         outputs = [self.row.leaf(number, output).output.value for number in numbers]
         means = [self.row.scores(number)[output] for number in numbers]

@@ -33,7 +33,7 @@ def largest_bar_worked(lesson: Lesson, output: int) -> list[Block]:
 
 
 def largest_part(own: Contributions) -> list[Block]:
-    """Worked out, if the trees ask about few enough columns. Else only the idea."""
+    """Works out the largest contribution if the trees use few enough columns, or else gives the idea."""
     trace = own.lesson.trace
     trees = [trees[trace.tree_of(own.output)] for trees in trace.rounds[: own.done]]
     asked = sorted({split.question.column for tree in trees for split in tree.splits if not split.pruned})
@@ -43,7 +43,7 @@ def largest_part(own: Contributions) -> list[Block]:
 
 
 def _worked(own: Contributions, column: int, asked: list[int]) -> list[Block]:
-    """A column that no tree asks about changes nothing, so it can be left out of the orders."""
+    """Works out one Shapley value. Columns that no tree asks about change nothing, so they are left out."""
     lesson, t, others = own.lesson, own.lesson.t, [each for each in asked if each != column]
     cases = [case for size in range(len(asked)) for case in combinations(others, size)]
 

@@ -21,7 +21,7 @@ _MOST_BARS = 20
 def _rank_of_same_cut(
     lesson: Lesson, node: NodeFigures, own: Question, ranked: list[Candidate]
 ) -> int | None:
-    """The reader's threshold may differ from a listed one and still part the rows in the same way."""
+    """Finds the candidate that parts the rows as the reader's does, though its threshold may differ."""
     cells = lesson.data.values[:, node.rows]
     for rank, (question, _) in enumerate(ranked):
         if question.column == own.column and np.array_equal(question.answers(cells), own.answers(cells)):
@@ -51,20 +51,11 @@ def why_this_split(lesson: Lesson, place: Place, column: int | None) -> list[Blo
         is_mine = made.forced and rank == own_rank
         verdict = " · ".join(filter(None, [t("tree.forced"), verdict])) if is_mine else verdict
         figures = [node.gain(question), *([other.figure(question)] if other else [])]
-        cells = [
-            lesson.rules.question_text(question),
-            sides,
-            *(Shown.verbatim(each.shown.about, str(each.id)) for each in figures),
-            verdict,
-        ]
+        shown = [Shown.verbatim(each.shown.about, str(each.id)) for each in figures]
+        cells = [lesson.rules.question_text(question), sides, *shown, verdict]
         listed.append(GridRow(cells, "chosen" if is_mine or rank == 0 else "plain"))
-    headers = [
-        t("word.question"),
-        t("why_split.sides"),
-        t("word.gain"),
-        *([other.header] if other else []),
-        "",
-    ]
+    criteria = [t("word.gain"), other.header] if other else [t("word.gain")]
+    headers = [t("word.question"), t("why_split.sides"), *criteria, ""]
     has_blanks = bool(np.isnan(lesson.data.values[column, node.rows]).any())
     noise = replay.criterion.tolerance
     is_one_line = not has_blanks and lesson.data.features[column].kind != "category"
@@ -116,9 +107,8 @@ def _gain_chart(lesson: Lesson, candidates: list[Candidate], column: int, has_bl
     cuts = [each for each in candidates if each.question.test == "at_most"]
     if not cuts:
         best = sorted(candidates, key=lambda each: -each.gain)[:_MOST_BARS]
-        bars = Series(
-            "bars", [lesson.rules.condition(each.question) for each in best], [each.gain for each in best]
-        )
+        names = [lesson.rules.condition(each.question) for each in best]
+        bars = Series("bars", names, [each.gain for each in best])
         return Chart([bars], "", t("word.gain"), "category", height=300, sideways=True)
 
     series = []
@@ -130,9 +120,8 @@ def _gain_chart(lesson: Lesson, candidates: list[Candidate], column: int, has_bl
         values = [each.question.value / (3600 if kind == "time" else 1) for each in own]
         x = [date_text(value) if kind == "date" else value for value in values]
         label = t("why_split.blanks_yes" if blank_is_yes else "why_split.blanks_no") if has_blanks else ""
-        series.append(
-            Series("line", x, [each.gain for each in own], "muted" if blank_is_yes else "accent", label)
-        )
+        gains = [each.gain for each in own]
+        series.append(Series("line", x, gains, "muted" if blank_is_yes else "accent", label))
     marks = [
         Mark("y", each.gain, lesson.rules.condition(each.question))
         for each in candidates

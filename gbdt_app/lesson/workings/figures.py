@@ -5,26 +5,12 @@ from dataclasses import replace
 from gbdt_app.lesson.blocks import Answer, Block, Formula, Part, Sentence, Tally, Text
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.maths.arithmetic import core, stated_parts
-from gbdt_app.lesson.maths.expressions import (
-    Expression,
-    Figure,
-    FigureId,
-    Operation,
-    Ranked,
-    Total,
-    apply,
-    inputs,
-)
+from gbdt_app.lesson.maths.expressions import Figure, FigureId, Operation, Ranked, Total, apply, inputs
 from gbdt_app.lesson.maths.figures import NodeFigures
 from gbdt_app.lesson.maths.missing import require
 from gbdt_app.lesson.maths.numbers import Shown, given
 from gbdt_app.lesson.maths.printing import Parts, in_figures, in_letters, relation
-from gbdt_app.lesson.workings.finding import (
-    find_figure,
-    node_of,
-    question_of,
-    row_of,
-)
+from gbdt_app.lesson.workings.finding import find_figure, node_of, question_of, row_of
 from gbdt_app.locales import catalogue
 from gbdt_engine._inspect import leaf_letters
 
@@ -33,7 +19,7 @@ _MOST_SORTED = 20
 
 
 def working_for(lesson: Lesson, written_id: str) -> list[Block]:
-    """A sum's id may end in @ and the number of terms already listed."""
+    """Explains the figure with this id. A sum's id may end in @ and the number of terms already listed."""
     name, _, listed = written_id.partition("@")
     id = FigureId.parse(name)
     if id.kind == "cell":
@@ -75,10 +61,8 @@ def _observed(lesson: Lesson, figure: Figure) -> list[Block]:
     if not lesson.target.classes:
         return worked
     label = lesson.target.label(figure.id.output)
-    return [
-        *worked,
-        Text(lesson.t("working.observed", label=label, target=lesson.target.name, value=given(figure.value))),
-    ]
+    said = lesson.t("working.observed", label=label, target=lesson.target.name, value=given(figure.value))
+    return [*worked, Text(said)]
 
 
 def _name(lesson: Lesson, figure: Figure) -> Parts:
@@ -115,13 +99,9 @@ def _formulas(lesson: Lesson, figure: Figure) -> list[Block]:
     arithmetic, kind, inner = lesson.arithmetic, figure.id.kind, core(figure)
     if kind == "residual" and not lesson.trace.loss.gradient_is_gap:
         row = row_of(lesson, figure.id)
-        facts = {
-            "gap": row.gap(figure.id.round, 0),
-            "observed": row.observed(0),
-            "label": lesson.target.label(0),
-        }
-        rule = Sentence(lesson.say_of_loss("working.gradient", **facts), "caption")
-        return [arithmetic.line("", figure, with_letters=True), rule]
+        facts = {"gap": row.gap(figure.id.round, 0), "observed": row.observed(0)}
+        rule = lesson.say_of_loss("working.gradient", label=lesson.target.label(0), **facts)
+        return [arithmetic.line("", figure, with_letters=True), Sentence(rule, "caption")]
     if isinstance(inner, Figure):  # another name for the same number
         return [Formula("", (figure.symbol, " = ", *stated_parts(inner.symbol or figure.symbol, inner)))]
     if kind == "gain":
@@ -153,9 +133,8 @@ def _caveats(lesson: Lesson, figure: Figure) -> list[Block]:
     elif decimals is not None and lesson.arithmetic.is_rounded(figure):
         told.append(Text(lesson.t("working.rounded", count=decimals), "caption"))
     elif not figure.shown.exact:
-        told.append(
-            Text(lesson.t("working.shortened", value=given(float(f"{figure.value:.12g}"))), "caption")
-        )
+        longer = given(float(f"{figure.value:.12g}"))
+        told.append(Text(lesson.t("working.shortened", value=longer), "caption"))
     return told
 
 
@@ -164,7 +143,7 @@ def _terms(lesson: Lesson, figure: Figure, total: Total, listed: int) -> list[Bl
 
     def term(row: int) -> Parts:
         if not total.is_count:
-            return _term_parts(total.term(row))
+            return in_figures(apply("tight", total.term(row)))
         if column is not None:
             return (cell_shown(lesson, column, row),)
         return (Shown.verbatim(lesson.target.cell_text(row), str(lesson.figures.row(row).observed(0).id)),)
@@ -174,24 +153,14 @@ def _terms(lesson: Lesson, figure: Figure, total: Total, listed: int) -> list[Bl
         more = Shown.verbatim(lesson.t("working.more", count=left), f"{figure.id}@{listed + len(rows)}")
     tally = Tally([(lesson.rows.id(row), lesson.target.colour(row), term(row)) for row in rows], more)
     if isinstance(total, Ranked):
-        return [
-            _rank_rule(lesson, total),
-            tally,
-            lesson.arithmetic.line("", replace(figure, derive=total.picked)),
-        ]
+        picked = lesson.arithmetic.line("", replace(figure, derive=total.picked))
+        return [_rank_rule(lesson, total), tally, picked]
     what = lesson.t("working.counts" if total.is_count else "working.adds", count=len(total.rows))
-    return [
-        Formula(what, (figure.symbol, relation(None, figure), Answer((figure.shown,)))),
-        tally,
-    ]
-
-
-def _term_parts(term: Expression) -> Parts:
-    return in_figures(apply("tight", term))
+    return [Formula(what, (figure.symbol, relation(None, figure), Answer((figure.shown,)))), tally]
 
 
 def sorted_terms(lesson: Lesson, figure: Figure) -> list[Block]:
-    """For a figure made from a median or a quantile: the values that it was picked from, if they are few."""
+    """Shows the sorted values behind a figure's median or quantile, or just the pick if they are many."""
     for each in inputs(figure.expression):
         if isinstance(ranked := each.expression, Ranked):
             rule, tally, picked = _terms(lesson, each, ranked, 0)
@@ -202,17 +171,18 @@ def sorted_terms(lesson: Lesson, figure: Figure) -> list[Block]:
 def _rank_rule(lesson: Lesson, ranked: Ranked) -> Block:
     count = len(ranked.rows)
     if ranked.level is None:
-        return Sentence(
-            lesson.say("working.median.odd" if count % 2 else "working.median.even", count=count), "caption"
-        )
+        key = "working.median.odd" if count % 2 else "working.median.even"
+        return Sentence(lesson.say(key, count=count), "caption")
     facts = {"level": ranked.level, "last": count - 1, "place": given(float(ranked.place + 1))}
     return Sentence(lesson.say("working.quantile", **facts), "caption")
 
 
 def _counted_column(lesson: Lesson, figure: Figure) -> int | None:
-    """The column whose cells put these rows together: that of the last question. Else, the target."""
+    """Returns the column of the last question above a counted node, or None to show the target."""
     if figure.id.kind != "size":
         return None
     node = node_of(lesson, figure.id)
-    asked = [split.question for split, _ in node.tree.rule(node.node)] + list((node.answer or ())[:1])
+    if node.answer is not None:
+        return node.answer[0].column
+    asked = [split.question for split, _ in node.tree.rule(node.node)]
     return asked[-1].column if asked else None

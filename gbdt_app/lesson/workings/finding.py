@@ -1,4 +1,4 @@
-"""From a figure's id back to the figure."""
+"""Finds a figure from its id."""
 
 from collections.abc import Callable, Iterable
 from typing import cast
@@ -99,7 +99,7 @@ def node_of(lesson: Lesson, id: FigureId) -> NodeFigures:
 
 
 def _asked(lesson: Lesson, id: FigureId) -> Question:
-    """A figure's question, if this table has a column that it could be asked of."""
+    """Returns a figure's question. Raises NotInModel if no column of this table could be asked it."""
     question, features = question_of(id), lesson.data.features
     require(question.column < len(features))
     feature = features[question.column]

@@ -12,15 +12,10 @@ from gbdt_engine._inspect import Question, leaf_letters
 
 def question_working(lesson: Lesson, node: NodeFigures) -> list[Block]:
     split = node.split
-    return [
-        Text(lesson.rules.question_text(split.question), "heading"),
-        *(lesson.chapter.question_working(lesson, node) or _gain_and_threshold(lesson, node)),
-    ]
-
-
-def _gain_and_threshold(lesson: Lesson, node: NodeFigures) -> list[Block]:
-    split = node.split
-    worked: list[Block] = [lesson.arithmetic.gain(node.gain(split.question))]
+    heading = Text(lesson.rules.question_text(split.question), "heading")
+    if own := lesson.chapter.question_working(lesson, node):
+        return [heading, *own]
+    worked: list[Block] = [heading, lesson.arithmetic.gain(node.gain(split.question))]
     if split.question.test == "at_most" and not split.forced:
         worked.append(_threshold(lesson, node, split.question))
     return worked
@@ -41,7 +36,7 @@ def leaf_working(lesson: Lesson, leaf: NodeFigures) -> list[Block]:
 
 
 def picked_leaf_working(lesson: Lesson, leaf: NodeFigures) -> list[Block]:
-    """With why it is a leaf, which takes a search to find out."""
+    """Adds why the leaf was not split. That takes a search, so it waits until the reader clicks."""
     if not lesson.chapter.grows_trees:
         return leaf_working(lesson, leaf)
     reason = lesson.figures.replay(leaf.number, leaf.k).stop_reason(leaf.node)
@@ -54,7 +49,7 @@ def group_working(lesson: Lesson, node: NodeFigures) -> list[Block]:
 
 
 def row_in_leaf(lesson: Lesson, place: Place, row: int) -> list[Block]:
-    """A leaf shows only the rows that it learned from, so the text says why any other is missing."""
+    """Names a row's leaf. A leaf shows only rows that it learned from, so this says why one is absent."""
     leaf = lesson.figures.row(row).leaf(place.round, place.output)
     facts = {"row": lesson.rows.id(row), "letter": leaf_letters(leaf.tree)[leaf.node]}
     if lesson.replay(place).drawn[row]:

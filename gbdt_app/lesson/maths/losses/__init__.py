@@ -24,5 +24,5 @@ FORMULAS: dict[str, Formulas] = {
 def formulas_for(loss: Loss) -> Formulas:
     """Another loss's formulas would be false, so nothing stands in for missing ones."""
     if (name := vars(type(loss)).get("name")) not in FORMULAS:  # a subclass needs a name of its own
-        raise NotImplementedError(f"{type(loss).__name__} has no file in gbdt_app/lesson/formulas")
+        raise NotImplementedError(f"{type(loss).__name__} has no file in gbdt_app/lesson/maths/losses")
     return FORMULAS[name]

@@ -30,10 +30,8 @@ class ExponentialFormulas(LogLossFormulas):
 
     def residual(self, row: RowFigures, done: int, k: int) -> Expression:
         score = row.score(done, k)
-        for_the_other_class = -apply("exp", score)
-        return apply(
-            "by_sign", row.observed(k), apply("exp", -score), for_the_other_class, for_the_other_class
-        )
+        if_positive, if_negative = apply("exp", -score), -apply("exp", score)
+        return apply("by_sign", row.observed(k), if_positive, if_negative, if_negative)
 
     def hessian(self, row: RowFigures, done: int, k: int) -> Expression:
         return apply("abs", row.residual(done, k))

@@ -10,7 +10,7 @@ from gbdt_engine._inspect import Floats
 
 
 class InLibraries(NamedTuple):
-    """The loss in the exported script's Python. {start} is the start prediction of the settings."""
+    """Holds the loss's Python for the exported script. {start} is the start prediction of the settings."""
 
     estimator: str  # scikit-learn's
     prediction: str
@@ -31,46 +31,46 @@ class Formulas(LossExpressions):
     overshoot_note: ClassVar[str] = "step_too_long"
 
     def leaf_terms(self, leaf: NodeFigures) -> list[Figure]:
-        """The figures of a leaf that its output is made from."""
+        """Returns the figures that a leaf's output is made from."""
         return [leaf.residual_sum, leaf.hessian_sum]
 
     def round_figures(self, figures: Figures, done: int) -> list[Figure]:
-        """What a round works out once, for every row's negative gradient."""
+        """Returns the figures that a round works out once for all rows, such as Huber's δ."""
         return []
 
     def loss_columns(self, row: RowFigures, done: int) -> dict[str, Figure]:
-        """What a table of rows' losses shows before each loss, by the key of its header or ""."""
+        """Returns what a table shows before a row's loss, by the key of its header ("" for its symbol)."""
         return {"": row.score(done, 0)}
 
     def probabilities(self, predictions: Floats) -> Floats:
-        """The probabilities among these predictions, which stop learning at 0 and 1."""
+        """Returns the probabilities among these predictions, which stop learning at 0 and 1."""
         return np.empty(0)
 
     def score_scale(self, residual: float) -> float:
-        """How far a score must move to matter."""
+        """Returns how far a score must move to matter."""
         return abs(residual)
 
     def has_best_output(self, observed: Floats) -> bool:
-        """Whether the loss of a leaf with these rows has a minimum."""
+        """Returns whether the loss of a leaf with these rows has a minimum."""
         return True
 
     def link_curve(self, scores: Floats, k: int) -> tuple[Floats, Floats]:
-        """Each row's place along the drawn link, and places that the drawing must reach."""
+        """Returns each row's x on the chart of the link function, and x values that the chart must reach."""
         return scores[:, k], np.empty(0)
 
     def link_height(self, places: Floats) -> Floats:
         return places
 
     def is_rise(self, before: float, after: float, observed: Floats) -> bool:
-        """By more than the float noise around a loss that has settled."""
+        """Returns whether the loss rose by more than the float noise around a loss that has settled."""
         return after > before * (1 + 1e-9) + 1e-15
 
     def start_coincidence(self, figures: Figures) -> dict[str, str]:
-        """The facts for a note, where rounding makes the start score look like its own prediction."""
+        """Returns the facts for a note, if rounding makes the start score look like its own prediction."""
         return {}
 
     def start_mistakes(self, start: float, observed: Floats) -> dict[str, float]:
-        """What each usual mistake gives, by its key under `verdict`."""
+        """Returns what each usual mistake gives, by its key under `verdict`."""
         return {}
 
     def output_mistakes(self, leaf: NodeFigures) -> dict[str, float]:

@@ -23,7 +23,7 @@ def _quantile(
     term: Callable[[int], Expression],
     level: Figure | None,
 ) -> Figure:
-    """With no level, the median."""
+    """Returns a quantile of the rows' values, or their median if `level` is None."""
     value = float(np.quantile(values, level.value if level else 0.5))
     ranked = partial(Ranked, rows[np.argsort(values, kind="stable")], term, level=level)
     return Figure(id, symbol, value, figures.digits.unrounded, ranked)
@@ -34,7 +34,7 @@ def _unitless(digits: Digits) -> Digits:
     return Digits(digits.decimals, 1.0)
 
 
-class _Robust(Formulas):
+class _RobustFormulas(Formulas):
     takes_newton_step = False
     in_libraries = SquaredErrorFormulas.in_libraries
     middle_symbol: ClassVar[str] = "median({})"
@@ -51,10 +51,8 @@ class _Robust(Formulas):
         return None
 
     def middle(self, leaf: NodeFigures, symbol: str = "") -> Figure:
-        figures, symbol = leaf.figures, symbol or self.middle_symbol.format("d")
-        return _quantile(
-            figures, leaf.id("quantile"), symbol, leaf.rows, leaf.gaps, leaf.gap, self.level(figures)
-        )
+        symbol, level = symbol or self.middle_symbol.format("d"), self.level(leaf.figures)
+        return _quantile(leaf.figures, leaf.id("quantile"), symbol, leaf.rows, leaf.gaps, leaf.gap, level)
 
     def leaf_value(self, leaf: NodeFigures) -> Expression:
         return self.middle(leaf)
@@ -72,7 +70,7 @@ class _Robust(Formulas):
         return {"mean_not_middle": float(leaf.gaps.mean()), "gradient_not_residual": leaf.mean_residual.value}
 
 
-class AbsoluteErrorFormulas(_Robust):
+class AbsoluteErrorFormulas(_RobustFormulas):
     message_sections = ("absolute_error", "robust", "numbers")
     loss_in_letters = "L = |y − F|"
     slope_in_letters = "−sign(y − F)"
@@ -87,7 +85,7 @@ class AbsoluteErrorFormulas(_Robust):
         return apply("abs", row.gap(done, 0))
 
 
-class QuantileFormulas(_Robust):
+class QuantileFormulas(_RobustFormulas):
     message_sections = ("quantile", "robust", "numbers")
     loss_in_letters = "L = max(α (y − F), (α − 1) (y − F))"
     middle_symbol = "Q({})"
@@ -108,22 +106,18 @@ class QuantileFormulas(_Robust):
         return (alpha if gap.value >= 0 else alpha - Constant("1")) * gap
 
 
-class HuberFormulas(_Robust):
+class HuberFormulas(_RobustFormulas):
     message_sections = ("huber", "robust", "numbers")
     loss_in_letters = "L = min(|d|, δ) × (|d| − ½ min(|d|, δ))"
     slope_in_letters = "−clip(y − F, ±δ)"
     overshoot_note = "huber_rise"
 
     def delta(self, figures: Figures, done: int) -> Figure:
-        rows, id = figures.training, FigureId("delta", done)
+        rows, id, level = figures.training, FigureId("delta", done), figures.setting("alpha")
 
         def ranked() -> Ranked:
             order = np.argsort(np.abs(figures.standing(done).gaps[rows, 0]), kind="stable")
-            return Ranked(
-                rows[order],
-                lambda row: apply("abs", figures.row(row).gap(done, 0)),
-                level=figures.setting("alpha"),
-            )
+            return Ranked(rows[order], lambda row: apply("abs", figures.row(row).gap(done, 0)), level=level)
 
         value = float(np.ravel(vars(figures.standing(done).loss)["delta"])[0])
         return Figure(id, "δ", value, figures.digits.unrounded, ranked)
@@ -135,7 +129,7 @@ class HuberFormulas(_Robust):
         return apply("clip", row.gap(done, k), self.delta(row.figures, done))
 
     def row_loss(self, row: RowFigures, done: int) -> Expression:
-        """At the first δ, as `Trace.reported_loss` is."""
+        """Uses the first round's δ, as `Trace.reported_loss` does, so that rounds can be compared."""
         gap, delta, two = row.gap(done, 0), self.delta(row.figures, 0), Constant("2")
         if abs(gap.value) <= delta.value:
             return apply("square", gap) / two

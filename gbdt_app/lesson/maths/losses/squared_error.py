@@ -36,5 +36,5 @@ class SquaredErrorFormulas(Formulas):
         return apply("square", self.residual(row, done, 0))
 
     def is_rise(self, before: float, after: float, observed: Floats) -> bool:
-        """As roots, the losses have the target's unit, and so has the noise."""
+        """Compares square roots, which have the target's unit, as the float noise does."""
         return bool(after**0.5 > before**0.5 * (1 + 1e-9) + 1e-15 * np.abs(observed).max())
