@@ -1,1 +1,1 @@
-"""Blocks → DOT, Plotly, HTML and plain text. Users' text is escaped here."""
+"""Renders a lesson as scene JSON, HTML, DOT, Plotly figures and plain text. Users' text is escaped here."""

@@ -13,12 +13,12 @@ from gbdt_app.render.palette import ROLES, colour_of, translucent
 
 Spec = dict[str, Any]
 CONFIG = {"displayModeBar": False, "responsive": True}
-GRID_COLOUR = "rgba(136,145,163,0.2)"
+_GRID_COLOUR = "rgba(136,145,163,0.2)"
 _FEW_POINTS = 25
 
 
-def literal(text: str) -> str:
-    """Plotly reads tags and entities in every label."""
+def _escaped(text: str) -> str:
+    """Escapes a label, because Plotly reads tags and entities in every one."""
     return html.escape(text, quote=False)
 
 
@@ -26,11 +26,11 @@ def as_json(spec: Spec) -> str:
     return json.dumps(spec, separators=(",", ":"), default=np.generic.item)
 
 
-def axis_spec(title: str, font_size: int) -> Spec:
+def _axis(title: str, font_size: int) -> Spec:
     return {
-        "title": {"text": literal(title), "font": {"size": font_size}, "standoff": 14},
+        "title": {"text": _escaped(title), "font": {"size": font_size}, "standoff": 14},
         "tickfont": {"size": font_size},
-        "gridcolor": GRID_COLOUR,
+        "gridcolor": _GRID_COLOUR,
         "zeroline": False,
         "automargin": True,
         "fixedrange": True,
@@ -38,15 +38,15 @@ def axis_spec(title: str, font_size: int) -> Spec:
 
 
 def chart_spec(chart: Chart, font_size: int = 14) -> Spec:
-    x_axis, y_axis = axis_spec(chart.x_title, font_size), axis_spec(chart.y_title, font_size)
+    x_axis, y_axis = _axis(chart.x_title, font_size), _axis(chart.y_title, font_size)
     x_axis["showgrid"] = False
     places = [_plain(series.x) for series in chart.series]
     if chart.x_kind == "category":
-        # Numbered, so that Plotly neither merges nor reorders names that look like numbers.
+        # Categories are numbered, so that Plotly neither merges nor reorders names that look like numbers.
         names = [name for series in places for name in series]
         numbers = iter(range(len(names)))
         places = [[next(numbers) for _ in series] for series in places]
-        x_axis |= {"tickvals": list(range(len(names))), "ticktext": [literal(name) for name in names]}
+        x_axis |= {"tickvals": list(range(len(names))), "ticktext": [_escaped(name) for name in names]}
     elif chart.x_kind == "whole" and np.ptp(np.concatenate(places)) <= 12:
         x_axis["dtick"] = 1
     if chart.y_range:
@@ -76,7 +76,7 @@ def chart_spec(chart: Chart, font_size: int = 14) -> Spec:
 
 
 def _plain(values: Values) -> list[Any]:
-    """JSON has no NaN, and Plotly leaves a gap for a null."""
+    """Returns a list with None for NaN and infinity, which JSON lacks. Plotly leaves a gap there."""
     listed = values.tolist() if isinstance(values, np.ndarray) else values
     return [None if isinstance(each, float) and not math.isfinite(each) else each for each in listed]
 
@@ -87,71 +87,46 @@ def _segments(starts: Sequence[Any], ends: Sequence[Any]) -> list[Any]:
 
 def _traces(series: Series, x: list[Any], is_few: bool) -> list[Spec]:
     y, low, colour = _plain(series.y), _plain(series.low), colour_of(series.colour)
-    labels = [literal(label) for label in series.labels]
+    labels = [_escaped(label) for label in series.labels]
     base: Spec = {
         "type": "scatter",
         "x": x,
         "y": y,
-        "name": literal(series.name),
+        "name": _escaped(series.name),
         "showlegend": bool(series.name),
     }
     base |= {"text": labels, "hoverinfo": "text+x+y"} if labels else {"hoverinfo": "x+y"}
     quiet: Spec = {"type": "scatter", "showlegend": False, "hoverinfo": "skip", "mode": "lines"}
-    dots = {
-        "mode": "markers",
-        "marker": {"color": colour, "size": 14 if is_few or len(x) == 1 else 9},
-        "cliponaxis": False,
-    }
+    size = 14 if is_few or len(x) == 1 else 9
+    dots = {"mode": "markers", "marker": {"color": colour, "size": size}, "cliponaxis": False}
     match series.kind:
         case "line":
-            line = {
-                "color": colour,
-                "width": 4.5 if series.colour == "followed" else 2 if series.faint else 3,
-            }
-            mode = "lines+markers" if is_few else "lines"
-            return [
-                base
-                | {"mode": mode, "line": line, "marker": {"size": 7}, "opacity": 0.8 if series.faint else 1}
-            ]
+            width = 4.5 if series.colour == "followed" else 2 if series.faint else 3
+            line = {"mode": "lines+markers" if is_few else "lines", "line": {"color": colour, "width": width}}
+            return [base | line | {"marker": {"size": 7}, "opacity": 0.8 if series.faint else 1}]
         case "steps":
             return [base | {"mode": "lines", "line": {"color": colour, "width": 3, "shape": "hv"}}]
         case "trail":
             return [quiet | {"x": x, "y": y, "line": {"color": translucent(series.colour, 0.75), "width": 2}}]
         case "dashes":
             return [base | {"mode": "lines", "line": {"color": colour, "width": 2.5, "dash": "dash"}}]
+        case "dots" if series.faint:
+            return [base | dots | {"marker": {"color": colour, "size": 6}, "opacity": 0.5}]
         case "dots":
-            return [
-                base
-                | dots
-                | ({"marker": {"color": colour, "size": 6}, "opacity": 0.5} if series.faint else {})
-            ]
-        case "ticks":
-            marker = {"symbol": "line-ew", "size": 22 if is_few else 7, "line": {"color": colour, "width": 3}}
-            return [base | {"mode": "markers", "marker": marker}]
+            return [base | dots]
         case "ring":
             ring = {"symbol": "circle-open", "size": 24, "color": colour, "line": {"width": 3.5}}
             return [base | dots | {"marker": ring}]
-        case "gaps":
-            line = {"color": translucent(series.colour, 0.6), "width": 5 if is_few else 2}
-            return [base | {"x": _segments(x, x), "y": _segments(low, y), "mode": "lines", "line": line}]
         case "band":
             fill = {"fill": "toself", "fillcolor": translucent(series.colour, 0.2), "line": {"width": 0}}
             return [quiet | fill | {"x": x + x[::-1], "y": y + low[::-1]}]
         case "moves":
             starts = _plain(series.start_x)
-            hollow = {
-                "symbol": "circle-open",
-                "color": colour,
-                "size": 18 if is_few else 13,
-                "line": {"width": 2},
-            }
+            size = 18 if is_few else 13
+            hollow = {"symbol": "circle-open", "color": colour, "size": size, "line": {"width": 2}}
+            paths = {"x": _segments(starts, x), "y": _segments(low, y)}
             return [
-                quiet
-                | {
-                    "x": _segments(starts, x),
-                    "y": _segments(low, y),
-                    "line": {"color": colour, "dash": "dot"},
-                },
+                quiet | paths | {"line": {"color": colour, "dash": "dot"}},
                 base | {"x": starts, "y": low, "mode": "markers", "marker": hollow, "showlegend": False},
                 base | dots,
             ]
@@ -166,6 +141,7 @@ def _traces(series: Series, x: list[Any], is_few: bool) -> list[Spec]:
                 "hoverinfo": "skip",
             }
             return [base | bars | {"textposition": "outside", "cliponaxis": False, "constraintext": "none"}]
+    raise ValueError(f"Only PowerPoint's charts draw a series of {series.kind}")
 
 
 def _turned(trace: Spec) -> Spec:
@@ -173,8 +149,8 @@ def _turned(trace: Spec) -> Spec:
 
 
 def _mark(mark: Mark, font_size: int) -> Spec:
-    along = "y" if mark.axis == "x" else "x"
     is_upright = mark.axis == "x"
+    along = "y" if is_upright else "x"
     return {
         "type": "line",
         "layer": "below",
@@ -185,7 +161,7 @@ def _mark(mark: Mark, font_size: int) -> Spec:
         f"{mark.axis}1": mark.at,
         "line": {"color": ROLES["muted"], "width": 1.2, "dash": "dot"},
         "label": {
-            "text": literal(mark.label),
+            "text": _escaped(mark.label),
             "font": {"size": font_size},
             "textposition": "end" if is_upright else "start",
             "textangle": 0,

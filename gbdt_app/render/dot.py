@@ -17,7 +17,7 @@ from gbdt_app.render.palette import ROLES, colour_of
 
 FONT_SIZE = 15
 BOLD_FACE = "Arial Bold"  # Graphviz leaks memory on every <B>
-INK = "#1c2130"
+_INK = "#1c2130"
 _RESULT_INK = "#4527b0"
 _SOFT_INK = "#555d70"
 _LIT_FILL = "#fff3c4"
@@ -45,7 +45,7 @@ class _Writer:
         self.graph.attr("node", shape="box", margin="0.09,0.05", width="0.1", height="0.1", **text)
         self.graph.attr("edge", color=ROLES["muted"], arrowhead="none", penwidth="1.4", **text)
         self.bottom_row: list[str] = []
-        # Made-up names, because the package's quoting does not keep users' text as text.
+        # Nodes get made-up names, because the package's quoting does not keep users' text as text.
         self._names = (f"n{number}" for number in itertools.count())
 
     def chain(self, names: list[str]) -> None:
@@ -89,7 +89,7 @@ class _Writer:
 
 def _rows(box: Box) -> list[str]:
     is_question = box.kind == "question"
-    ink = INK if is_question else _SOFT_INK
+    ink = _INK if is_question else _SOFT_INK
     rows = [_line(box.caption, _SOFT_INK, centred=True)] if box.caption else []
     if box.title:
         rows.append(_line(box.title, ink, bold=is_question, centred=is_question))
@@ -105,7 +105,7 @@ def _rows(box: Box) -> list[str]:
 
 
 def _bar(shares: Sequence[tuple[Colour, int]]) -> str:
-    """Its size is fixed, or Graphviz would share the label's spare width equally among the classes."""
+    """Draws the classes' shares. Its size is fixed, or Graphviz would widen each class by the same amount."""
     totals = [0, *itertools.accumulate(count for _, count in shares)]
     # Widths are whole points. Rounding the edges keeps their sum exact.
     edges = [round(_BAR_WIDTH * total / totals[-1]) for total in totals]
@@ -118,7 +118,7 @@ def _bar(shares: Sequence[tuple[Colour, int]]) -> str:
 
 
 def _counts(shares: Sequence[tuple[Colour, int]]) -> str:
-    """Each class's count beside its colour, since a rare class may be too thin to see in the bar."""
+    """Lists each class's count beside its colour, since a rare class may be too thin to see in the bar."""
     # The swatch is a character, because Graphviz stretches a filled cell that is aligned right.
     cells = [
         _cell("■", colour_of(colour), more=' ALIGN="RIGHT"') + _cell(f"{count:,}", _SOFT_INK, more=_LEFT)
@@ -133,12 +133,12 @@ def _patch(colour: Colour, width: int, height: int) -> str:
 
 
 def _chips(chips: Sequence[Chip]) -> str:
-    """Each row as a stripe in its class's colour, its number and its residual."""
+    """Draws each row as a stripe in its class's colour, its number and its residual."""
 
     def cells(chip: Chip) -> str:
         fill = _LEFT + (' BGCOLOR="#ffdd66"' if chip.followed else "")
         stripe = _patch(chip.colour, 4, 19)
-        return stripe + _cell(chip.row, _SOFT_INK, more=fill) + _cell(chip.residual, INK, more=fill)
+        return stripe + _cell(chip.row, _SOFT_INK, more=fill) + _cell(chip.residual, _INK, more=fill)
 
     across = -(-len(chips) // 2)
     lines = [chips[at : at + across] for at in range(0, len(chips), across)]

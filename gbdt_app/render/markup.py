@@ -1,7 +1,6 @@
-"""Blocks as HTML. The app and the exported documents share these elements and `assets/blocks.css`."""
+"""Blocks as HTML. The app and the exported documents share these elements and `web/shared/blocks.css`."""
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from html import escape
 
 from gbdt_app.lesson.blocks import (
@@ -33,32 +32,11 @@ from gbdt_app.render.palette import colour_of, shape_of
 DrawSvg = Callable[[Diagram], str]
 
 
-def text_html(text: Cell) -> str:
-    if isinstance(text, Answer):
-        return f'<span class="result">{parts_html(text.parts)}</span>'
-    if isinstance(text, Tagged):
-        look = f'data-shape="{shape_of(text.colour)}" style="background:{colour_of(text.colour)}"'
-        return f'<i class="swatch" {look}></i>{escape(text.text)}'
-    return _words_html(text, text.figure if isinstance(text, Shown) else "")
-
-
-@lru_cache(4096)  # a deck repeats the same signs and figures thousands of times
-def _words_html(text: str, figure: str) -> str:
-    return f'<span data-figure="{escape(figure)}">{escape(text)}</span>' if figure else escape(text)
-
-
-@lru_cache(512)
-def token_html(row: str, colour: Colour) -> str:
-    look = f'data-shape="{shape_of(colour)}" style="--colour:{colour_of(colour)}"'
-    return f'<span class="token" data-row="{row}" {look}>{row}</span>'
-
-
 def heading_html(kicker: str, title: str, sentences: Iterable[str] = (), separator: str = " ") -> str:
-    lead = separator.join(map(text_html, sentences))
+    lead = separator.join(map(_part_html, sentences))
     names = f'<h2>{escape(title)}</h2><span class="kicker">{escape(kicker)}</span>'
-    return f'<header class="lab-heading">{names}</header>' + (
-        f'<p class="lab-lead">{lead}</p>' if lead else ""
-    )
+    header = f'<header class="lab-heading">{names}</header>'
+    return f'{header}<p class="lab-lead">{lead}</p>' if lead else header
 
 
 def step_heading_html(step: Section, separator: str) -> str:
@@ -76,7 +54,7 @@ def _block_html(block: Block, chart_font_size: int, draw: DrawSvg | None) -> str
             assert draw is not None
             drawn, name = draw(block), escape(block.description)
             return f'<figure class="diagram" role="img" aria-label="{name}">{drawn}</figure>'
-        case Chart():  # for assets/charts.js to draw
+        case Chart():  # web/documents/charts.js draws it
             spec = escape(as_json(chart_spec(block, chart_font_size)))
             return f'<figure class="chart" style="height:{block.height}px" data-chart="{spec}"></figure>'
         case Beside():
@@ -85,20 +63,19 @@ def _block_html(block: Block, chart_font_size: int, draw: DrawSvg | None) -> str
             stacks = f"<div>{left}</div><div>{right}</div>"
             return f'<div class="beside" style="grid-template-columns:{shares}">{stacks}</div>'
         case Text():
-            return f'<p class="lab-text {block.tone}">{text_html(block.text)}</p>'
+            return f'<p class="lab-text {block.tone}">{_part_html(block.text)}</p>'
         case Sentence():
             return f'<p class="lab-text {block.tone}">{parts_html(block.parts)}</p>'
         case Tally():
             items = "".join(
-                f"<span>{token_html(row, colour)}<span>{parts_html(parts)}</span></span>"
+                f"<span>{_token_html(row, colour)}<span>{parts_html(parts)}</span></span>"
                 for row, colour, parts in block.items
             )
             return f'<div class="lab-tally">{items}{_part_html(block.more)}</div>'
         case Formula():
             label = f'<span class="label">{escape(block.label)}</span>'
-            return (
-                f'<div class="lab-formula">{label}<span class="math">{parts_html(block.parts)}</span></div>'
-            )
+            math = f'<span class="math">{parts_html(block.parts)}</span>'
+            return f'<div class="lab-formula">{label}{math}</div>'
         case Grid():
             return _grid_html(block)
         case Shares():
@@ -106,7 +83,7 @@ def _block_html(block: Block, chart_font_size: int, draw: DrawSvg | None) -> str
                 f'<i style="flex:{count};background:{colour_of(tag.colour)}"></i>'
                 for tag, count in block.parts
             )
-            names = "".join(f"<span>{text_html(tag)}: <b>{count}</b></span>" for tag, count in block.parts)
+            names = "".join(f"<span>{_part_html(tag)}: <b>{count}</b></span>" for tag, count in block.parts)
             return (
                 f'<div class="lab-shares"><div class="bar">{bars}</div><div class="names">{names}</div></div>'
             )
@@ -116,10 +93,17 @@ def parts_html(parts: Iterable[Part]) -> str:
     return "".join(map(_part_html, parts))
 
 
-def _part_html(part: Part) -> str:
-    if isinstance(part, str):  # nearly all are, and a match takes several times as long
-        return _words_html(part, part.figure if isinstance(part, Shown) else "")
+def _part_html(part: Part | Tagged) -> str:
     match part:
+        case Shown() if part.figure:
+            return f'<span data-figure="{escape(part.figure)}">{escape(part)}</span>'
+        case str():
+            return escape(part)
+        case Answer():
+            return f'<span class="result">{parts_html(part.parts)}</span>'
+        case Tagged():
+            look = f'data-shape="{shape_of(part.colour)}" style="background:{colour_of(part.colour)}"'
+            return f'<i class="swatch" {look}></i>{escape(part.text)}'
         case Fraction():
             top, bottom = map(parts_html, part)
             return f'<span class="fraction"><span>{top}</span><span>{bottom}</span></span>'
@@ -127,21 +111,26 @@ def _part_html(part: Part) -> str:
             return f"e<sup>{parts_html(part.power)}</sup>"
         case Term():
             return f'<span data-term="{part.name}">{escape(part.text)}</span>'
-    return text_html(part)
+
+
+def _token_html(row: str, colour: Colour) -> str:
+    look = f'data-shape="{shape_of(colour)}" style="--colour:{colour_of(colour)}"'
+    return f'<span class="token" data-row="{row}" {look}>{row}</span>'
 
 
 def _grid_html(grid: Grid) -> str:
     def cells(tag: str, contents: Iterable[Cell]) -> str:
         return "".join(
-            f'<{tag} class="words">{text_html(cell)}</{tag}>'
+            f'<{tag} class="words">{_part_html(cell)}</{tag}>'
             if column in grid.text_columns
-            else f"<{tag}>{text_html(cell)}</{tag}>"
+            else f"<{tag}>{_part_html(cell)}</{tag}>"
             for column, cell in enumerate(contents)
         )
 
     def row_html(row: GridRow) -> str:
         named = f' data-row="{row.id}"' if row.id else ""
-        return f'<tr class="{row.state}{" flagged" * row.flagged}"{named}>{cells("td", row.cells)}</tr>'
+        classes = f"{row.state} flagged" if row.flagged else row.state
+        return f'<tr class="{classes}"{named}>{cells("td", row.cells)}</tr>'
 
     head, body = cells("th", grid.headers), "".join(map(row_html, grid.rows))
     table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"

@@ -27,9 +27,8 @@ def packed_rivals(*arguments: Any) -> str:
 def packed(view: Rounds | Rivals) -> str:
     palette = [{"colour": colour_of(each), "shape": shape_of(each)} for each in view.colours]
     scene = _plain(view) | {"colours": palette, "levels": LEVELS}
-    return b64encode(
-        zlib.compress(json.dumps(scene, separators=(",", ":"), allow_nan=False).encode(), 4)
-    ).decode()
+    text = json.dumps(scene, separators=(",", ":"), allow_nan=False)
+    return b64encode(zlib.compress(text.encode(), 4)).decode()
 
 
 def _plain(part: Any) -> Any:

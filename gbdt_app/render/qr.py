@@ -2,12 +2,12 @@
 
 import segno
 
-# 93 modules and a margin of 8, so a 720-line projector gives each 7 pixels. It holds 792 characters.
+# This version holds 792 characters. Its 93 modules and margin of 8 get 7 pixels each on a 720-line projector.
 _FINEST_VERSION = 19
 
 
 def qr_code(link: str) -> str | None:
-    """An image's address, or None if it would be too fine to scan across a room."""
+    """Returns the code as a data URI, or None if it would be too fine to scan across a room."""
     try:
         code = segno.make(link, error="l", micro=False)
     except segno.DataOverflowError:

@@ -24,11 +24,10 @@ def sources(folder: Literal["player", "editor", "playground"]) -> dict[str, str]
     styles = sorted((WEB / folder).rglob("*.css"))
     if folder == "player":  # its working pane shows blocks
         styles.insert(0, WEB / "shared/blocks.css")
-    return {file.name: file.read_text("utf-8") for file in modules} | {
-        "styles": "".join(file.read_text("utf-8") for file in styles)
-    }
+    css = "".join(file.read_text("utf-8") for file in styles)
+    return {file.name: file.read_text("utf-8") for file in modules} | {"styles": css}
 
 
 def storage_script() -> str:
-    """Streamlit takes a component as one module, so this puts the one import in its place."""
+    """Returns sync.js with store.js inlined, because Streamlit takes a component as one module."""
     return read("storage/sync.js").replace('import { Store } from "./store.js";', read("storage/store.js"))

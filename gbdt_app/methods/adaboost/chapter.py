@@ -3,14 +3,13 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from gbdt_app.lesson.blocks import Block
-from gbdt_app.lesson.lesson import ConvergenceView, Lesson, OtherCriterion, StepKind, WhyView
+from gbdt_app.lesson.lesson import ConvergenceView, Lesson, StepKind, WhyView
 from gbdt_app.lesson.maths.arithmetic import stated_parts
 from gbdt_app.lesson.maths.figures import NodeFigures
 from gbdt_app.lesson.maths.losses.formulas import Formulas
 from gbdt_app.lesson.maths.printing import Parts
 from gbdt_app.lesson.outline import Place
-from gbdt_app.lesson.step import FigureColumn, Step
+from gbdt_app.lesson.step import FigureColumn
 from gbdt_app.lesson.steps.ending import ending
 from gbdt_app.lesson.views.convergence import convergence_views
 from gbdt_app.lesson.views.whys import WHY_COLUMN, WHY_LOSS, WHY_SPLIT
@@ -20,8 +19,8 @@ from gbdt_app.methods.adaboost.figures import AdaBoostFigures, VotingNode, adabo
 from gbdt_app.methods.adaboost.formulas import SoftmaxVoteFormulas, VoteFormulas
 from gbdt_app.methods.adaboost.least_error import least_error
 from gbdt_app.methods.adaboost.why_exponential import why_exponential
-from gbdt_app.methods.weighted.chapter import WeightedChapter
-from gbdt_engine._inspect import Question, Trace
+from gbdt_app.methods.weighted.chapter import WeightedChapter, short_class_name
+from gbdt_engine._inspect import Trace
 
 _LONGEST_VOTE = 16  # characters
 
@@ -35,6 +34,10 @@ class AdaBoostChapter(WeightedChapter):
     }
     convergence = convergence_views(weights=ConvergenceView(weights_view, "row"))
     usual_rate = 1.0  # textbooks give AdaBoost no learning rate, which is the same as a rate of 1
+    opening = staticmethod(steps.opening)
+    row_working = staticmethod(workings.row_working)
+    leaf_working = staticmethod(workings.leaf_working)
+    other_criterion = staticmethod(least_error)
 
     def step_kinds(self, trace: Trace) -> dict[str, StepKind]:
         return {
@@ -44,7 +47,7 @@ class AdaBoostChapter(WeightedChapter):
             "outputs": StepKind("tree", steps.votes),
             "say": StepKind("tree", steps.say),
             "update": StepKind("tree", steps.update, works_out_a_row=True),
-            "reweigh": StepKind("tree", steps.reweigh, works_out_a_row=True),
+            "reweigh": StepKind("tree", steps.reweight, works_out_a_row=True),
             "model": StepKind("model", ending),
         }
 
@@ -55,11 +58,8 @@ class AdaBoostChapter(WeightedChapter):
         return AdaBoostFigures(trace, formulas)
 
     def least_decimals(self, row_count: int) -> int:
-        """With fewer, the first weight of 1/n would lose its digits."""
+        """Returns enough decimals for the first weight, 1/n, to keep its leading digits."""
         return len(str(row_count)) + 2
-
-    def opening(self, lesson: Lesson) -> Step:
-        return steps.opening(lesson)
 
     def overrides(self, trace: Trace) -> tuple[str, ...]:
         return "of_adaboost", "of_gini"
@@ -67,23 +67,12 @@ class AdaBoostChapter(WeightedChapter):
     def columns(self, lesson: Lesson, place: Place) -> list[FigureColumn]:
         return [*super().columns(lesson, place), FigureColumn("weight", place.round, 0)]
 
-    def row_working(self, lesson: Lesson, place: Place, row: int) -> list[Block]:
-        return workings.of_row(lesson, place, row)
-
-    def leaf_working(self, lesson: Lesson, leaf: NodeFigures) -> list[Block]:
-        assert isinstance(leaf, VotingNode)
-        return workings.of_leaf(lesson, leaf)
-
     def leaf_word(self, lesson: Lesson, leaf: NodeFigures) -> str:
         assert isinstance(leaf, VotingNode)
-        label = lesson.target.classes[leaf.vote].text
-        return lesson.t("adaboost.vote", label=label[:_LONGEST_VOTE] + "…" * (len(label) > _LONGEST_VOTE))
+        return lesson.t("adaboost.vote", label=short_class_name(lesson, leaf.vote, _LONGEST_VOTE))
 
     def leaf_output(self, lesson: Lesson, leaf: NodeFigures, is_for_one_output: bool) -> Parts:
         return (self.leaf_word(lesson, leaf),)
-
-    def other_criterion(self, lesson: Lesson, place: Place, winner: Question) -> OtherCriterion:
-        return least_error(lesson, place, winner)
 
     def tree_label(self, lesson: Lesson, number: int) -> Parts:
         return stated_parts("α", adaboost_figures(lesson).say(number))

@@ -44,7 +44,7 @@ class VotingNode(WeightedNode):
 
     @property
     def vote(self) -> int:
-        """The place of its class."""
+        """The index of the class that this leaf votes for."""
         return int(self.figures.tree(self.number).votes[self.node])
 
     def output_expression(self) -> Expression:
@@ -55,16 +55,16 @@ class VotingNode(WeightedNode):
         return self.figures.weights(self.number - 1 + later)
 
     def amounts(self, rows: Indices, later: int = 0) -> list[float]:
-        """In percent of all the weight."""
+        """Returns each class's weight among some rows, in percent of the whole table's weight."""
         data, weights = self.figures.trace.data, self.sizes(later)
         shares = np.bincount(data.class_of_row[rows], weights[rows], len(data.classes)) / weights.sum()
         return [round(100 * share, 3) for share in shares.tolist()]
 
     def later_caption(self, row: int) -> Figure:
-        return self.weight(row, 1)
+        return self.figures.row(row).weight(self.number)
 
     def wrong_weight(self, question: Question) -> Figure:
-        """If each side voted for its heaviest class."""
+        """Returns the weight that would be misclassified if each side voted for its heaviest class."""
         yes, no = (max(side.class_weights, key=lambda each: each.value) for side in self.sides(question))
         whole = self.weight_sum
         value, noise = whole.value - yes.value - no.value, 1e-14 * whole.value
@@ -97,11 +97,11 @@ class AdaBoostFigures(Figures):
         return weights
 
     def weight_text(self, value: float) -> Shown:
-        """A tiny weight is no float noise: it can be all of a tree's error."""
+        """Formats a weight. A tiny one is not shown as 0, since it can be all of a tree's error."""
         return short(value) if self.digits.decimals is None else self.digits.rounded(value)
 
     def ending(self, number: int) -> str:
-        """ "perfect" or "chance", for a tree that has no say by the formula."""
+        """Returns "perfect" or "chance" for a last tree whose say the formula cannot give, and else ""."""
         is_last, cause = number == len(self.trace.rounds), self.trace.stopped_by
         return cause if is_last and cause in ("perfect", "chance") else ""
 

@@ -7,12 +7,11 @@ from gbdt_engine._inspect import LeastError, Question
 
 
 def less_wrong(lesson: Lesson, place: Place, question: Question) -> Question | None:
-    """The question that leaves the least weight wrong, if it beats this one."""
+    """Returns the question with the least weighted error, or None if it is no better than `question`."""
     replay = lesson.replay(place)
     node = replay.tree.splits[place.split].node
-    criterion = LeastError(
-        lesson.data.observed, adaboost_figures(lesson).weights(place.round - 1), replay.drawn
-    )
+    weights = adaboost_figures(lesson).weights(place.round - 1)
+    criterion = LeastError(lesson.data.observed, weights, replay.drawn)
     rows = replay.rows(node)
     own = criterion.gain(rows, question.answers(lesson.data.values)[rows])
     best = replay.search(node, criterion).ranked(1)
@@ -29,6 +28,5 @@ def least_error(lesson: Lesson, place: Place, winner: Question) -> OtherCriterio
         "least": node.wrong_weight(other).shown.about,
     }
     verdict = t("least_error.agree" if other == winner else "least_error.differ", **facts)
-    return OtherCriterion(
-        t.sentences([t("least_error.idea"), verdict]), t("least_error.header"), other, node.wrong_weight
-    )
+    said = t.sentences([t("least_error.idea"), verdict])
+    return OtherCriterion(said, t("least_error.header"), other, node.wrong_weight)

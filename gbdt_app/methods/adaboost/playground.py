@@ -22,9 +22,8 @@ class AdaBoostPainter(TreePainter):
     def leaf(self, number: int, node: int) -> LeafLook:
         tree, reach = self._voter(number), self._voter(1).say or 1
         vote = int(tree.votes[node])
-        return LeafLook(
-            int(shade(vote, np.sqrt(tree.say / reach))), self._target.classes[vote].text, tree.say
-        )
+        strength = np.sqrt(tree.say / reach)
+        return LeafLook(int(shade(vote, strength)), self._target.classes[vote].text, tree.say)
 
     def title(self, number: int) -> str:
         return self._t("playground.votes", round=number, say=short(self._voter(number).say).about)

@@ -15,6 +15,7 @@ from gbdt_app.lesson.practice.marking import Problem
 from gbdt_app.lesson.views.prediction import Prediction
 from gbdt_app.methods.adaboost.figures import adaboost_figures
 from gbdt_app.methods.weighted.practice import WeightedMaker
+from gbdt_engine._inspect import Indices
 
 
 class AdaBoostMaker(WeightedMaker):
@@ -34,37 +35,40 @@ class AdaBoostMaker(WeightedMaker):
         return replace(score, worked=[*self.error(place).worked, *self.say(place).worked, *score.worked])
 
     def left_by_earlier_rounds(self, row: int) -> dict[str, float]:
-        return {
-            self.t("sheet.weight_after"): adaboost_figures(self.lesson).row(row).weight(self.round - 1).value
-        }
+        weight = adaboost_figures(self.lesson).row(row).weight(self.round - 1)
+        return {self.t("sheet.weight_after"): weight.value}
 
     def conventions(self) -> list[str]:
-        return [self.t("sheet.first_weights", count=self.lesson.rows.count)] * (self.round == 1)
+        return [self.t("sheet.first_weights", count=self.lesson.rows.count)] if self.round == 1 else []
 
     def has_surprise(self) -> bool:
-        """A perfect or a useless tree, or a leaf whose vote is level."""
+        """Returns whether a tree is perfect or no better than chance, or a leaf's vote is nearly tied."""
         figures, numbers = adaboost_figures(self.lesson), range(1, len(self.trace.rounds) + 1)
         leaves = [figures.node(n, 0, leaf) for n in numbers for leaf in figures.tree(n).leaves()]
         weights = [sorted([0, *(each.value for each in leaf.class_weights)]) for leaf in leaves]
         return any(map(figures.ending, numbers)) or any(each[-1] < 1.02 * each[-2] for each in weights)
 
+    def _vote_columns(self, rows: Indices, number: int) -> list[GridColumn]:
+        """Returns each row's number, its class, the tree's vote for it and the weight that it had."""
+        lesson = self.lesson
+        own = [adaboost_figures(lesson).row(row) for row in rows.tolist()]
+        return [
+            grids.row_column(lesson, rows),
+            grids.target_column(lesson, rows),
+            (self.t("practice.vote"), [lesson.target.classes[row.leaf(number, 0).vote] for row in own]),
+            figure_column(None, [row.weight(number - 1) for row in own]),
+        ]
+
     def error(self, place: Place) -> Problem:
         lesson, t, figures = self.lesson, self.t, adaboost_figures(self.lesson)
         error, rows = figures.error(place.round), figures.training
-        own = [figures.row(row) for row in rows.tolist()]
-        columns = [grids.row_column(lesson, rows), grids.target_column(lesson, rows)]
-        columns.append(
-            (t("practice.vote"), [lesson.target.classes[r.leaf(place.round, 0).vote] for r in own])
-        )
-        columns.append(figure_column(None, [row.weight(place.round - 1) for row in own]))
         mistakes = {
             "unweighted": figures.wrong_rows(place.round)[rows].mean(),
             "right_not_wrong": 1 - error.value,
         }
-        worked = list[Block](
-            [column_grid(columns), lesson.arithmetic.total(t("workbook.column.error"), error)]
-        )
-        return self._problem("error", place, t("practice.ask.error"), worked, error.value, mistakes)
+        grid = column_grid(self._vote_columns(rows, place.round))
+        line = lesson.arithmetic.total(t("workbook.column.error"), error)
+        return self._problem("error", place, t("practice.ask.error"), [grid, line], error.value, mistakes)
 
     def say(self, place: Place) -> Problem:
         lesson, figures, count = self.lesson, adaboost_figures(self.lesson), len(self.lesson.target.classes)
@@ -78,23 +82,16 @@ class AdaBoostMaker(WeightedMaker):
         }
         worked: list[Block] = [column_grid([figure_column(None, [error])])]
         worked.append(lesson.arithmetic.line(self.t("stage.say"), say, with_letters=True))
-        return self._problem(
-            "say", place, self.t("practice.ask.say", count=count), worked, say.value, mistakes
-        )
+        prompt = self.t("practice.ask.say", count=count)
+        return self._problem("say", place, prompt, worked, say.value, mistakes)
 
     def weight(self, place: Place) -> Problem:
         lesson, t, figures, done = self.lesson, self.t, adaboost_figures(self.lesson), place.round
         row = int(figures.training[self._pick(len(figures.training))])
-        own, rows = figures.row(row), np.array([row])
-        old, new, say, total = (
-            own.weight(done - 1),
-            own.weight(done),
-            figures.say(done),
-            figures.normaliser(done),
-        )
-        columns = [grids.row_column(lesson, rows), grids.target_column(lesson, rows)]
-        columns.append((t("practice.vote"), [lesson.target.classes[own.leaf(done, 0).vote]]))
-        columns += [figure_column(None, [each]) for each in (old, say, total)]
+        own, say, total = figures.row(row), figures.say(done), figures.normaliser(done)
+        old, new = own.weight(done - 1), own.weight(done)
+        columns = self._vote_columns(np.array([row]), done)
+        columns += [figure_column(None, [say]), figure_column(None, [total])]
         columns.append(figure_column(t("setting.learning_rate"), [figures.rate]))
         signed = say.value if figures.wrong_rows(done)[row] else -say.value
         mistakes = {
@@ -102,10 +99,9 @@ class AdaBoostMaker(WeightedMaker):
             "wrong_way": old.value * math.exp(-figures.rate.value * signed) / total.value,
             "no_rate": old.value * math.exp(signed) / total.value,
         }
-        worked = list[Block]([column_grid(columns), lesson.arithmetic.line(lesson.row_name(row), new)])
-        return self._problem(
-            "weight", place, t("practice.ask.weight", row=own.id), worked, new.value, mistakes
-        )
+        worked: list[Block] = [column_grid(columns), lesson.arithmetic.line(lesson.row_name(row), new)]
+        prompt = t("practice.ask.weight", row=own.id)
+        return self._problem("weight", place, prompt, worked, new.value, mistakes)
 
     def score(self) -> Problem:
         lesson, t, figures = self.lesson, self.t, adaboost_figures(self.lesson)
@@ -125,6 +121,5 @@ class AdaBoostMaker(WeightedMaker):
         sums = Prediction(lesson, row, len(numbers)).score_arithmetic(k, t("word.score"))
         prompt = t("practice.ask.score", row=row.id, label=lesson.target.label(k))
         score = row.score(len(numbers), k).value
-        return self._problem(
-            "score", t("stage.model"), prompt, [column_grid(columns), *sums], score, mistakes
-        )
+        worked = [column_grid(columns), *sums]
+        return self._problem("score", t("stage.model"), prompt, worked, score, mistakes)

@@ -11,10 +11,10 @@ from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.results import are_right
 from gbdt_app.lesson.step import FigureColumn, Picture, Step, StoryFrame
 from gbdt_app.lesson.steps.splits import split_step
-from gbdt_app.lesson.workings.nodes import leaf_working
 from gbdt_app.methods.adaboost.figures import adaboost_figures
 from gbdt_app.methods.adaboost.least_error import less_wrong
-from gbdt_app.methods.adaboost.workings import of_row
+from gbdt_app.methods.adaboost.workings import row_working
+from gbdt_app.methods.shared_steps import outputs_step
 from gbdt_app.methods.weighted.chapter import score_columns
 from gbdt_engine._inspect import leaf_letters
 
@@ -23,13 +23,13 @@ def opening(lesson: Lesson) -> Step:
     t, even = lesson.t, Picture(tree="growing", charted=None, has_gaps=False)
     voted = replace(even, tree="outputs")
     marked = replace(voted, marks_wrong=True)
-    swollen = replace(marked, shows_new_weights=True)
-    counted = replace(swollen, is_added=True, done=lesson.outline.round_count, has_gaps=True)
+    reweighted = replace(marked, shows_new_weights=True)
+    counted = replace(reweighted, is_added=True, done=lesson.outline.round_count, has_gaps=True)
     story = [
         StoryFrame(t("adaboost.story.even"), "tree", even),
         StoryFrame(t("adaboost.story.grow"), "tree", voted),
         StoryFrame(t("adaboost.story.find"), "tree", marked),
-        StoryFrame(t("adaboost.story.swell"), "tree", swollen),
+        StoryFrame(t("adaboost.story.swell"), "tree", reweighted),
         StoryFrame(t("adaboost.story.repeat"), "chart", counted),
     ]
     title = t("story.title", target=lesson.target.name)
@@ -39,15 +39,13 @@ def opening(lesson: Lesson) -> Step:
 def start(lesson: Lesson, place: Place) -> Step:
     row = adaboost_figures(lesson).row(lesson.rows.example)
     chance = row.prediction(0, 0)
+    about_votes = Sentence(lesson.say_of_loss("stage.votes", label=lesson.target.label(0)))
     return Step(
         lesson.t("adaboost.start.title"),
         [lesson.say("adaboost.start.told", count=len(lesson.target.classes), chance=chance)],
         "chart",
         Picture(score_columns(lesson, 0), charted=None, has_gaps=False),
-        [
-            Sentence(lesson.say_of_loss("stage.votes", label=lesson.target.label(0))),
-            lesson.arithmetic.line("", chance),
-        ],
+        [about_votes, lesson.arithmetic.line("", chance)],
         lesson.say("adaboost.start.ask"),
         Picture(charted=None, done=None, has_gaps=False),
     )
@@ -65,38 +63,31 @@ def weights(lesson: Lesson, place: Place) -> Step:
         [lesson.say("adaboost.weights.even" if is_even else "adaboost.weights.uneven", **facts)],
         "tree",
         now,
-        of_row(lesson, place, heavy.row or 0),
+        row_working(lesson, place, heavy.row or 0),
     )
 
 
 def split(lesson: Lesson, place: Place) -> Step:
-    """On a table that a student may be checking against a book, it says if the book's rule would differ."""
+    """Adds a remark if least weighted error, the textbooks' rule, would choose another question."""
     shown = split_step(lesson, place)
-    for made in lesson.replay(place).tree.splits[place.split :][: lesson.rows.are_tokens]:
-        if other_criterion := less_wrong(lesson, place, made.question):
-            other = lesson.say("adaboost.least_error", question=lesson.rules.question_text(other_criterion))
-            return replace(shown, sentences=[shown.sentences[0], other])
+    splits = lesson.replay(place).tree.splits
+    if not splits or not lesson.rows.are_tokens:  # only a small table is checked against a book
+        return shown
+    if other := less_wrong(lesson, place, splits[place.split].question):
+        remark = lesson.say("adaboost.least_error", question=lesson.rules.question_text(other))
+        return replace(shown, sentences=[shown.sentences[0], remark])
     return shown
 
 
 def votes(lesson: Lesson, place: Place) -> Step:
-    figures, tree = adaboost_figures(lesson), lesson.replay(place).tree
-    wrong = lesson.replay(place).leaves.sums(
-        figures.weights(place.round - 1) * figures.wrong_rows(place.round)
-    )
-    letters = leaf_letters(tree)
+    figures, replay = adaboost_figures(lesson), lesson.replay(place)
+    wrong = replay.leaves.sums(figures.weights(place.round - 1) * figures.wrong_rows(place.round))
+    letters = leaf_letters(replay.tree)
     leaf = figures.node(place.round, 0, max(letters, key=lambda node: wrong[node]))
     facts = {"label": lesson.target.classes[leaf.vote].text, "own": leaf.class_weight(leaf.vote)}
-    now = replace(lesson.chapter.picture_before_tree(lesson, place), focus=leaf.path)
-    return Step(
-        lesson.t("adaboost.votes.title"),
-        [lesson.say("adaboost.votes.told", letter=letters[leaf.node], total=leaf.weight_sum, **facts)],
-        "tree",
-        replace(now, tree="outputs"),
-        leaf_working(lesson, leaf),
-        lesson.say("adaboost.votes.ask"),
-        replace(now, tree="pruning", grown=len(tree.splits)),
-    )
+    told = lesson.say("adaboost.votes.told", letter=letters[leaf.node], total=leaf.weight_sum, **facts)
+    title, question = lesson.t("adaboost.votes.title"), lesson.say("adaboost.votes.ask")
+    return outputs_step(lesson, place, leaf, title, [told], question)
 
 
 def say(lesson: Lesson, place: Place) -> Step:
@@ -121,7 +112,7 @@ def update(lesson: Lesson, place: Place) -> Step:
     facts = {"rate": figures.rate, "say": figures.say(done), "label": lesson.target.label(0)}
     right = int(are_right(lesson.trace, done)[figures.training].sum())
     before = Picture(score_columns(lesson, done - 1), row=row, tree="outputs", charted=None, done=done - 1)
-    working: list[Block] = [*map(lesson.note, notes_at(lesson, place)), *of_row(lesson, place, row)]
+    working: list[Block] = [*map(lesson.note, notes_at(lesson, place)), *row_working(lesson, place, row)]
     return Step(
         lesson.t("adaboost.update.title"),
         [
@@ -136,15 +127,13 @@ def update(lesson: Lesson, place: Place) -> Step:
     )
 
 
-def reweigh(lesson: Lesson, place: Place) -> Step:
+def reweight(lesson: Lesson, place: Place) -> Step:
     figures, done = adaboost_figures(lesson), place.round
     row = int(np.argmax((figures.weights(done - 1) + 1) * figures.wrong_rows(done) + ~lesson.trace.held_out))
     own = figures.row(row)
     facts = {"row": own.id, "before": own.weight(done - 1), "after": own.weight(done)}
-    before = replace(
-        lesson.chapter.picture_before_tree(lesson, place), tree="outputs", marks_wrong=True, row=row
-    )
-    before = replace(before, is_added=True, done=done)
+    picture = lesson.chapter.picture_before_tree(lesson, place)
+    before = replace(picture, tree="outputs", marks_wrong=True, row=row, is_added=True, done=done)
     told = "adaboost.reweigh.told"
     if figures.ending(done):
         told = "adaboost.reweigh.ended"
@@ -156,7 +145,7 @@ def reweigh(lesson: Lesson, place: Place) -> Step:
         [lesson.say(told, **facts)],
         "tree",
         replace(before, columns=[*before.columns, FigureColumn("weight", done, 0)], shows_new_weights=True),
-        of_row(lesson, place, row),
+        row_working(lesson, place, row),
         lesson.say("adaboost.reweigh.ask"),
         before,
     )

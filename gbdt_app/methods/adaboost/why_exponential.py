@@ -4,6 +4,7 @@ import numpy as np
 
 from gbdt_app.lesson.blocks import Beside, Block, Chart, Series, Text
 from gbdt_app.lesson.lesson import Lesson
+from gbdt_app.lesson.maths.arithmetic import stated
 from gbdt_app.lesson.maths.numbers import short
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.panes import grids
@@ -22,13 +23,7 @@ def why_exponential(lesson: Lesson, place: Place, followed: int | None) -> list[
     sizes = np.linspace(0, 2 * say.value, 61) if say.value else np.linspace(-1, 1, 61)
     series = [
         Series("line", sizes, [*map(loss_at, sizes)], "accent"),
-        Series(
-            "dots",
-            [say.value],
-            [loss_at(say.value)],
-            "followed",
-            f"α {'=' if say.shown.exact else '≈'} {say.shown}",
-        ),
+        Series("dots", [say.value], [loss_at(say.value)], "followed", f"α {stated(say)}"),
     ]
     chart = Chart(series, t("why_exponential.axis"), lesson.of_loss("name"), height=260)
 
@@ -45,9 +40,8 @@ def why_exponential(lesson: Lesson, place: Place, followed: int | None) -> list[
         lesson.of_loss("why_exponential"),
         t("why_exponential.perfect" if ending == "perfect" else "why_exponential.say"),
     ]
-    weighed = [t("why_exponential.weights", total=total.shown.about)]
-    weighed += [t("why_exponential.rounded")] * (lesson.settings.decimals is not None)
-    return [
-        Text(t.sentences(said)),
-        Beside([chart], [Text(t.sentences(weighed), "caption"), grids.column_grid(columns)]),
-    ]
+    about_weights = [t("why_exponential.weights", total=total.shown.about)]
+    if lesson.settings.decimals is not None:
+        about_weights.append(t("why_exponential.rounded"))
+    caption = Text(t.sentences(about_weights), "caption")
+    return [Text(t.sentences(said)), Beside([chart], [caption, grids.column_grid(columns)])]

@@ -10,24 +10,18 @@ from gbdt_app.lesson.maths.figures import NodeFigures
 from gbdt_app.lesson.maths.printing import in_letters
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.panes.grids import predicted_columns
-from gbdt_app.lesson.step import MOST_CLASS_COLUMNS, FigureColumn, Picture, Step
+from gbdt_app.lesson.step import MOST_CLASS_COLUMNS, FigureColumn
 from gbdt_app.lesson.steps.ending import ending
 from gbdt_app.lesson.steps.splits import split_step
 from gbdt_app.lesson.views.convergence import convergence_views, residuals_view
 from gbdt_app.lesson.views.whys import WHY_COLUMN, WHY_LOSS, WHY_SPLIT
 from gbdt_app.lesson.workings.figures import sorted_terms
-from gbdt_app.methods.boosting import steps
+from gbdt_app.methods.boosting import steps, workings
 from gbdt_app.methods.boosting.why_gradient import why_gradient
 from gbdt_app.methods.boosting.why_library import XGBOOST_DEFAULTS, why_library
 from gbdt_app.methods.boosting.why_link import why_log_odds
-from gbdt_app.methods.boosting.why_median import why_middle
-from gbdt_app.methods.boosting.why_output import why_divide
-from gbdt_app.methods.boosting.workings import row_working
+from gbdt_app.methods.boosting.why_output import why_output
 from gbdt_engine._inspect import Trace
-
-
-def _why_this_output(lesson: Lesson, place: Place, node: int | None) -> list[Block]:
-    return (why_divide if lesson.formulas.takes_newton_step else why_middle)(lesson, place, node)
 
 
 class BoostingChapter(Chapter):
@@ -35,7 +29,7 @@ class BoostingChapter(Chapter):
         "why_gradient": WhyView(lambda _, place: place.kind == "residuals", why_gradient, "row"),
         "why_split": WHY_SPLIT,
         "why_divide": WhyView(
-            lambda _, place: place.kind == "outputs", _why_this_output, "node", is_named_by_loss=True
+            lambda _, place: place.kind == "outputs", why_output, "node", is_named_by_loss=True
         ),
         "why_log_odds": WhyView(
             lambda lesson, place: lesson.outline.ends_round(place), why_log_odds, "row", is_named_by_loss=True
@@ -50,6 +44,9 @@ class BoostingChapter(Chapter):
         ),
     }
     convergence = convergence_views(residuals=ConvergenceView(residuals_view, "output"))
+    opening = staticmethod(steps.opening)
+    picture_before_tree = staticmethod(steps.picture_before_tree)
+    row_working = staticmethod(workings.row_working)
 
     def step_kinds(self, trace: Trace) -> dict[str, StepKind]:
         kinds = {
@@ -67,25 +64,16 @@ class BoostingChapter(Chapter):
         """Returns the steps that shape a tree, which a variant may add to."""
         return {"split": StepKind("split", split_step)}
 
-    def opening(self, lesson: Lesson) -> Step:
-        return steps.opening(lesson)
-
     def overrides(self, trace: Trace) -> tuple[str, ...]:
         """Where a tree fits something other than the residual, the lesson calls it by its own name."""
         return () if trace.loss.gradient_is_gap else ("of_gradient",)
-
-    def picture_before_tree(self, lesson: Lesson, place: Place) -> Picture:
-        return steps.picture_before_tree(lesson, place)
 
     def columns(self, lesson: Lesson, place: Place) -> list[FigureColumn]:
         done, k = place.round, place.output
         columns = [*steps.columns_at(lesson, done - 1, k), *steps.columns_at(lesson, done, k)]
         others = range(k + 1)[-MOST_CLASS_COLUMNS:-1] if k + 1 == len(lesson.trace.start) else ()
         for_softmax = [column for other in others for column in predicted_columns(lesson, done, other)]
-        return [*columns, *steps.miss_columns(lesson, done - 1, k), *for_softmax]
-
-    def row_working(self, lesson: Lesson, place: Place, row: int) -> list[Block]:
-        return row_working(lesson, place, row)
+        return [*columns, *steps.error_columns(lesson, done - 1, k), *for_softmax]
 
     def leaf_working(self, lesson: Lesson, leaf: NodeFigures) -> list[Block]:
         symbol, *worked = lesson.arithmetic.output("", leaf).parts

@@ -31,9 +31,8 @@ def start_appendix(lesson: Lesson) -> list[Block]:
 
 
 def start_formula(lesson: Lesson, k: int) -> Block:
-    return lesson.arithmetic.line(
-        lesson.target.owner_or(k, lesson.t("word.start_score")), lesson.figures.start(k)
-    )
+    label = lesson.target.owner_or(k, lesson.t("word.start_score"))
+    return lesson.arithmetic.line(label, lesson.figures.start(k))
 
 
 def residuals_table(lesson: Lesson, place: Place, rows: Indices) -> Grid:
@@ -44,28 +43,26 @@ def residuals_table(lesson: Lesson, place: Place, rows: Indices) -> Grid:
     columns.append(figure_column(None, [row.prediction(done, k) for row in own]))
     if not lesson.trace.loss.gradient_is_gap:
         columns.append(figure_column(lesson.t("grid.gap"), [row.gap(done, k) for row in own], result=True))
-    columns.append(
-        figure_column(lesson.t("grid.residual"), [row.residual(done, k) for row in own], result=True)
-    )
+    residuals = [row.residual(done, k) for row in own]
+    columns.append(figure_column(lesson.t("grid.residual"), residuals, result=True))
     return grids.row_grid(lesson, rows, columns, lesson.replay(place).drawn)
 
 
 def row_appendix(lesson: Lesson, place: Place, worked_out: int) -> list[Block]:
-    """A step works out the row that stands out. This adds the example row, to follow throughout."""
+    """Works out the example row, which paper follows throughout, unless the step has already done so."""
     return [] if worked_out == lesson.rows.example else row_working(lesson, place, lesson.rows.example)
 
 
 def residuals_appendix(lesson: Lesson, place: Place, worked_out: int) -> list[Block]:
     blocks = row_appendix(lesson, place, worked_out)
     if len(skipped := np.flatnonzero(~lesson.replay(place).drawn & ~lesson.trace.held_out)):
-        blocks.append(
-            Text(lesson.t("residuals.subsample", count=len(skipped), rows=lesson.rows.listed(skipped)))
-        )
+        said = lesson.t("residuals.subsample", count=len(skipped), rows=lesson.rows.listed(skipped))
+        blocks.append(Text(said))
     return blocks
 
 
 def outputs_appendix(lesson: Lesson, place: Place, worked_out: int) -> list[Block]:
-    """The step itself works out one leaf. This works out the others of a small tree, and lists them all."""
+    """Works out the leaves that the step did not (of a large tree, only the example's), and lists all."""
     letters = leaf_letters(lesson.replay(place).tree)
     nodes = list(letters) if len(letters) <= _LEAVES_WRITTEN_OUT else [lesson.focus_leaf(place)]
     lines = [
@@ -73,11 +70,11 @@ def outputs_appendix(lesson: Lesson, place: Place, worked_out: int) -> list[Bloc
         for node in nodes
         if node != worked_out
     ]
-    return [*lines, leaves_grid(lesson, place)]
+    return [*lines, _leaves_grid(lesson, place)]
 
 
-def leaves_grid(lesson: Lesson, place: Place) -> Grid:
-    """Every leaf of the finished tree: its rule, its sums, its output, and why it was not split."""
+def _leaves_grid(lesson: Lesson, place: Place) -> Grid:
+    """Returns a table of each leaf's rule, sums and output, and why it was not split."""
     t, replay = lesson.t, lesson.replay(place)
     letters = leaf_letters(replay.tree)
     leaves = [lesson.node(place, leaf) for leaf in letters]
@@ -108,11 +105,8 @@ def update_table(lesson: Lesson, place: Place, rows: Indices) -> Grid:
     if not lesson.outline.ends_round(place):
         return grids.row_grid(lesson, rows, columns, replay.drawn)
     if lesson.formulas.has_link:
-        columns.append(
-            figure_column(
-                lesson.of_loss("new_prediction"), [row.prediction(done, k) for row in own], result=True
-            )
-        )
+        predictions = [row.prediction(done, k) for row in own]
+        columns.append(figure_column(lesson.of_loss("new_prediction"), predictions, result=True))
     columns += [
         figure_column(t("grid.old_residual"), [row.gap(done - 1, k) for row in own]),
         figure_column(t("grid.new_residual"), [row.gap(done, k) for row in own], result=True),

@@ -25,7 +25,8 @@ class BoostingPainter(TreePainter):
         output, reach = self.tree(number).outputs[node], np.abs(self.tree(1).outputs).max() or 1
         added = self._trace.settings.learning_rate * float(output) if abs(output) > 1e-12 * reach else 0.0
         strength = np.sqrt(min(abs(output), reach) / reach)
-        return LeafLook(int(self._signed(output, strength)), "+" * (added > 0) + rounded(added, 2), added)
+        sign = "+" if added > 0 else ""
+        return LeafLook(int(self._signed(output, strength)), sign + rounded(added, 2), added)
 
     def title(self, number: int) -> str:
         key = "playground.adds_for" if self._target.owners else "playground.adds"

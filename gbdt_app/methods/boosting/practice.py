@@ -50,9 +50,8 @@ class BoostingMaker(ProblemMaker):
         observed = lesson.data.observed[figures.training, k]
         mistakes = lesson.formulas.start_mistakes(start.value, observed) | {"sign": -start.value}
         worked = [Text(fact), *sorted_terms(lesson, start), start_formula(lesson, k)]
-        problem = self._problem(
-            "start", t("stage.start"), self._ask("start", k), worked, start.value, mistakes
-        )
+        prompt = self._ask("start", k)
+        problem = self._problem("start", t("stage.start"), prompt, worked, start.value, mistakes)
         share = {"share_not_score": float(observed.mean())} if lesson.data.classes else {}
         return replace(problem, near_misses=share)
 
@@ -64,9 +63,9 @@ class BoostingMaker(ProblemMaker):
     def residual(self) -> Problem:
         lesson, place, row = self.lesson, self._place(), self._pick(self.lesson.rows.count)
         residual, rows = lesson.node(place, 0).residual(row), np.array([row])
-        predicted = lesson.figures.row(row).prediction(place.round - 1, place.output)
-        columns = [grids.row_column(lesson, rows), grids.target_column(lesson, rows)]
         own, done = lesson.figures.row(row), place.round - 1
+        predicted = own.prediction(done, place.output)
+        columns = [grids.row_column(lesson, rows), grids.target_column(lesson, rows)]
         columns.append(figure_column(lesson.target.predicted(place.output), [predicted]))
         others = [each for each in inputs(residual.expression) if each.id.kind in ("score", "delta")]
         columns += [figure_column(None, [each]) for each in others[:1] if each.id != predicted.id]
@@ -105,10 +104,8 @@ class BoostingMaker(ProblemMaker):
             shared = lesson.formulas.round_figures(lesson.figures, place.round - 1)
             columns = [figure_column(None, [each]) for each in (leaf.size, *shared)]
         elif len(leaf.rows) <= MOST_TERMS:
-            columns = [
-                grids.row_column(lesson, leaf.rows),
-                *_columns_behind(leaf.residual_sum, t("grid.residual")),
-            ]
+            residuals = _columns_behind(leaf.residual_sum, t("grid.residual"))
+            columns = [grids.row_column(lesson, leaf.rows), *residuals]
             columns += [each for each in _columns_behind(leaf.hessian_sum) if each[1] != columns[-1][1]]
         else:
             totals = {total.id: total for total in (leaf.size, leaf.residual_sum, leaf.hessian_sum)}.values()
@@ -142,10 +139,8 @@ class BoostingMaker(ProblemMaker):
         columns: list[GridColumn] = [(t("word.class"), owners)] if owners else []
         columns.append(figure_column(t("grid.old_score"), old))
         answer = row.prediction(done, place.output)
-        worked = [
-            lesson.arithmetic.line(lesson.target.owner_or(k, t("word.score")), row.score(done, k))
-            for k in each
-        ]
+        labels = [lesson.target.owner_or(k, t("word.score")) for k in each]
+        worked = [lesson.arithmetic.line(labels[k], row.score(done, k)) for k in each]
         if lesson.formulas.has_link:
             columns.append(figure_column(None, [row.prediction(done - 1, k) for k in each]))
             worked.append(lesson.arithmetic.line(lesson.of_loss("prediction"), answer))
@@ -158,7 +153,7 @@ class BoostingMaker(ProblemMaker):
 
 
 def _columns_behind(total: Figure, header: str | None = None) -> list[GridColumn]:
-    """Each figure that a sum takes from its rows."""
+    """Returns a column for each kind of figure, such as r or p, that a sum takes from its rows."""
     by_symbol: dict[str, dict[object, Figure]] = {}
     for figure in inputs(total.expression):
         by_symbol.setdefault(figure.symbol, {})[figure.id] = figure

@@ -14,33 +14,30 @@ from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.panes.grids import predicted_columns
 from gbdt_app.lesson.step import MOST_CLASS_COLUMNS, FigureColumn, Pane, Picture, Step, StoryFrame
 from gbdt_app.lesson.steps.moves import moves
-from gbdt_app.lesson.workings.nodes import leaf_working
 from gbdt_app.methods.boosting import paper
 from gbdt_app.methods.boosting.workings import row_working
+from gbdt_app.methods.shared_steps import outputs_step
 from gbdt_engine._inspect import TreeReplay, leaf_letters
 
 _MOST_NAMED = 4
 
 
-def miss_columns(lesson: Lesson, done: int, k: int) -> list[FigureColumn]:
-    """The residual, and the negative gradient where that is something else."""
-    return [
-        *([] if lesson.trace.loss.gradient_is_gap else [FigureColumn("gap", done, k)]),
-        FigureColumn("residual", done, k),
-    ]
+def error_columns(lesson: Lesson, done: int, k: int) -> list[FigureColumn]:
+    """Returns the column of y − p, followed by that of the negative gradient if the two differ."""
+    gradient = FigureColumn("residual", done, k)
+    return [gradient] if lesson.trace.loss.gradient_is_gap else [FigureColumn("gap", done, k), gradient]
 
 
 def columns_at(lesson: Lesson, done: int, k: int) -> list[FigureColumn]:
-    """Three at most: the negative gradient can wait for its round."""
-    return [*predicted_columns(lesson, done, k), miss_columns(lesson, done, k)[0]]
+    """Returns the score, the prediction and y − p. The negative gradient is shown only in its own round."""
+    return [*predicted_columns(lesson, done, k), error_columns(lesson, done, k)[0]]
 
 
 def picture_before_tree(lesson: Lesson, place: Place) -> Picture:
-    """As a round finds things, with no tree yet. The score waits until it is needed."""
+    """Returns the panes as a round finds them. The table leaves out the score until the update needs it."""
     done, k = place.round - 1, place.output
-    return Picture(
-        [predicted_columns(lesson, done, k)[-1], *miss_columns(lesson, done, k)], charted=k, done=done
-    )
+    prediction = predicted_columns(lesson, done, k)[-1]
+    return Picture([prediction, *error_columns(lesson, done, k)], charted=k, done=done)
 
 
 def opening(lesson: Lesson) -> Step:
@@ -79,16 +76,13 @@ def start(lesson: Lesson, place: Place) -> Step:
 
 
 def residuals(lesson: Lesson, place: Place) -> Step:
-    row, told = _widest_gap(lesson.replay(place))
+    row, key = _widest_gap(lesson.replay(place))
     widest, now = lesson.node(place, 0).residual(row), picture_before_tree(lesson, place)
     facts = {"label": lesson.target.label(place.output), "target": lesson.target.name}
     gap = lesson.node(place, 0).gap(row)
-    sentences = [
-        lesson.say_of_loss("stage.residuals", **facts),
-        lesson.say(
-            told if gap.shown.number else f"{told}_zero", row=lesson.rows.id(row), residual=widest, gap=gap
-        ),
-    ]
+    key = key if gap.shown.number else f"{key}_zero"
+    about_row = lesson.say(key, row=lesson.rows.id(row), residual=widest, gap=gap)
+    sentences = [lesson.say_of_loss("stage.residuals", **facts), about_row]
     return Step(
         lesson.t("residuals.title"),
         sentences,
@@ -103,20 +97,10 @@ def residuals(lesson: Lesson, place: Place) -> Step:
 
 
 def outputs(lesson: Lesson, place: Place) -> Step:
-    tree = lesson.replay(place).tree
-    strongest, said = _strongest_leaf(lesson, place)
-    now = replace(picture_before_tree(lesson, place), focus=strongest.path)
-    sentences = [lesson.say_of_loss("stage.outputs"), said]
-    return Step(
-        lesson.t("outputs.title"),
-        sentences,
-        "tree",
-        replace(now, tree="outputs"),
-        leaf_working(lesson, strongest),
-        lesson.say("ask.outputs"),
-        replace(now, tree="pruning", grown=len(tree.splits)),
-        appendix=partial(paper.outputs_appendix, lesson, place, strongest.node),
-    )
+    leaf, about_leaf = _strongest_leaf(lesson, place)
+    sentences = [lesson.say_of_loss("stage.outputs"), about_leaf]
+    step = outputs_step(lesson, place, leaf, lesson.t("outputs.title"), sentences, lesson.say("ask.outputs"))
+    return replace(step, appendix=partial(paper.outputs_appendix, lesson, place, leaf.node))
 
 
 def update(lesson: Lesson, place: Place) -> Step:
@@ -175,13 +159,13 @@ def _round_end(lesson: Lesson, place: Place) -> tuple[Parts, int, list[Block]]:
 
 
 def _widest_gap(replay: TreeReplay) -> tuple[int, str]:
-    """The row, and the message that says which rows were looked at."""
+    """Returns the drawn row with the largest |y − p|, and the key of the message that introduces it."""
     row = int(np.argmax(np.where(replay.drawn, np.abs(replay.before.gaps[:, replay.output]), -1)))
     return row, "residuals.largest" if replay.drawn.all() else "residuals.largest_used"
 
 
 def _strongest_leaf(lesson: Lesson, place: Place) -> tuple[NodeFigures, Parts]:
-    """And a sentence that names every leaf whose output shows as just as large, in either direction."""
+    """Returns the leaf with the largest |output|, and a sentence that names all that print as large."""
     t, letters = lesson.t, leaf_letters(lesson.replay(place).tree)
     leaves = [lesson.node(place, leaf) for leaf in letters]
     shown = max((leaf.output for leaf in leaves), key=lambda output: abs(output.value)).shown
@@ -189,12 +173,12 @@ def _strongest_leaf(lesson: Lesson, place: Place) -> tuple[NodeFigures, Parts]:
     opposed = [leaf for leaf in leaves if leaf.output.shown == shown.negated != shown]
 
     def named(group: list[NodeFigures]) -> str:
-        listed = [letters[leaf.node] for leaf in group[:_MOST_NAMED]] + ["…"] * (len(group) > _MOST_NAMED)
+        listed = [letters[leaf.node] for leaf in group]
+        if len(listed) > _MOST_NAMED:
+            listed[_MOST_NAMED:] = ["…"]
         return t("outputs.leaves" if len(group) > 1 else "outputs.leaf", letters=listed)
 
     facts = {"leaves": named(tied), "output": tied[0].output}
     if opposed:
-        return tied[0], lesson.say(
-            "outputs.largest_both", others=named(opposed), other=opposed[0].output, **facts
-        )
-    return tied[0], lesson.say("outputs.largest", **facts)
+        facts |= {"others": named(opposed), "other": opposed[0].output}
+    return tied[0], lesson.say("outputs.largest_both" if opposed else "outputs.largest", **facts)

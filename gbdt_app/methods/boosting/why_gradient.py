@@ -19,8 +19,8 @@ class LossCurve:
     def height(self, shift: float) -> float:
         return float(self._loss.row_losses(self._observed, self._shifted(shift)).sum())
 
-    def fall(self, shift: float) -> float:
-        """Minus the slope, which is Σr with nothing rounded."""
+    def negative_slope(self, shift: float) -> float:
+        """Returns minus the slope of the loss, which is Σr with nothing rounded."""
         scores = self._shifted(shift)
         residuals = self._loss.negative_gradient(self._observed, scores, self._loss.link(scores))
         return float(residuals[:, self._output].sum())
@@ -33,29 +33,21 @@ class LossCurve:
 
 def why_gradient(lesson: Lesson, place: Place, row: int | None) -> list[Block]:
     t, formulas, row = lesson.t, lesson.formulas, lesson.rows.example if row is None else row
-    curve, score = (
-        LossCurve(lesson, place, np.array([row])),
-        lesson.trace.scores[place.round - 1][row, place.output],
-    )
-    here, residual = curve.height(0), curve.fall(0)
+    curve = LossCurve(lesson, place, np.array([row]))
+    score = lesson.trace.scores[place.round - 1][row, place.output]
+    here, residual = curve.height(0), curve.negative_slope(0)
     gap = lesson.figures.row(row).gap(place.round - 1, place.output).value
     reach = 2 * formulas.score_scale(residual if lesson.trace.loss.gradient_is_gap else gap) or 1.0
     shifts, near = np.linspace(-reach, reach, 81), np.array([-0.5, 0.5]) * reach
     slope = short(-residual, noise=1e-14 * abs(score))
+    tangent_name = t("why_gradient.tangent", slope=slope.about)
     series = [
         Series("line", score + shifts, [curve.height(s) for s in shifts], "accent", t("why_divide.loss")),
-        Series(
-            "dashes",
-            score + near,
-            here - residual * near,
-            "muted",
-            t("why_gradient.tangent", slope=slope.about),
-        ),
+        Series("dashes", score + near, here - residual * near, "muted", tangent_name),
         Series("dots", [score], [here], lesson.target.colour(row), lesson.row_name(row)),
     ]
-    worked = " = ".join(
-        ["", *filter(None, [formulas.slope_in_letters]), f"−r {'=' if slope.exact else '≈'} {slope}"]
-    )
+    in_letters = f" = {formulas.slope_in_letters}" if formulas.slope_in_letters else ""
+    worked = f"{in_letters} = −r {'=' if slope.exact else '≈'} {slope}"
     told: list[Block] = [
         Text(t("why_gradient.idea", row=lesson.rows.id(row))),
         Formula(t("why_divide.loss"), (formulas.loss_in_letters,)),

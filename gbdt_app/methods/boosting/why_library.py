@@ -12,7 +12,7 @@ from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.panes.grids import GridColumn, column_grid
 from gbdt_engine._inspect import DEFAULTS, Tree, leaf_letters, train
 
-# Everything that decides the model but the task, the positive class and the held-out rows.
+# The default of every setting but those that choose the task, the positive class and the held-out rows.
 _UNSET = {
     name: DEFAULTS[name]
     for name in DEFAULTS.keys() - {"task", "positive_class", "validation_fraction", "random_state"}
@@ -30,27 +30,21 @@ def why_library(lesson: Lesson, place: Place, _: int | None) -> list[Block]:
     runs = {t("why_library.yours"): (lesson.settings, own)}
     for library, defaults in (("scikit-learn", _SCIKIT_LEARN_DEFAULTS), ("xgboost", XGBOOST_DEFAULTS)):
         settings = replace(lesson.settings, **defaults)
-        runs[library] = (
-            settings,
-            train(lesson.data, replace(settings, n_estimators=1)).rounds[0][place.output],
-        )
+        trace = train(lesson.data, replace(settings, n_estimators=1))
+        runs[library] = (settings, trace.rounds[0][place.output])
+    strongest = [short(max(tree.outputs, key=abs), noise=1e-14).about for _, tree in runs.values()]
     columns: list[GridColumn] = [
         ("", list(runs)),
         (t("setting.learning_rate"), [given(settings.learning_rate) for settings, _ in runs.values()]),
         (t("axis.trees"), [str(settings.n_estimators) for settings, _ in runs.values()]),
         (t("why_library.leaves"), [str(len(tree.leaves())) for _, tree in runs.values()]),
-        (
-            t("why_library.strongest"),
-            [short(max(tree.outputs, key=abs), noise=1e-14).about for _, tree in runs.values()],
-        ),
+        (t("why_library.strongest"), strongest),
     ]
-    is_stuck = len(runs["xgboost"][1].leaves()) == 1
-    causes = [_ties(lesson), _half(lesson, place, own), _bins(lesson), _symmetry(lesson, own)]
-    return [
-        Text(t.sentences([t("why_library.defaults"), *[t("why_library.no_split")] * is_stuck])),
-        column_grid(columns, (0,)),
-        *(Text(cause) for cause in causes if cause),
-    ]
+    said = [t("why_library.defaults")]
+    if len(runs["xgboost"][1].leaves()) == 1:
+        said.append(t("why_library.no_split"))
+    causes = [_ties(lesson), _halved_gain(lesson, place, own), _bins(lesson), _symmetry(lesson, own)]
+    return [Text(t.sentences(said)), column_grid(columns, (0,)), *(Text(cause) for cause in causes if cause)]
 
 
 def _ties(lesson: Lesson) -> str:
@@ -59,7 +53,7 @@ def _ties(lesson: Lesson) -> str:
     return lesson.t("why_library.ties" if tied else "why_library.no_ties", count=tied, splits=len(splits))
 
 
-def _half(lesson: Lesson, place: Place, tree: Tree) -> str:
+def _halved_gain(lesson: Lesson, place: Place, tree: Tree) -> str:
     if not tree.splits:
         return ""
     gain = lesson.figures.node(1, place.output, 0).gain(tree.splits[0].question).shown

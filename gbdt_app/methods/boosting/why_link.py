@@ -11,14 +11,10 @@ def why_log_odds(lesson: Lesson, place: Place, followed: int | None) -> list[Blo
     if lesson.target.owners:
         row = lesson.rows.example if followed is None else followed
         place = place._replace(output=int(lesson.data.class_of_row[row]))
-    rows, link, label = (
-        lesson.rows.on_show(120),
-        lesson.formulas.link_height,
-        lesson.target.label(place.output),
-    )
-    (before, landmarks), (after, _) = (
-        lesson.formulas.link_curve(lesson.trace.scores[place.round - back], place.output) for back in (1, 0)
-    )
+    rows, link = lesson.rows.on_show(120), lesson.formulas.link_height
+    label = lesson.target.label(place.output)
+    before, landmarks = lesson.formulas.link_curve(lesson.trace.scores[place.round - 1], place.output)
+    after, _ = lesson.formulas.link_curve(lesson.trace.scores[place.round], place.output)
     ends = np.concatenate([before[rows], after[rows], landmarks])
     margin = 0.1 * np.ptp(ends) or 1.0
     curve = np.linspace(ends.min() - margin, ends.max() + margin, 161)

@@ -13,19 +13,15 @@ def row_working(lesson: Lesson, place: Place, row: int) -> list[Block]:
         worked: list[Block] = [Sentence(lesson.say_of_loss("stage.score"))]
         worked.append(line(lesson.target.owner_or(0, lesson.of_loss("score")), lesson.figures.start(0)))
         worked += sorted_terms(lesson, lesson.figures.start(0))
-        return worked + (
-            [line(lesson.of_loss("prediction"), own.prediction(0, 0))] if lesson.formulas.has_link else []
-        )
-    name = lesson.row_name(row)
+        if lesson.formulas.has_link:
+            worked.append(line(lesson.of_loss("prediction"), own.prediction(0, 0)))
+        return worked
+    heading = Text(lesson.row_name(row), "heading")
     if place.kind == "softmax":
         k = int(lesson.data.class_of_row[row])
-        return [
-            Text(name, "heading"),
-            line(lesson.target.label(k), own.prediction(done, k)),
-            _loss(lesson, done),
-        ]
+        return [heading, line(lesson.target.label(k), own.prediction(done, k)), _loss(lesson, done)]
     if place.kind != "update":
-        return [Text(name, "heading"), *residual_lines(lesson, place, row), *_about_round(lesson, place, row)]
+        return [heading, *residual_lines(lesson, place, row), *_about_round(lesson, place, row)]
     worked = [*row_in_leaf(lesson, place, row), line("", own.score(done, k))]
     if not lesson.outline.ends_round(place):
         return worked
@@ -34,7 +30,7 @@ def row_working(lesson: Lesson, place: Place, row: int) -> list[Block]:
 
 
 def residual_lines(lesson: Lesson, place: Place, row: int, label: str = "") -> list[Block]:
-    """Where the negative gradient is something else, the residual comes first."""
+    """Works out a row's y − p, and then its negative gradient if the two differ."""
     own, done, k = lesson.figures.row(row), place.round - 1, place.output
     figures = {each.id: each for each in (own.gap(done, k), own.residual(done, k))}
     return [lesson.arithmetic.line(label, figure, with_letters=True) for figure in figures.values()]

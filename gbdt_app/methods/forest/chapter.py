@@ -10,7 +10,7 @@ from gbdt_app.lesson.maths.figures import NodeFigures
 from gbdt_app.lesson.maths.losses.formulas import Formulas
 from gbdt_app.lesson.maths.printing import Parts
 from gbdt_app.lesson.outline import Place
-from gbdt_app.lesson.step import FigureColumn, Step
+from gbdt_app.lesson.step import FigureColumn
 from gbdt_app.lesson.steps.ending import ending
 from gbdt_app.lesson.views.convergence import convergence_views
 from gbdt_app.lesson.views.whys import WHY_COLUMN, WHY_LOSS, WHY_SPLIT
@@ -18,7 +18,7 @@ from gbdt_app.methods.forest import steps
 from gbdt_app.methods.forest.convergence import out_of_bag_view
 from gbdt_app.methods.forest.figures import ForestFigures, ForestNode
 from gbdt_app.methods.forest.formulas import BrierFormulas, MeanFormulas
-from gbdt_app.methods.weighted.chapter import WeightedChapter, shown_outputs
+from gbdt_app.methods.weighted.chapter import WeightedChapter, short_class_name, shown_outputs
 from gbdt_engine._inspect import Trace
 
 _LONGEST_LABEL = 10  # characters
@@ -35,6 +35,8 @@ class ForestChapter(WeightedChapter):
     )
     summary_view = "out_of_bag"
     adds_trees = False
+    opening = staticmethod(steps.opening)
+    row_working = staticmethod(steps.row_working)
 
     def step_kinds(self, trace: Trace) -> dict[str, StepKind]:
         return {
@@ -53,9 +55,6 @@ class ForestChapter(WeightedChapter):
     def figures(self, trace: Trace, formulas: Formulas) -> ForestFigures:
         return ForestFigures(trace, formulas)
 
-    def opening(self, lesson: Lesson) -> Step:
-        return steps.opening(lesson)
-
     def overrides(self, trace: Trace) -> tuple[str, ...]:
         return ("of_forest", "of_gini") if trace.data.classes else ("of_means", "of_forest")
 
@@ -63,15 +62,11 @@ class ForestChapter(WeightedChapter):
         left_out = [FigureColumn("oob", place.round, k) for k in shown_outputs(lesson)]
         return [*super().columns(lesson, place), FigureColumn("tree_output", place.round, 0), *left_out]
 
-    def row_working(self, lesson: Lesson, place: Place, row: int) -> list[Block]:
-        return steps.row_working(lesson, place, row)
-
     def leaf_working(self, lesson: Lesson, leaf: NodeFigures) -> list[Block]:
         assert isinstance(leaf, ForestNode)
         outputs = [leaf.for_output(k).output for k in range(len(lesson.trace.start))]
-        shown = sorted(
-            (each for each in outputs if each.value or len(outputs) == 1), key=lambda each: -each.value
-        )
+        shown = [each for each in outputs if each.value or len(outputs) == 1]
+        shown.sort(key=lambda each: -each.value)
         lines = [
             lesson.arithmetic.line(lesson.target.owner_or(each.id.output, ""), each, True) for each in shown
         ]
@@ -81,8 +76,7 @@ class ForestChapter(WeightedChapter):
         assert isinstance(leaf, ForestNode)
         if not leaf.has_classes:
             return leaf.output.shown.about
-        label = lesson.target.classes[leaf.likeliest].text
-        return label[:_LONGEST_LABEL] + "…" * (len(label) > _LONGEST_LABEL)
+        return short_class_name(lesson, leaf.likeliest, _LONGEST_LABEL)
 
     def leaf_output(self, lesson: Lesson, leaf: NodeFigures, is_for_one_output: bool) -> Parts:
         assert isinstance(leaf, ForestNode)

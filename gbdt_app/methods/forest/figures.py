@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import lru_cache, partial
 from itertools import islice
 
 import numpy as np
@@ -13,7 +14,7 @@ from gbdt_app.lesson.maths.missing import NotInModel, require
 from gbdt_app.lesson.maths.numbers import Shown, given, short
 from gbdt_app.lesson.maths.printing import MOST_TERMS
 from gbdt_app.methods.weighted.figures import WeightedNode, WeightedRow, weighted_kinds
-from gbdt_engine._inspect import Floats, Indices, Mask, OutOfBag, Trace, out_of_bag
+from gbdt_engine._inspect import Floats, Indices, Mask, Trace, out_of_bag
 
 
 def _mean(terms: list[Figure], count: int) -> Expression:
@@ -33,13 +34,11 @@ class ForestRow(WeightedRow):
 
     def tree_sum(self, done: int, k: int) -> Figure:
         terms = np.array([self.tree_output(number, k).value for number in range(1, done + 1)])
-        id, write = FigureId("tree_sum", done, k, self.id), self.figures.digits.total
-        return Figure(
-            id, "Σv", float(terms.sum()), lambda v: write(v, terms), lambda: added(self._terms(done, k))
-        )
+        id, write = FigureId("tree_sum", done, k, self.id), partial(self.figures.digits.total, terms=terms)
+        return Figure(id, "Σv", float(terms.sum()), write, lambda: added(self._terms(done, k)))
 
     def _terms(self, done: int, k: int) -> list[Figure]:
-        """Of many trees, all but the last are added up first."""
+        """Returns the trees' outputs. If they are too many to print, all but the last become one sum."""
         if done > MOST_TERMS:
             return [self.tree_sum(done - 1, k), self.tree_output(done, k)]
         return [self.tree_output(number, k) for number in range(1, done + 1)]
@@ -53,7 +52,7 @@ class ForestRow(WeightedRow):
         return replace(score, id=score.id._replace(kind="whole_score"), derive=lambda: whole)
 
     def missed_by(self, done: int) -> list[int]:
-        """The trees that did not draw this training row."""
+        """Returns the numbers of the trees that did not draw this training row."""
         return self.figures.out_of_bag(done).rounds_without(self.row or 0)
 
     def oob(self, done: int, k: int) -> Figure:
@@ -71,7 +70,7 @@ class ForestRow(WeightedRow):
 class ForestNode(WeightedNode):
     @property
     def likeliest(self) -> int:
-        """The place of the class that was drawn here most often."""
+        """The index of the class that was drawn into this node most often."""
         return int(np.argmax(self.amounts(self.rows)))
 
     def output_expression(self) -> Expression:
@@ -83,7 +82,7 @@ class ForestNode(WeightedNode):
         return self.weights
 
     def amounts(self, rows: Indices, later: int = 0) -> list[float]:
-        """In draws."""
+        """Returns how many times the given rows were drawn, by class."""
         data = self.figures.trace.data
         counts = np.bincount(data.class_of_row[rows], self.weights[rows], len(data.classes))
         return [*map(int, counts)]
@@ -94,11 +93,11 @@ class ForestFigures(Figures):
 
     def __init__(self, trace: Trace, formulas: LossExpressions) -> None:
         super().__init__(trace, formulas)
-        self._out_of_bag: dict[int, OutOfBag] = {}
+        # Only the last round asked for is cached, as each result is as large as the table.
+        self.out_of_bag = lru_cache(1)(lambda done: next(islice(out_of_bag(trace), done - 1, None)))
         self.kinds = weighted_kinds(trace) | dict.fromkeys(["oob_count", "oob_misses", "oob_error"], OF_FIT)
-        self.kinds |= {"tree_output": OF_ROW} | dict.fromkeys(
-            ["tree_sum", "oob"], FigureKind("row", is_per_output=True)
-        )
+        per_output = FigureKind("row", is_per_output=True)
+        self.kinds |= {"tree_output": OF_ROW, "tree_sum": per_output, "oob": per_output}
 
     def row(self, row: int) -> ForestRow:
         return ForestRow(self, self.trace.data.values[:, row : row + 1], row)
@@ -108,13 +107,6 @@ class ForestFigures(Figures):
 
     def node(self, number: int, k: int, node: int) -> ForestNode:
         return ForestNode(self, number, k, node)
-
-    def out_of_bag(self, done: int) -> OutOfBag:
-        """Only the last one asked for is kept, as each is as large as the table."""
-        if done not in self._out_of_bag:
-            self._out_of_bag.clear()
-            [self._out_of_bag[done]] = islice(out_of_bag(self.trace), done - 1, done)
-        return self._out_of_bag[done]
 
     def wrong_rows(self, number: int) -> Mask:
         found = self.out_of_bag(number)

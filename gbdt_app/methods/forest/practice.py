@@ -60,7 +60,7 @@ class ForestMaker(WeightedMaker):
         return len(self.trace.rounds)
 
     def _trees(self, row: ForestRow) -> tuple[int, list[GridColumn], list[float]]:
-        """The output to ask about, the trees' answers as columns, and those answers."""
+        """Returns the output to ask about, a table of each tree's value for it, and those values."""
         k, numbers = self.lesson.target.leading_output(row.scores(self._count)), range(1, self._count + 1)
         outputs = [row.tree_output(number, k) for number in numbers]
         columns = [(self.t("word.tree"), [*map(str, numbers)]), figure_column(None, outputs)]
@@ -73,10 +73,9 @@ class ForestMaker(WeightedMaker):
         score, mistakes = row.score(self._count, k), {"sum_not_mean": sum(outputs)}
         if lesson.target.classes:
             mistakes["majority"] = float(np.mean(np.array(outputs) > 0.5))
-        worked = list[Block]([column_grid(columns), lesson.arithmetic.line("", score)])
-        return self._problem(
-            "mean", t("stage.model"), self._ask("mean", row.id, k), worked, score.value, mistakes
-        )
+        worked: list[Block] = [column_grid(columns), lesson.arithmetic.line("", score)]
+        prompt = self._ask("mean", row.id, k)
+        return self._problem("mean", t("stage.model"), prompt, worked, score.value, mistakes)
 
     def out_of_bag(self) -> Problem | None:
         lesson, t, figures = self.lesson, self.t, forest_figures(self.lesson)
@@ -86,5 +85,5 @@ class ForestMaker(WeightedMaker):
         k, columns, outputs = self._trees(row)
         columns.append(figure_column(None, [row.weight(done) for done in range(self._count)]))
         own, mistakes = row.oob(self._count, k), {"all_trees": float(np.mean(outputs))}
-        worked = list[Block]([column_grid(columns), lesson.arithmetic.line("", own)])
+        worked: list[Block] = [column_grid(columns), lesson.arithmetic.line("", own)]
         return self._problem("oob", t("stage.oob"), self._ask("oob", row.id, k), worked, own.value, mistakes)

@@ -11,8 +11,9 @@ from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.step import FigureColumn, Picture, Step, StoryFrame
 from gbdt_app.lesson.steps.moves import moves
 from gbdt_app.lesson.steps.splits import split_step
-from gbdt_app.lesson.workings.nodes import leaf_working, row_in_leaf
+from gbdt_app.lesson.workings.nodes import row_in_leaf
 from gbdt_app.methods.forest.figures import forest_figures
+from gbdt_app.methods.shared_steps import outputs_step
 from gbdt_app.methods.weighted.chapter import score_columns, shown_outputs
 from gbdt_engine._inspect import leaf_letters
 
@@ -34,15 +35,13 @@ def opening(lesson: Lesson) -> Step:
 def start(lesson: Lesson, place: Place) -> Step:
     guess, target = lesson.figures.start(0), lesson.target
     told = lesson.say_of_loss("stage.guess", guess=guess, label=target.label(0), target=target.name)
+    line = lesson.arithmetic.line
     return Step(
         lesson.t("forest.start.title"),
         [told, lesson.say("forest.start.replaced")],
         "chart",
         Picture(score_columns(lesson, 0), charted=None, has_gaps=False),
-        [
-            lesson.arithmetic.line(target.owner_or(k, ""), lesson.figures.start(k))
-            for k in shown_outputs(lesson)
-        ],
+        [line(target.owner_or(k, ""), lesson.figures.start(k)) for k in shown_outputs(lesson)],
         lesson.say("ask.start"),
         Picture(charted=None, done=None, has_gaps=False),
     )
@@ -69,40 +68,31 @@ def split(lesson: Lesson, place: Place) -> Step:
     if (drawn := replay.columns_at(shown.picture.focus or "")) is None:
         return shown
     names = [lesson.rules.column_name(column) for column in np.flatnonzero(drawn).tolist()]
-    listed = lesson.t("list_separator").join(names[:4] + ["…"] * (len(names) > 4))
+    listed = lesson.t("list_separator").join(names if len(names) <= 4 else [*names[:4], "…"])
     return replace(shown, sentences=[lesson.say("forest.columns", names=listed), *shown.sentences[:1]])
 
 
 def outputs(lesson: Lesson, place: Place) -> Step:
-    tree = lesson.replay(place).tree
-    letters = leaf_letters(tree)
+    letters = leaf_letters(lesson.replay(place).tree)
     leaves = [forest_figures(lesson).node(place.round, 0, node) for node in letters]
     leaf = max(leaves, key=lambda each: each.summary.value)  # the most mixed has the most to work out
     leaf = leaf.for_output(leaf.likeliest if lesson.target.owners else 0)
     facts = {"letter": letters[leaf.node], "label": lesson.target.label(leaf.k), "target": lesson.target.name}
-    now = replace(lesson.chapter.picture_before_tree(lesson, place), focus=leaf.path)
-    return Step(
-        lesson.t("forest.outputs.title"),
-        [lesson.say_of_loss("stage.leaf", output=leaf.output, **facts)],
-        "tree",
-        replace(now, tree="outputs"),
-        leaf_working(lesson, leaf),
-        lesson.say("ask.outputs"),
-        replace(now, tree="pruning", grown=len(tree.splits)),
-    )
+    told = lesson.say_of_loss("stage.leaf", output=leaf.output, **facts)
+    title, question = lesson.t("forest.outputs.title"), lesson.say("ask.outputs")
+    return outputs_step(lesson, place, leaf, title, [told], question)
 
 
 def average(lesson: Lesson, place: Place) -> Step:
     done, (moved, row) = place.round, moves(lesson, place.round)
     own = [] if lesson.target.owners else [FigureColumn("tree_output", done, 0)]
     before = Picture(own, row=row, tree="outputs", charted=None, done=done - 1)
+    columns = own + score_columns(lesson, done)
     return Step(
         lesson.t("forest.average.title"),
         [lesson.say("forest.average.told" if done > 1 else "forest.average.first", count=done), moved],
         "chart",
-        replace(
-            before, columns=own + score_columns(lesson, done), is_added=True, done=done, shows_change=True
-        ),
+        replace(before, columns=columns, is_added=True, done=done, shows_change=True),
         row_working(lesson, place, row),
         lesson.say("forest.average.ask"),
         before,
@@ -112,12 +102,10 @@ def average(lesson: Lesson, place: Place) -> Step:
 def out_of_bag(lesson: Lesson, place: Place) -> Step:
     figures, done = forest_figures(lesson), place.round
     found, before = figures.out_of_bag(done), Picture(tree="all", charted=None, done=done)
-    title, rule = (
-        lesson.t("forest.oob.title"),
-        lesson.say("forest.oob.rule", symbol=figures.row(0).oob(done, 0).symbol),
-    )
+    title = lesson.t("forest.oob.title")
     if not len(found.rows):
         return Step(title, [lesson.say("forest.oob.none")], "table", before)
+    rule = lesson.say("forest.oob.rule", symbol=figures.row(0).oob(done, 0).symbol)
     row, error = int(found.rows[np.argmax(found.misses[found.rows])]), figures.oob_error(done)
     facts = {"wrong": figures.oob_misses(done), "count": figures.oob_count(done), "error": error}
     columns = [FigureColumn("oob", done, k) for k in shown_outputs(lesson)]
@@ -142,14 +130,10 @@ def row_working(lesson: Lesson, place: Place, row: int) -> list[Block]:
         return [heading, Sentence(lesson.say("working.held_out"), "caption")]
     if place.kind != "oob":
         weight = own.weight(done - 1)
-        return [
-            heading,
-            Sentence(lesson.say("forest.draw.row" if weight.value else "working.not_drawn", count=weight)),
-        ]
+        key = "forest.draw.row" if weight.value else "working.not_drawn"
+        return [heading, Sentence(lesson.say(key, count=weight))]
     if not (trees := own.missed_by(done)):
         return [heading, Sentence(lesson.say("working.given.oob"), "caption")]
-    listed = [*trees[:6], *["…"] * (len(trees) > 6)]
-    return [
-        Text(lesson.t("forest.oob.row", row=own.id, trees=listed), "heading"),
-        line(label, own.oob(done, k)),
-    ]
+    listed = trees if len(trees) <= 6 else [*trees[:6], "…"]
+    heading = Text(lesson.t("forest.oob.row", row=own.id, trees=listed), "heading")
+    return [heading, line(label, own.oob(done, k))]

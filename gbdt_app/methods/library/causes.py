@@ -15,7 +15,7 @@ _RULES: tuple[_Rule, ...] = ("linear", "inverted_cdf", "averaged_inverted_cdf", 
 
 
 def causes(lesson: Lesson, leaf: LibraryNode) -> list[str]:
-    """The established causes in words. If there is none, the possible ones, which are called that."""
+    """Returns a sentence for each established cause. If there is none, it lists the possible ones as such."""
     t, method, counts = lesson.t, leaf.figures.method, leaf.tree.counts
     facts = {"library": method.library, "ours": len(leaf.rows)}
     facts["theirs"] = 0 if counts is None else int(counts[leaf.node])
@@ -36,7 +36,7 @@ def _established(leaf: LibraryNode) -> list[str]:
         return ["unsplit"]
     found = _other_rows(leaf)
     if not leaf.figures.formulas.takes_newton_step:
-        return found or ["medians"] * any(map(leaf.is_output, _by_other_rules(leaf)))
+        return found or (["medians"] if any(map(leaf.is_output, _by_other_rules(leaf))) else [])
     cap, step = options.get("cap", np.inf), leaf.worked_output.value
     if abs(step) > cap and leaf.is_output(np.copysign(cap, step), 0):
         return ["cap"]
@@ -46,29 +46,28 @@ def _established(leaf: LibraryNode) -> list[str]:
 
 
 def _other_rows(leaf: LibraryNode) -> list[str]:
-    """Goes by the library's counts of rows, where it keeps them."""
+    """Returns why the library trained on other rows, judged by its row counts where it stores them."""
     options, counts = leaf.figures.method.options, leaf.tree.counts
     # Each of these options is the first round in which it leaves rows out.
     left_out = [name for name in ("subsample", "held_out") if leaf.number >= options.get(name, np.inf)]
     if counts is None or (left_out and counts.sum() < len(leaf.figures.training)):
         return left_out
-    return ["other_rows"] * (int(counts[leaf.node]) != len(leaf.rows))
+    return ["other_rows"] if counts[leaf.node] != len(leaf.rows) else []
 
 
 def _penalties(leaf: LibraryNode) -> list[str]:
-    """Those with which the leaf's value does follow from its rows."""
+    """Returns the penalties with which the leaf's value does follow from its rows."""
     options = leaf.figures.method.options
     is_under_set = any(isinstance(split.question, Among) for split, _ in leaf.tree.rule(leaf.node)[-1:])
-    for l1, more_lambda in product(
-        (0, options.get("l1", 0)), (0, options.get("category_penalty", 0) * is_under_set)
-    ):
+    category_penalty = options.get("category_penalty", 0) if is_under_set else 0
+    for l1, more_lambda in product((0, options.get("l1", 0)), (0, category_penalty)):
         if leaf.newton_step_is_output(l1, more_lambda):
-            return ["l1"] * bool(l1) + ["category_penalty"] * bool(more_lambda)
+            return [name for name, size in (("l1", l1), ("category_penalty", more_lambda)) if size]
     return []
 
 
 def _by_other_rules(leaf: LibraryNode) -> list[float]:
-    """The leaf's value under each library's rule for a quantile that falls between two rows."""
+    """Returns the leaf's value under each library's rule for a quantile that falls between two rows."""
     loss, gaps = leaf.figures.trace.loss, leaf.trained_terms[0]
     middles = _quantiles(gaps, loss.alpha if loss.name == "quantile" else 0.5)
     if loss.name != "huber":

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from gbdt_app.lesson.blocks import Block
 from gbdt_app.lesson.lesson import Lesson, StepKind, WhyView
 from gbdt_app.lesson.maths.expressions import Figure
 from gbdt_app.lesson.maths.figures import NodeFigures
@@ -11,13 +10,8 @@ from gbdt_app.lesson.maths.losses.formulas import Formulas
 from gbdt_app.lesson.maths.printing import Parts
 from gbdt_app.methods.boosting.chapter import BoostingChapter
 from gbdt_app.methods.library import steps, workings
-from gbdt_app.methods.library.figures import LibraryFigures, LibraryNode
-from gbdt_engine._inspect import LibraryMethod, Trace
-
-
-def _caveats(trace: Trace) -> frozenset[str]:
-    assert isinstance(trace.method, LibraryMethod)
-    return trace.method.caveats
+from gbdt_app.methods.library.figures import LibraryFigures, LibraryNode, library_method
+from gbdt_engine._inspect import Trace
 
 
 class LibraryChapter(BoostingChapter):
@@ -26,11 +20,13 @@ class LibraryChapter(BoostingChapter):
         for name in ("why_gradient", "why_log_odds", "why_loss", "why_column")
     }
     grows_trees = False
+    question_working = staticmethod(workings.question_working)
+    leaf_working = staticmethod(workings.leaf_working)
 
     def step_kinds(self, trace: Trace) -> dict[str, StepKind]:
         kinds = super().step_kinds(trace)
         own = {"start": steps.start, "split": steps.split, "outputs": steps.outputs}
-        if "approximated" in _caveats(trace):
+        if "approximated" in library_method(trace).caveats:
             own["residuals"] = steps.residuals
         return kinds | {name: kinds[name]._replace(build=build) for name, build in own.items()}
 
@@ -38,15 +34,10 @@ class LibraryChapter(BoostingChapter):
         return LibraryFigures(trace, formulas)
 
     def overrides(self, trace: Trace) -> tuple[str, ...]:
-        own = [f"of_{name}" for name in ("no_rate", "estimated_start") if name in _caveats(trace)]
+        own = [
+            f"of_{name}" for name in ("no_rate", "estimated_start") if name in library_method(trace).caveats
+        ]
         return *own, "of_library", *super().overrides(trace)
-
-    def question_working(self, lesson: Lesson, node: NodeFigures) -> list[Block]:
-        return workings.of_question(lesson, node)
-
-    def leaf_working(self, lesson: Lesson, leaf: NodeFigures) -> list[Block]:
-        assert isinstance(leaf, LibraryNode)
-        return workings.of_leaf(lesson, leaf)
 
     def leaf_output(self, lesson: Lesson, leaf: NodeFigures, is_for_one_output: bool) -> Parts:
         assert isinstance(leaf, LibraryNode)

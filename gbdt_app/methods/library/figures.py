@@ -13,6 +13,11 @@ from gbdt_engine._inspect import Floats, LibraryMethod, LibraryTree, Trace, safe
 _AGREEMENT = 1e-5  # LightGBM writes the learning rate and λ with six digits, so each may be off by 5e-6
 
 
+def library_method(trace: Trace) -> LibraryMethod:
+    assert isinstance(trace.method, LibraryMethod)
+    return trace.method
+
+
 class LibraryNode(NodeFigures):
     figures: "LibraryFigures"
     tree: LibraryTree
@@ -42,33 +47,32 @@ class LibraryNode(NodeFigures):
 
     @cached_property
     def trained_terms(self) -> Floats:
-        """By row: y − p, r and h as the library had them, and bounds on the errors of r and h."""
+        """For each row: y − p, r and h as the library had them, and bounds on the errors of r and h."""
         return self.figures.trained_terms(self.number, self.k)[:, self.rows]
 
     def newton_step_is_output(self, l1: float = 0.0, more_lambda: float = 0.0) -> bool:
-        """Whether γ is Σr ÷ (Σh + λ) to within rounding, after any penalties that γ′ leaves out."""
-        _, pull, cover, pull_error, cover_error = self.trained_terms.sum(axis=1, keepdims=True)
+        """Returns whether γ is Σr ÷ (Σh + λ) to within rounding, after any penalties that γ′ leaves out."""
+        _, gradient, cover, gradient_error, cover_error = self.trained_terms.sum(axis=1, keepdims=True)
         cover = cover + self.figures.trace.settings.reg_lambda + more_lambda
-        step = safe_ratio(np.sign(pull) * np.maximum(np.abs(pull) - l1, 0), cover)
-        error = safe_ratio(pull_error + abs(self.output.value) * cover_error, cover)
+        step = safe_ratio(np.sign(gradient) * np.maximum(np.abs(gradient) - l1, 0), cover)
+        error = safe_ratio(gradient_error + abs(self.output.value) * cover_error, cover)
         return self.is_output(step.item(), error.item())
 
     def is_output(self, value: float, error: float | None = None) -> bool:
-        """By default the value is a quantile, which is off by no more than the worst of its rows."""
+        """Returns whether γ is `value` to within `error`, by default the worst row's, as suits a quantile."""
         error = float(self.trained_terms[3].max()) if error is None else error
         return abs(value - self.output.value) <= _AGREEMENT * abs(self.output.value) + error
 
     @cached_property
     def agrees(self) -> bool:
-        """Whether only rounding parts γ from γ′."""
+        """True if the library's output γ differs only by rounding from γ′, which the rows give."""
         if not self.is_checked:
             return False
         if self.figures.formulas.takes_newton_step:
             return self.newton_step_is_output()
         now = self.figures.as_trained(self.number)
-        return self.is_output(
-            float(self.figures.method.leaf_values(self._replay.leaves, now, self.k)[self.node])
-        )
+        values = self.figures.method.leaf_values(self._replay.leaves, now, self.k)
+        return self.is_output(float(values[self.node]))
 
 
 class LibraryFigures(Figures):
@@ -80,6 +84,7 @@ class LibraryFigures(Figures):
 
     def __init__(self, trace: Trace, formulas: LossExpressions) -> None:
         super().__init__(trace, formulas)
+        self.method = library_method(trace)
         # The formula needs the learning rate, and must be the one that the library used.
         self.checks_leaves = self.method.caveats.isdisjoint({"no_rate", "approximated"})
         self.as_trained = lru_cache(2)(
@@ -91,11 +96,6 @@ class LibraryFigures(Figures):
         now = self.as_trained(number)
         errors = self.method.rounding_errors(now, number - 1, k)
         return np.array([now.gaps[:, k], now.residuals[:, k], now.hessians[:, k], *errors])
-
-    @property
-    def method(self) -> LibraryMethod:
-        assert isinstance(self.trace.method, LibraryMethod)
-        return self.trace.method
 
     def node(self, number: int, k: int, node: int) -> LibraryNode:
         return LibraryNode(self, number, k, node)

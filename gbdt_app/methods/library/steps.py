@@ -9,16 +9,15 @@ from gbdt_app.lesson.panes.grids import predicted_columns
 from gbdt_app.lesson.step import Picture, Step
 from gbdt_app.lesson.workings.nodes import leaf_working
 from gbdt_app.methods.boosting import steps as boosting
-from gbdt_app.methods.boosting.steps import picture_before_tree
 from gbdt_app.methods.boosting.workings import row_working
-from gbdt_app.methods.library.figures import LibraryFigures, LibraryNode
-from gbdt_app.methods.library.workings import library_of, method_of, of_question, why_unchecked
+from gbdt_app.methods.library.figures import LibraryFigures, LibraryNode, library_method
+from gbdt_app.methods.library.workings import library_of, question_working, why_unchecked
 
 
 def start(lesson: Lesson, place: Place) -> Step:
     target, guess = lesson.target, lesson.figures.row(lesson.rows.example).prediction(0, 0)
     facts = {"library": library_of(lesson), "label": target.label(0), "target": target.name, "guess": guess}
-    caveats = method_of(lesson).caveats
+    caveats = library_method(lesson.trace).caveats
     said = [lesson.say(f"library.start.{target.kind}", **facts)]
     if (left_out := caveats & {"no_margin", "no_start"}) and not _first_round_agrees(lesson):
         said += [lesson.say(f"library.start.{name}") for name in left_out]
@@ -32,7 +31,7 @@ def start(lesson: Lesson, place: Place) -> Step:
 
 
 def _first_round_agrees(lesson: Lesson) -> bool:
-    """If so, training started from the same scores as the lesson."""
+    """Returns whether all of round 1's leaves agree, which shows that training began at the same scores."""
     return all(leaf.agrees for k in range(len(lesson.trace.start)) for leaf in _leaves(lesson, 1, k))
 
 
@@ -42,14 +41,14 @@ def _leaves(lesson: Lesson, number: int, k: int) -> list[LibraryNode]:
 
 
 def residuals(lesson: Lesson, place: Place) -> Step:
-    """The usual words say that the tree will fit these gradients, which one of this model's did not."""
+    """Replaces the claim that the tree fits these gradients, as this model's loss was approximated."""
     step = boosting.residuals(lesson, place)
     return replace(step, sentences=[lesson.say("library.approximated"), *step.sentences[1:]])
 
 
 def split(lesson: Lesson, place: Place) -> Step:
     t, splits, library = lesson.t, lesson.replay(place).tree.splits, library_of(lesson)
-    now = replace(picture_before_tree(lesson, place), tree="growing")
+    now = replace(boosting.picture_before_tree(lesson, place), tree="growing")
     if not splits:
         said = [lesson.say("library.no_split", library=library)]
         return Step(t("library.no_split_title"), said, "tree", now, [Sentence(lesson.say("split.one_leaf"))])
@@ -62,7 +61,7 @@ def split(lesson: Lesson, place: Place) -> Step:
         [lesson.say("library.split", library=library, count=len(node.rows), **facts)],
         "tree",
         replace(now, grown=place.split + 1, focus=node.path, asked=made.question.column),
-        of_question(lesson, node),
+        question_working(lesson, node),
     )
 
 
@@ -70,15 +69,12 @@ def outputs(lesson: Lesson, place: Place) -> Step:
     leaves = _leaves(lesson, place.round, place.output)
     others = [leaf for leaf in leaves if not leaf.agrees]
     shown = max(others or leaves, key=lambda leaf: (len(leaf.rows) > 0, abs(leaf.output.value)))
-    key = (
-        "library.none_checked"
-        if why_unchecked(lesson)
-        else "library.all_agree"
-        if not others
-        else "library.some_agree"
-        if others != leaves
-        else "library.none_agree"
-    )
+    if why_unchecked(lesson):
+        key = "library.none_checked"
+    elif others:
+        key = "library.none_agree" if others == leaves else "library.some_agree"
+    else:
+        key = "library.all_agree"
     return Step(
         lesson.t("outputs.title"),
         [
@@ -86,6 +82,6 @@ def outputs(lesson: Lesson, place: Place) -> Step:
             lesson.say(key, agreeing=len(leaves) - len(others), count=len(leaves)),
         ],
         "tree",
-        replace(picture_before_tree(lesson, place), tree="outputs", focus=shown.path),
+        replace(boosting.picture_before_tree(lesson, place), tree="outputs", focus=shown.path),
         leaf_working(lesson, shown),
     )

@@ -5,29 +5,24 @@ from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.maths.figures import NodeFigures
 from gbdt_app.lesson.maths.numbers import given, short
 from gbdt_app.methods.library.causes import causes
-from gbdt_app.methods.library.figures import LibraryFigures, LibraryNode
-from gbdt_engine._inspect import LibraryMethod, Question
-
-
-def method_of(lesson: Lesson) -> LibraryMethod:
-    assert isinstance(lesson.figures, LibraryFigures)
-    return lesson.figures.method
+from gbdt_app.methods.library.figures import LibraryNode, library_method
+from gbdt_engine._inspect import Question
 
 
 def library_of(lesson: Lesson) -> str:
-    return method_of(lesson).library
+    return library_method(lesson.trace).library
 
 
 def why_unchecked(lesson: Lesson) -> str:
-    """Empty if the model's leaves are checked."""
-    caveats = method_of(lesson).caveats
+    """Returns why the model's leaves cannot be checked against the rows, or "" if they can."""
+    caveats = library_method(lesson.trace).caveats
     names: list[str] = [name for name in ("approximated", "rate_changed") if name in caveats]
     if "no_rate" in caveats and "rate_changed" not in caveats:
         names += ["no_rate", *caveats & {"settings_forgotten"}]
     return lesson.t.sentences(lesson.t(f"library.unchecked.{name}") for name in names)
 
 
-def of_question(lesson: Lesson, node: NodeFigures) -> list[Block]:
+def question_working(lesson: Lesson, node: NodeFigures) -> list[Block]:
     t, question = lesson.t, node.split.question
     said = [t("library.chosen", library=library_of(lesson))]
     if question.test == "equals":
@@ -40,7 +35,8 @@ def of_question(lesson: Lesson, node: NodeFigures) -> list[Block]:
     return [Text(t.sentences(said))]
 
 
-def of_leaf(lesson: Lesson, leaf: LibraryNode) -> list[Block]:
+def leaf_working(lesson: Lesson, leaf: NodeFigures) -> list[Block]:
+    assert isinstance(leaf, LibraryNode)
     t, library = lesson.t, library_of(lesson)
     if not leaf.is_checked:
         why = why_unchecked(lesson) or t("library.no_rows")

@@ -1,4 +1,4 @@
-"""What AdaBoost and a forest share: one tree a round, grown on the target itself, with weighted rows."""
+"""The parts of a chapter that AdaBoost and a forest share."""
 
 from gbdt_app.lesson.lesson import Chapter, Lesson
 from gbdt_app.lesson.maths.expressions import Figure
@@ -29,12 +29,17 @@ class WeightedChapter(Chapter):
         return {"word.gini": leaf.gini} if leaf.has_classes else {}
 
 
+def short_class_name(lesson: Lesson, place: int, most_characters: int) -> str:
+    name = lesson.target.classes[place].text
+    return name if len(name) <= most_characters else f"{name[:most_characters]}…"
+
+
 def shown_outputs(lesson: Lesson) -> range:
     return range(len(lesson.trace.start))[:MOST_CLASS_COLUMNS]
 
 
 def score_columns(lesson: Lesson, done: int) -> list[FigureColumn]:
-    """One output's score and prediction, or several outputs' scores."""
+    """Returns the columns of a lone output's score and prediction, or else of several outputs' scores."""
     if not lesson.target.owners:
         return predicted_columns(lesson, done, 0)
     return [FigureColumn("score", done, k) for k in shown_outputs(lesson)]

@@ -18,10 +18,8 @@ from gbdt_engine._inspect import Floats, Indices, Question, Trace, Weighted, lab
 
 def weighted_kinds(trace: Trace) -> dict[str, FigureKind]:
     """A node's impurity is Gini's for classes, and the squared error for a number."""
-    lettered, kinds = (
-        FigureKind("node", shows_letters=True),
-        SHARED_KINDS | {"weight": OF_ROW, "weight_sum": OF_NODE},
-    )
+    lettered = FigureKind("node", shows_letters=True)
+    kinds = SHARED_KINDS | {"weight": OF_ROW, "weight_sum": OF_NODE}
     if trace.data.classes:
         return kinds | {"class_weight": FigureKind("node", is_of_class=True), "gini": lettered}
     return kinds | {"weighted_sum": OF_NODE, "group_mean": lettered, "squared_sum": OF_NODE}
@@ -30,7 +28,7 @@ def weighted_kinds(trace: Trace) -> dict[str, FigureKind]:
 class WeightedRow(RowFigures, ABC):
     @abstractmethod
     def weight(self, done: int, k: int = 0) -> Figure:
-        """For the tree that follows `done` rounds."""
+        """Returns the row's weight in the tree that follows `done` rounds."""
 
 
 class WeightedNode(NodeFigures):
@@ -42,7 +40,7 @@ class WeightedNode(NodeFigures):
 
     @cached_property
     def weights(self) -> Floats:
-        """Of every row of the table."""
+        """The weights that this tree was grown with, for all the table's rows and not only the node's."""
         assert isinstance(self._replay.criterion, Weighted)
         return self._replay.criterion.weights
 
@@ -50,10 +48,10 @@ class WeightedNode(NodeFigures):
     def heights(self) -> Floats:
         return (self.weights if self.has_classes else self.figures.trace.data.observed[:, 0])[self.rows]
 
-    def weight(self, row: int, later: int = 0) -> Figure:
+    def weight(self, row: int) -> Figure:
         own = self.figures.row(row)
         assert isinstance(own, WeightedRow)
-        return own.weight(self.number - 1 + later)
+        return own.weight(self.number - 1)
 
     def caption(self, row: int) -> Figure:
         return self.weight(row) if self.has_classes else self.figures.row(row).observed(0)
@@ -70,15 +68,13 @@ class WeightedNode(NodeFigures):
 
     def class_weight(self, place: int) -> Figure:
         data = self.figures.trace.data
-        id, symbol = (
-            self.id("class_weight")._replace(output=place),
-            f"W({short_name(label_text(data.classes[place]))})",
-        )
+        id = self.id("class_weight")._replace(output=place)
+        symbol = f"W({short_name(label_text(data.classes[place]))})"
         return self.weight_of(id, symbol, self.rows[data.class_of_row[self.rows] == place])
 
     @property
     def class_weights(self) -> list[Figure]:
-        """Of the classes that are here."""
+        """The weight of each class that has a row in this node."""
         return [*map(self.class_weight, np.unique(self.figures.trace.data.class_of_row[self.rows]).tolist())]
 
     @property
@@ -91,11 +87,9 @@ class WeightedNode(NodeFigures):
 
     @property
     def weighted_sum(self) -> Figure:
-        terms = self.weights[self.rows] * self.heights
-        id = self.id("weighted_sum")
-        return self.figures.total(
-            id, "Σwy", self.rows, terms, lambda row: self.weight(row) * self.caption(row)
-        )
+        rows, id = self.rows, self.id("weighted_sum")
+        terms = self.weights[rows] * self.heights
+        return self.figures.total(id, "Σwy", rows, terms, lambda row: self.weight(row) * self.caption(row))
 
     @property
     def group_mean(self) -> Figure:

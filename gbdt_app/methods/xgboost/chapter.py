@@ -45,15 +45,10 @@ def _prune(lesson: Lesson, place: Place) -> Step:
         working.append(Text(t("prune.sheltered")))
     weakest = sorted(splits, key=lambda split: (not split.pruned, split.gain))[:3]
     for split in weakest:
-        question, gain = (
-            lesson.rules.question_text(split.question),
-            lesson.node(place, split.node).gain(split.question),
-        )
-        working.append(
-            Sentence(
-                lesson.say("prune.undone" if split.pruned else "prune.stays", question=question, gain=gain)
-            )
-        )
+        question = lesson.rules.question_text(split.question)
+        gain = lesson.node(place, split.node).gain(split.question)
+        key = "prune.undone" if split.pruned else "prune.stays"
+        working.append(Sentence(lesson.say(key, question=question, gain=gain)))
     before = replace(lesson.chapter.picture_before_tree(lesson, place), tree="growing", grown=len(splits))
     after = replace(before, tree="pruning", focus=lesson.node(place, weakest[0].node if splits else 0).path)
     return Step(t("prune.title"), sentences, "tree", after, working, lesson.say("ask.prune"), before)

@@ -1,4 +1,4 @@
-"""XGBoost's figures: a row covers its hessian, and λ is added to every denominator."""
+"""XGBoost's figures: a node's cover is the sum of its hessians, and λ is added to every denominator."""
 
 from gbdt_app.lesson.maths.expressions import Constant, Expression, Figure
 from gbdt_app.lesson.maths.figures import Figures, NodeFigures

@@ -1,7 +1,7 @@
-"""A lesson as the parts that the player asks for by key. `player/types.d.ts` gives each part's shape.
+"""A lesson as the parts that the player asks for by key. `web/player/types.d.ts` gives their shapes.
 
     manifest                      words, classes, columns and the order of the scenes
-    at/outputs-2-0-0               the scene and the step that an address opens
+    at/outputs-2-0-0              the scene and the step that an address opens
     round/2/0, new/2/0, end        a scene: one tree's steps, the new row's way down one, or the ending
     cells/3, rows/2/0/3            page 3 of the table's cells, and of its figures in a scene
     chart/0, line/0/17             an output's history, and one row's
@@ -20,11 +20,9 @@ from gbdt_app.render.scenes import chart, cut, steps, table, working
 from gbdt_app.render.scenes.layout import Graphviz
 from gbdt_app.render.scenes.manifest import Playlist, manifest
 
-__all__ = ["Running", "Scenes"]
-
 ScenePart = Any  # JSON
 
-# Each kind of part has its maker, and what the first arguments in its key count.
+# For each kind of part: the function that makes it, and what its key's first arguments index, for `_has`.
 _MAKERS: dict[str, tuple[Any, tuple[str, ...]]] = {
     "round": (steps.round_scene, ("round", "tree")),
     "new": (steps.new_row_scene, ("round", "output")),
@@ -44,7 +42,7 @@ class Scenes:
         self.lesson, self.playlist, self._graphviz = lesson, playlist, graphviz
 
     def part(self, key: str) -> ScenePart:
-        """None if this model has no such part: the key may be left from before a slider moved."""
+        """Returns None if this model has no such part: the key may be left from before a slider moved."""
         if key == "manifest":
             return manifest(self.lesson, self.playlist)
         kind, *arguments = key.split("/")
@@ -79,13 +77,13 @@ class Scenes:
         return {key: self.part(key) for key in keys}
 
     def answer(self, keys: Sequence[str]) -> dict[str, ScenePart]:
-        """A scene comes with its first rows, which saves a trip."""
+        """Returns the parts asked for, plus each scene's first page of figures, to save a round trip."""
         parts = self.parts(keys)
         scenes = [part for part in parts.values() if isinstance(part, dict) and "steps" in part]
         return parts | self.parts([f"rows/{scene['rows']}/0" for scene in scenes])
 
     def first_parts(self, place: Place, followed: int | None) -> dict[str, ScenePart]:
-        """All that the first picture needs, so that it waits for one trip only."""
+        """Returns all that the first picture needs, so that it waits for one round trip only."""
         parts = self.parts(["manifest", at := f"at/{place.code}"])
         key = parts[at]["scene"]
         parts[key] = self.part(key)

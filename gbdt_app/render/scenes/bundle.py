@@ -11,13 +11,13 @@ from gbdt_app.progress import counted, report, stretch
 from gbdt_app.render.scenes import Scenes
 from gbdt_app.render.scenes.table import ROWS_A_PAGE
 
-# Those nearest to the screen come first. Where rows are dots, no number of them could hold a whole sum.
+# A bundle holds this many figures' workings, fewest clicks away first. A large table's sums never all fit.
 MOST_FIGURES, FEW_FIGURES = 4000, 1500
-_FIGURES_A_STEP = 35  # that take as long to make as a step's other parts
+_FIGURES_A_STEP = 35  # making a step takes as long as making this many figures
 _MOST_PAGES = 2
-_MOST_COLUMNS = 6  # whose cuts can be tried, where rows are tokens
-# Long lists with no figures, and gains that were only dragged past, which are the least likely to be clicked.
-_UNREAD = ("spots", "traces", "heights", "cuts")
+_MOST_COLUMNS = 6  # on a small table, the reader can try cuts in this many columns
+# These lists are not searched for figures. The first three hold none, and a cut's gain is seldom clicked.
+_UNSEARCHED = ("spots", "traces", "heights", "cuts")
 _FIGURE = re.compile(r'data-figure="([^"]+)"')
 
 
@@ -55,7 +55,7 @@ def _figures(scenes: Scenes, parts: dict[str, Any], most: int) -> dict[str, Any]
 
 
 def _pages_turned_to(scenes: Scenes, scene: dict[str, Any]) -> Iterator[str]:
-    """The table shows a step's row in its middle, and a node's first row at its top."""
+    """Yields the pages that the table scrolls to: a step's row is centred, a node's first row is on top."""
     half, last = ROWS_A_PAGE // 2, scenes.lesson.rows.count - 1
     middles = [step["picture"]["row"] or 0 for step in scene["steps"]]
     tops = [node["firstRow"] or 0 for node in scene["tree"]["nodes"]] if scene["tree"] else []
@@ -68,8 +68,11 @@ def _pages_turned_to(scenes: Scenes, scene: dict[str, Any]) -> Iterator[str]:
 def _clicks(scenes: Scenes, scene: dict[str, Any]) -> Iterator[str]:
     lesson, tree = scenes.lesson, scene["rows"]
     for node in scene["tree"]["nodes"] if scene["tree"] else ():
-        kinds = ["group", *["question"] * bool(node["question"]), *["leaf"] * bool(node["leaf"]["letter"])]
-        yield from (f"{kind}/{tree}/{node['path']}" for kind in kinds)
+        yield f"group/{tree}/{node['path']}"
+        if node["question"]:
+            yield f"question/{tree}/{node['path']}"
+        if node["leaf"]["letter"]:
+            yield f"leaf/{tree}/{node['path']}"
     for step in scene["steps"]:
         yield from (f"why/{step['place']}/{why['name']}/" for why in step["whys"])
         if lesson.rows.are_tokens and step["isAboutARow"]:
@@ -83,13 +86,12 @@ def _figures_in(part: Any) -> Iterator[str]:
     if isinstance(part, str):
         yield from map(html.unescape, _FIGURE.findall(part))
     elif isinstance(part, dict):
-        yield from _figures_in(
-            [v for key, v in part.items() if key not in _UNREAD or not isinstance(v, list)]
-        )
+        for key, each in part.items():
+            if key not in _UNSEARCHED or not isinstance(each, list):
+                yield from _figures_in(each)
     elif isinstance(part, list):
         for each in part:
-            if isinstance(each, (str, dict, list)):
-                yield from _figures_in(each)
+            yield from _figures_in(each)
 
 
 def _table_figures(parts: dict[str, Any], ids: list[str]) -> Iterator[str]:

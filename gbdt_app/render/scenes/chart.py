@@ -16,12 +16,12 @@ _MOST_DOTS = 400
 
 
 def _plotted(values: Floats) -> list[float]:
-    """Nothing is read off a line, so it needs few digits."""
+    """Rounds to six digits, which makes the part smaller. No figure is read off a line."""
     return [float(f"{value:.6g}") for value in values.tolist()]
 
 
 def _heights(lesson: Lesson, name: str, scores: Floats, rows: int | slice = slice(None)) -> Floats:
-    """Of all the rows at one time, or of one row at all times."""
+    """Returns the charted prediction of all the rows after one round, or of one row after every round."""
     predictions = lesson.trace.scoring.predictions(scores)
     if name == "own":
         return np.asarray((predictions * lesson.data.observed[rows]).sum(axis=1))
@@ -63,7 +63,7 @@ def history(lesson: Lesson, name: str) -> dict[str, Any]:
 
 
 def _goal_names(lesson: Lesson, name: str) -> dict[int, str]:
-    """What a probability of 1 and of 0 would mean."""
+    """Returns the labels that say what a probability of 1 and of 0 would mean."""
     classes = lesson.target.classes
     if name == "own" or not classes:
         return {1: lesson.t("chart.certain")} if classes else {}
@@ -76,9 +76,8 @@ _Drawn = tuple[list[Series], list[dict[str, Any]]]
 
 
 def _row_lines(lesson: Lesson, name: str, goals: Floats, rounds: list[int]) -> _Drawn:
-    lines = [
-        _plotted(line) for line in np.array([_heights(lesson, name, each) for each in lesson.trace.scores]).T
-    ]
+    by_round = np.array([_heights(lesson, name, scores) for scores in lesson.trace.scores])
+    lines = [_plotted(line) for line in by_round.T]
     series = [Series("trail", rounds, line, lesson.target.colour(row)) for row, line in enumerate(lines)]
     classes = class_places(lesson).tolist()
     return series, [
@@ -88,29 +87,26 @@ def _row_lines(lesson: Lesson, name: str, goals: Floats, rounds: list[int]) -> _
 
 
 def _bands(lesson: Lesson, name: str, goals: Floats, rounds: list[int]) -> _Drawn:
-    """Of the training rows, by class. A numeric target's are cut into thirds."""
+    """Returns a band of training rows for each class, or for each third of a numeric target."""
     groups = lesson.target.groups(training := lesson.figures.training)
     if not lesson.target.classes:
         thirds = np.array_split(training[np.argsort(goals[training], kind="stable")], 3)
         groups = [(groups[0][0], rows) for rows in thirds if len(rows)]
     scores = lesson.trace.scores
-    levels = bands(
-        lambda done: _heights(lesson, name, scores[done]), len(scores), [rows for _, rows in groups]
-    )
+    group_rows = [rows for _, rows in groups]
+    levels = bands(lambda done: _heights(lesson, name, scores[done]), len(scores), group_rows)
     series, members = list[Series](), list[dict[str, Any]]()
     for place, (tag, rows) in enumerate(groups):
         low, middle, high = map(_plotted, levels[place])
-        series += [
-            Series("band", rounds, high, tag.colour, low=low),
-            Series("trail", rounds, middle, tag.colour),
-        ]
+        series.append(Series("band", rounds, high, tag.colour, low=low))
+        series.append(Series("trail", rounds, middle, tag.colour))
         own, goal = place if lesson.target.classes else 0, float(np.median(goals[rows]))
         members.append({"row": None, "class": own, "trace": len(series) - 1, "goal": goal})
     return series, members
 
 
 def _stairs(lesson: Lesson) -> dict[str, Any] | None:
-    """With one numeric column, the model is a staircase over the data."""
+    """Returns the model as a step function over the data, if the table has just one numeric column."""
     cells, trace = lesson.data.values[0], lesson.trace
     if [feature.kind for feature in lesson.data.features] != ["number"] or not np.ptp(cells) > 0:
         return None

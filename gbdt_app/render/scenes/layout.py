@@ -22,19 +22,19 @@ class TreeLayout(NamedTuple):
 
 
 def is_aligned(paths: Collection[str]) -> bool:
-    """Whether all of a tree's leaves stand in one line."""
+    """Returns whether all of a tree's leaves stand in one line."""
     return max(map(len, paths)) <= _DEEPEST_ALIGNED or len(paths) <= _FEW_NODES
 
 
 def extent(layout: TreeLayout, sizes: Mapping[str, Point]) -> Point:
-    """The width and height of the whole tree."""
+    """Returns the width and height of the whole tree."""
     sides = [x + way * sizes[path][0] / 2 for path, (x, _) in layout.tops.items() for way in (-1, 1)]
     ends = [y + share * sizes[path][1] for path, (_, y) in layout.tops.items() for share in (0, 1)]
     return round(max(sides) - min(sides), 1), round(max(ends) - min(ends), 1)
 
 
 def lay_out(sizes: Mapping[str, Point], graphviz: Graphviz) -> TreeLayout:
-    """Nodes are named by their paths, so no text of the user's reaches Graphviz."""
+    """Places boxes of the given sizes. They are named by path, so no text of the user's reaches Graphviz."""
     rank_gap = _RANK_GAPS[max(map(len, sizes))] if is_aligned(sizes) else _PANNED_RANK_GAP
     paths = sorted(sizes, reverse=True)  # yes comes before no
     dot = [

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from gbdt_app.lesson.blocks import Colour
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import OPENING, Place
 from gbdt_app.lesson.phrases import terms
@@ -15,7 +14,7 @@ from gbdt_app.locales import catalogue
 from gbdt_app.render.palette import colour_of, shape_of
 from gbdt_app.render.scenes.table import ROWS_A_PAGE, longest_numbers
 
-_JOURNEYS = 3  # trees that the new row is seen to go down, before the picture of them all
+_NEW_ROW_TREES = 3  # trees that the new row is seen to go down, before the picture of them all
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Playlist:
     only_new_row: int | None = None  # an output: the new row goes down each of its trees, and nothing else
 
     def order(self, lesson: Lesson) -> list[tuple[str, int]]:
-        """Each scene's key, with its number of steps."""
+        """Returns each scene's key, with its number of steps."""
         rounds = self.rounds or range(1, lesson.outline.round_count + 1)
         if self.only_new_row is not None:
             return [(f"new/{number}/{self.only_new_row}", 1) for number in rounds]
@@ -38,14 +37,14 @@ class Playlist:
             trees.append((f"round/{n}/{j}", counts[shape]))
         if 1 not in rounds:  # the story and the start are played all the same
             trees.insert(0, ("round/1/0", 2))
-        return [*trees, *((f"new/{number}/{k}", 1) for number in rounds[:_JOURNEYS]), ("end", 1)]
+        return [*trees, *((f"new/{number}/{k}", 1) for number in rounds[:_NEW_ROW_TREES]), ("end", 1)]
 
     def find(self, lesson: Lesson, place: Place) -> dict[str, Any]:
-        """The scene and the step that are nearest to a place."""
+        """Returns the scene and the step that are nearest to a place."""
         place = lesson.outline.nearest(place)
         if place.kind == "new" or self.only_new_row is not None:
-            journeys = [key for key, _ in self.order(lesson) if key.startswith("new/")]
-            return {"scene": journeys[min(place.round, len(journeys)) - 1], "step": 0}
+            keys = [key for key, _ in self.order(lesson) if key.startswith("new/")]
+            return {"scene": keys[min(place.round, len(keys)) - 1], "step": 0}
         if place.kind == "model":
             return {"scene": "end", "step": 0}
         if place.kind in ("story", "start"):
@@ -59,32 +58,28 @@ def leading_output(lesson: Lesson) -> int:
 
 
 def places_in(lesson: Lesson, number: int, k: int) -> list[Place]:
-    """The first tree's scene begins with the story and the start."""
-    return [OPENING, Place()] * ((number, k) == (1, 0)) + lesson.outline.tree_places(number, k)
-
-
-def look(name: str, colour: Colour) -> dict[str, str]:
-    return {"name": name, "colour": colour_of(colour), "shape": shape_of(colour)}
+    """Returns the steps of one tree's scene. The first tree's begins with the story and the start."""
+    places = lesson.outline.tree_places(number, k)
+    return [OPENING, Place(), *places] if (number, k) == (1, 0) else places
 
 
 def manifest(lesson: Lesson, playlist: Playlist) -> dict[str, Any]:
     t, entries, prefix = lesson.t, catalogue(lesson.t.language), "player."
     groups = lesson.target.classes or [tag for tag, _ in lesson.target.groups(lesson.figures.training)]
+    all_ids = np.arange(1, lesson.data.table_rows + 1)
     return {
         "language": t.language,
         "words": {key.removeprefix(prefix): t.template(key) for key in entries if key.startswith(prefix)},
         "tips": {name: t(f"term.{name}.tip") for name in terms(t.language).values()},
         "order": playlist.order(lesson),
         "roundCount": lesson.outline.round_count,
-        "classes": [look(*tag) for tag in groups],
+        "classes": [{"name": name, "colour": colour_of(own), "shape": shape_of(own)} for name, own in groups],
         "hasClasses": bool(lesson.target.classes),
         "longestNumbers": longest_numbers(lesson),
         "columns": [lesson.rules.column_name(column) for column in range(len(lesson.data.features))],
         "target": lesson.target.name,
         "rowCount": lesson.rows.count,
-        "skippedIds": np.setdiff1d(
-            np.arange(1, lesson.data.table_rows + 1), lesson.data.row_numbers
-        ).tolist(),
+        "skippedIds": np.setdiff1d(all_ids, lesson.data.row_numbers).tolist(),
         "pageSize": ROWS_A_PAGE,
         "hasTokens": lesson.rows.are_tokens,
         "holdsOut": bool(lesson.trace.held_out.any()),

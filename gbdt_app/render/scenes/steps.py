@@ -19,7 +19,7 @@ from gbdt_app.render.scenes.tree import tree_part
 
 Json = dict[str, Any]
 _CUTS_A_SCENE = 400
-_CUTS_A_SPLIT = 5  # that a split's other parts weigh as much as
+_CUTS_A_SPLIT = 5  # the rest of a split's step takes as many bytes as this many cuts
 
 
 def round_scene(lesson: Lesson, number: str, output: str, *, graphviz: Graphviz) -> Json:
@@ -82,16 +82,7 @@ def _step(lesson: Lesson, place: Place, step: Step) -> Json:
         "stress": step.emphasis,
         "picture": _picture(lesson, step.picture),
         "working": blocks_html(step.working),
-        "whys": [
-            {"name": name, "label": label, "about": lesson.chapter.whys[name].about}
-            | {
-                "remedies": [
-                    {"name": each, "label": t(f"remedy.{each}")}
-                    for each in lesson.chapter.whys[name].remedies
-                ]
-            }
-            for name, label in whys.offered(lesson, place).items()
-        ],
+        "whys": [_why_button(lesson, name, label) for name, label in whys.offered(lesson, place).items()],
         "remedies": [
             {"name": name, "label": t(f"remedy.{name}", value=next(iter(changes.values())))}
             for name, changes in remedies(lesson, place).items()
@@ -113,8 +104,14 @@ def _step(lesson: Lesson, place: Place, step: Step) -> Json:
     return part
 
 
+def _why_button(lesson: Lesson, name: str, label: str) -> Json:
+    view = lesson.chapter.whys[name]
+    offers = [{"name": each, "label": lesson.t(f"remedy.{each}")} for each in view.remedies]
+    return {"name": name, "label": label, "about": view.about, "remedies": offers}
+
+
 def _hint(lesson: Lesson, step: Step) -> list[Block]:
-    """The working up to its first result, unless even that would name the answer."""
+    """Returns the working up to its first result, or a general hint if even that would name the answer."""
     if step.cut is not None or step.picture.shows_new_row:
         return [Sentence(lesson.say("ask.split_hint" if step.cut is not None else "ask.new_hint"))]
     subject = [block for block in step.working[:1] if isinstance(block, Text) and block.tone == "heading"]

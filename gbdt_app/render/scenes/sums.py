@@ -14,7 +14,7 @@ _WIDTH, _HEIGHT = 100, 60
 
 
 def strip(lesson: Lesson, here: Place, with_new_row: bool = False) -> dict[str, Any]:
-    """The last few trees, up to this one."""
+    """Returns the sum with only the last few trees, ending at this one."""
     return _sum(lesson, range(1, here.round + 1)[-_IN_STRIP:], here.output, with_new_row)
 
 
@@ -26,49 +26,47 @@ def whole(lesson: Lesson, k: int) -> dict[str, Any]:
 def _sum(lesson: Lesson, rounds: Sequence[int], k: int, with_new_row: bool) -> dict[str, Any]:
     trees = []
     for number in rounds:
-        tree, leaf = (
-            lesson.trace.rounds[number - 1][lesson.trace.tree_of(k)],
-            lesson.new_row.leaf(number, k) if with_new_row else None,
-        )
-        spots = _spots(tree)
-        thumbnail = {"round": number, "shape": _lines(tree, spots, [node for node in spots if node])}
-        if leaf is not None:
-            way = _lines(tree, spots, tree.lineage(leaf.node)[1:])
-            thumbnail |= {"way": way, "end": spots[leaf.node], "output": parts_html(leaf.output.shown.marked)}
+        tree = lesson.trace.rounds[number - 1][lesson.trace.tree_of(k)]
+        points = _positions(tree)
+        thumbnail = {"round": number, "shape": _lines(tree, points, [node for node in points if node])}
+        if with_new_row:
+            leaf = lesson.new_row.leaf(number, k)
+            way = _lines(tree, points, tree.lineage(leaf.node)[1:])
+            thumbnail |= {
+                "way": way,
+                "end": points[leaf.node],
+                "output": parts_html(leaf.output.shown.marked),
+            }
         elif label := lesson.chapter.tree_label(lesson, number):
             thumbnail["output"] = parts_html(["(", *label, ")"])
         trees.append(thumbnail)
-    symbol, start = lesson.formulas.score_symbol, lesson.figures.start(k).shown
+    symbol = lesson.formulas.score_symbol
     if with_new_row:  # or it could be taken for the row that the reader follows
         symbol = f"{lesson.t('player.new_row')} · {symbol}"
-    if not lesson.chapter.adds_trees:
-        return {
-            "start": parts_html([f"{symbol} = ", lesson.t("forest.mean_of")]),
-            "joint": "",
-            "trees": trees,
-        }
-    joint = parts_html(["+ ", lesson.figures.rate.shown, " ×"])
-    return {"start": parts_html([f"{symbol} = ", start]), "joint": joint, "trees": trees}
+    if lesson.chapter.adds_trees:
+        start = parts_html([f"{symbol} = ", lesson.figures.start(k).shown])
+        joint = parts_html(["+ ", lesson.figures.rate.shown, " ×"])
+    else:
+        start, joint = parts_html([f"{symbol} = ", lesson.t("forest.mean_of")]), ""
+    return {"start": start, "joint": joint, "trees": trees}
 
 
-def _spots(tree: Tree) -> dict[int, tuple[int, int]]:
+def _positions(tree: Tree) -> dict[int, tuple[int, int]]:
     leaves = tree.leaves()
-    depth, spots = max(1, *(len(tree.nodes[leaf].path) for leaf in leaves)), {}
+    depth, points = max(1, *(len(tree.nodes[leaf].path) for leaf in leaves)), {}
 
     def place(node: int) -> float:
         below = [place(child) for child in tree.children(node)]
         across = sum(below) / 2 if below else (leaves.index(node) + 0.5) / len(leaves)
-        spots[node] = (
-            round(_WIDTH * across),
-            round(_HEIGHT * (len(tree.nodes[node].path) / depth if below else 1)),
-        )
+        down = len(tree.nodes[node].path) / depth if below else 1
+        points[node] = round(_WIDTH * across), round(_HEIGHT * down)
         return across
 
     place(0)
-    return spots
+    return points
 
 
-def _lines(tree: Tree, spots: dict[int, tuple[int, int]], children: Sequence[int]) -> str:
-    """As an SVG path. A tree of one leaf is a stalk."""
-    ends = [(spots[tree.nodes[child].parent or 0], spots[child]) for child in children]
-    return "".join(f"M{a} {b}L{c} {d}" for (a, b), (c, d) in ends or [((_WIDTH // 2, 0), spots[0])])
+def _lines(tree: Tree, points: dict[int, tuple[int, int]], children: Sequence[int]) -> str:
+    """Returns the edges above some nodes as an SVG path. A tree of one leaf is drawn as a single line."""
+    ends = [(points[tree.nodes[child].parent or 0], points[child]) for child in children]
+    return "".join(f"M{a} {b}L{c} {d}" for (a, b), (c, d) in ends or [((_WIDTH // 2, 0), points[0])])

@@ -30,7 +30,7 @@ def _cells(lesson: Lesson, values: Floats) -> list[str]:
 
 
 def _fitted(text: str, number: float) -> str:
-    """A long number is rounded, since cutting off its end would drop its exponent or change its size."""
+    """Shortens a cell. A number is rounded, since cutting it would drop its exponent or change its size."""
     if len(text) <= _LONGEST_NUMBER or math.isnan(number):
         return text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…"
     rounded = re.sub(r"e\+?(-?)0*", r"e\1", f"{number:.4g}")
@@ -38,7 +38,7 @@ def _fitted(text: str, number: float) -> str:
 
 
 def longest_numbers(lesson: Lesson) -> list[list[str]]:
-    """For each column and then the target. The player sizes a column by its first rows and by these."""
+    """Returns the likely widest numbers of each column and the target, for the player to size them by."""
     columns = [
         *zip(lesson.data.values, (each.kind == "number" for each in lesson.data.features), strict=True),
         (lesson.data.observed[:, 0], not lesson.target.classes),
@@ -56,7 +56,7 @@ def _as_cell(number: float) -> str:
 
 
 def class_places(lesson: Lesson) -> Indices:
-    """In the manifest's list of classes, which has one entry for a numeric target."""
+    """Returns each row's index among the manifest's classes. A numeric target counts as one class."""
     return lesson.data.class_of_row if lesson.target.classes else np.zeros(lesson.rows.count, np.intp)
 
 
@@ -77,7 +77,7 @@ def cells_page(lesson: Lesson, page: str) -> list[dict[str, Any]]:
 
 
 def figures_page(lesson: Lesson, number: str, output: str, page: str) -> dict[str, Any]:
-    """Every column that a step of this tree can show."""
+    """Returns a page of every column of figures that a step of this tree can show."""
     place, rows = Place("update", int(number), int(output)), _page_rows(lesson, page)
     replay, done, worked = lesson.replay(place), place.round, {}
     for column in dict.fromkeys(lesson.chapter.columns(lesson, place)):
@@ -93,10 +93,8 @@ def figures_page(lesson: Lesson, number: str, output: str, page: str) -> dict[st
 
 
 def new_row(lesson: Lesson, place: Place) -> dict[str, Any]:
-    new, columns = (
-        lesson.new_row,
-        [c for done in (place.round - 1, place.round) for c in predicted_columns(lesson, done, place.output)],
-    )
+    new, rounds = lesson.new_row, (place.round - 1, place.round)
+    columns = [column for done in rounds for column in predicted_columns(lesson, done, place.output)]
     return {
         "cells": _cells(lesson, new.values[:, 0]),
         "figures": {str(column): column.figure(new).shown for column in columns},

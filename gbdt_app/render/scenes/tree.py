@@ -18,7 +18,7 @@ from gbdt_app.render.scenes.layout import GAP, Graphviz, Point, extent, is_align
 from gbdt_app.render.scenes.table import class_places
 from gbdt_engine._inspect import Floats, Indices
 
-# In pixels, at the player's type size for trees.
+# These are in pixels, at the player's type size for trees.
 _EM, _LINE, _PAD, _FOOT = 15, 18, 7, 25
 _SLIM_SIDE = 3
 _TOKEN_SLOT, _DOT_SLOT = (34, 45), (9, 9)
@@ -46,7 +46,7 @@ def _width(parts: Parts) -> float:
 
 
 def _in_two(parts: Parts) -> list[Parts]:
-    """Of `stated_parts`: "γ ≈" above its figure."""
+    """Breaks the result of `stated_parts` into two lines, with "γ ≈" above its figure."""
     return [parts[:2], parts[2:]] if parts[2:] else [parts]
 
 
@@ -55,19 +55,19 @@ def _fullness(tree: Json) -> float:
 
 
 def _token_sizes(weights: Floats) -> list[float]:
-    """Areas in proportion to the weights, but none too small for its number or too large for the tree."""
+    """Returns scales that make area follow weight, with none too small to read or too large for the tree."""
     largest = _LARGEST_OF_FEW if len(weights) <= _FEW else _LARGEST_OF_MANY
     unit = max(weights.min(), weights.max() / largest**2)
     return [round(max(math.sqrt(weight / unit), 1.0), 2) for weight in weights.tolist()]
 
 
 def counts_in(lesson: Lesson, node: NodeFigures, rows: Indices, later: int = 0) -> list[float]:
-    """By class: the tokens of some rows, or how much their dots stand for."""
+    """Returns, by class, how many rows there are where rows are tokens, or else how much they weigh."""
     return NodeFigures.amounts(node, rows) if lesson.rows.are_tokens else node.amounts(rows, later)
 
 
 def tree_part(lesson: Lesson, place: Place, graphviz: Graphviz, is_brief: bool = False) -> Json:
-    """A brief tree has outputs but no rows, and nothing that was pruned."""
+    """Returns the tree pane. A brief tree has outputs but no rows, and nothing that was pruned."""
     return _Tree(lesson, place, graphviz, is_brief).part()
 
 
@@ -100,23 +100,19 @@ class _Tree:
         self.looks: dict[int, Json] = {row: {} for row in rows}
         widest, largest = 0.0, 1.0
         for name, state in states.items() if rows else ():
-            for row, size in zip(
-                rows, _token_sizes(root.sizes(int(state == "reweighted"))[rows]), strict=True
-            ):
+            weights = root.sizes(int(state == "reweighted"))[rows]
+            for row, size in zip(rows, _token_sizes(weights), strict=True):
                 parts = figure.shown.marked if (figure := nodes[0].row_figure(row, state)) else ()
                 self.looks[row][name] = {"caption": parts_html(parts), "size": size}
                 widest, largest = max(widest, _width(parts)), max(largest, size)
         across, down = (round(side + _TOKEN * (largest - 1)) for side in _TOKEN_SLOT)
-        self.slot = (
-            (max(across - 6 * (largest > 1), round(widest + 8), _TOKEN_SLOT[0]), down)
-            if self.has_tokens
-            else _DOT_SLOT
-        )
+        across = max(across - 6 if largest > 1 else across, round(widest + 8), _TOKEN_SLOT[0])
+        self.slot = (across, down) if self.has_tokens else _DOT_SLOT
         self.tally = round(max(self._tallies(root.amounts(root.rows)), default=0))
         self.rows_a_dot = math.ceil(sum(root.amounts(root.rows)) / _DOTS)
 
     def part(self) -> Json:
-        """In the first style that fits a projector, or else the one that comes nearest."""
+        """Lays the tree out in the first style that fits a projector, or else the one that comes nearest."""
         if len(self.ends) > _MOST_THAT_FIT:
             return self._in_style(_PLAIN)
         tried = []
@@ -139,9 +135,8 @@ class _Tree:
         # Where leaves are not in one line, a question has no room below it to call its own.
         rooms = {path: max(width, leaves[path]["least"]) for path, (width, _) in sizes.items()}
         aligned = is_aligned(sizes)
-        layout = lay_out(
-            sizes if aligned else {path: (rooms[path], sizes[path][1]) for path in sizes}, self.graphviz
-        )
+        boxes = sizes if aligned else {path: (rooms[path], sizes[path][1]) for path in sizes}
+        layout = lay_out(boxes, self.graphviz)
         nodes = [
             {"path": path, "number": node.figures.node, "top": layout.tops[path], "size": sizes[path]}
             | {"edge": layout.edges.get(path), "leaf": leaves[path], "question": questions.get(path)}
@@ -199,18 +194,18 @@ class _Tree:
         }
 
     def _tallies(self, counts: list[float]) -> list[float]:
-        """The width of each class's count, with its mark and the gap to the next."""
+        """Returns the width of each class's count, with its mark and the gap to the next."""
         unit = self.lesson.figures.weight_unit
         present = [] if self.has_tokens else [f"00{unit}" if unit else f"{n:,}" for n in counts if n]
         return [_width((count,)) + 18 for count in present]
 
     def _members(self, leaf: Json) -> int:
-        """Its tokens, or its dots: each class ends in one that may be part full."""
+        """Counts a leaf's tokens or dots. Each class's last dot may stand for fewer rows than the others."""
         each = 1 if self.has_tokens else self.rows_a_dot
         return max(sum(math.ceil(count / each) for count in leaf[when]) for when in ("counts", "later"))
 
     def _tokens_across(self, leaves: dict[str, Json]) -> int:
-        """The most that a leaf may have side by side, if the tree is to fit its pane."""
+        """Returns how many tokens or dots a leaf may have side by side, if the tree is to fit its pane."""
 
         def width(across: int) -> float:
             return sum(self._leaf_size(leaves[end.path], across)[0] + GAP for end in self.ends)
@@ -222,7 +217,7 @@ class _Tree:
         return next((across for across in choices if width(across) <= _ROOM), choices[-1])
 
     def _leaf_size(self, leaf: Json, most_across: int) -> Point:
-        """`player/trays.js` fills a leaf by the same rule."""
+        """Returns a leaf's width and height. `web/player/panes/trays.js` fills a leaf by the same rule."""
         members = self._members(leaf)
         width = max(leaf["least"], min(members, most_across) * self.slot[0] + 2 * self.side)
         lines = math.ceil(members / ((width - 2 * self.side) // self.slot[0] or 1))

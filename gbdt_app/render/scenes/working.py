@@ -1,11 +1,6 @@
 """What the working pane shows for a click, as HTML."""
 
-from collections.abc import Callable
-from functools import partial
-
-from gbdt_app.lesson.blocks import Block
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.maths.figures import NodeFigures
 from gbdt_app.lesson.maths.missing import NotInModel, require
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.views import whys
@@ -25,15 +20,16 @@ def _figure(lesson: Lesson, id: str) -> str:
     return blocks_html(working_for(lesson, id))
 
 
-def _node(
-    find: Callable[[Lesson, int, int, str], NodeFigures],
-    explain: Callable[[Lesson, NodeFigures], list[Block]],
-    lesson: Lesson,
-    number: str,
-    output: str,
-    path: str,
-) -> str:
-    return blocks_html(explain(lesson, find(lesson, int(number), int(output), path)))
+def _question(lesson: Lesson, number: str, output: str, path: str) -> str:
+    return blocks_html(nodes.question_working(lesson, split_node_at(lesson, int(number), int(output), path)))
+
+
+def _leaf(lesson: Lesson, number: str, output: str, path: str) -> str:
+    return blocks_html(nodes.picked_leaf_working(lesson, leaf_at(lesson, int(number), int(output), path)))
+
+
+def _group(lesson: Lesson, number: str, output: str, path: str) -> str:
+    return blocks_html(nodes.group_working(lesson, node_at(lesson, int(number), int(output), path)))
 
 
 def _row(lesson: Lesson, code: str, row: str) -> str:
@@ -48,22 +44,13 @@ def _why(lesson: Lesson, code: str, name: str, picked: str) -> str:
         require(subject in lesson.replay(place).tree.leaves())
     elif subject is not None:
         require(subject < (lesson.rows.count if view.about == "row" else len(lesson.data.features)))
-    if subject is None and view.about != "column":  # that of the step's own working
+    if subject is None and view.about != "column":  # nothing is picked, so take the step's own node or row
         picture = lesson.step(place).picture
-        is_of_node = view.about == "node" and picture.focus is not None
-        subject = (
-            node_at(lesson, place.round, place.output, picture.focus or "").node
-            if is_of_node
-            else picture.row
-        )
+        if view.about == "node" and picture.focus is not None:
+            subject = node_at(lesson, place.round, place.output, picture.focus).node
+        else:
+            subject = picture.row
     return blocks_html(view.build(lesson, place, subject))
 
 
-MAKERS = {
-    "figure": _figure,
-    "question": partial(_node, split_node_at, nodes.question_working),
-    "leaf": partial(_node, leaf_at, nodes.picked_leaf_working),
-    "group": partial(_node, node_at, nodes.group_working),
-    "row": _row,
-    "why": _why,
-}
+MAKERS = {"figure": _figure, "question": _question, "leaf": _leaf, "group": _group, "row": _row, "why": _why}
