@@ -1,4 +1,4 @@
-if __name__ == "__main__":  # a process that a background job starts runs this file too
+if __name__ == "__main__":  # a background job's process imports this file too, and must not start the app
     from gbdt_app.hosts.streamlit import shell
 
     shell.start()

@@ -52,7 +52,7 @@ def print_times(name: str, times: list[float], floor: float) -> None:
 
 
 class Reader:
-    """Has a table of their own, and knows from a separate fit what each of its rounds must say."""
+    """A simulated reader with their own table, who knows from a separate fit what each round must say."""
 
     def __init__(self, port: int, seed: int, rounds: int) -> None:
         project = Project(pattern_table("sine", size=100, noise=0.3, seed=seed), "y", Settings())
@@ -66,9 +66,9 @@ class Reader:
         return [step["sentence"] for step in scene["steps"]]
 
     async def fetch(self) -> float:
-        turn, self.fetched = self.fetched % len(self.keys), self.fetched + 1
-        seconds = await self.wire.fetch(self.keys[turn])
-        self.wrong += self._sentences(self.wire.delivery["parts"][self.keys[turn]]) != self.expected[turn]
+        index, self.fetched = self.fetched % len(self.keys), self.fetched + 1
+        seconds = await self.wire.fetch(self.keys[index])
+        self.wrong += self._sentences(self.wire.delivery["parts"][self.keys[index]]) != self.expected[index]
         return seconds
 
     async def fetch_until(self, is_over: Callable[[list[float]], bool]) -> list[float]:
@@ -79,7 +79,7 @@ class Reader:
         return times
 
     async def attend(self) -> tuple[float, list[float]]:
-        """The seconds until their first step, and those of each later round."""
+        """Returns the seconds until the reader's first step, and those of each later round's fetch."""
         await asyncio.sleep(ARRIVAL_SECONDS * random.random())
         started = time.perf_counter()
         await (await self.wire.arrive()).wait()
@@ -91,7 +91,7 @@ class Reader:
 
 
 async def alone(port: int) -> tuple[Reader, float]:
-    """A light visitor, and their median fetch on a quiet server."""
+    """Returns a reader with a small table, and their median fetch time on a quiet server."""
     reader = Reader(port, 0, 60)
     await (await reader.wire.arrive()).wait()
     times = (await reader.fetch_until(lambda times: len(times) == 70))[10:]
@@ -104,7 +104,7 @@ async def alone(port: int) -> tuple[Reader, float]:
 
 @asynccontextmanager
 async def watched(process: Any) -> AsyncIterator[list[float]]:
-    """Gives the server's megabytes, every two seconds."""
+    """Yields a list that gets the server's megabytes every two seconds."""
 
     async def sample() -> None:
         while True:
@@ -144,7 +144,7 @@ def largest_model() -> Project:
     return project.with_settings(n_estimators=min(trees, limits.MAX_TREES))
 
 
-async def turn_to(wire: Wire, *pages: str) -> None:
+async def visit_pages(wire: Wire, *pages: str) -> None:
     for page in pages:
         await wire.go(page)
         await wire.wait()
@@ -154,7 +154,7 @@ async def longest_fit(port: int) -> Wire:
     wire = await Wire(port, link(largest_model())).arrive()
     await wire.click("start-fit")
     await wire.wait()
-    await turn_to(wire, "convergence", "predict", "playground", "practice")
+    await visit_pages(wire, "convergence", "predict", "playground", "practice")
     return wire
 
 
@@ -167,9 +167,9 @@ async def large_table(
     wire = await Wire(port, link(sliders), "data").arrive()
     await wire.upload("upload", "large.csv", await asyncio.to_thread(table_file, rows, columns))
     await wire.wait()
-    await turn_to(wire, "walkthrough")
+    await visit_pages(wire, "walkthrough")
     assert wire.delivery["parts"]["manifest"]["rowCount"] == rows
-    await turn_to(wire, "convergence", "predict", "playground", "practice")
+    await visit_pages(wire, "convergence", "predict", "playground", "practice")
     return wire
 
 
@@ -201,7 +201,8 @@ async def neighbour(process: Any) -> list[str]:
             times = await reader.fetch_until(lambda _, acting=acting: acting.done())
             print_times(f"beside {name}", times, floor)
             is_right = not (acting.result().errors or reader.wire.errors or reader.wrong)
-            missed += [name] * (ninetieth(times) > MOST_BESIDE_NEIGHBOUR * floor or not is_right)
+            if ninetieth(times) > MOST_BESIDE_NEIGHBOUR * floor or not is_right:
+                missed.append(name)
             await acting.result().leave()
     print(f"\nMemory peaked at {max(memory):.0f} MB.")
     return missed
@@ -218,7 +219,7 @@ async def waves(process: Any) -> list[str]:
     print_header("wave", *map(str, range(1, WAVES + 1)))
     print_row("MB while they are there", *(f"{each:.0f}" for each in peaks))
     print_row("MB when they have left", *(f"{each:.0f}" for each in left))
-    return ["the waves' memory"] * (left[-1] > MOST_GROWTH * left[1])
+    return ["the waves' memory"] if left[-1] > MOST_GROWTH * left[1] else []
 
 
 def main() -> None:

@@ -10,14 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.workloads import TARGET, titanic_like_table
-from gbdt_app.exports.table_csv import to_csv
 from gbdt_app.project import storage
 from gbdt_app.project.opening import project_from
 from gbdt_app.tables import read_table
 from gbdt_engine import Settings
 from tests.browser.driver import HOW_TO_GET_CHROMIUM, App, chromium, delayed, server
 
-# From an event to the first frame after the page has changed.
+# This script times from an event to the first frame after the page has changed.
 WATCH = """([event, watched]) => {
     window.timed = new Promise((done, fail) => addEventListener(event, () => {
         const started = performance.now();
@@ -50,7 +49,7 @@ Times = dict[str, list[float]]
 
 
 def titanic_project(path: Path | None) -> bytes:
-    content = path.read_bytes() if path else to_csv(titanic_like_table())
+    content = path.read_bytes() if path else titanic_like_table().to_csv(index=False).encode()
     return storage.to_file(project_from(read_table(content, "titanic.csv").table, Settings(), TARGET))
 
 
@@ -66,7 +65,7 @@ def clicks(app: Any, buttons: list[str], watched: str) -> list[float]:
 
 
 def slides(app: Any) -> list[float]:
-    """The learning rate, there and back, on a step whose figures it changes."""
+    """Times moves of the learning rate's slider, on a step whose figures it changes."""
     box, mouse, times = app.control("learning_rate").bounding_box(), app.page.mouse, []
     for across in (100, 160) * 2:
         app.page.evaluate(WATCH, ["pointerup", "[data-pane=table] tbody"])
@@ -77,7 +76,7 @@ def slides(app: Any) -> list[float]:
 
 
 def cold(browser: Any, url: str) -> float:
-    """In a new browser profile, with nothing cached."""
+    """Times the first step in a new browser profile, with nothing cached."""
     with browser.new_context() as context:
         context.add_init_script(FIRST_STEP)
         (page := context.new_page()).goto(url)
@@ -106,7 +105,7 @@ def measure(browser: Any, urls: dict[str, str], project: bytes, passes: int) -> 
             assert len(app.sent) == sent or number == 0, "a step inside a round reached the server"
         sliding.page.bring_to_front()
         times["releasing a slider: the article"] += slides(sliding)
-        if number == 0:  # which loads Plotly
+        if number == 0:  # the first pass loads Plotly, so it does not count
             times.clear()
             frames.clear()
     return times, frames
@@ -114,10 +113,8 @@ def measure(browser: Any, urls: dict[str, str], project: bytes, passes: int) -> 
 
 def report(times: Times, header: str, quantile: int, floor_name: str) -> None:
     """The last column is a percentile over the floor's median."""
-    floor, name = (
-        statistics.median(times[floor_name]),
-        "median" if quantile == 50 else f"{quantile}th percentile",
-    )
+    floor = statistics.median(times[floor_name])
+    name = "median" if quantile == 50 else f"{quantile}th percentile"
     print(f"\n| {header} | count | median | 95th percentile | {name} ÷ {floor_name} |\n" + "| --- " * 5 + "|")
     for label, each in times.items():
         levels = statistics.quantiles(each, n=100, method="inclusive")
@@ -143,11 +140,9 @@ def main() -> None:
         report(frames, "frames", 95, "idle")
         if folder := arguments.against:
             with server(folder=folder, environment={"PYTHONPATH": str(folder)}) as other:
-                turns = [
-                    (cold(browser, other.url), cold(browser, lab.url))
-                    for _ in range(2 * arguments.passes + 1)
-                ]
-            others, ours = map(list, zip(*turns[1:], strict=True))
+                count = 2 * arguments.passes + 1
+                pairs = [(cold(browser, other.url), cold(browser, lab.url)) for _ in range(count)]
+            others, ours = map(list, zip(*pairs[1:], strict=True))
             report({"the other": others, "this one": ours}, "a cold page", 50, "the other")
 
 

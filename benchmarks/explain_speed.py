@@ -43,7 +43,8 @@ def main() -> None:
             fits, openings = seconds_by_repeat(jobs, REPEATS).values()
             ratio, size = median_ratio(openings, fits), len(opened(model, x, y)) / 1e6
             print_row(name, milliseconds(fits), milliseconds(openings), f"{ratio:.1f}", f"{size:.1f} MB")
-            missed += [name] * (ratio > LARGEST_RATIO)
+            if ratio > LARGEST_RATIO:
+                missed.append(name)
     if missed:
         sys.exit("Missed: " + ", ".join(missed))
 

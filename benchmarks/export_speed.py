@@ -23,17 +23,15 @@ from gbdt_app.project.examples import example
 LARGEST_RATIO = 5.0
 LARGEST_CLASS_RATIO = 20  # of sixty students to one worksheet
 COMMAND = Path(sys.executable).with_name("gbdt-lab")
-FLAGS = {
-    name: ["--format", each.format, *["--worksheet"] * (name == "worksheet")]
-    for name, each in EXPORTS.items()
-}
+FLAGS = {name: ["--format", each.format] for name, each in EXPORTS.items()}
+FLAGS["worksheet"].append("--worksheet")
 FLAGS["sixty"] = [*FLAGS["class_set"], "--students", "60"]
 TIMED = [name for name in EXPORTS if name != "project"]
 TIMED_TWICE = ["project", *(name for name, each in EXPORTS.items() if each.is_slow)]  # the faster run counts
 
 
 def tables() -> Iterator[tuple[str, str, bytes]]:
-    """A title, a file's name and its content. Each table's target is its last column."""
+    """Yields a title, a file's name and its content. Each table's target is its last column."""
 
     def as_csv(frame: pd.DataFrame) -> tuple[str, bytes]:
         return "table.csv", frame.round(3).to_csv(index=False).encode()
@@ -47,8 +45,8 @@ def tables() -> Iterator[tuple[str, str, bytes]]:
 
 
 def seconds(file: Path, flags: list[str]) -> float:
-    """Of CPU time, which other work on the machine disturbs least."""
-    target = ["--target", TARGET] * (file.suffix == ".csv")
+    """Returns one export's CPU time, which other work on the machine disturbs least."""
+    target = ["--target", TARGET] if file.suffix == ".csv" else []
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     command = [COMMAND, "export", file, *target, *flags, "-o", file.with_name("out")]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
@@ -70,7 +68,8 @@ def main() -> None:
             sixty = best["sixty"] / best["worksheet"]
             print_row(title, f"{best['project']:.1f} s", *ratios.values(), f"{sixty:.1f}")
             missed += [f"{name} of {title}" for name, ratio in ratios.items() if ratio > LARGEST_RATIO]
-            missed += [f"60 students of {title}"] * (sixty > LARGEST_CLASS_RATIO)
+            if sixty > LARGEST_CLASS_RATIO:
+                missed.append(f"60 students of {title}")
     if missed:
         sys.exit("Missed: " + "; ".join(missed))
 

@@ -43,10 +43,8 @@ LARGEST_SHARE_FOR_A_VARIANT = 1 / 2
 LARGEST_COST_OF_TEN_TIMES_THE_ROWS = 13
 LARGEST_MEGABYTES = 100
 
-ExportRequest = Callable[[], object]
 
-
-def contenders(frame: pd.DataFrame, trees: int) -> dict[str, ExportRequest]:
+def contenders(frame: pd.DataFrame, trees: int) -> dict[str, Callable[[], object]]:
     """The libraries get their arrays ready-made; our time includes reading the DataFrame."""
     one_hot = pd.get_dummies(frame.drop(columns=TARGET), dtype=float)
     x, y = one_hot.to_numpy(dtype=float), frame[TARGET].to_numpy()
@@ -66,8 +64,8 @@ def contenders(frame: pd.DataFrame, trees: int) -> dict[str, ExportRequest]:
     }
 
 
-def seconds_by_repeat(jobs: Mapping[str, ExportRequest], repeats: int) -> dict[str, list[float]]:
-    """CPU time after one warm-up. The jobs take turns, so that a busy spell slows them all."""
+def seconds_by_repeat(jobs: Mapping[str, Callable[[], object]], repeats: int) -> dict[str, list[float]]:
+    """Returns CPU times after one warm-up. The jobs alternate, so that a busy spell slows them all."""
     seconds: dict[str, list[float]] = {name: [] for name in jobs}
     for _ in range(repeats + 1):
         for name, job in jobs.items():
@@ -117,7 +115,7 @@ def compare(repeats: int) -> Iterator[str]:
 
 
 def compare_variants(repeats: int) -> Iterator[str]:
-    """The other losses and methods. XGBoost's stands beside scikit-learn's plain model."""
+    """Times the other losses and methods. XGBoost is compared with scikit-learn's plain model."""
     print()
     print_header("1,000 × 10, 100 trees", "GBDT Lab", "scikit-learn", "ratio")
     classes = number_table(1_000, 10)
@@ -156,7 +154,7 @@ def scale(repeats: int) -> Iterator[str]:
             yield f"ten times {rows:,} rows cost {ratio:.1f} times the time"
 
 
-def weigh() -> Iterator[str]:
+def measure_memory() -> Iterator[str]:
     tracemalloc.start()  # numpy reports its arrays to it
     fit_with_losses(number_table(10_000, 20), 100)
     megabytes = tracemalloc.get_traced_memory()[1] / 1e6
@@ -173,7 +171,7 @@ def main() -> None:
     if repeats < 1:
         parser.error("--repeats must be at least 1")
     with threadpool_limits(1):
-        missed = [*compare(repeats), *compare_variants(repeats), *scale(repeats), *weigh()]
+        missed = [*compare(repeats), *compare_variants(repeats), *scale(repeats), *measure_memory()]
     if missed:
         sys.exit("Missed: " + "; ".join(missed))
 

@@ -16,7 +16,7 @@ LEARNING_RATE = 0.1
 
 
 def number_table(rows: int, columns: int) -> pd.DataFrame:
-    """Normal columns, and a noisy class that depends on the first five."""
+    """Returns normally distributed columns, and a noisy class that depends on the first five."""
     random = np.random.RandomState(0)
     x = random.normal(size=(rows, columns))
     signal = x[:, 0] + x[:, 1] * x[:, 2] + np.sin(2 * x[:, 3]) - 0.5 * x[:, 4]
@@ -25,7 +25,7 @@ def number_table(rows: int, columns: int) -> pd.DataFrame:
 
 
 def titanic_like_table() -> pd.DataFrame:
-    """891 rows: two category columns, five number columns full of repeats, and blanks in both kinds."""
+    """Returns 891 rows with two category columns, five number columns full of repeats, and blanks in both."""
     random, rows = np.random.RandomState(0), 891
     ticket_class = random.choice([1, 2, 3], rows, p=[0.24, 0.21, 0.55])
     sex = random.choice(["male", "female"], rows, p=[0.65, 0.35])
@@ -54,7 +54,7 @@ def with_number_target(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def fit_with_losses(frame: pd.DataFrame, trees: int, **others: Any) -> float:
-    """The final training loss. Every round's loss is computed, as scikit-learn's `fit` does."""
+    """Returns the final training loss. Every round's loss is computed, as in scikit-learn's `fit`."""
     halfway.cache_clear()  # a repeat must not profit from the thresholds of the last one
     settings = Settings(learning_rate=LEARNING_RATE, max_leaf_nodes=LEAVES, n_estimators=trees, **others)
     return float(train(prepare_frame(frame, TARGET, settings), settings).training_losses[-1])

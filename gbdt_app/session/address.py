@@ -21,8 +21,12 @@ from gbdt_engine import InputError
 PAGES = ("walkthrough", "data", "convergence", "predict", "playground", "practice", "present", "share")
 WITH_STAGE = ("walkthrough", "present")
 _LONGEST_VIEW = {
-    **{"step": Place("residuals", 1000, 19, 62).code, "row": "50000", "why": "why_log_odds"},
-    **{"view": "predictions", "threshold": "0.55", "lang": "zh-Hant"},
+    "step": Place("residuals", 1000, 19, 62).code,
+    "row": "50000",
+    "why": "why_log_odds",
+    "view": "predictions",
+    "threshold": "0.55",
+    "lang": "zh-Hant",
 }
 
 
@@ -31,7 +35,7 @@ def open_link(session: Session, query: Mapping[str, str], locale: str | None = N
     project = None
     language = query.get("lang", "")
     session.t = Translator(language if language in LANGUAGES else language_for(locale))
-    # A step with no table has always meant the article's, in English.
+    # A link with a step but no table means the article's example in English, whatever the language.
     open_example(session, "article" if "step" in query else opening_example(session.t.language))
     session.embed_controls = tuple(query["controls"].split(".")) if "controls" in query else None
     session.browser.is_awaited = "table" in query and session.embed_controls is None
@@ -54,7 +58,7 @@ def names_a_table(query: Mapping[str, str]) -> bool:
 
 def open_view(session: Session, page: str, query: Mapping[str, str]) -> None:
     """Takes a page's own options from the address, as soon as the page is known."""
-    # Elsewhere the address names the opening example unasked.
+    # On other pages the app writes the opening example into the address, so it shows no choice there.
     session.tables.has_chosen |= page == "playground" and "example" in query
     if "view" in query:
         session.choices[f"view-{page}"] = query["view"]
@@ -63,25 +67,21 @@ def open_view(session: Session, page: str, query: Mapping[str, str]) -> None:
 
 
 def project_query(session: Session) -> dict[str, str] | None:
-    """None when the project is too big for a link."""
-    # Judged with the longest page and view, so that a link does not come and go as the reader moves.
-    room, project = (
-        storage.MAX_LINK_CHARS - len(_url(session, "convergence", {"p": ""} | _LONGEST_VIEW)),
-        session.project,
-    )
+    """Returns the project as a link's parameters, or None if it is too big for a link."""
+    # The room allows for the longest page and view, so that a link does not come and go as the reader moves.
+    room = storage.MAX_LINK_CHARS - len(_url(session, "convergence", {"p": ""} | _LONGEST_VIEW))
+    project = session.project
     return session.cache.get("query", (project, id(project.table)), lambda: storage.to_query(project, room))
 
 
 def carried(session: Session) -> dict[str, str] | None:
-    """The project for the address bar, if its table is the app's own or came in that same address."""
+    """Returns the project for the address bar, if its table is the app's own or came in that address."""
     if session.table.origin or session.embed_controls is not None:
         return project_query(session)
     arrival = session.arrival
-    return (
-        {"p": arrival.query["p"]}
-        if arrival and "p" in arrival.query and arrival.project == session.project
-        else None
-    )
+    if arrival and "p" in arrival.query and arrival.project == session.project:
+        return {"p": arrival.query["p"]}
+    return None
 
 
 def _view(session: Session, page: str) -> dict[str, str]:
@@ -93,15 +93,15 @@ def _view(session: Session, page: str) -> dict[str, str]:
     return {name: str(value) for name, value in fields.items() if value not in (None, OPENING.code)}
 
 
-def _alone(controls: Sequence[str] | None) -> dict[str, str]:
-    """`embed` is Streamlit's own, and Community Cloud needs it in a frame."""
+def _embed_query(controls: Sequence[str] | None) -> dict[str, str]:
+    """`embed` is Streamlit's own parameter, which Community Cloud needs to show an app in a frame."""
     return {} if controls is None else {"controls": ".".join(controls) or "none", "embed": "true"}
 
 
 def link(session: Session, page: str, controls: Sequence[str] | None = None) -> str | None:
-    """With `controls`, it opens the stage alone."""
+    """Returns a share link, or None if it would be too long. With `controls`, it opens the stage alone."""
     query = project_query(session)
-    written = query and _url(session, page, query | _view(session, page) | _alone(controls))
+    written = query and _url(session, page, query | _view(session, page) | _embed_query(controls))
     return written if written and len(written) <= storage.MAX_LINK_CHARS else None
 
 
@@ -112,9 +112,8 @@ def _url(session: Session, page: str, query: dict[str, str]) -> str:
 def for_browser(session: Session, page: str) -> dict[str, Any]:
     """Returns what the browser should write in its address bar."""
     query = carried(session) or {"table": session.table.id}
-    wanted = query | _view(session, page) | _alone(session.embed_controls)
     return {
-        "query": wanted,
+        "query": query | _view(session, page) | _embed_query(session.embed_controls),
         "hasStage": page in WITH_STAGE,
         "visit": session.browser.visit,
         "jumps": session.jumps,

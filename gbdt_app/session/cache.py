@@ -30,10 +30,7 @@ class Cache:
         current = (fitted_part(project), project.table)
         for name, (inputs, _) in list(self._entries.items()):
             named = inputs if isinstance(inputs, tuple) else (inputs,)
-            subjects = [
-                fitted_part(each) if isinstance(each, Project) else each
-                for each in named
-                if isinstance(each, Project | Table)
-            ]
-            if any(each not in current for each in subjects):
+            models = [fitted_part(each) for each in named if isinstance(each, Project)]
+            tables = [each for each in named if isinstance(each, Table)]
+            if any(each not in current for each in (*models, *tables)):
                 self.drop(name)

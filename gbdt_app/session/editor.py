@@ -16,21 +16,17 @@ def editor_view(session: Session) -> dict[str, Any]:
     columns, cells = [], {}
     for column in project.table.columns:
         name, read = column.name, project.table.typed.columns[column.name]
+        has_kind = column.kind or any(cell != "" for cell in column.cells)
+        role = "left_out" if name in project.left_out else "input"
         columns.append(
             {
                 "token": read.token,
                 "name": name,
                 "isUnnamed": is_unnamed(name),
-                "kind": project.table.kind(name)
-                if column.kind or any(cell != "" for cell in column.cells)
-                else None,
+                "kind": project.table.kind(name) if has_kind else None,
                 "isChosen": column.kind is not None,
                 "matchCase": read.match_case,
-                "role": "target"
-                if name == project.target
-                else "left_out"
-                if name in project.left_out
-                else "input",
+                "role": "target" if name == project.target else role,
             }
         )
         if read.token not in session.browser.held_columns:
@@ -41,13 +37,11 @@ def editor_view(session: Session) -> dict[str, Any]:
         if key.startswith("editor.")
     }
     return {
-        **{
-            "visit": session.browser.visit,
-            "table": table.id,
-            "applied": session.applied_edit,
-            "columns": columns,
-            "cells": cells,
-        },
+        "visit": session.browser.visit,
+        "table": table.id,
+        "applied": session.applied_edit,
+        "columns": columns,
+        "cells": cells,
         "done": [step.reshaping for step in table.done],
         "undone": [step.reshaping for step in table.undone],
         "blankNames": blank_names(t),

@@ -21,7 +21,7 @@ class Host(NamedTuple):
 
     graphviz: Graphviz = _no_graphviz
     home: Callable[[], str] = lambda: "http://localhost:8501"  # gives the address that links begin with
-    computing: Callable[[], AbstractContextManager[object]] = nullcontext  # is entered round each instant job
+    computing: Callable[[], AbstractContextManager[object]] = nullcontext  # wraps each instant job
     on_free: Callable[[], None] = lambda: None  # is called when a large table or model has been dropped
 
 
@@ -41,9 +41,7 @@ class PendingAction(NamedTuple):
     """An action that waits for a slow job. The host runs the job, and then tells the session."""
 
     job: Job[Any]
-    finish: Callable[
-        [Callable[[], Any]], object
-    ]  # takes a function that gives the result or raises the refusal
+    finish: Callable[[Callable[[], Any]], object]  # its argument returns the job's result or raises its error
     project: Project | None  # if it has one, the action is dropped when the reader leaves that project
     on_drop: Callable[[], object]
 

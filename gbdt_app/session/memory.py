@@ -11,7 +11,7 @@ HEAVY_BYTES = 8 * 2**20
 
 
 def of_model(trace: Trace) -> int:
-    """The scores and weights, the table with its sorted copies, and the trees."""
+    """Adds up each round's scores and weights, the table with its sorted copies, and the trees."""
     leaves = sum(len(tree.splits) + 2 for trees in trace.rounds for tree in trees)
     a_round = trace.scores[0].nbytes + (0 if (weights := trace.weights[0]) is None else weights.nbytes)
     return len(trace.scores) * a_round + 5 * trace.data.values.nbytes + 300 * leaves

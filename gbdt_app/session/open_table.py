@@ -16,7 +16,7 @@ from gbdt_app.tables import Reading, ReadOptions, Table
 from gbdt_engine import Settings
 
 MOST_UNDOS = 100
-_OF_THE_TARGET = ("task", "positive_class", "base_prediction", "loss")
+_TARGET_SETTINGS = ("task", "positive_class", "base_prediction", "loss")
 
 
 class Upload(NamedTuple):
@@ -44,16 +44,16 @@ class OpenTable:
     name: str = ""
     origin: str = ""  # a gallery example's name, "pattern", "challenge" or "exercise", until it is edited
     upload: Upload | None = None
-    is_target_open: bool = False  # it is still the app's guess
-    place: Place = OPENING  # as asked for; the model may have only a nearby step
+    is_target_open: bool = False  # the target is still the app's guess, so the Data page asks
+    place: Place = OPENING  # the step that was asked for; the model may have only a nearby one
     followed: int | None = None  # a row's number in the table
     why: str | None = None  # the view that is open in the working pane
-    recipe: Recipe | None = None  # of a pattern, even after points were added to it
+    recipe: Recipe | None = None  # how a pattern was generated; it stays after points are added
     first_table: str = ""  # the fingerprint of the table as it was opened, once it has been edited
     id: str = field(default_factory=lambda: token_hex(4))
-    former_key: str = ""  # of its record, if another tab's version of the table has since taken its id
+    former_key: str = ""  # its record's old key, if another tab's version has since taken its id
     choices: dict[str, Any] = field(default_factory=dict)  # view options that point into this table
-    packed: tuple[Table, Blob | None] | None = None  # the table as the browser last got it to keep
+    packed: tuple[Table, Blob | None] | None = None  # caches the table's packed form for browser storage
     # Choosing a method puts some settings aside, and choosing another brings them back.
     unused_settings: dict[str, dict[str, Any]] = field(default_factory=dict)  # by the target's name
     earlier_rate: float | None = None
@@ -62,7 +62,7 @@ class OpenTable:
 
     @property
     def bookmark(self) -> dict[str, Any]:
-        """Where the reader is on the stage, as the player and the address have it."""
+        """Returns the reader's place on the stage, in the form that the player and the address use."""
         return {"step": self.place.code, "row": self.followed, "why": self.why}
 
     @property
@@ -89,8 +89,8 @@ class OpenTable:
         is_same_table = project.table is self.project.table
         if is_same_table and project == self.project:
             return
-        project = self._with_old_target_as_it_was(project)
-        self.done.append(self._now(project))
+        project = self._leave_out_old_target(project)
+        self.done.append(self._undo_step(project))
         self.undone.clear()
         del self.done[:-MOST_UNDOS]
         self.is_target_open &= project.target == self.project.target
@@ -98,7 +98,7 @@ class OpenTable:
             self.first_table, self.origin, self.recipe = self.first_fingerprint, "", None
         self.project = project
 
-    def _with_old_target_as_it_was(self, project: Project) -> Project:
+    def _leave_out_old_target(self, project: Project) -> Project:
         """A column that was left out until it was tried as the target must not end up in links."""
         old = self.project.target
         before = next((step.project for step in reversed(self.done) if step.project.target != old), None)
@@ -106,7 +106,7 @@ class OpenTable:
             return replace(project, left_out=(*project.left_out, old))
         return project
 
-    def _now(self, after: Project) -> _UndoStep:
+    def _undo_step(self, after: Project) -> _UndoStep:
         back = reshaping(after.table, self.project.table)
         return _UndoStep(
             self.project, self.upload, self.origin, after.settings, self.is_target_open, self.recipe, back
@@ -119,18 +119,18 @@ class OpenTable:
         self._move_history(self.undone, self.done)
 
     def _move_history(self, source: list[_UndoStep], destination: list[_UndoStep]) -> None:
-        """Settings chosen since an edit are no part of it, and stay."""
+        """Undoes or redoes one edit. Settings that were chosen after it are no part of it, and stay."""
         if not source:
             return
         step = source.pop()
         now, then = asdict(self.project.settings), asdict(step.settings_after)
         since = {name: value for name, value in now.items() if value != then[name]}
         if step.project.target != self.project.target:
-            since = {name: value for name, value in since.items() if name not in _OF_THE_TARGET}
-        project = (
-            with_table(step.project.with_settings(**since), step.project.table) if since else step.project
-        )
-        destination.append(self._now(project))
+            since = {name: value for name, value in since.items() if name not in _TARGET_SETTINGS}
+        project = step.project
+        if since:
+            project = with_table(project.with_settings(**since), project.table)
+        destination.append(self._undo_step(project))
         self.is_target_open, self.recipe = step.is_target_open, step.recipe
         self.project, self.upload, self.origin = project, step.upload, step.origin
 

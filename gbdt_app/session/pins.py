@@ -18,13 +18,13 @@ MOST_TABLES_PINNED = 16
 
 
 def table_stamp(project: Project) -> str:
-    """Losses can be compared only where this is the same."""
+    """Hashes the table and its target. Two runs' losses can be compared only if their stamps match."""
     return hashlib.sha256(json.dumps([project.table.fingerprint, project.target]).encode()).hexdigest()[:16]
 
 
 class Pins:
     def __init__(self) -> None:
-        self._runs: dict[str, list[Run]] = {}  # by `OpenTable.lineage`, with the least recently used first
+        self._runs: dict[str, list[Run]] = {}  # by `OpenTable.first_fingerprint`, least recently used first
         self._blobs: WeakKeyDictionary[Run, Blob] = WeakKeyDictionary()
 
     def of(self, first_fingerprint: str) -> list[Run]:
@@ -34,7 +34,7 @@ class Pins:
         return runs
 
     def blobs(self) -> Iterator[tuple[str, int, Blob]]:
-        """Each run for the browser to keep, with its table's lineage and its place among that table's."""
+        """Yields each run for browser storage, after its table's fingerprint and its index among the pins."""
         for first_fingerprint, runs in self._runs.items():
             for place, run in enumerate(runs):
                 if run not in self._blobs:
@@ -43,12 +43,10 @@ class Pins:
                 yield first_fingerprint, place, self._blobs[run]
 
     def restore(self, first_fingerprint: str, text: str) -> None:
-        kept: dict[str, Any] = json.loads(text)
-        held_out = kept["held_out"] and np.array(kept["held_out"], np.float64)
-        training, settings = np.array(kept["training"], np.float64), Settings(**kept["settings"])
-        run, runs = (
-            Run(settings, kept["loss"], training, held_out, kept["rows"], kept["table"]),
-            self.of(first_fingerprint),
-        )
+        stored: dict[str, Any] = json.loads(text)
+        held_out = stored["held_out"] and np.array(stored["held_out"], np.float64)
+        training, settings = np.array(stored["training"], np.float64), Settings(**stored["settings"])
+        run = Run(settings, stored["loss"], training, held_out, stored["rows"], stored["table"])
+        runs = self.of(first_fingerprint)
         if all((each.settings, each.table) != (run.settings, run.table) for each in runs):
             runs.append(run)

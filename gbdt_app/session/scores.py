@@ -10,13 +10,13 @@ from gbdt_app.locales import catalogue
 from gbdt_app.project import Project
 
 MOST_PRACTICE_SETS = 16
-_FREE = {*RIGHT, "unreadable", "too_short"}  # verdicts that use no try
+_FREE_VERDICTS = {*RIGHT, "unreadable", "too_short"}  # verdicts that use no try
 
 
 @dataclass
 class Attempt:
     verdicts: list[str] = field(default_factory=list)
-    misses: list[str] = field(default_factory=list)  # so that one number, however it is written, is one try
+    misses: list[str] = field(default_factory=list)  # the wrong answers; a repeat of one uses no try
     has_hint: bool = False
     is_closed: bool = False
 
@@ -27,7 +27,8 @@ class Attempt:
     def answer(self, problem: Problem, typed: str) -> None:
         self.verdicts = problem.judge(typed)
         tried = problem.rounded(number for miss in self.misses for number in read_numbers(miss))
-        if _FREE.isdisjoint(self.verdicts) and tried.isdisjoint(problem.rounded(read_numbers(typed))):
+        is_new = tried.isdisjoint(problem.rounded(read_numbers(typed)))
+        if is_new and _FREE_VERDICTS.isdisjoint(self.verdicts):
             self.misses.append(typed)
             self.is_closed, self.has_hint = len(self.misses) > 1, True
         self.is_closed |= self.is_right
@@ -45,7 +46,7 @@ class PracticeProgress:
 
     @property
     def is_caught_up(self) -> bool:
-        """Whether every earlier question is closed. Until then, this one's working would give them away."""
+        """Says whether all earlier questions are closed. If not, this one's working would give them away."""
         return all(self.attempts.get(index, Attempt()).is_closed for index in range(self.index))
 
     def ask_again(self) -> None:
@@ -53,37 +54,34 @@ class PracticeProgress:
 
 
 class PracticeScores:
-    """The last few, one for each model and level."""
+    """Holds the progress in the last few sets of questions. There is one set for each model and level."""
 
     def __init__(self) -> None:
-        self._kept: dict[str, PracticeProgress] = {}  # the oldest first
+        self._sets: dict[str, PracticeProgress] = {}  # the oldest first
 
     def of(self, project: Project, level: str) -> PracticeProgress:
-        model = (
-            project.table.fingerprint,
-            project.target,
-            project.settings,
-            project.left_out,
-            project.forced,
-        )
-        key = hashlib.sha256(json.dumps([level, *model], default=repr).encode()).hexdigest()[:16]
-        self._kept[key] = progress = self._kept.pop(key, None) or PracticeProgress()
+        model = (project.table.fingerprint, project.target, project.settings, project.left_out)
+        text = json.dumps([level, *model, project.forced], default=repr)
+        key = hashlib.sha256(text.encode()).hexdigest()[:16]
+        self._sets[key] = progress = self._sets.pop(key, None) or PracticeProgress()
         # Each move of a slider makes another model, and those must not push out the ones that have scores.
-        begun = [(other, each) for other, each in self._kept.items() if other == key or _is_begun(each)]
-        self._kept = dict(begun[-MOST_PRACTICE_SETS:])
+        begun = [(other, each) for other, each in self._sets.items() if other == key or _is_begun(each)]
+        self._sets = dict(begun[-MOST_PRACTICE_SETS:])
         return progress
 
     def begun(self) -> dict[str, Any]:
-        """One that was only looked at is not kept, or it would replace another tab's answers."""
-        return {key: asdict(progress) for key, progress in self._kept.items() if _is_begun(progress)}
+        """Returns the sets to store. One that was only looked at would replace another tab's answers."""
+        return {key: asdict(progress) for key, progress in self._sets.items() if _is_begun(progress)}
 
-    def restore(self, key: str, kept: Any) -> None:
-        """Two tabs may have answered. The later set holds, and of each question the further attempt."""
-        attempts = {int(place): _attempt(each) for place, each in kept["attempts"].items()}
-        new, old = PracticeProgress(int(kept["seed"]), abs(int(kept["index"])), attempts), self._kept.get(key)
-        for place, attempt in old.attempts.items() if old and old.seed == new.seed else ():
-            attempts[place] = max(attempt, attempts.get(place, attempt), key=_how_far)
-        self._kept[key] = old if old and old.seed > new.seed else new
+    def restore(self, key: str, stored: Any) -> None:
+        """Merges in a stored set, as two tabs may have answered. The later set and further attempt win."""
+        attempts = {int(place): _attempt(each) for place, each in stored["attempts"].items()}
+        new = PracticeProgress(int(stored["seed"]), abs(int(stored["index"])), attempts)
+        old = self._sets.get(key)
+        if old and old.seed == new.seed:
+            for place, attempt in old.attempts.items():
+                attempts[place] = max(attempt, attempts.get(place, attempt), key=_how_far)
+        self._sets[key] = old if old and old.seed > new.seed else new
 
 
 def _how_far(attempt: Attempt) -> tuple[bool, int, bool]:
@@ -94,6 +92,7 @@ def _is_begun(progress: PracticeProgress) -> bool:
     return progress.seed > 1 or any(attempt != Attempt() for attempt in progress.attempts.values())
 
 
-def _attempt(kept: Any) -> Attempt:
-    verdicts = [verdict for verdict in kept["verdicts"] if f"verdict.{verdict}" in catalogue("en")]
-    return Attempt(verdicts, [*map(str, kept["misses"])], bool(kept["has_hint"]), bool(kept["is_closed"]))
+def _attempt(stored: Any) -> Attempt:
+    verdicts = [verdict for verdict in stored["verdicts"] if f"verdict.{verdict}" in catalogue("en")]
+    misses = [*map(str, stored["misses"])]
+    return Attempt(verdicts, misses, bool(stored["has_hint"]), bool(stored["is_closed"]))

@@ -16,7 +16,7 @@ _MOST_PARTS_A_REQUEST = 40
 
 
 def current_lesson(session: Session) -> Lesson:
-    """A host fits the model before it shows a lesson, so the fit here is only for one that has not."""
+    """Returns the open table's lesson. It fits the model if the host has not already done so."""
     project = session.project
     if (trace := session.models.get(project)) is None:
         session.keep_model(project, trace := project.train())
@@ -42,31 +42,28 @@ class Stage:
 
     @property
     def model(self) -> str:
-        """Names the model on show. One that comes back is renamed, as the player has dropped its parts."""
-        threshold = (
-            self.scenes.lesson.threshold if self._keeps_place else None
-        )  # only the ending speaks of it
+        """Returns an id for the model. One that comes back gets a new id, as the player dropped its parts."""
+        # Only the lesson's ending mentions the threshold, and a stage with its own playlist has no ending.
+        threshold = self.scenes.lesson.threshold if self._keeps_place else None
         inputs = (self.project, self.session.t.language, self.scenes.playlist, threshold)
         return self.session.cache.get(f"model-{self._name}", inputs, token_hex)
 
     def answer(self, request: Mapping[str, Any]) -> Json:
         """Returns the parts that were asked for, or a first picture if the player has another model's."""
-        table, model = self.session.table, self.model
+        table, model, new_row = self.session.table, self.model, Place("new")
         if request.get("model") == model:
             parts = self.scenes.answer(request["keys"][:_MOST_PARTS_A_REQUEST])
         else:
-            own = Place.from_code(request.get("bookmark", {}).get("step", "new")) or Place("new")
-            parts = self.scenes.first_parts(
-                table.place if self._keeps_place else own, self.scenes.lesson.rows.followed
-            )
+            own = Place.from_code(request.get("bookmark", {}).get("step", "new")) or new_row
+            place = table.place if self._keeps_place else own
+            parts = self.scenes.first_parts(place, self.scenes.lesson.rows.followed)
+        bookmark = table.bookmark if self._keeps_place else {"step": new_row.code, "row": None, "why": None}
         return {
             "model": model,
             "serial": request.get("serial"),  # without it, the same answer twice would be delivered once
             "parts": parts,
             "jumps": self.session.jumps,
-            "bookmark": table.bookmark
-            if self._keeps_place
-            else {"step": Place("new").code, "row": None, "why": None},
+            "bookmark": bookmark,
         }
 
     def note_place(self, request: Mapping[str, Any]) -> None:

@@ -55,8 +55,8 @@ class Session:
         self.tables = TableList(first, [first])
         self.choices: dict[str, Any] = {}  # small view options, by the name of their control
         self.jumps = 0  # counts the times that the app, and not the reader, moved the stage
-        self.messages: list[Note | InputError] = []  # are shown once
-        self.notices: list[Note | InputError] = []  # are shown until they are dismissed
+        self.messages: list[Note | InputError] = []  # each is shown once
+        self.notices: list[Note | InputError] = []  # each is shown until it is dismissed
         self.pending: PendingAction | None = None
         self.applied_edit = 0  # the serial number of the editor's last edit
         self.edit_refusals: dict[Hashable, InputError] = {}  # by the place that was edited
@@ -76,7 +76,7 @@ class Session:
         return self.table.project
 
     def open(self, table: OpenTable) -> None:
-        """Turns to a table, with the view options and the step that it was left at."""
+        """Opens a table, with the view options and the step that it was left at."""
         old = self.table
         self.tables.select(table, self.t)
         lasting = {name: value for name, value in self.choices.items() if name.startswith(_LASTING_CHOICES)}

@@ -30,7 +30,7 @@ class TableList:
 
     @property
     def own(self) -> list[OpenTable]:
-        """The tables that the reader has brought or edited."""
+        """Returns the tables that the reader has brought or edited."""
         return [table for table in self.listed if not table.origin]
 
     def find(self, id: str) -> OpenTable | None:
@@ -60,7 +60,7 @@ class TableList:
             self.rename(table, name, t)
 
     def rename(self, table: OpenTable, name: str, t: Translator) -> None:
-        """A name that is taken gets a number."""
+        """Renames a table. A name that is already taken gets a number."""
         taken = [other.name for other in self.listed if other is not table and other.origin not in EXAMPLES]
         taken += [t(f"example.{each}.name") for each in EXAMPLES]
         table.name = unique_names([*taken, single_spaced(clean(name)) or t("shelf.unnamed")])[0][-1]
@@ -86,16 +86,16 @@ class TableList:
 
     @property
     def history_bytes(self) -> int:
-        """The size of what is kept only so that it can be brought back."""
-        kept = memory.together(table.history_sizes for table in (*self.listed, *self.removed))
-        kept |= memory.together(table.sizes for table in self.removed)
+        """Returns the size of what is held only for undo, redo and bringing back a removed table."""
+        history = memory.together(table.history_sizes for table in (*self.listed, *self.removed))
+        history |= memory.together(table.sizes for table in self.removed)
         in_use = memory.together(table.sizes for table in self.listed)
-        return sum(size for part, size in kept.items() if part not in in_use)
+        return sum(size for part, size in history.items() if part not in in_use)
 
     def trim_history(self, spared: OpenTable, on_free: Callable[[], None]) -> None:
-        """Drops other tables' history first. The last thing that was done can always be taken back."""
+        """Drops history until it fits, other tables' first. The last edit or removal can always be undone."""
         others = [table for table in (*self.removed, *self.listed) if table is not spared]
-        stacks: list[tuple[list[Any], int, int]] = [
+        stacks: list[tuple[list[Any], int, int]] = [  # a list, its oldest entry's index, and how many to keep
             *((steps, 0, 0) for table in others for steps in (table.undone, table.done)),
             (self.removed, -1, spared in self.removed),
             (spared.done, 0, 1),
@@ -117,14 +117,11 @@ class TableList:
 
 
 def name_of(table: OpenTable, t: Translator) -> str:
-    """An example that is named after its method or its loss goes by its table's name under another."""
+    """Returns a table's name. An example that is named after its method or loss drops that if they change."""
     if table.origin not in EXAMPLES:
         return table.name
-    now, first, plain = (
-        table.project.settings,
-        example(table.origin).settings,
-        f"example.{table.origin}.table",
-    )
+    now, first = table.project.settings, example(table.origin).settings
+    plain = f"example.{table.origin}.table"
     is_other = (now.method, now.loss) != (first.method, first.loss)
     return t(plain if is_other and plain in catalogue("en") else f"example.{table.origin}.name")
 

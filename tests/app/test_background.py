@@ -1,4 +1,4 @@
-"""However an errand's process ends, its turns and handles are released and the reader is told the truth."""
+"""However a job's process ends, its slots and handles are released and the reader is told the truth."""
 
 import multiprocessing
 import os
@@ -75,30 +75,30 @@ def start_as_on_windows(monkeypatch):
 
 
 @pytest.fixture
-def turn():
-    """A turn for the test's errand, which must release it and leave no file descriptor open."""
+def slot():
+    """A slot for the test's job, which must release it and leave no file descriptor open."""
     finished(BackgroundJob(os.getpid))  # the first starts the fork server, whose pipes stay open
     before = psutil.Process().num_fds()
-    yield (turn := threading.Semaphore())
-    assert turn.acquire(timeout=60)
+    yield (slot := threading.Semaphore())
+    assert slot.acquire(timeout=60)
     assert until(lambda: psutil.Process().num_fds() <= before)
 
 
-def test_a_stop_before_the_process_has_started_lets_the_next_errand_run(turn, start_as_on_windows):
+def test_a_stop_before_the_process_has_started_lets_the_next_errand_run(slot, start_as_on_windows):
     started = start_as_on_windows(Unpickled(time.sleep, 600))
-    (job := BackgroundJob(os.getpid)).start(turn)
+    (job := BackgroundJob(os.getpid)).start(slot)
     pid = until(lambda: started and started[0].pid)
     started.clear()
     job.stop()
-    assert turn.acquire(timeout=60)
-    turn.release()
+    assert slot.acquire(timeout=60)
+    slot.release()
     assert until(lambda: not psutil.pid_exists(pid))
     assert not job.has_failed
 
 
-def test_a_process_that_dies_as_it_starts_is_a_failure(turn, start_as_on_windows):
+def test_a_process_that_dies_as_it_starts_is_a_failure(slot, start_as_on_windows):
     started = start_as_on_windows(Unpickled(os._exit, 1))
-    (job := BackgroundJob(os.getpid)).start(turn)
+    (job := BackgroundJob(os.getpid)).start(slot)
     assert until(lambda: job.has_failed)
     started.clear()
 
@@ -108,8 +108,8 @@ def test_a_process_that_dies_as_it_starts_is_a_failure(turn, start_as_on_windows
     [partial(print, Unpickled(os._exit, 1), LARGE), partial(fail, MemoryError()), dying_half_sent],
     ids=["reading its work", "out of memory", "sending its result"],
 )
-def test_a_process_that_dies_later_is_a_failure(turn, work):
-    (job := BackgroundJob(work)).start(turn)
+def test_a_process_that_dies_later_is_a_failure(slot, work):
+    (job := BackgroundJob(work)).start(slot)
     assert until(lambda: job.has_failed)
     assert not job.is_done()
 
@@ -125,11 +125,11 @@ def test_a_process_that_dies_later_is_a_failure(turn, work):
     ],
     ids=["working", "like a lost connection", "sending the work", "reading the work", "sending the result"],
 )
-def test_a_bug_is_logged_and_raised_and_the_work_can_be_tried_again(turn, work, cause, caplog):
+def test_a_bug_is_logged_and_raised_and_the_work_can_be_tried_again(slot, work, cause, caplog):
     job = BackgroundJob(work)
     for _ in range(2):
         caplog.clear()
-        job.start(turn)
+        job.start(slot)
         until(lambda: job.is_done() or job.is_cancelled)
         assert not job.has_failed and not job.is_cancelled
         assert cause in caplog.text

@@ -14,6 +14,7 @@ from streamlit.testing.v1 import AppTest
 
 from gbdt_app.hosts.streamlit.connection import HOST, Connection
 from gbdt_app.hosts.streamlit.server import background
+from gbdt_app.lesson import chapters
 from gbdt_app.lesson.outline import Place
 from gbdt_app.locales import LANGUAGES, Translator, catalogue
 from gbdt_app.project import costs, editing
@@ -49,7 +50,7 @@ SAYS = {
 
 @pytest.fixture(autouse=True)
 def nothing_is_waited_for(monkeypatch):
-    """Work is done on the spot, but it must be able to travel to an errand's process and back."""
+    """Work is done on the spot, but it must be able to travel to a background job's process and back."""
 
     def travelled(value):
         return pickle.loads(pickle.dumps(value))
@@ -197,7 +198,7 @@ def test_a_finished_set_leads_on_to_harder_ones():
     app = start(session_with()).switch_page("pages/practice.py").run()
     for count, harder in ((5, "F after round 1"), (4, "2 of 6")):
         for number in range(1, count + 1):
-            for label in ("Hint", "Show the answer", *["Next"] * (number < count)):
+            for label in ("Hint", "Show the answer", *(["Next"] if number < count else [])):
                 next(each for each in app.main.button if each.label == label).click().run()
         app.button("harder").click().run()
         assert harder in text_of(app.button("next").click().run())
@@ -250,7 +251,7 @@ def on_page(app, page):
 
 
 @pytest.mark.parametrize(("name", "language"), KINDS)
-def test_the_playground_pictures_the_visitors_own_table(name, language):
+def test_the_playground_pictures_the_readers_own_table(name, language):
     session = session_with(OpenTable(PROJECTS[name]), language, choices={"hold": name == "messy"})
     app = start(session)
     assert on_page(app, "playground").project == PROJECTS[name]
@@ -260,6 +261,14 @@ def test_the_playground_pictures_the_visitors_own_table(name, language):
         assert fixed_words(session.t, "rivals.too_few") in text_of(app)
     else:
         assert delivery(app)["view"] == "rivals"
+
+
+@pytest.mark.parametrize("page", ["playground", "practice"])
+def test_a_method_that_lacks_a_pages_file_gets_a_message(page, monkeypatch):
+    find_spec = chapters.find_spec
+    monkeypatch.setattr(chapters, "find_spec", lambda name: not name.endswith(page) and find_spec(name))
+    app = start(session_with()).switch_page(f"pages/{page}.py").run()
+    assert fixed_words(Translator(), f"error.method_has_no_{page}") in text_of(app)
 
 
 def test_a_hint_uses_no_try_and_the_share_is_not_the_start_score():

@@ -1,4 +1,4 @@
-"""Edits, limits, and what one visitor's state keeps."""
+"""Edits, limits, and what one reader's session keeps."""
 
 import numpy as np
 import pytest

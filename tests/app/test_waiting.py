@@ -64,7 +64,7 @@ def all_is_slow(monkeypatch):
     monkeypatch.setattr(waiting, "QUIET_SECONDS", 0)
 
 
-def test_an_errand_has_its_own_interpreter_and_gives_the_same_model():
+def test_a_job_has_its_own_interpreter_and_gives_the_same_model():
     assert finished(BackgroundJob(os.getpid)) != os.getpid()
     assert (finished(BackgroundJob(ARTICLE.train)).scores[-1] == ARTICLE.train().scores[-1]).all()
 
@@ -75,7 +75,7 @@ def test_a_refusal_comes_back_whole():
     assert (refusal.value.code, refusal.value.details["count"]) == ("too_many_leaves", 65)
 
 
-def test_jobs_take_turns_and_cancelling_one_ends_its_process(tmp_path):
+def test_jobs_wait_for_a_slot_and_cancelling_one_ends_its_process(tmp_path):
     paths = [tmp_path / str(place) for place in range(background.MOST_AT_ONCE)]
     busy, late = [BackgroundJob(partial(tell_and_linger, path)) for path in paths], BackgroundJob(os.getpid)
     for job in busy:
@@ -90,7 +90,7 @@ def test_jobs_take_turns_and_cancelling_one_ends_its_process(tmp_path):
     assert not any(job.has_failed for job in busy)
 
 
-def test_one_visitor_cannot_take_every_turn():
+def test_one_reader_cannot_take_every_slot():
     greedy = BackgroundJobs()
     for place in range(background.MOST_AT_ONCE):
         greedy.send(str(place), BackgroundJob(partial(time.sleep, 600)))
@@ -100,7 +100,7 @@ def test_one_visitor_cannot_take_every_turn():
         greedy.stop()
 
 
-def test_a_process_that_dies_is_a_failure_and_frees_its_turn():
+def test_a_process_that_dies_is_a_failure_and_frees_its_slot():
     for _ in range(background.MOST_AT_ONCE + 1):
         (job := BackgroundJob(partial(os._exit, 1))).start()
         until(lambda job=job: job.is_cancelled)
@@ -206,28 +206,28 @@ def test_an_export_that_has_been_checked_can_still_travel(name):
 
 
 def test_a_reader_goes_before_those_who_are_arriving_and_one_goes_at_a_time():
-    turns, order = PriorityLock(600, 600), []
+    lock, order = PriorityLock(600, 600), []
 
     def take(name):
-        with turns.hold(is_urgent=name == "reader"):
+        with lock.hold(is_urgent=name == "reader"):
             order.append(name)
 
-    with ThreadPoolExecutor(3) as pool, turns.hold():
+    with ThreadPoolExecutor(3) as pool, lock.hold():
         for count, name in enumerate(("first", "second", "reader"), 1):
             pool.submit(take, name)
-            until(lambda count=count: len(turns._queue) == count)
+            until(lambda count=count: len(lock._queue) == count)
         assert order == []
     assert order == ["reader", "first", "second"]
 
 
-def test_a_long_turn_does_not_hold_up_a_reader():
-    turns = PriorityLock(urgent_patience=0.01, patience=600)
+def test_a_long_hold_of_the_lock_does_not_hold_up_a_reader():
+    lock = PriorityLock(urgent_patience=0.01, patience=600)
 
     def read():
-        with turns.hold(is_urgent=True):
+        with lock.hold(is_urgent=True):
             return "read"
 
-    with ThreadPoolExecutor(1) as pool, turns.hold():
+    with ThreadPoolExecutor(1) as pool, lock.hold():
         assert pool.submit(read).result(timeout=60) == "read"
 
 

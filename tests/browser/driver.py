@@ -135,7 +135,7 @@ def chromium(*flags):
         yield path and playwright.chromium.launch(executable_path=path, args=[*QUIET_FLAGS, *flags])
 
 
-class Stage:
+class StageDriver:
     """The player, in any host."""
 
     def __init__(self, page):
@@ -217,7 +217,7 @@ class App:
         self.page.locator(".stMain .stElementContainer:visible").first.wait_for()
         self.main = self.page.locator(".stMain")
         self.title = self.main.locator(".lab-heading h2").first
-        self.stage, self.sheet = Stage(self.page), self.main.locator(".lab-sheet")
+        self.stage, self.sheet = StageDriver(self.page), self.main.locator(".lab-sheet")
         self.settle()
 
     def leave(self):
@@ -285,11 +285,11 @@ class App:
             self.settle()
 
     def tap(self, x, y, at_seconds=(0,)):
-        """Each tap is stamped with its own moment, as a screen does, however late a busy page gets to it."""
+        """Each tap is stamped with its own time, as a screen does, however late a busy page gets to it."""
         screen, start = self.context.new_cdp_session(self.page), time.time() - max(at_seconds)
-        for moment in at_seconds:
+        for seconds in at_seconds:
             for kind, points in (("touchStart", [{"x": x, "y": y}]), ("touchEnd", [])):
-                touch = {"type": kind, "touchPoints": points, "timestamp": start + moment}
+                touch = {"type": kind, "touchPoints": points, "timestamp": start + seconds}
                 screen.send("Input.dispatchTouchEvent", touch)
         screen.detach()
 

@@ -9,7 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from gbdt_app.render.qr import qr_code
-from tests.browser.driver import Stage
+from tests.browser.driver import StageDriver
 
 
 @contextmanager
@@ -37,7 +37,7 @@ def test_the_qr_code_scans_and_the_snippet_plays_inside_another_site(visit, tmp_
         app.page.goto(address)
         app.requests.remove(address)  # the test asked for it, not the app
         frame = app.page.frame_locator("iframe")
-        stage = Stage(frame)
+        stage = StageDriver(frame)
         stage.is_at("residuals-1-0-0")
         expect(frame.locator(".stSlider")).to_have_count(1)
         expect(frame.locator(".stSidebar, .stAppHeader").locator("visible=true")).to_have_count(0)

@@ -10,7 +10,7 @@ import nbformat
 from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
-from tests.browser.driver import ROOT, Stage, free_port, wait_until_up
+from tests.browser.driver import ROOT, StageDriver, free_port, wait_until_up
 
 CODE = """from gbdt_app import explain
 from gbdt_app.project.examples import example
@@ -46,7 +46,7 @@ def command(page, name):
 
 def stages(page):
     expect(page.locator("iframe[srcdoc]")).to_have_count(2, timeout=90_000)
-    found = [Stage(page.frame_locator("iframe[srcdoc]").nth(at)) for at in (0, 1)]
+    found = [StageDriver(page.frame_locator("iframe[srcdoc]").nth(at)) for at in (0, 1)]
     for stage in found:
         stage.is_at("story-1-0-0")
     return found

@@ -15,7 +15,7 @@ from benchmarks.workloads import number_table
 from gbdt_app.project import storage
 from tests.app.test_waiting import LARGEST
 from tests.browser.driver import NO_PROXY, server
-from tests.browser.wire import Wire, errands
+from tests.browser.wire import Wire, job_processes
 
 LINK = urlencode(storage.to_query(LARGEST))
 
@@ -76,12 +76,12 @@ async def come_and_go(process):
 
     busy = await Wire(process.port, LINK).arrive()
     await busy.click("start-fit")
-    await until(lambda: errands(process))
-    [errand], memory = errands(process), psutil.Process(process.pid).memory_info
-    errand.suspend()  # so that it cannot end by finishing
+    await until(lambda: job_processes(process))
+    [job], memory = job_processes(process), psutil.Process(process.pid).memory_info
+    job.suspend()  # so that it cannot end by finishing
     before = memory().rss
     await asyncio.gather(heavy.leave(), busy.leave())
-    await until(lambda: not errand.is_running())
+    await until(lambda: not job.is_running())
     await until(lambda: memory().rss < before - 30 * 2**20)
 
 

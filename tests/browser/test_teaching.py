@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from gbdt_app.exports import export
 from gbdt_app.exports.request import ExportRequest
 from gbdt_app.locales import Translator
-from tests.browser.driver import Stage
+from tests.browser.driver import StageDriver
 from tests.samples import ARTICLE, PROJECTS
 
 TYPE_SIZES = """stage => ['.lab-lead', 'td', '.body'].map(
@@ -43,7 +43,7 @@ def printed_pages(page):
 
 @pytest.mark.parametrize("language", ["en", "zh-Hant"])
 def test_the_articles_slides_work_offline_by_keyboard_and_are_legible(open_file, language):
-    stage = Stage(page := open_file("slides", language=language, still=language != "en"))
+    stage = StageDriver(page := open_file("slides", language=language, still=language != "en"))
     assert [stage.faults() for _ in stage.walk()] == [[]] * 15
     assert min(stage.root.evaluate(TYPE_SIZES)) >= 18
     for key in ("PageUp", "ArrowLeft", "ArrowLeft", "PageDown", "Space"):
@@ -57,7 +57,7 @@ def test_the_articles_slides_work_offline_by_keyboard_and_are_legible(open_file,
 
 def test_slides_hold_the_rows_that_each_step_and_each_leaf_turns_the_table_to(open_file):
     project = PROJECTS["penguins"].with_settings(n_estimators=1, max_leaf_nodes=8)
-    stage = Stage(open_file("slides", project, still=True))
+    stage = StageDriver(open_file("slides", project, still=True))
     for code in stage.walk():
         leaves = stage.tree.locator(".leaf .cover").all() if code.startswith("outputs") else []
         for leaf in [None, *leaves]:
@@ -68,7 +68,7 @@ def test_slides_hold_the_rows_that_each_step_and_each_leaf_turns_the_table_to(op
 
 
 def test_slides_answer_clicks_and_offer_nothing_that_needs_the_app(open_file):
-    stage = Stage(open_file("slides", still=True))
+    stage = StageDriver(open_file("slides", still=True))
     for code in stage.walk():
         expect(stage.root.locator("[data-do=force], [data-do=page], input:read-write:visible")).to_have_count(
             0
@@ -83,13 +83,13 @@ def test_slides_answer_clicks_and_offer_nothing_that_needs_the_app(open_file):
 
 @pytest.mark.parametrize(("name", "rounds"), [("penguins", "1"), ("messy", "2")])
 def test_crowded_slides_clip_nothing(open_file, name, rounds):
-    stage = Stage(open_file("slides", PROJECTS[name], written_rounds=rounds, still=True))
+    stage = StageDriver(open_file("slides", PROJECTS[name], written_rounds=rounds, still=True))
     faults = {code: stage.faults() for code in stage.walk()}
     assert len(faults) > 15 and not any(faults.values()), faults
 
 
 def test_results_can_wait_for_the_next_click(open_file):
-    stage = Stage(page := open_file("slides", hide_results=True))
+    stage = StageDriver(page := open_file("slides", hide_results=True))
     stage.rest()
     for answer in ["0.7", "−0.7", "Red?", "38", "3.3", "−1.9"]:
         page.keyboard.press("Space")
@@ -119,7 +119,7 @@ def test_a_class_set_prints_a_page_for_each_student(browser):
 
 
 def test_a_formula_is_copied_as_latex(open_file):
-    stage = Stage(page := open_file("slides", still=True))
+    stage = StageDriver(page := open_file("slides", still=True))
     page.evaluate("addEventListener('copy', event => (window.copied = event.clipboardData.getData('text')))")
     stage.root.locator(".timeline input").fill("5")
     stage.is_at("outputs-1-0-0")

@@ -16,7 +16,7 @@ from tests.browser.driver import NO_PROXY
 
 
 def megabytes(process):
-    """Of a server and its errands. Pages that they share count once."""
+    """Returns the memory of a server and its jobs. Pages that they share count once."""
     server, total = psutil.Process(process.pid), 0
     for each in (server, *server.children(recursive=True)):
         try:
@@ -27,8 +27,8 @@ def megabytes(process):
     return total / 2**20
 
 
-def errands(process):
-    """The processes at work. They are children of the one that forks them."""
+def job_processes(process):
+    """Returns the background jobs' processes, which are children of the fork server."""
     return [each for child in psutil.Process(process.pid).children() for each in child.children()]
 
 
@@ -134,7 +134,7 @@ class Wire:
     async def fetch(self, *keys):
         """Asks for parts, as the player does, and gives the seconds that it took."""
         (stage, fragment), self.serial = self.find("stage"), self.serial + 1
-        wish = {
+        request = {
             "serial": self.serial,
             "model": self.delivery["model"],
             "jumps": 0,
@@ -142,5 +142,7 @@ class Wire:
             "keys": keys,
         }
         started = time.perf_counter()
-        await self.run(WidgetState(id=stage.id, json_value=json.dumps({"request": wish})), fragment=fragment)
+        await self.run(
+            WidgetState(id=stage.id, json_value=json.dumps({"request": request})), fragment=fragment
+        )
         return time.perf_counter() - started

@@ -1,4 +1,4 @@
-"""The editor's edits as the server gets them, the visitor's list of tables, and what their tab keeps."""
+"""The editor's edits as the server gets them, the reader's list of tables, and what their tab keeps."""
 
 import json
 import math
@@ -195,9 +195,9 @@ def test_the_editor_is_told_what_undo_and_redo_will_do_to_the_rows_and_columns()
     make(session, "removeColumn", column=1)
     make(session, "write", row=5, column=0, block=[["No"]])
     make(session, "undo")
-    work = session.table
-    assert [step.reshaping for step in work.done] == [(1, 2, 4, 0), (4, 0, 1, 1)]
-    assert [step.reshaping for step in work.undone] == [(4, 2, 3, 0)]
+    table = session.table
+    assert [step.reshaping for step in table.done] == [(1, 2, 4, 0), (4, 0, 1, 1)]
+    assert [step.reshaping for step in table.undone] == [(4, 2, 3, 0)]
 
 
 def test_each_sheet_of_a_workbook_is_a_table_of_its_own(monkeypatch):

@@ -1,4 +1,4 @@
-"""What one visitor can make the server hold."""
+"""What one reader can make the server hold."""
 
 import gc
 import tracemalloc
@@ -43,8 +43,8 @@ def held_by(make):
 
 def test_a_tables_weight_is_near_what_python_holds_for_it():
     long_text(0)  # whatever is imported on the way
-    work, held, _ = held_by(lambda: long_text(1))
-    assert 0.5 < sum(work.sizes.values()) / held < 2
+    table, held, _ = held_by(lambda: long_text(1))
+    assert 0.5 < sum(table.sizes.values()) / held < 2
 
 
 def test_undo_is_bounded_in_bytes_and_the_last_step_always_stays(monkeypatch):
@@ -79,7 +79,7 @@ def test_tables_are_bounded_in_bytes_and_a_refusal_loses_none(monkeypatch):
 
 
 @pytest.mark.parametrize(("limit", "count"), [(models.MOST_MODEL_BYTES, models.MOST_MODELS), (0, 2)])
-def test_a_visitor_keeps_few_models_and_always_the_one_on_show(monkeypatch, limit, count):
+def test_a_reader_keeps_few_models_and_always_the_one_on_show(monkeypatch, limit, count):
     monkeypatch.setattr(models, "MOST_MODEL_BYTES", limit)
     session, kept = session_with(), []
     for project in (ARTICLE, *(ARTICLE.with_settings(n_estimators=trees) for trees in range(3, 12))):

@@ -1,4 +1,4 @@
-"""What the browser keeps, with a dictionary in the place of IndexedDB and of `assets/keeper.js`."""
+"""What the browser keeps, with a dictionary in the place of IndexedDB and of `web/storage/sync.js`."""
 
 import json
 from dataclasses import replace
@@ -49,7 +49,7 @@ class Tab:
 
     @property
     def names(self):
-        return sorted(work.name for work in self.session.tables.listed if not work.origin)
+        return sorted(table.name for table in self.session.tables.listed if not table.origin)
 
     @property
     def notices(self):

@@ -1,4 +1,4 @@
-"""When a visitor's tab goes, their work stops and their memory is freed.
+"""Stops a reader's jobs and frees their memory when their tab has gone.
 
 Streamlit drops a session only when a later one ends. Its one sign of a lost connection is to release caches.
 """
@@ -15,7 +15,7 @@ from gbdt_app.hosts.streamlit.connection import Connection
 from gbdt_app.hosts.streamlit.server import garbage
 from gbdt_app.session import memory
 
-_BLIP_SECONDS = 3.0
+_GRACE_SECONDS = 3.0  # a connection that comes back within this time loses nothing
 
 
 class _Watched(NamedTuple):
@@ -25,24 +25,23 @@ class _Watched(NamedTuple):
 
 def _on_disconnect(watched: _Watched) -> None:
     watched.connection.disconnections += 1
-    with suppress(RuntimeError):  # only a lost connection is told on the server's loop
-        asyncio.get_running_loop().call_later(
-            _BLIP_SECONDS, _is_away, watched, watched.connection.disconnections
-        )
+    count = watched.connection.disconnections
+    with suppress(RuntimeError):  # only a lost connection releases the cache on the server's event loop
+        asyncio.get_running_loop().call_later(_GRACE_SECONDS, _stop_jobs, watched, count)
 
 
-def _is_away(watched: _Watched, count: int) -> None:
-    """A tab can bring back its tables, but not its undo or uploads. So a light visitor is waited for."""
+def _stop_jobs(watched: _Watched, count: int) -> None:
+    """Also schedules the session's end. A tab cannot restore undo or uploads, so a small session is kept."""
     if not _is_still_away(watched, count):
         return
     watched.connection.jobs.stop()
     nbytes = watched.connection.session.models.nbytes + watched.connection.session.tables.nbytes
     can_go = watched.connection.is_stored and nbytes > memory.HEAVY_BYTES
-    patience = 0 if can_go else st.get_option("server.disconnectedSessionTTL") - 2 * _BLIP_SECONDS
-    asyncio.get_running_loop().call_later(patience, _is_gone, watched, count)
+    delay = 0 if can_go else st.get_option("server.disconnectedSessionTTL") - 2 * _GRACE_SECONDS
+    asyncio.get_running_loop().call_later(delay, _close_session, watched, count)
 
 
-def _is_gone(watched: _Watched, count: int) -> None:
+def _close_session(watched: _Watched, count: int) -> None:
     if _is_still_away(watched, count):
         Runtime.instance().close_session(watched.id)
         garbage.sweep_soon()

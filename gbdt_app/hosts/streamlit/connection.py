@@ -35,9 +35,7 @@ HOST = Host(drawing.layout, home, compute_lock.hold, garbage.sweep_soon)
 class Connection:
     session: Session = field(default_factory=lambda: Session(host=HOST))
     jobs: BackgroundJobs = field(default_factory=BackgroundJobs)
-    widgets: dict[str, Any] = field(
-        default_factory=dict
-    )  # which panels are open, and the counters in widgets' keys
+    widgets: dict[str, Any] = field(default_factory=dict)  # open panels, and the counters in widgets' keys
     lock: AbstractContextManager[object] = field(default_factory=RLock)
     linked: Project | None = None  # what a link opened, until its page has been shown
     is_asking: bool = False  # the page waits for a click before some costly work

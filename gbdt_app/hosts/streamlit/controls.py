@@ -19,7 +19,7 @@ _JUMPS_SHOWN, _MOST_JUMPS = "jumps-shown", 10**9
 
 
 def as_typed(text: str) -> str:
-    """Users' text inside a Markdown label. A code span is the only place where nothing is parsed."""
+    """Quotes a user's text for a label. Labels parse Markdown everywhere but in a code span."""
     text = short_name(text)
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     return f"{fence} {one_line(text)} {fence}"
@@ -48,21 +48,19 @@ def bound(
     change: Callable[[Any], object],
     **details: Any,
 ) -> None:
-    # A key for each language, because Streamlit remembers a choice by its label.
+    """Draws a widget that shows `current`, and calls `change` with each value that the reader chooses."""
+    # Each language has its own key, because Streamlit stores a choice as its label.
     key = f"{name}-{current_session().t.language}"
-    shown = details.get("format_func", str)
-    look = hash(
-        (label, details.get("min_value"), details.get("max_value"), *map(shown, details.get("options", ())))
-    )
+    option_labels = map(details.get("format_func", str), details.get("options", ()))
+    look = hash((label, details.get("min_value"), details.get("max_value"), *option_labels))
     # A widget whose code loads late misses a value that was set in an earlier run, and reports its default as
     # the reader's choice. So the value is its default too, unless it needs None for that to be clearable.
     is_clearable = "value" in details
     if widget is st.selectbox:
         details["index"] = list(details["options"]).index(current) if current in details["options"] else None
     elif not is_clearable:
-        details["default" if widget in (st.pills, st.segmented_control, st.multiselect) else "value"] = (
-            current
-        )
+        argument = "default" if widget in (st.pills, st.segmented_control, st.multiselect) else "value"
+        details[argument] = current
     # Setting the value on every run would snatch back a slider that is still being dragged.
     if (
         is_clearable
@@ -86,20 +84,20 @@ def bound(
 
 
 def note_table_shown(session: Session) -> None:
-    """Every message from the browser repeats every widget's value, and this hidden one dates the others."""
+    """Draws a hidden slider. Each browser message repeats all widgets' values, and this one dates them."""
     if st.session_state.get(_JUMPS_SHOWN) != session.jumps:
         st.session_state[_JUMPS_SHOWN] = session.jumps
     st.slider(_JUMPS_SHOWN, 0, _MOST_JUMPS, session.jumps, key=_JUMPS_SHOWN)
 
 
 def _is_from_before(key: str, value: Any) -> bool:
-    """A click that crosses a change of table brings the old table's values along. Nobody chose those."""
+    """Detects an old table's value, repeated by a click that was sent before the table changed."""
     old, jumps = st.session_state.get(f"{key}-replaced", (None, 0))
     return bool(value == old and st.session_state.get(_JUMPS_SHOWN, jumps) < jumps)
 
 
 def chosen(widget: Callable[..., Any], name: str, label: str, default: Option, **details: Any) -> Option:
-    """A view option, which lives on across pages and languages."""
+    """Draws a view option and returns its value, which lasts across pages and languages."""
     choices = current_session().choices
     current = choices.get(name, default)
     if "options" in details and current not in details["options"]:
@@ -118,7 +116,7 @@ def pick(
 
 
 def ticks(name: str, label: str, labels: Mapping[str, str], usual: Sequence[str]) -> tuple[str, ...]:
-    """Any of some options, in their own order."""
+    """Draws pills of which any number can be ticked. Returns the ticked ones in the order of `labels`."""
     choices = current_session().choices
     current = [each for each in labels if each in choices.get(name, usual)]
     details = {"options": list(labels), "format_func": labels.get, "selection_mode": "multi", "wrap": True}
@@ -127,7 +125,7 @@ def ticks(name: str, label: str, labels: Mapping[str, str], usual: Sequence[str]
 
 
 def tabs(name: str, options: Sequence[Option], section: str) -> Option:
-    """A row of views, of which only the chosen one is computed."""
+    """Draws a row of views and returns the chosen one, so that no other view is computed."""
     t = current_session().t
     return chosen(
         st.segmented_control,
@@ -142,16 +140,15 @@ def tabs(name: str, options: Sequence[Option], section: str) -> Option:
 
 
 def class_picker(lesson: Lesson, name: str, default: int = 0) -> int:
-    """The output to show: there is a choice only in multiclass."""
+    """Returns the index of the output to show. Only a multiclass model offers a choice."""
     if not (owners := lesson.target.owners):
         return 0
-    return pick(
-        name, lesson.t("nav.class"), range(len(owners)), owners.__getitem__, default=default, width=190
-    )
+    label = lesson.t("nav.class")
+    return pick(name, label, range(len(owners)), owners.__getitem__, default=default, width=190)
 
 
 def panel(name: str, label: str, body: Callable[[], None], icon: str | None = None) -> None:
-    """Closed by default, and free while it is closed."""
+    """Draws an expander that starts closed. `body` runs only while it is open."""
     widgets, key = connection().widgets, f"panel-{name}-{current_session().t.language}"
     if key not in st.session_state or widgets.get(f"panel-{name}-label") != label:
         # Streamlit takes a new label for a new panel.

@@ -1,4 +1,4 @@
-"""Blocks → Streamlit elements."""
+"""Draws the lesson's blocks as Streamlit elements, and gets the model that a page shows."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -33,12 +33,12 @@ def caption(text: str) -> None:
     show([Text(text, "caption")])
 
 
-def told(notes: Iterable[Note | InputError], *overrides: str) -> list[Block]:
-    t = replace(current_session().t, overrides=overrides)
-    return [
-        Text(t.explain(note), "note" if isinstance(note, Note) and not note.warning else "warning")
-        for note in notes
-    ]
+def show_notes(notes: Iterable[Note | InputError], *overrides: str) -> None:
+    t, blocks = replace(current_session().t, overrides=overrides), []
+    for note in notes:
+        is_warning = isinstance(note, InputError) or note.warning
+        blocks.append(Text(t.explain(note), "warning" if is_warning else "note"))
+    show(blocks)
 
 
 def show(blocks: Sequence[Block], name: str = "") -> None:
@@ -48,7 +48,7 @@ def show(blocks: Sequence[Block], name: str = "") -> None:
         if has_picture:
             for block in run:
                 _show_picture(block, f"{name}-{next(place)}")
-        else:  # as one piece of HTML: each element costs the browser time
+        else:  # neighbours share one element, because each element costs the browser time
             st.html(blocks_html(run))
             next(place)
 
@@ -64,7 +64,7 @@ def _show_picture(block: Block, key: str) -> None:
         case Chart():
             spec = charts.chart_spec(block)
             st.plotly_chart(ReadyFigure(spec), config=charts.CONFIG, key=f"chart{key}")
-        case Diagram():
+        case Diagram():  # an image, as `st.graphviz_chart` is slow in the browser and `st.html` drops SVG
             st.html(image_html(block))
         case Beside():
             shares = [block.left_share, 1 - block.left_share]
@@ -76,13 +76,13 @@ def _show_picture(block: Block, key: str) -> None:
 
 
 def current_trace() -> Trace | None:
-    """The visitor's model. While there is none, says why instead."""
+    """Returns the reader's model. While there is none, the page says why instead."""
     session = current_session()
     try:
         return _model(session)
     except InputError as error:
         heading(session.t("untrainable"))
-        show(told([error]))
+        show_notes([error])
         if error.code == "too_much_work":
             _offer_trees(session, error.details["limit"])
         st.page_link("pages/data.py", label=session.t("go_to_data"), icon=":material/table:")
@@ -110,8 +110,5 @@ def _model(session: Session) -> Trace | None:
 
 
 def _offer_trees(session: Session, count: int) -> None:
-    st.button(
-        session.t("waiting.fewer", count=count),
-        "fewer-trees",
-        on_click=click("set_unchecked", n_estimators=count),
-    )
+    label = session.t("waiting.fewer", count=count)
+    st.button(label, "fewer-trees", on_click=click("set_unchecked", n_estimators=count))

@@ -40,7 +40,7 @@ def file_button(
         try:
             content = running.result()
         except InputError as error:
-            return display.show(display.told([error]))
+            return display.show_notes([error])
         button(lambda: content)
         saver = st.components.v2.component("save", js=web_files.read("page/save.js"))
         saver(key=f"save-{key}", data={"button": f"download-{key}", "file": running.id})
@@ -48,40 +48,31 @@ def file_button(
         connection().jobs.send(name, running)
         waiting.bar(name, running, "file")
     else:
-        st.button(
-            label,
-            f"make-{key}",
-            on_click=redrawing(partial(connection().jobs.send, name, running)),
-            icon=_ICON,
-        )
+        start = redrawing(partial(connection().jobs.send, name, running))
+        st.button(label, f"make-{key}", on_click=start, icon=_ICON)
         if running.has_failed:
-            display.show(display.told([waiting.NOT_FINISHED]))
+            display.show_notes([waiting.NOT_FINISHED])
     return None
 
 
 def download(name: str, key: str, label: str, trace: Trace | None = None, **options: Any) -> None:
-    request, file = (
-        ExportRequest(current_session().project, current_session().t, trace, **options),
-        EXPORTS[name],
-    )
+    session, file = current_session(), EXPORTS[name]
+    request = ExportRequest(session.project, session.t, trace, **options)
     try:
         check_export(name, request)
     except InputError as error:
-        display.show(display.told([error]))
+        display.show_notes([error])
     else:
         seconds = costs.LONG if file.is_slow else costs.of_cells(request.project.table.cell_count)
         seconds += costs.of_sending(trace, 1) if trace else 0
         inputs = (request.project, id(request.project.table), request.t, *options.items())
-        file_button(
-            key, label, Job(partial(export, name, request), seconds), inputs, file.file_name, file.media_type
-        )
+        job = Job(partial(export, name, request), seconds)
+        file_button(key, label, job, inputs, file.file_name, file.media_type)
 
 
 def tell_if_dropped() -> None:
-    """Once the page is drawn: a file whose bar is no longer on it is about to be stopped."""
+    """Warns that an unfinished file will be stopped, as its bar has gone. Call it after the page is drawn."""
     jobs = connection().jobs
-    unwanted = [
-        running for name, running in jobs.sent.items() if name.startswith(_FILE) and name not in jobs.wanted
-    ]
-    if any(running.is_running for running in unwanted):
-        display.show(display.told([Note("file_dropped", warning=True)]))
+    unwanted = {name: job for name, job in jobs.sent.items() if name not in jobs.wanted}
+    if any(name.startswith(_FILE) and job.is_running for name, job in unwanted.items()):
+        display.show_notes([Note("file_dropped", warning=True)])

@@ -11,7 +11,7 @@ from gbdt_app.session.state import Session
 from gbdt_engine import InputError
 
 USUAL_CONTROLS = ("learning_rate", "max_leaf_nodes", "n_estimators")
-# Links name these, so none may go.
+# Links contain these names, so none may be renamed or removed.
 _LABELS = {
     "example": "embed.control.example",
     **{name: f"setting.{name}" for name in ("method", *USUAL_CONTROLS)},
@@ -37,7 +37,7 @@ def show(session: Session, controls: tuple[str, ...]) -> None:
     try:
         session.project.checked_dataset()
     except InputError as error:  # there is no Data page to send the reader to
-        display.show(display.told([error]))
+        display.show_notes([error])
         return
     if (lesson := display.lesson_or_reason()) is not None:
         with st.container(key="embed-with-splits" if "splits" in controls else "embed"):

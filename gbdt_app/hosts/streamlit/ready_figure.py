@@ -6,12 +6,12 @@ from gbdt_app.render.charts import Spec
 
 
 class ReadyFigure(go.Figure):  # type: ignore[misc]
-    """Streamlit validates a dictionary, but takes a Figure's word for its own."""
+    """`st.plotly_chart` validates a dictionary, which is slow, but trusts the one that a Figure gives it."""
 
     def __init__(self, spec: Spec) -> None:
         super().__init__()
         self._spec = spec
 
     def to_dict(self) -> Spec:
-        """The empty figure brings the default template."""
+        """Merges in the empty figure's layout, which holds Plotly's default template."""
         return self._spec | {"layout": super().to_dict()["layout"] | self._spec["layout"]}

@@ -21,6 +21,7 @@ from gbdt_app.session import address, apply
 from gbdt_app.session.state import Session
 from gbdt_app.session.storage import exchange
 
+# Each of these files in `web/page/` begins by saying why it is needed.
 _PAGE_SCRIPTS = (
     "address",
     "clicker",
@@ -74,7 +75,7 @@ def _start_pages(session: Session, is_new: bool) -> None:
         controls, scripts = st.container(), st.container(key="page-scripts")
     with scripts:
         message_number = browser_storage.receive(session, name)
-    if session.t != t:  # the tab has told its language to a server that had forgotten it
+    if session.t != t:  # the server had lost this session, and the tab has just restored its language
         st.rerun()
     apply(session, {"do": "enter_page", "page": name})
     messages = _watch_pending(session)
@@ -104,7 +105,7 @@ def _start_pages(session: Session, is_new: bool) -> None:
 
 
 def _start_embed(session: Session, controls: tuple[str, ...]) -> None:
-    """It keeps nothing in the tab, which other embeds on the same page share."""
+    """An embed stores nothing in the browser, because the other embeds on its page share that storage."""
     _navigation(session.t, "hidden")
     with st.container(key="page-scripts"):
         st.html(_brand_and_styles(session.t))
@@ -120,7 +121,7 @@ def _page_script(session: Session, page: str) -> None:
 
 
 def _watch_pending(session: Session) -> DeltaGenerator:
-    """Gives the place of the page's messages."""
+    """Runs the pending action, if there is one. Returns the container for the page's messages."""
     messages = st.container(key="messages")
     with messages:
         waiting.watch_pending(session)
@@ -128,10 +129,10 @@ def _watch_pending(session: Session) -> DeltaGenerator:
 
 
 def _messages(session: Session) -> None:
-    display.show(display.told(session.messages))
+    display.show_notes(session.messages)
     if session.notices:
         with row(vertical_alignment="center", wrap=False):
-            display.show(display.told(session.notices))
+            display.show_notes(session.notices)
             st.button(session.t("data.dismiss"), "dismiss-notices", on_click=click("dismiss", what="notices"))
     session.messages.clear()
 

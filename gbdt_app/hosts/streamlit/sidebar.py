@@ -23,14 +23,7 @@ from gbdt_app.session.state import Session
 from gbdt_app.session.storage import exchange
 from gbdt_app.session.table_list import name_of
 from gbdt_engine import InputError
-from gbdt_engine._inspect import (
-    CHOICES,
-    DEFAULTS,
-    LOSSES,
-    ONLY_FOR,
-    RANGES,
-    applies,
-)
+from gbdt_engine._inspect import CHOICES, DEFAULTS, LOSSES, ONLY_FOR, RANGES, applies
 
 # Small values matter most, so the stops thin out as they grow.
 _STOPS: dict[str, list[Any]] = {
@@ -53,30 +46,24 @@ def show(session: Session) -> None:
     _hold_out(session)
     with st.container(key="unsaved"):
         if at_risk := exchange.at_risk(session):
-            cause = (
-                t("shelf.too_big", cells=MAX_KEPT_CELLS) if session.browser.can_keep else t("shelf.refused")
-            )
+            can_keep = session.browser.can_keep
+            cause = t("shelf.too_big", cells=MAX_KEPT_CELLS) if can_keep else t("shelf.refused")
             risk = t("shelf.at_risk", names=[opened.name for opened in at_risk])
             display.show([Text(t.sentences([risk, cause]), "warning")])
         if session.table in at_risk:
             download("project", "sidebar", t("share.save"))
     panel("more", t("sidebar.more"), partial(_more, session))
     control(session, "language")
-    if session.project.forced:
-        label = t("force.remove_all", count=len(session.project.forced))
-        st.button(
-            label,
-            key="unforce-all",
-            icon=":material/undo:",
-            on_click=click("remove_forced", places=[*range(len(session.project.forced))]),
-        )
-    # Last, so that no slider jumps from under the pointer when it goes.
+    if count := len(session.project.forced):
+        remove = click("remove_forced", places=[*range(count)])
+        st.button(t("force.remove_all", count=count), "unforce-all", icon=":material/undo:", on_click=remove)
+    # The caption comes last, so that no slider jumps from under the pointer when it disappears.
     if (opened := session.table.origin) in EXAMPLES and settings == example(opened).settings:
         display.caption(t(f"example.{opened}.notice"))
 
 
 def control(session: Session, name: str) -> None:
-    """One of the main ones, which an embed may show too."""
+    """Draws one of the main controls, which an embed may show too."""
     if name in _STOPS:
         _slider(session, name)
     elif name == "method":
@@ -98,10 +85,10 @@ def _hold_out(session: Session) -> None:
     if share or len(session.project.table) >= ROWS_FOR_HOLDING_OUT:
         label = t("sidebar.hold_out", share=percent(share or HELD_OUT_SHARE))
 
-        def turn(is_on: bool) -> None:
+        def toggle(is_on: bool) -> None:
             _set("validation_fraction", HELD_OUT_SHARE if is_on else 0.0)
 
-        bound(st.toggle, "hold-out", label, share > 0, turn, help=t("setting_help.validation_fraction"))
+        bound(st.toggle, "hold-out", label, share > 0, toggle, help=t("setting_help.validation_fraction"))
 
 
 def _language(session: Session) -> None:
@@ -119,7 +106,7 @@ def _language(session: Session) -> None:
 
 
 def _table_picker(session: Session) -> None:
-    """The visitor's own tables, the newest first, and then the examples."""
+    """Lists the reader's own tables, the newest first, and then the examples."""
     t, opened = session.t, session.table
     own = {each.id: each for each in reversed(session.tables.listed) if each.origin not in EXAMPLES}
     shown = opened.origin if opened.origin in EXAMPLES else opened.id
@@ -161,9 +148,8 @@ def _arithmetic(session: Session) -> None:
 
 def _more(session: Session) -> None:
     t, settings = session.t, session.project.settings
-    for name in dict.fromkeys(
-        [*(own for own in ONLY_FOR if own not in _FIRST_UNDER_MORE), *_FIRST_UNDER_MORE, *DEFAULTS]
-    ):
+    method_settings = [name for name in ONLY_FOR if name not in _FIRST_UNDER_MORE]
+    for name in dict.fromkeys([*method_settings, *_FIRST_UNDER_MORE, *DEFAULTS]):
         if name not in _ELSEWHERE and applies(name, settings):
             (_loss if name == "loss" else _choice if name in CHOICES else _number)(session, name)
             display.caption(t(f"setting_help.{name}"))
@@ -180,14 +166,11 @@ def _choice(session: Session, name: str, **details: Any) -> None:
 
 
 def _loss(session: Session, name: str) -> None:
-    """Only the task's own, with its default as no choice at all, so that it suits the next task too."""
+    """Offers the task's losses. The default is stored as None, so that it suits the next task too."""
     t, project = session.t, session.project
     with suppress(InputError):
-        task = session.cache.get(
-            "task",
-            (project.table, project.target, project.settings.task),
-            lambda: project.dataset().task.name,
-        )
+        inputs = (project.table, project.target, project.settings.task)
+        task = session.cache.get("task", inputs, lambda: project.dataset().task.name)
         default, *others = LOSSES[task]
         chosen = project.settings.loss or default
         bound(

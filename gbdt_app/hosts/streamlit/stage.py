@@ -24,11 +24,11 @@ def _fragment(stage: Stage, key: str, hides_results: bool) -> None:
     """This is a fragment, so that a request for parts redraws neither the sidebar nor the navigation."""
     if page := connection().widgets.pop("go-to-page", None):
         st.switch_page(f"pages/{page}.py")
-    # A click elsewhere that leaves with a request is sent as part of it, and runs this fragment alone.
+    # Streamlit runs only this fragment if a click elsewhere was sent together with the player's request.
     if connection().is_page_stale:
         st.rerun()
     request = st.session_state.get(key, {}).get("request") or {}
-    with compute_lock.hold(is_urgent=request.get("model") == stage.model):  # readers come before arrivals
+    with compute_lock.hold(is_urgent=request.get("model") == stage.model):  # first pictures wait longer
         delivery = stage.answer(request)
     delivery |= {"hidesResults": hides_results, "plotly": plotly_route.address(), "entry": "streamlit.js"}
     delivery["sources"] = None if request else web_files.sources("player")

@@ -1,4 +1,4 @@
-"""Taking in a file: the uploader, and an override for everything that the reader assumed."""
+"""The file uploader, and the controls that override each guess about how to read a file."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
@@ -22,7 +22,7 @@ _NOT_SET = ""
 
 
 def uploader(name: str, label: str, send: Callable[..., object], **details: Any) -> None:
-    """Empties itself after each file, so that the same file can be sent again."""
+    """Draws an uploader that empties itself after each file, so that the same file can be sent again."""
     widgets = connection().widgets
     count = widgets.get(f"count-{name}", 0)
     key = f"{name}-{count}"
@@ -31,7 +31,7 @@ def uploader(name: str, label: str, send: Callable[..., object], **details: Any)
         # A browser that is behind names the file again, after it was taken and deleted.
         if isinstance(file := st.session_state[key], UploadedFile):
             widgets[f"count-{name}"] = count + 1
-            if context := get_script_run_ctx():  # or Streamlit would keep it until the visitor has gone
+            if context := get_script_run_ctx():  # otherwise Streamlit keeps the file until the session ends
                 context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
             send(name=file.name, content=file.getvalue())
 
@@ -39,7 +39,7 @@ def uploader(name: str, label: str, send: Callable[..., object], **details: Any)
 
 
 def refusal(session: Session) -> None:
-    """Why the last file could not be opened, with the controls that could change that."""
+    """Shows why the last file could not be opened, with the controls that could change that."""
     t = session.t
     if session.failed_upload is None:
         return
@@ -53,7 +53,7 @@ def refusal(session: Session) -> None:
 
 
 def assumptions(reading: Reading | NewRows) -> list[str]:
-    """The main guesses, in a few words."""
+    """Returns the main guesses about a file, each in a few words."""
     t, assumed = current_session().t, reading.assumed
     header = t("reading.with_header" if assumed.header else "reading.without_header")
     if assumed.encoding is None or assumed.separator is None:
@@ -71,14 +71,11 @@ def option_controls(
     """Shows what was assumed; changing one option leaves the others to be guessed again."""
     t, assumed = current_session().t, reading.assumed if reading else options
 
-    def setter(field: str) -> Callable[[Any], object]:
-        def set_to(value: Any) -> None:
-            changes: dict[str, Any] = {field: None if value == _NOT_SET else value}
-            if field == "sheet":  # another sheet has its own titles and header
-                changes |= {"header": None, "skip_rows": None}
-            send(options=asdict(options) | changes)
-
-        return set_to
+    def set_option(field: str, value: Any) -> None:
+        changes: dict[str, Any] = {field: None if value == _NOT_SET else value}
+        if field == "sheet":  # another sheet has its own titles and header
+            changes |= {"header": None, "skip_rows": None}
+        send(options=asdict(options) | changes)
 
     def choice(field: str, values: Sequence[Any], shown: Callable[[Any], str] | None = None) -> None:
         current = getattr(assumed, field)
@@ -91,7 +88,7 @@ def option_controls(
             f"{name}-{field}",
             t(f"reading.{field}"),
             _NOT_SET if current is None else current,
-            setter(field),
+            partial(set_option, field),
             options=list(dict.fromkeys([*guess, *values, *([] if current is None else [current])])),
             format_func=lambda value: t("reading.guess") if value == _NOT_SET else word(value),
             width=240 if field == "encoding" else 170,
@@ -109,9 +106,8 @@ def option_controls(
         choice("header", [True, False])
         if "skip_rows" in fields:
             label, skipped = t("reading.skip_rows"), assumed.skip_rows or 0
-            bound(
-                st.number_input, f"{name}-skip", label, skipped, setter("skip_rows"), min_value=0, width=170
-            )
+            change = partial(set_option, "skip_rows")
+            bound(st.number_input, f"{name}-skip", label, skipped, change, min_value=0, width=170)
         choice("decimal", DECIMAL_MARKS)
         choice("date_order", DATE_ORDERS)
         if "blanks" in fields:
@@ -121,7 +117,7 @@ def option_controls(
                 f"{name}-blanks",
                 t("reading.blanks"),
                 blanks,
-                lambda words: setter("blanks")(tuple(words)),
+                lambda words: set_option("blanks", tuple(words)),
                 options=list(dict.fromkeys([*BLANKS, "None", "-", *blanks])),
                 accept_new_options=True,
                 max_selections=50,

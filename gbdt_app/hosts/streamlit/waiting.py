@@ -1,4 +1,4 @@
-"""Whatever may take a while is done on the spot if it is small, and otherwise with a bar and a way out."""
+"""Runs a small job at once, and a slow one in the background with a progress bar and a Cancel button."""
 
 from collections.abc import Callable, Hashable
 from functools import partial
@@ -19,15 +19,15 @@ from gbdt_engine._inspect import Note
 
 Value = TypeVar("Value")
 
-QUIET_SECONDS = 0.8  # for which the page stays as it was, so that a short wait makes no flicker
-_LOOK_SECONDS = 0.3
+QUIET_SECONDS = 0.8  # the page stays as it was for this long, so that a short wait makes no flicker
+_POLL_SECONDS = 0.3
 NOT_FINISHED = Note("not_finished", warning=True)
 
 
 def result(
-    name: str, inputs: Hashable, job: Job[Value], other_way: Callable[[], None] = lambda: None
+    name: str, inputs: Hashable, job: Job[Value], draw_alternative: Callable[[], None] = lambda: None
 ) -> Value | None:
-    """Kept until its inputs change. While there is none to give, a bar or a button is drawn in its place."""
+    """Returns the job's result, cached until `inputs` change. Until then, draws a bar or a Start button."""
     session = current_session()
     running = session.cache.get(name, inputs, partial(BackgroundJob, job.work))
     if job.is_instant:
@@ -35,17 +35,19 @@ def result(
     if running.is_done():
         return running.result()
     if running.is_cancelled or (job.seconds > costs.LONG and connection().linked == session.project):
-        _ask(session, name, running, other_way)
+        _ask(session, name, running, draw_alternative)
         return None
     is_new = not running.is_running
     connection().jobs.send(name, running)
-    if running.is_done(within=QUIET_SECONDS * is_new):
+    if running.is_done(within=QUIET_SECONDS if is_new else 0):
         return running.result()
     bar(name, running, job.label)
     return None
 
 
-def _ask(session: Session, name: str, running: BackgroundJob[Any], other_way: Callable[[], None]) -> None:
+def _ask(
+    session: Session, name: str, running: BackgroundJob[Any], draw_alternative: Callable[[], None]
+) -> None:
     t, connection().is_asking = session.t, True
     cause = "waiting.stopped" if running.is_cancelled else "waiting.linked"
 
@@ -57,12 +59,12 @@ def _ask(session: Session, name: str, running: BackgroundJob[Any], other_way: Ca
         with row():
             label = t("waiting.again" if running.is_cancelled else "waiting.start")
             st.button(label, f"start-{name}", on_click=redrawing(start), type="primary")
-            other_way()
+            draw_alternative()
 
 
-@st.fragment(run_every=_LOOK_SECONDS)
+@st.fragment(run_every=_POLL_SECONDS)
 def bar(name: str, running: BackgroundJob[Any], label: str) -> None:
-    """The rest of the page is drawn and alive meanwhile."""
+    """Draws a job's progress. It is a fragment, so the rest of the page can be used meanwhile."""
     session, share = current_session(), running.share
     if connection().is_page_drawn and (connection().is_page_stale or not running.is_running):
         st.rerun()
@@ -89,4 +91,4 @@ def watch_pending(session: Session) -> None:
         bar("pending", running, pending.job.label)
         return
     session.cache.drop("pending")
-    st.rerun()  # edits may have queued behind it
+    st.rerun()  # edits may have queued behind the action

@@ -51,7 +51,7 @@ ACTIONS: dict[str, Callable[..., None]] = {
 
 
 def apply(session: Session, action: Mapping[str, Any]) -> None:
-    """Carries an action out. If it is refused, the work stays as it was and `session.messages` says why."""
+    """Carries an action out. If it is refused, nothing changes and `session.messages` says why."""
     arguments = {name: value for name, value in action.items() if name != "do"}
     with _refusal_as_message(session):
         ACTIONS[action["do"]](session, **arguments)

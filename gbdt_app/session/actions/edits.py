@@ -24,19 +24,17 @@ def apply_edits(session: Session, edits: list[Edit]) -> None:
             continue
         table = session.tables.find(edit["table"])
         if edit["do"] == "dismiss":
-            _answer(session, edit, session.edit_refusals.clear)
+            _acknowledge(session, edit, session.edit_refusals.clear)
         elif table is None:
-            _answer(
-                session, edit, partial(_open_blank, session, edit) if edit["do"] == "blank" else lambda: None
-            )
+            _acknowledge(session, edit, partial(_open_if_blank, session, edit))
         elif edit["do"] in _INSTANT:
-            _answer(session, edit, partial(_undo_or_click, session, table, edit))
+            _acknowledge(session, edit, partial(_undo_or_click, session, table, edit))
         else:
             _change(session, table, edit)
 
 
-def _answer(session: Session, edit: Edit, apply: Callable[[], object]) -> None:
-    """A refusal stays until the same place is edited again, since a typist may not look up for a while."""
+def _acknowledge(session: Session, edit: Edit, apply: Callable[[], object]) -> None:
+    """Applies an edit. Its refusal stays until that place is edited again, as a typist may not look up."""
     session.applied_edit, place = edit["serial"], (edit["do"], edit.get("row"), edit.get("column"))
     session.edit_refusals.pop(place, None)
     try:
@@ -50,10 +48,11 @@ def refusals(session: Session) -> str:
     return session.t.sentences(dict.fromkeys(map(session.t.explain, session.edit_refusals.values())))
 
 
-def _open_blank(session: Session, edit: Edit) -> None:
-    """The editor names the new table itself, so that it can take keys before the server has answered."""
-    project = blank_project(fresh_settings(session.project.settings), session.t)
-    session.open(OpenTable(project, session.t("shelf.unnamed"), id=str(edit["table"])))
+def _open_if_blank(session: Session, edit: Edit) -> None:
+    """The editor chooses a new table's id itself, so that it can take keys before the server has answered."""
+    if edit["do"] == "blank":
+        project = blank_project(fresh_settings(session.project.settings), session.t)
+        session.open(OpenTable(project, session.t("shelf.unnamed"), id=str(edit["table"])))
 
 
 def _undo_or_click(session: Session, table: OpenTable, edit: Edit) -> None:
@@ -70,17 +69,17 @@ def _undo_or_click(session: Session, table: OpenTable, edit: Edit) -> None:
 def _change(session: Session, table: OpenTable, edit: Edit) -> None:
     before = table.project
 
-    def keep(after: Project, pasted: Pasted | None) -> None:
+    def commit(after: Project, pasted: Pasted | None) -> None:
         session.edit(after, table)
-        table.upload = Upload("", *pasted) if pasted else table.upload
-        table.is_target_open |= bool(pasted) or (
-            edit["do"] == "removeColumn" and after.target != before.target
-        )
+        if pasted:
+            table.upload, table.is_target_open = Upload("", *pasted), True
+        elif edit["do"] == "removeColumn" and after.target != before.target:
+            table.is_target_open = True
 
     def finish(result: Callable[[], tuple[Project, Pasted | None]]) -> None:
-        if table.project is before:  # or a slider has moved meanwhile, and the edit is made again
-            _answer(session, edit, lambda: keep(*result()))
+        if table.project is before:  # otherwise a slider has moved, and the tab sends the edit again
+            _acknowledge(session, edit, lambda: commit(*result()))
 
     change = partial(changed, before, edit, fresh_settings(before.settings), session.t)
     job = Job(change, costs.of_cells(cells_read(before, edit)), "read")
-    session.run(job, finish, is_for_project=False, on_drop=partial(_answer, session, edit, lambda: None))
+    session.run(job, finish, is_for_project=False, on_drop=partial(_acknowledge, session, edit, lambda: None))

@@ -18,14 +18,14 @@ from gbdt_engine import InputError
 from gbdt_engine._inspect import Note
 
 Options = Mapping[str, Any]  # the fields of a `ReadOptions`
-_OF_TEXT = ("encoding", "separator")
-LAYOUT: tuple[str, ...] = ("sheet", *_OF_TEXT, "header", "skip_rows")
+_TEXT_OPTIONS = ("encoding", "separator")
+LAYOUT: tuple[str, ...] = ("sheet", *_TEXT_OPTIONS, "header", "skip_rows")
 SPELLING = ("decimal", "date_order", "blanks")
 # The refusals that another way of reading can overcome, and the options that may do it.
 REMEDIES: dict[str, tuple[str, ...]] = {
     "wrong_encoding": ("encoding",),
     **dict.fromkeys(("prose", "no_columns", "cell_too_long"), ("separator",)),
-    **dict.fromkeys(("too_many_values", "unclosed_quote"), (*_OF_TEXT, "skip_rows")),
+    **dict.fromkeys(("too_many_values", "unclosed_quote"), (*_TEXT_OPTIONS, "skip_rows")),
     **dict.fromkeys(("header_only", "all_rows_skipped"), ("header", "skip_rows")),
 }
 
@@ -33,17 +33,17 @@ REMEDIES: dict[str, tuple[str, ...]] = {
 def open_file(
     session: Session, name: str, content: bytes, options: Options | None = None, announces: bool = False
 ) -> None:
-    """A table or a project joins the reader's list. A refusal is kept, to be shown until it is dismissed."""
-    told = _read_options(options)
-    upload, t = Upload(name, content, told, None), session.t
+    """Adds a file's table or project to the list. A refusal is shown until it is dismissed."""
+    chosen = _read_options(options)
+    upload, t = Upload(name, content, chosen, None), session.t
 
     def finish(opened: Callable[[], tuple[Project, Reading | None]]) -> None:
         try:
             project, reading = opened()
             is_guess = reading is not None and (project.target, "target") not in reading.roles
-            kept = upload._replace(reading=reading) if reading else None
-            title = f"{name} · {told.sheet}" if told.sheet else name or t("shelf.pasted")
-            session.open(OpenTable(project, title, "", kept, is_guess))
+            source = upload._replace(reading=reading) if reading else None
+            title = f"{name} · {chosen.sheet}" if chosen.sheet else name or t("shelf.pasted")
+            session.open(OpenTable(project, title, "", source, is_guess))
         except InputError as error:
             failed = upload if error.code in REMEDIES else upload._replace(content=b"")
             session.failed_upload = (failed, copy(error))
@@ -51,28 +51,26 @@ def open_file(
             if announces:
                 session.messages.append(Note("opened", name=name))
 
-    read = partial(project_in, content, name, told, fresh_settings(session.project.settings))
+    read = partial(project_in, content, name, chosen, fresh_settings(session.project.settings))
     session.run(Job(read, costs.of_reading(content), "read"), finish, is_for_project=False)
 
 
 def read_again(session: Session, options: Options) -> None:
     """Reads the open table's file another way."""
-    table, old, told = session.table, session.project, _read_options(options)
+    table, old, chosen = session.table, session.project, _read_options(options)
     assert table.upload is not None
-    if told.sheet and told.sheet != _sheet_of(table):
-        _open_sheet(session, table.upload, told.sheet)
+    if chosen.sheet and chosen.sheet != _sheet_of(table):
+        _open_sheet(session, table.upload, chosen.sheet)
         return
     spelling = {name: getattr(old.table.spelling, name) for name in SPELLING}
-    upload = table.upload._replace(options=replace(told, **spelling))
+    upload = table.upload._replace(options=replace(chosen, **spelling))
 
     def finish(opened: Callable[[], tuple[Project, Reading | None]]) -> None:
         project, reading = opened()
-        is_alike = old.table.names == project.table.names
-        session.edit(with_table(old, project.table) if is_alike else project)
-        table.upload, table.is_target_open = (
-            upload._replace(reading=reading),
-            table.is_target_open or not is_alike,
-        )
+        has_same_columns = old.table.names == project.table.names
+        session.edit(with_table(old, project.table) if has_same_columns else project)
+        table.upload = upload._replace(reading=reading)
+        table.is_target_open |= not has_same_columns
         session.failed_upload, session.edit_refusals = None, {}
 
     read = partial(project_in, upload.content, upload.name, upload.options, fresh_settings(old.settings))
@@ -93,9 +91,9 @@ def _open_sheet(session: Session, upload: Upload, sheet: str) -> None:
 
 def set_spelling(session: Session, options: Options) -> None:
     """Reads the cells as typed with another decimal mark, order of dates or words for a blank."""
-    told, table = _read_options(options), session.project.table
-    blanks = BLANKS if told.blanks is None else told.blanks
-    spelling = replace(table.spelling, decimal=told.decimal, date_order=told.date_order, blanks=blanks)
+    chosen, table = _read_options(options), session.project.table
+    blanks = BLANKS if chosen.blanks is None else chosen.blanks
+    spelling = replace(table.spelling, decimal=chosen.decimal, date_order=chosen.date_order, blanks=blanks)
     read = partial(editing.with_spelling, session.project, spelling)
     session.run(Job(read, costs.of_cells(table.cell_count), "read"), lambda result: session.edit(result()))
 
@@ -106,5 +104,5 @@ def open_new_rows(session: Session, name: str, content: bytes, options: Options 
 
 
 def _read_options(options: Options | None) -> ReadOptions:
-    told = ReadOptions(**options or {})
-    return told if told.blanks is None else replace(told, blanks=tuple(told.blanks))
+    chosen = ReadOptions(**options or {})
+    return chosen if chosen.blanks is None else replace(chosen, blanks=tuple(chosen.blanks))

@@ -46,7 +46,7 @@ def leave_default_pattern(session: Session) -> None:
 
 
 def set_pattern(session: Session, **changes: Any) -> None:
-    """Takes fields of a `Recipe`. A pattern with added points is the reader's own, and is never replaced."""
+    """Changes fields of the `Recipe`. A pattern with added points is the reader's own, and is kept."""
     is_open = is_pattern(session.table)
     last = session.table if is_open else last_pattern(session)
     recipe = (last and last.recipe) or Recipe()
@@ -58,17 +58,17 @@ def set_pattern(session: Session, **changes: Any) -> None:
     session.open(OpenTable(project, session.t(f"pattern.{changed.name}"), "pattern", recipe=changed))
 
 
-def begun(session: Session, challenge: Challenge) -> OpenTable | None:
+def started_table(session: Session, challenge: Challenge) -> OpenTable | None:
     tables = (table for table in session.tables.listed if table.origin == "challenge")
     return next((table for table in tables if challenge.is_open_in(table.project)), None)
 
 
 def start_challenge(session: Session, name: str, resumes: bool = False) -> None:
-    """A challenge has its own table and settings. Leaving it goes back to the table from before."""
+    """Opens a challenge's own table and settings. Leaving it goes back to the table from before."""
     challenge = next(each for each in CHALLENGES if each.name == name)
     before = session.tables.before_challenge if session.table.origin == "challenge" else session.table
     fresh = OpenTable(challenge.start, session.t("shelf.challenge"), "challenge", recipe=challenge.recipe)
-    session.open((begun(session, challenge) if resumes else None) or fresh)
+    session.open((started_table(session, challenge) if resumes else None) or fresh)
     session.tables.before_challenge = before
 
 

@@ -14,11 +14,8 @@ from gbdt_app.session.state import Session
 
 def sheet_for(session: Session, level: Level) -> ProblemSheet:
     """Returns the questions that the reader is at. Raises InputError if none can be asked."""
-    project, seed, lesson = (
-        session.project,
-        session.scores.of(session.project, level).seed,
-        current_lesson(session),
-    )
+    project, lesson = session.project, current_lesson(session)
+    seed = session.scores.of(project, level).seed
     inputs = (fitted_part(project), lesson.t, level, seed)
     return session.cache.get(
         "problems", inputs, lambda: practice_sheet(project, lesson.trace, lesson.t, seed, level)

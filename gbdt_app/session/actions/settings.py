@@ -1,7 +1,6 @@
 """Changing the settings."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -17,7 +16,7 @@ from gbdt_engine._inspect import DEFAULTS, REFUSED_ELSEWHERE, applies, label_tex
 
 
 def set_one(session: Session, name: str, value: Any) -> None:
-    """Also changes any setting that must go with this one."""
+    """Changes one setting, and any other that must go with it."""
     changes = {name: float(f"{value:.14g}") if isinstance(value, float) else value}
     # Early stopping and held-out rows only work together, so one brings the other along.
     if name == "n_iter_no_change" and value is not None and session.project.settings.validation_fraction == 0:
@@ -37,7 +36,7 @@ def set_one(session: Session, name: str, value: Any) -> None:
 
 
 def set_unchecked(session: Session, **changes: Any) -> None:
-    """Takes changes even if the table cannot be trained with them, since the next choice may mend that."""
+    """Changes settings even if the table cannot be trained with them, as the next choice may mend that."""
     session.table.project = session.project.with_settings(**changes)
 
 
@@ -74,18 +73,16 @@ def _set_checked(session: Session, changes: Mapping[str, Any]) -> None:
 
 
 def _can_train(project: Project) -> bool:
-    with suppress(InputError):
+    try:
         return bool(project.checked_dataset())
-    return False
+    except InputError:
+        return False
 
 
 def _set_method(session: Session, method: str) -> None:
     """Settings that the method would refuse are put aside, and come back with one that takes them."""
-    table, settings, wanted = (
-        session.table,
-        session.project.settings,
-        replace(session.project.settings, method=method),
-    )
+    table, settings = session.table, session.project.settings
+    wanted = replace(settings, method=method)
     own = {name: getattr(settings, name) for name in ("loss", *REFUSED_ELSEWHERE) if applies(name, settings)}
     unused = table.unused_settings.setdefault(session.project.target, {})
     changes = {
@@ -94,9 +91,8 @@ def _set_method(session: Session, method: str) -> None:
     old, new = chapter_of(settings.method), chapter_of(method)
     if rate := new.usual_rate or (old.usual_rate and table.earlier_rate):
         changes["learning_rate"] = rate
-    if settings.decimals is not None and any(
-        each.least_decimals(len(session.project.table)) for each in (old, new)
-    ):
+    rows = len(session.project.table)
+    if settings.decimals is not None and (old.least_decimals(rows) or new.least_decimals(rows)):
         changes["decimals"] = decimals_by_hand(session, method)
     _set_checked(session, changes | {"method": method})
     unused.update(own)

@@ -22,7 +22,7 @@ def unforce(session: Session) -> None:
 
 
 def remove_forced(session: Session, places: Collection[int]) -> None:
-    """Takes the splits' places in the project's list."""
+    """Removes the splits at these indexes of `project.forced`."""
     others = tuple(split for place, split in enumerate(session.project.forced) if place not in places)
     session.edit(replace(session.project, forced=others))
 
@@ -47,9 +47,9 @@ def _replace_question(session: Session, question: Question | None) -> None:
         session.keep_model(project, trace)
         session.edit(replace(session.project, forced=project.forced))
         near = open_lesson(trace, session.t).outline.nearest(place)
-        kept = trace.rounds[near.round - 1][near.output].node_at(site.path)
-        session.go(
-            near if kept is None or kept.split_number is None else near._replace(split=kept.split_number)
-        )
+        node = trace.rounds[near.round - 1][near.output].node_at(site.path)
+        if node is not None and node.split_number is not None:
+            near = near._replace(split=node.split_number)
+        session.go(near)
 
     session.run(fit_job(project), finish)

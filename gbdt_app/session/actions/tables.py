@@ -13,14 +13,15 @@ from gbdt_engine import InputError
 
 
 def open_example(session: Session, name: str, is_fresh: bool = False) -> None:
-    """Opens it as the reader left it, or else as the gallery has it."""
+    """Opens an example as the reader left it or, with `is_fresh`, as the gallery has it."""
     left = (table for table in session.tables.listed if table.origin == name and not is_fresh)
     session.open(next(left, None) or OpenTable(example(name), origin=name))
 
 
 def open_table(session: Session, id: str) -> None:
-    """Also brings back a table that was removed."""
-    for table in [each for each in (*session.tables.listed, *session.tables.removed) if each.id == id][:1]:
+    """Opens a listed table, or brings back one that was removed."""
+    tables = (*session.tables.listed, *session.tables.removed)
+    if table := next((each for each in tables if each.id == id), None):
         session.open(table)
 
 
@@ -54,9 +55,9 @@ def set_new_cell(session: Session, name: str, cell: Cell) -> None:
     if isinstance(cell, str):
         cell = cell.strip() or None
     if isinstance(cell, str) and project.table.kind(name) == "date":
-        if (moment := read_moment(cell)) is None:
+        if (date := read_moment(cell)) is None:
             raise InputError("typed_date", value=cell)
-        cell = moment.isoformat()
+        cell = date.isoformat()
     elif isinstance(cell, str) and project.table.kind(name) == "time":
         if (seconds := read_time(cell, bool(column_like(project.table, name, [cell]).in_minutes))) is None:
             raise InputError("typed_time", value=cell)

@@ -15,7 +15,7 @@ def choose(session: Session, name: str, value: Any) -> None:
 
 
 def follow(session: Session, row: int | None) -> None:
-    """Takes the row's number in the table."""
+    """Follows the row that has this number in the table. None or 0 follows no row."""
     if row and row not in current_lesson(session).data.row_numbers:
         raise InputError("row_without_target", row=row)
     session.table.followed = row or None
@@ -42,11 +42,8 @@ def set_language(session: Session, language: str) -> None:
             key = f"pattern.{each.recipe.name}"
         if each.origin and each.name == before(key):
             tables.rename(each, session.t(key), session.t)
-    table, old, new = (
-        tables.set_aside or session.table,
-        opening_example(before.language),
-        opening_example(language),
-    )
+    table = tables.set_aside or session.table
+    old, new = opening_example(before.language), opening_example(language)
     settings = table.project.settings
     is_untouched = table.origin == old and table.project == replace(example(old), settings=settings)
     if is_untouched and not settings.positive_class:

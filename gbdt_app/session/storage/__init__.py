@@ -1,1 +1,1 @@
-"""The reader's work is stored in their browser, so that it outlasts the tab and a server that forgets it."""
+"""Stores the reader's work in their browser, so that it outlasts the tab and a restart of the server."""

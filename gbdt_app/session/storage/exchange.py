@@ -27,19 +27,16 @@ def receive(session: Session, message: Json, page: str) -> None:
         restoring.restore_session(session, message, page)
         browser.visit, browser.is_awaited, session.applied_edit = message["visit"], False, message["applied"]
     if message.get("visit") == browser.visit:
-        browser.held_columns, browser.can_keep, browser.blobs = (
-            message["have"],
-            message["canKeep"],
-            message["blobs"],
-        )
+        browser.held_columns = message["have"]
+        browser.can_keep = message["canKeep"]
+        browser.blobs = message["blobs"]
         apply_edits(session, message["edits"])
 
 
 def is_waiting(session: Session, message: Json) -> bool:
     """Says whether the page must wait for the browser's records, to know which table to show."""
-    return session.browser.is_awaited or bool(
-        message.get("visit", session.browser.visit) != session.browser.visit
-    )
+    browser = session.browser
+    return browser.is_awaited or message.get("visit", browser.visit) != browser.visit
 
 
 def at_risk(session: Session) -> list[OpenTable]:
@@ -56,12 +53,16 @@ def snapshot(session: Session, answers: int | None, page: str) -> tuple[Json, Js
     `answers` is the number of the browser's message that this replies to.
     """
     tables = records.table_records(session)
-    kept = [*tables.values(), *records.other_records(session)]
-    blobs = (record.blob for record in kept if record.blob and record.blob.hash not in session.browser.blobs)
-    has_scores = any(record.key.startswith(("pin/", "practice/")) for record in kept)
+    stored = [*tables.values(), *records.other_records(session)]
+    blobs = (
+        record.blob for record in stored if record.blob and record.blob.hash not in session.browser.blobs
+    )
+    has_scores = any(record.key.startswith(("pin/", "practice/")) for record in stored)
     index = {
-        **{"visit": session.browser.visit, "applied": session.applied_edit, "answers": answers},
-        "records": [[key, value, blob and blob.hash] for key, value, blob in kept],
+        "visit": session.browser.visit,
+        "applied": session.applied_edit,
+        "answers": answers,
+        "records": [[key, value, blob and blob.hash] for key, value, blob in stored],
         "unreadable": session.browser.unreadable,
         "tab": restoring.tab_state(session, tables[session.table].key),
         "onStage": session.table.id if page in address.WITH_STAGE else None,

@@ -35,7 +35,7 @@ class Record(NamedTuple):
 
 
 def packed_tables(session: Session) -> dict[OpenTable, Blob]:
-    """As many as fit. The earlier ones come first, so that a new table never pushes out one that was safe."""
+    """Packs as many tables as fit, the earliest first, so that a new one never pushes out a stored one."""
     packed, room = {}, MAX_KEPT_CHARS
     for table in (table for table in session.tables.listed if table.origin not in EXAMPLES):
         if table.packed is None or table.packed[0] is not table.project.table:
@@ -47,7 +47,7 @@ def packed_tables(session: Session) -> dict[OpenTable, Blob]:
 
 
 def table_records(session: Session) -> dict[OpenTable, Record]:
-    """A table that is too large has a record with no cells, so that its loss can be told by name."""
+    """A table that is too large gets a record with no cells, so that the reader can be told its name."""
     packed, records = packed_tables(session), {}
     for table in session.tables.listed:
         value = {
@@ -66,7 +66,7 @@ def table_records(session: Session) -> dict[OpenTable, Record]:
 
 
 def other_records(session: Session) -> Iterator[Record]:
-    """Where two tabs differ on one of these, the newer record holds, but pins and scores are merged."""
+    """Yields all records but the tables'. If two tabs differ, the newer wins; pins and scores are merged."""
     yield Record.of("last", "", {"id": (session.tables.set_aside or session.table).id})
     for table in session.tables.listed:
         yield Record.of("place", table.id, table.bookmark)
@@ -83,11 +83,11 @@ class Restored:
     tables: dict[str, OpenTable] = field(default_factory=dict)  # by their records' keys, the oldest first
     last_id: str = ""
     lost: list[str] = field(default_factory=list)  # the names of tables that were too large to keep
-    unreadable: list[str] = field(default_factory=list)  # keys
+    unreadable: list[str] = field(default_factory=list)  # the keys of the records that could not be read
 
 
 def restore(session: Session, records: Sequence[Json]) -> Restored:
-    """Gives the reader their pins, scores and Hide results. `records` has the oldest first."""
+    """Restores pins, scores and Hide results, and returns the tables. `records` has the oldest first."""
     found, places, hides = Restored(), {}, None
     tables = [record["key"] for record in records if record["key"].startswith("table/")]
     found.unreadable = tables[:-_MOST_TABLES_READ]

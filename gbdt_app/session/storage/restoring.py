@@ -18,7 +18,7 @@ Json = dict[str, Any]
 
 
 def tab_state(session: Session, open_key: str) -> Json:
-    """What belongs to one tab alone. It outlasts a refresh, but not the tab."""
+    """Returns the state that belongs to one tab alone. It outlasts a refresh, but not the tab."""
     return {
         "open": open_key,
         "hasChosen": session.tables.has_chosen,
@@ -28,9 +28,9 @@ def tab_state(session: Session, open_key: str) -> Json:
 
 
 def restore_session(session: Session, message: Json, page: str) -> None:
-    """`wasOpen` says that the tab was open all along, and that it is the server that has forgotten."""
-    kept, was_open = message["kept"], message["wasOpen"]
-    found, tab = records.restore(session, kept["records"]), kept["tab"] or {}
+    """Merges the stored tables in. `wasOpen` means that the tab stayed open but its session was lost."""
+    stored, was_open = message["kept"], message["wasOpen"]
+    found, tab = records.restore(session, stored["records"]), stored["tab"] or {}
     arrival = session.arrival or Arrival({}, session.table, session.project)
     tables = [*found.tables.values()]
     own = found.tables.get(tab.get("open", "")) or _renamed(session, tables, tab.get("open"))
@@ -63,7 +63,7 @@ def restore_session(session: Session, message: Json, page: str) -> None:
         session.notices.append(Note("tables_lost", warning=True, names=found.lost))
     if count := sum(key.startswith("table/") for key in found.unreadable):
         session.notices.append(Note("tables_unreadable", warning=True, count=count))
-    if kept["wasForgotten"]:
+    if stored["wasForgotten"]:
         session.notices.append(Note("forgotten"))
     session.browser.unreadable = found.unreadable
 
@@ -73,7 +73,7 @@ def _id_in(key: str) -> str:
 
 
 def _renamed(session: Session, tables: list[OpenTable], key: str | None) -> OpenTable | None:
-    """This tab's version of a table, if another tab has listed it beside its own."""
+    """Returns this tab's version of a table, if another tab gave it a new id to list it beside its own."""
     own = next((table for table in tables if table.former_key == key), None)
     if own and (other := next((table for table in tables if table.id == _id_in(own.former_key)), None)):
         session.notices.append(Note("two_versions", name=own.name, other=other.name))
@@ -90,7 +90,7 @@ def _has_begun(session: Session, arrival: Arrival, edits: list[Json]) -> bool:
 def _asked_for(
     arrival: Arrival, own: OpenTable | None, tables: list[OpenTable], last_id: str
 ) -> OpenTable | None:
-    """The kept table that the address means. `own` is the one that this tab had before a refresh."""
+    """Returns the stored table that the address means. `own` is the one this tab had before a refresh."""
     candidates = [table for table in (own, *reversed(tables)) if table]
     if "table" in arrival.query:
         if own and _id_in(own.former_key) == arrival.query["table"]:
@@ -114,7 +114,7 @@ def _take_view(session: Session, page: str, query: Mapping[str, str]) -> None:
 
 
 def _tell_versions_apart(session: Session, keys: Mapping[OpenTable, str]) -> None:
-    """Two tabs that changed one table have left two records with its id. Two files may also share a name."""
+    """Makes ids and names unique. Two tabs that changed one table have left two records with its id."""
     ids: set[str] = set()
     for table in dict.fromkeys([session.table, *reversed(session.tables.listed)]):
         if table.id in ids:

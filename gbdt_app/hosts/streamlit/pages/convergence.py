@@ -21,14 +21,11 @@ def page() -> None:
         return
     t, count, picked = lesson.t, lesson.outline.round_count, 0
     display.heading(t("convergence.title"))
-    names = [
-        name
-        for name in lesson.chapter.convergence
-        if lesson.target.classes or not lesson.chapter.convergence[name].needs_classes
-    ]
+    views = lesson.chapter.convergence
+    names = [name for name, view in views.items() if lesson.target.classes or not view.needs_classes]
     more: list[int] = []
     with row():
-        view = lesson.chapter.convergence[tabs("convergence", names, "convergence.view")]
+        view = views[tabs("convergence", names, "convergence.view")]
         if view.takes in ("output", "row"):
             _follow_picker(current_session(), lesson)
         if view.takes == "column":
@@ -40,14 +37,12 @@ def page() -> None:
             picked = class_picker(lesson, "convergence-class")
     if view.takes == "round":
         picked = chosen(st.slider, "confusion-round", t("axis.trees"), count, min_value=0, max_value=count)
-    job = Job(
-        partial(view.build, lesson, picked, *more),
-        costs.of_sending(lesson.trace, view.rows_sent(lesson)) if view.rows_sent else 0,
-    )
+    seconds = costs.of_sending(lesson.trace, view.rows_sent(lesson)) if view.rows_sent else 0
+    job = Job(partial(view.build, lesson, picked, *more), seconds)
     inputs = (current_session().project, t, view, picked, lesson.rows.followed, *more)
     display.show(waiting.result("convergence", inputs, job) or [])
-    elsewhere = ("ties",) if view is lesson.chapter.convergence["loss"] else ("ties", "try_going_on")
-    display.show(display.told(note for note in diagnose(lesson.trace) if note.code not in elsewhere))
+    elsewhere = ("ties",) if view is views["loss"] else ("ties", "try_going_on")
+    display.show_notes(note for note in diagnose(lesson.trace) if note.code not in elsewhere)
 
 
 def _follow_picker(session: Session, lesson: Lesson) -> None:
@@ -56,18 +51,8 @@ def _follow_picker(session: Session, lesson: Lesson) -> None:
     label = t("nav.follow")
     if lesson.rows.count > _MOST_ROWS_LISTED:
         limits = {"min_value": 1, "max_value": lesson.data.table_rows}
-        bound(
-            st.number_input,
-            "follow-typed",
-            label,
-            number,
-            follow,
-            value=None,
-            placeholder=label,
-            label_visibility="collapsed",
-            width=119,
-            **limits,
-        )
+        look = {"placeholder": label, "label_visibility": "collapsed", "width": 119}
+        bound(st.number_input, "follow-typed", label, number, follow, value=None, **limits, **look)
         return
     bound(
         st.selectbox,

@@ -1,5 +1,6 @@
 """The Data page: bring a table, say what to predict, and edit it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -27,7 +28,7 @@ from gbdt_app.session.storage import exchange
 from gbdt_app.tables import Reading, ReadOptions
 from gbdt_app.tables.cells import excerpt
 from gbdt_engine import InputError
-from gbdt_engine._inspect import CHOICES, Dataset, begin, label_text
+from gbdt_engine._inspect import CHOICES, Dataset, Note, begin, label_text
 
 _INFERRED = ""
 _TARGETS_OFFERED = 5
@@ -42,8 +43,7 @@ def page() -> None:
     with st.container(key="above-editor"):
         uploads.refusal(session)
         if opened.upload and (read := opened.upload.reading):
-            display.show(display.told(note for note in read.file_notes if note.warning))
-            display.show([Text(t.explain(note), "caption") for note in read.file_notes if not note.warning])
+            _warnings_then_captions(session, read.file_notes)
     dataset = session.cache.get("dataset", project, partial(_checked, project))
     targets = session.cache.get("targets", project.table, partial(likely_targets, project.table))
     targets = [name for name in targets if name not in project.left_out]
@@ -54,9 +54,8 @@ def page() -> None:
             _roles(session, dataset if isinstance(dataset, Dataset) else None, targets)
     delivery = editor_view(session) | {"entry": "editor.js"}
     delivery["sources"] = None if session.browser.held_columns else web_files.sources("editor")
-    st.components.v2.component("editor", js=web_files.loader(), isolate_styles=False)(
-        key="editor", data=delivery
-    )
+    editor = st.components.v2.component("editor", js=web_files.loader(), isolate_styles=False)
+    editor(key="editor", data=delivery)
     with st.container():
         _status(session, dataset)
     _this_table(session)
@@ -99,37 +98,19 @@ def _set_target(name: str | None) -> None:
 
 
 def _target_question(session: Session, likely: list[str]) -> None:
-    t, table = session.t, session.project.table
+    t, table, offered = session.t, session.project.table, likely[:_TARGETS_OFFERED]
     display.show([Text(t("data.which_target", target=excerpt(session.project.target)), "note")])
     with row(vertical_alignment="center"):
-        for place, name in enumerate(likely[:_TARGETS_OFFERED]):
+        for place, name in enumerate(offered):
             count = table.distinct_counts[name]
-            what = (
-                t("data.to_number")
-                if table.kind(name) == "number" and count > 2
-                else t("data.to_class", count=count)
-            )
+            is_number = table.kind(name) == "number" and count > 2
+            what = t("data.to_number") if is_number else t("data.to_class", count=count)
             label = f"{as_typed(excerpt(name))} · {what}"
-            st.button(
-                label,
-                f"likely-{place}",
-                on_click=click("set_target", name=name),
-            )
-        if others := [
-            name for name in dict.fromkeys([*likely, *table.names]) if name not in likely[:_TARGETS_OFFERED]
-        ]:
-            words = {"placeholder": t("data.other_target"), "label_visibility": "collapsed"}
-            bound(
-                st.selectbox,
-                "other-target",
-                t("data.other_target"),
-                None,
-                _set_target,
-                options=others,
-                index=None,
-                width=190,
-                **words,
-            )
+            st.button(label, f"likely-{place}", on_click=click("set_target", name=name))
+        if others := [name for name in dict.fromkeys([*likely, *table.names]) if name not in offered]:
+            label = t("data.other_target")
+            look = {"placeholder": label, "label_visibility": "collapsed", "width": 190}
+            bound(st.selectbox, "other-target", label, None, _set_target, options=others, **look)
 
 
 def _roles(session: Session, dataset: Dataset | None, likely: list[str]) -> None:
@@ -172,18 +153,15 @@ def _roles(session: Session, dataset: Dataset | None, likely: list[str]) -> None
 def _status(session: Session, dataset: Dataset | InputError) -> None:
     t, project = session.t, session.project
     if isinstance(dataset, InputError):
-        display.show(display.told([dataset]))
+        display.show_notes([dataset])
     else:
-        facts = {
-            "rows": len(dataset.observed),
-            "columns": len(dataset.features),
-            "target": short_name(project.target),
-        }
-        sentences = [t("data.ready", task=t(f"choice.{dataset.task.name}"), **facts)]
+        target, task = short_name(project.target), t(f"choice.{dataset.task.name}")
+        size = {"rows": len(dataset.observed), "columns": len(dataset.features)}
+        sentences = [t("data.ready", task=task, target=target, **size)]
         if held_out := int(begin(dataset, project.settings)[1].sum()):
             sentences.append(t("data.held_out", count=held_out))
         if blank := dataset.table_rows - len(dataset.observed):
-            sentences.append(t("note.blank_target", count=blank, column=short_name(project.target)))
+            sentences.append(t("note.blank_target", count=blank, column=target))
         words, link = st.columns([0.82, 0.18], vertical_alignment="center")
         with words:
             display.show([Text(t.sentences(sentences))])
@@ -194,12 +172,14 @@ def _status(session: Session, dataset: Dataset | InputError) -> None:
                 icon=":material/arrow_forward:",
                 icon_position="right",
             )
-    notes = session.cache.get(
-        "column_notes", (project.table, project.target, project.left_out), partial(column_notes, project)
-    )
-    notes = [*project.table.typed.notes, *notes]
-    display.show(display.told(note for note in notes if note.warning))
-    display.show([Text(t.explain(note), "caption") for note in notes if not note.warning])
+    inputs = (project.table, project.target, project.left_out)
+    notes = session.cache.get("column_notes", inputs, partial(column_notes, project))
+    _warnings_then_captions(session, [*project.table.typed.notes, *notes])
+
+
+def _warnings_then_captions(session: Session, notes: Sequence[Note]) -> None:
+    display.show_notes(note for note in notes if note.warning)
+    display.show([Text(session.t.explain(note), "caption") for note in notes if not note.warning])
 
 
 def _this_table(session: Session) -> None:
@@ -216,24 +196,19 @@ def _this_table(session: Session) -> None:
                 width=260,
             )
         table = opened.project.table
-        task = Job(partial(typed_csv, table), costs.of_cells(table.cell_count))
-        file_button("table", t("data.download"), task, (table, id(table)), "table.csv", "text/csv")
+        job = Job(partial(typed_csv, table), costs.of_cells(table.cell_count))
+        file_button("table", t("data.download"), job, (table, id(table)), "table.csv", "text/csv")
         if opened.origin not in EXAMPLES:
             remove = click("remove_table", id=opened.id)
             st.button(t("shelf.remove"), f"remove-{opened.id}", icon=":material/delete:", on_click=remove)
         for gone in session.tables.removed:
             label = t("shelf.bring_back", name=as_typed(excerpt(gone.name)))
-            st.button(
-                label,
-                f"bring-back-{gone.id}",
-                icon=":material/undo:",
-                on_click=click("open_table", id=gone.id),
-            )
+            bring_back = click("open_table", id=gone.id)
+            st.button(label, f"bring-back-{gone.id}", icon=":material/undo:", on_click=bring_back)
     with row(vertical_alignment="center"):
         with st.popover(t("shelf.forget"), icon=":material/delete_sweep:", key="forget"):
             display.show([Text(t("shelf.forget_about"))])
-            forget = click("forget")
-            st.button(t("shelf.forget_now"), "forget-now", on_click=forget, type="primary")
+            st.button(t("shelf.forget_now"), "forget-now", on_click=click("forget"), type="primary")
         if not exchange.at_risk(session) and session.browser.can_keep:
             display.caption(t("shelf.where"))
 
@@ -245,9 +220,9 @@ def _how_it_was_read(session: Session) -> None:
         if upload.reading.table is not table:
             display.caption(session.t("data.reread_drops_edits"))
 
-    told = ReadOptions(**{name: getattr(table.spelling, name) for name in SPELLING})
-    assumed = replace(told, decimal=table.typed.decimal, date_order=table.typed.date_order)
-    uploads.option_controls("read", told, Reading(table, assumed), partial(act, "set_spelling"), SPELLING)
+    chosen = ReadOptions(**{name: getattr(table.spelling, name) for name in SPELLING})
+    assumed = replace(chosen, decimal=table.typed.decimal, date_order=table.typed.date_order)
+    uploads.option_controls("read", chosen, Reading(table, assumed), partial(act, "set_spelling"), SPELLING)
 
 
 def _gallery(session: Session) -> None:
@@ -255,16 +230,8 @@ def _gallery(session: Session) -> None:
     for name in examples_for(t.language):
         settings = [f"{setting} {value}" for setting, value in settings_in_words(example(name).settings, t)]
         with row(vertical_alignment="center", wrap=False):
-            st.button(
-                t("data.open_example"),
-                f"open-{name}",
-                on_click=click("open_example", name=name, is_fresh=True),
-            )
-            about = f"{' · '.join(settings)} — {t(f'example.{name}.credit')}"
-            display.show(
-                [
-                    Text(t(f"example.{name}.name"), "heading"),
-                    Text(t(f"example.{name}.notice")),
-                    Text(about, "caption"),
-                ]
-            )
+            open_fresh = click("open_example", name=name, is_fresh=True)
+            st.button(t("data.open_example"), f"open-{name}", on_click=open_fresh)
+            title, notice, credit = (t(f"example.{name}.{part}") for part in ("name", "notice", "credit"))
+            about = f"{' · '.join(settings)} — {credit}"
+            display.show([Text(title, "heading"), Text(notice), Text(about, "caption")])

@@ -1,4 +1,4 @@
-"""Share's cards, one for each file that can be taken away."""
+"""The Share page's cards, one for each file that can be downloaded."""
 
 from collections.abc import Callable
 from functools import partial
@@ -37,9 +37,8 @@ def show(group: str, lesson: Lesson) -> None:
     own = {option for name in names for option in EXPORTS[name].options}
     with row():
         details = {"placeholder": default, "help": t("cli.rounds"), "width": 190}
-        shared: dict[str, Any] = {
-            "written_rounds": chosen(st.text_input, "rounds", t("export.rounds"), "", **details)
-        }
+        rounds = chosen(st.text_input, "rounds", t("export.rounds"), "", **details)
+        shared: dict[str, Any] = {"written_rounds": rounds}
         if "seed" in own:
             limits = {"min_value": 0, "max_value": 10**9, "width": 190}
             shared["seed"] = chosen(st.number_input, "worksheet-seed", t("word.seed"), 1, **limits)
@@ -57,7 +56,8 @@ def show(group: str, lesson: Lesson) -> None:
             options = shared | {
                 each: controls[each]() for each in EXPORTS[name].options if each not in shared
             }
-            options |= {"address": home()} if "students" in options else {}
+            if "students" in options:
+                options["address"] = home()
             download(name, name, t(f"material.{name}.download"), lesson.trace, **options)
     project = current_session().project
     if unused := [name for name in project.table.names if name in project.left_out]:

@@ -24,15 +24,14 @@ def page() -> None:
     try:
         sheet = sheet_for(session, level)
     except InputError as error:
-        display.show(display.told([error]))
+        display.show_notes([error])
         return
     asked = sheet.problems
     progress.index = min(progress.index, len(asked) - 1)
     problem, attempt = asked[progress.index], progress.attempts.setdefault(progress.index, Attempt())
     _toolbar(lesson, level, progress, len(asked))
-    title = t(
-        "practice.title", number=progress.index + 1, count=len(asked), kind=t(f"practice.kind.{problem.kind}")
-    )
+    kind = t(f"practice.kind.{problem.kind}")
+    title = t("practice.title", number=progress.index + 1, count=len(asked), kind=kind)
     display.heading(title, problem.prompt, kicker=problem.where)
     work, beside = st.columns([0.42, 0.58], gap="medium")
     with beside:
@@ -43,12 +42,12 @@ def page() -> None:
         feedback = _feedback(lesson, problem, attempt, progress.is_caught_up)
         display.show(feedback[:1], "verdict")
         if len(progress.closed) == len(asked):
-            _way_on(lesson, progress, level)
+            _finished(lesson, progress, level)
         with st.container(key="feedback"):
             display.show(feedback[1:], "feedback")
 
 
-def _way_on(lesson: Lesson, progress: PracticeProgress, level: Level) -> None:
+def _finished(lesson: Lesson, progress: PracticeProgress, level: Level) -> None:
     t, harder = lesson.t, LEVELS[LEVELS.index(level) + 1 :]
     right = sum(attempt.is_right for attempt in progress.closed)
     display.show([Text(t("practice.finished", right=right, count=len(progress.closed)), "note")])
@@ -59,8 +58,8 @@ def _way_on(lesson: Lesson, progress: PracticeProgress, level: Level) -> None:
 
 def _toolbar(lesson: Lesson, level: Level, progress: PracticeProgress, count: int) -> None:
     t = lesson.t
-
     right = [attempt for attempt in progress.closed if attempt.is_right]
+    at_first_try = sum(not each.misses for each in right)
     with row("toolbar", vertical_alignment="center"):
         st.button(
             t("nav.back"),
@@ -70,28 +69,17 @@ def _toolbar(lesson: Lesson, level: Level, progress: PracticeProgress, count: in
             disabled=progress.index == 0,
             size="small",
         )
-        is_last = progress.index + 1 == count
         st.button(
             t("nav.next"),
             "next",
             on_click=click("turn_problem", level=level, by=1),
             icon=":material/arrow_forward:",
             icon_position="right",
-            disabled=is_last,
+            disabled=progress.index + 1 == count,
             size="small",
         )
-        display.show(
-            [
-                Text(
-                    t(
-                        "practice.score",
-                        right=len(right),
-                        count=len(progress.closed),
-                        first=sum(not each.misses for each in right),
-                    )
-                )
-            ]
-        )
+        score = t("practice.score", right=len(right), count=len(progress.closed), first=at_first_try)
+        display.show([Text(score)])
         st.button(t("practice.again"), "again", on_click=click("ask_again", level=level), size="small")
         st.button(
             t("practice.new"),
@@ -110,15 +98,8 @@ def _answer_form(
     key = f"answer-{level}-{progress.seed}-{index}-{t.language}"
     with st.form("answer", border=False):
         if problem.choices:
-            options = range(len(problem.choices))
-            st.radio(
-                t("practice.answer"),
-                options,
-                None,
-                lambda place: as_typed(problem.choices[place]),
-                key,
-                horizontal=True,
-            )
+            labels = [*map(as_typed, problem.choices)]
+            st.radio(t("practice.answer"), range(len(labels)), None, labels.__getitem__, key, horizontal=True)
         with row():
             if not problem.choices:
                 st.text_input(t("practice.answer"), key=key, width=220, autocomplete="off")
@@ -144,5 +125,8 @@ def _feedback(lesson: Lesson, problem: Problem, attempt: Attempt, is_caught_up: 
             Text(t("practice.answer_is", answer=problem.answer_text), "heading"),
             *(problem.worked if is_caught_up else [Text(t("practice.working_waits"), "caption")]),
         ]
-    blocks += [Text(problem.hint, "note")] * attempt.has_hint
-    return blocks + [Text(t("practice.last_try"), "caption")] * len(attempt.misses)
+    if attempt.has_hint:
+        blocks.append(Text(problem.hint, "note"))
+    if attempt.misses:  # a second miss closes the question
+        blocks.append(Text(t("practice.last_try"), "caption"))
+    return blocks

@@ -41,7 +41,7 @@ def page() -> None:
             st.space("stretch")
             limits = {"min_value": 0.01, "max_value": 0.99, "step": 0.01}
             threshold = chosen(st.slider, "threshold", t("predict.threshold"), 0.5, width=180, **limits)
-    display.show(display.told(memorising(lesson.trace)))
+    display.show_notes(memorising(lesson.trace))
     (_one_row if view == "row" else _from_file)(session, lesson, threshold)
 
 
@@ -51,18 +51,16 @@ def _one_row(session: Session, lesson: Lesson, threshold: float) -> None:
         cell_controls(session, session.project.new_cells())
         output = class_picker(lesson, "predict-class", prediction.leading_output)
 
-    inputs, seconds = (
-        (session.project, t, output),
-        costs.of_sending(lesson.trace, 1) * 4 / len(lesson.trace.owners),
-    )
+    inputs = (session.project, t, output)
+    seconds = costs.of_sending(lesson.trace, 1) * 4 / len(lesson.trace.owners)
     worked = [*prediction.verdict(threshold), *prediction.arithmetic(output)]
     with st.container():
         parts = waiting.result("by-column", inputs, Job(partial(by_column, lesson, output), seconds))
         display.show([*prediction.remarks(), *([Beside(worked, parts)] if parts else worked)], "sum")
 
     def largest_bar() -> None:
-        task = Job(partial(largest_bar_worked, lesson, output), 2 * seconds)
-        display.show(waiting.result("largest-bar", inputs, task) or [])
+        job = Job(partial(largest_bar_worked, lesson, output), 2 * seconds)
+        display.show(waiting.result("largest-bar", inputs, job) or [])
 
     panel("largest-bar", t("panel.largest_bar"), largest_bar)
     stage.show(lesson, "journey", Playlist(only_new_row=output))
@@ -74,23 +72,16 @@ def _one_row(session: Session, lesson: Lesson, threshold: float) -> None:
 
 
 def cell_controls(session: Session, cells: dict[str, Cell]) -> None:
-    """An input for each of these cells of the project's new row."""
+    """Draws an input for each of these cells of the project's new row."""
     t, table = session.t, session.project.table
     for name, cell in cells.items():
-        key, label, change = (
-            f"cell-{table.names.index(name)}",
-            as_typed(name),
-            partial(_set_cell, name),
-        )
+        key, label, change = f"cell-{table.names.index(name)}", as_typed(name), partial(_set_cell, name)
         if table.kind(name) == "number":
             details = {"value": None, "format": "%g", "step": 1.0, "placeholder": t("blank")}
             bound(st.number_input, f"{key}-number", label, cell, change, width=160, **details)
         elif table.kind(name) != "category":
-            shown = (
-                time_text(cell, in_full=True)
-                if isinstance(cell, float)
-                else (cell or "").removesuffix("T00:00:00")
-            )
+            text = time_text(cell, in_full=True) if isinstance(cell, float) else cell or ""
+            shown = text.removesuffix("T00:00:00")
             bound(st.text_input, f"{key}-date", label, shown, change, placeholder=t("blank"), width=160)
         else:
             known = table.distinct(name)
@@ -118,17 +109,16 @@ def _from_file(session: Session, lesson: Lesson, threshold: float) -> None:
     read_again = partial(act, "open_new_rows", name=name, content=content)
     reading, fields, typed = None, LAYOUT + SPELLING, project.table.typed
     like_table = ReadOptions(decimal=typed.decimal, date_order=typed.date_order)
-    read = Job(
-        partial(new_rows_from, content, name, project, options, like_table), costs.of_reading(content), "read"
-    )
+    read = partial(new_rows_from, content, name, project, options, like_table)
+    job = Job(read, costs.of_reading(content), "read")
     inputs = (content, name, options, project.table, project.features)
     try:
-        if (reading := waiting.result("new-rows", inputs, read)) is None:
+        if (reading := waiting.result("new-rows", inputs, job)) is None:
             return
-        display.show(display.told(reading.notes, "of_new_rows"))
+        display.show_notes(reading.notes, "of_new_rows")
         _answers(lesson, reading.table, threshold, (project, *inputs))
     except InputError as error:
-        display.show(display.told([error]))
+        display.show_notes([error])
         fields = LAYOUT if error.code == "new_rows_lack_columns" else REMEDIES.get(error.code, ())
         option_controls("new-rows", options, reading, read_again, fields)
     else:
@@ -137,16 +127,15 @@ def _from_file(session: Session, lesson: Lesson, threshold: float) -> None:
 
 
 def _answers(lesson: Lesson, rows: Table, threshold: float, inputs: tuple[Hashable, ...]) -> None:
-    """The scores are kept, so that moving the threshold sends no row down a tree."""
-    task = Job(partial(scores_of, lesson.trace, rows), costs.of_sending(lesson.trace, len(rows)))
-    if (scores := waiting.result("new-scores", inputs, task)) is None:
+    """Shows the predictions. The scores are cached, so moving the threshold sends no row down a tree."""
+    job = Job(partial(scores_of, lesson.trace, rows), costs.of_sending(lesson.trace, len(rows)))
+    if (scores := waiting.result("new-scores", inputs, job)) is None:
         return
     preview = Table({name: column[:_PREVIEW_ROWS] for name, column in rows.values.items()})
     first = pd.DataFrame(with_answers(lesson, preview, scores[:_PREVIEW_ROWS], threshold).values)
-    given = len(rows.names)  # which would push the answers off the screen
-    st.dataframe(
-        first.iloc[:, [*range(given, first.shape[1]), *range(given)]], hide_index=True, placeholder=""
-    )
+    given = len(rows.names)  # the file's own columns go last, or they would push the answers off the screen
+    order = [*range(given, first.shape[1]), *range(given)]
+    st.dataframe(first.iloc[:, order], hide_index=True, placeholder="")
     cells = len(rows) * first.shape[1]
     file = Job(partial(answers_csv, lesson, rows, scores, threshold), costs.of_cells(cells))
     label = lesson.t("predict.download", count=len(rows))

@@ -12,7 +12,7 @@ from gbdt_app.hosts.streamlit.controls import class_picker, pick, row, tabs, tic
 from gbdt_app.hosts.streamlit.downloads import download, file_button
 from gbdt_app.hosts.streamlit.pages import materials
 from gbdt_app.hosts.streamlit.uploads import refusal, uploader
-from gbdt_app.lesson.blocks import Text
+from gbdt_app.lesson.blocks import Block, Text
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.panes.diagrams import tree_diagram
@@ -46,9 +46,8 @@ def page() -> None:
 
 def _link_and_file(session: Session) -> str | None:
     t = session.t
-    page_name = pick(
-        "link-page", t("share.opens_on"), address.PAGES, lambda name: t(f"page.{name}"), width=220
-    )
+    label = t("share.opens_on")
+    page_name = pick("link-page", label, address.PAGES, lambda name: t(f"page.{name}"), width=220)
     _show_link(session, link := address.link(session, page_name))
     display.show([Text(t("share.file"), "heading"), Text(t("share.file_about"))])
     download("project", "project", t("share.save"))
@@ -88,7 +87,7 @@ def _embed(session: Session) -> str | None:
 
 
 def _qr_code(session: Session, link: str) -> None:
-    """`assets/full_screen.js` answers a click on it."""
+    """Draws the link's QR code. `web/page/full_screen.js` enlarges it on a click."""
     t = session.t
     if image := session.cache.get("qr", link, lambda: qr_code(link)):
         st.html(f'<button class="lab-qr"><img src="{image}" alt="{escape(t("share.qr"))}"></button>')
@@ -104,15 +103,13 @@ def _pictures(lesson: Lesson) -> None:
         whole = tree_diagram(lesson, place, whole=True)
         name = f"tree-{number}" + (f"-{place.output + 1}" if is_owned else "")
         for ending, draw in (("svg", drawing.svg_file), ("png", drawing.png), ("dot", drawing.dot_file)):
-            job = Job(partial(draw, whole), costs.of_picture(lesson.replay(place).tree) * (ending == "png"))
+            seconds = costs.of_picture(lesson.replay(place).tree) if ending == "png" else 0
+            job = Job(partial(draw, whole), seconds)
             inputs = (current_session().project, t, place, lesson.rows.followed)
             file_button(ending, ending.upper(), job, inputs, f"{name}.{ending}", _PICTURE_TYPES[ending])
-    missing = drawing.missing_font(whole)
-    warnings = (
-        [Text(t("share.no_font" if missing == "any" else "share.no_chinese_font"), "warning")]
-        if missing
-        else []
-    )
+    blocks: list[Block] = [whole]
+    if missing := drawing.missing_font(whole):
+        blocks.insert(0, Text(t("share.no_font" if missing == "any" else "share.no_chinese_font"), "warning"))
     with st.container(key="tree-picture"):
-        display.show([*warnings, whole], "picture")
+        display.show(blocks, "picture")
     display.caption(t("share.picture_holds"))

@@ -22,6 +22,6 @@ def _broken_splits(session: Session, lesson: Lesson) -> None:
         for index, split in enumerate(session.project.forced):
             if problem := forced_split_problem(lesson.trace, split):
                 with row(vertical_alignment="center"):
-                    display.show(display.told([problem]))
+                    display.show_notes([problem])
                     remove = click("remove_forced", places=[index])
                     st.button(lesson.t("force.remove"), f"drop-forced-{index}", on_click=remove)

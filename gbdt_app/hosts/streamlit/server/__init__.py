@@ -1,1 +1,1 @@
-"""What all readers share: the web server, its processes, its turn at the processor and its memory."""
+"""What all readers share: the web server, its processes, its processor time and its memory."""

@@ -29,7 +29,7 @@ Value = TypeVar("Value")
 MOST_AT_ONCE = min(max(os.cpu_count() or 2, 2), 4)
 _SERVER_SLOTS = threading.Semaphore(MOST_AT_ONCE)
 _REPORT_SECONDS = 0.1
-_NICENESS = 15  # so that a reader's next round comes first
+_NICENESS = 15  # a job's process has a low priority, so that the server answers readers first
 _MESSAGE_BYTES = 2**20
 _LOG = logging.getLogger(__name__)
 
@@ -43,15 +43,15 @@ class BackgroundJobError(Exception):
 
 
 class BackgroundJob(Generic[Value]):
-    """`work` and what it gives must pickle, and should not need Streamlit, which is slow to import."""
+    """`work` and its result must pickle, and should not need Streamlit, which is slow to import."""
 
     def __init__(self, work: Callable[[], Value]) -> None:
         self.id = token_hex(8)
         self._work: Callable[[], Value] | None = work
         self._outcome: Value | InputError | BackgroundJobError | None = None
         self._done = threading.Event()
-        self._running: threading.Event | None = None  # set to end the attempt
-        self.share: float | None = None  # None while it waits for its turn
+        self._running: threading.Event | None = None  # setting this event ends the current attempt
+        self.share: float | None = None  # the share that is done, or None while the job waits for a slot
         self.is_cancelled = self.has_failed = False
 
     @property
@@ -62,12 +62,12 @@ class BackgroundJob(Generic[Value]):
         return self._done.wait(within)
 
     def result(self) -> Value:
-        """A bug is raised as it would be on the spot, and only once, so that the work can be tried again."""
+        """Returns the result or raises the error. A bug is raised only once, so the job can be retried."""
         if isinstance(self._outcome, BackgroundJobError):
             self.stop()
             self._done.clear()
         if isinstance(self._outcome, InputError | BackgroundJobError):
-            raise copy(self._outcome)  # the kept one would keep every frame that it passed through
+            raise copy(self._outcome)  # the stored one would hold on to every frame that it passed through
         return self._outcome  # type: ignore[return-value]
 
     def run_here(self) -> None:
@@ -76,15 +76,15 @@ class BackgroundJob(Generic[Value]):
                 self._finish(_outcome_of(work))
 
     def start(self, *slots: threading.Semaphore) -> None:
-        """It waits for these turns, and then for one of the server's."""
+        """Starts the job, once it has acquired each of `slots` and then one of the server's."""
         self.is_cancelled = self.has_failed = False
         if self._running is None and (work := self._work) is not None:
             self._running, self.share = threading.Event(), None
-            attend = partial(self._supervise, work, (*slots, _SERVER_SLOTS), self._running)
-            threading.Thread(target=attend, daemon=True).start()
+            arguments = (work, (*slots, _SERVER_SLOTS), self._running)
+            threading.Thread(target=self._supervise, args=arguments, daemon=True).start()
 
     def stop(self) -> None:
-        """It can be started again."""
+        """Stops the job. `start` may be called again afterwards."""
         running, self._running = self._running, None
         if running:
             running.set()
@@ -108,27 +108,29 @@ class BackgroundJob(Generic[Value]):
                 taken.callback(slot.release)
             try:
                 self.share = 0.0
-                self._finish(self._fetch(work, ended))
-            except (OSError, EOFError, MemoryError):  # it was ended, or it ran out of memory
+                self._finish(self._run_in_process(work, ended))
+            except (OSError, EOFError, MemoryError):  # the process was ended or ran out of memory
                 if not ended.is_set():
                     self.has_failed = True
                     self.cancel()
             except Exception:
-                _LOG.exception("A background job failed")  # now, because nobody may ask for its result
+                _LOG.exception("A background job failed")  # the result may never be asked for
                 if not ended.is_set():
                     self._outcome = BackgroundJobError(traceback.format_exc())
                     self._done.set()
             finally:
                 ended.set()
 
-    def _fetch(self, work: Callable[[], Value], ended: threading.Event) -> Value | InputError:
+    def _run_in_process(self, work: Callable[[], Value], ended: threading.Event) -> Value | InputError:
         # The process connects to us. If it were given a socket or a pipe, Windows would keep that end open
         # here until the process collected it, and we would wait for ever on one that had died before then.
         key = token_bytes()
         with Listener(authkey=key) as listener:
             process = _PROCESSES.Process(target=_serve, args=(listener.address, key), daemon=True)
             process.start()
-            threading.Thread(target=_end, args=(process, ended, listener.address), daemon=True).start()
+            threading.Thread(
+                target=_kill_when_ended, args=(process, ended, listener.address), daemon=True
+            ).start()
             connection = listener.accept()
         with connection, io.BufferedReader(stream := _Stream(connection)) as reader:
             with suppress(ConnectionError):  # a process that stopped reading may have said why
@@ -140,12 +142,12 @@ class BackgroundJob(Generic[Value]):
 
 
 class BackgroundJobs:
-    """One visitor's, by name. Each runs for as long as every drawing of the page sends it."""
+    """Holds one reader's jobs by name. A job runs for as long as every drawing of the page sends it."""
 
     def __init__(self) -> None:
         self.sent: dict[str, BackgroundJob[Any]] = {}
         self.wanted: set[str] = set()
-        self._slot = threading.Semaphore()  # so that no one takes all of the server's
+        self._slot = threading.Semaphore()  # one job at a time, so that no reader takes every server slot
 
     def send(self, name: str, job: BackgroundJob[Any]) -> None:
         if (other := self.sent.get(name)) and other is not job:
@@ -161,7 +163,7 @@ class BackgroundJobs:
 
 
 class _Stream(io.RawIOBase):
-    """A connection as a file. A pickle travels in pieces, so other threads run and no second copy is made."""
+    """Wraps a connection as a file. A pickle goes in pieces, so other threads run and no copy is made."""
 
     def __init__(self, connection: Any) -> None:
         self._connection, self._unread = connection, io.BytesIO()
@@ -173,7 +175,7 @@ class _Stream(io.RawIOBase):
         return len(flat)
 
     def write_error(self, text: str) -> None:
-        """An empty message announces it, so it can interrupt a pickle that is half sent."""
+        """Sends a traceback after an empty message, which can interrupt a pickle that is half sent."""
         self._connection.send_bytes(b"")
         self._connection.send(text)
 
@@ -188,7 +190,7 @@ class _Stream(io.RawIOBase):
         return count
 
 
-def _end(process: Any, ended: threading.Event, address: str) -> None:
+def _kill_when_ended(process: Any, ended: threading.Event, address: str) -> None:
     while process.is_alive() and not ended.wait(_REPORT_SECONDS):
         pass
     with suppress(psutil.Error):
@@ -218,7 +220,7 @@ def _serve(address: str, key: bytes) -> None:
     ):
         send = partial(pickle.dump, file=stream, protocol=pickle.HIGHEST_PROTOCOL)
 
-        def tell(share: float) -> None:
+        def report(share: float) -> None:
             nonlocal due
             if time.monotonic() >= due:
                 due = time.monotonic() + _REPORT_SECONDS
@@ -227,7 +229,7 @@ def _serve(address: str, key: bytes) -> None:
         gc.set_threshold(100_000)  # a large model is a million objects, and none of them is garbage
         try:
             work = pickle.load(reader)
-            with progress.listening(tell):
+            with progress.listening(report):
                 send((_outcome_of(work),))
         except MemoryError:
             raise  # this is no bug: the process ends, and the reader is told of a lack of memory

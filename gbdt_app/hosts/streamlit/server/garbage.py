@@ -11,12 +11,12 @@ _sweep_is_due = threading.Lock()
 
 
 def collect_seldom() -> None:
-    """A collection stops every thread."""
-    gc.set_threshold(20_000)  # a fetch makes that many objects, and drops them by itself
+    """Makes garbage collections rarer, because each one stops every thread."""
+    gc.set_threshold(20_000)  # one request for parts makes this many objects, and frees them unaided
 
 
 def sweep_soon() -> None:
-    """Lessons hold themselves in cycles, and Python's collector counts objects, not bytes."""
+    """Schedules a full collection. Lessons hold reference cycles, and Python counts objects, not bytes."""
     if _sweep_is_due.acquire(blocking=False):
         timer = threading.Timer(_SWEEP_SECONDS, _sweep)
         timer.daemon = True

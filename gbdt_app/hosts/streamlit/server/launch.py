@@ -18,20 +18,19 @@ from gbdt_app.render import web_files
 
 _POLYFILLS = b"<script>{%b}</script>" % web_files.read("page/polyfills.js").encode()
 _FIRST_SCRIPT = b"<script"
-# With these the page would come compressed, in part or not at all, and could not be changed.
+# With these request headers the page would come compressed, in part or not at all, and could not be changed.
 _DROPPED_HEADERS = (b"accept-encoding", b"range", b"if-none-match", b"if-modified-since")
 
 
 def serve(script: Path, config: dict[str, Any]) -> None:
     sys.argv = [str(script)]  # Streamlit looks for its config.toml beside the file that was launched
-    st.App(
-        script, lifespan=_opening_a_browser, middleware=[Middleware(CachedPlotly), Middleware(_WithPolyfills)]
-    ).run(config=config)
+    middleware = [Middleware(CachedPlotly), Middleware(_WithPolyfills)]
+    st.App(script, lifespan=_opening_a_browser, middleware=middleware).run(config=config)
 
 
 @asynccontextmanager
 async def _opening_a_browser(_app: st.App) -> AsyncIterator[None]:
-    """`streamlit run` does this itself, but `App.run` does not."""
+    """Opens the app in a browser. `streamlit run` does this itself, but `App.run` does not."""
     host, port, path = (st.get_option(f"server.{name}") for name in ("address", "port", "baseUrlPath"))
     host = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     if not st.get_option("server.headless"):
@@ -41,7 +40,7 @@ async def _opening_a_browser(_app: st.App) -> AsyncIterator[None]:
 
 
 class _WithPolyfills:
-    """Without them Streamlit's script fails as it loads, before any code of ours could run."""
+    """Adds polyfills to the page. Before Safari 18.4, Streamlit's script fails before ours could run."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app

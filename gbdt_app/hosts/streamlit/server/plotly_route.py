@@ -30,9 +30,8 @@ class CachedPlotly:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         answer: ASGIApp = self._app
-        is_ours = (
-            scope["type"] == "http" and scope["method"] == "GET" and scope["path"].endswith(self._ending)
-        )
+        is_get = scope["type"] == "http" and scope["method"] == "GET"
+        is_ours = is_get and scope["path"].endswith(self._ending)
         if is_ours and "gzip" in Headers(scope=scope).get("accept-encoding", ""):
             # The address names Plotly's version, so the file at that address never changes.
             headers = {

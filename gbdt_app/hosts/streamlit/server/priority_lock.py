@@ -1,6 +1,6 @@
-"""Visitors take turns at what is worked out on the spot.
+"""A lock that lets one reader's thread compute at a time.
 
-numpy lets go of the interpreter at nearly every call, so threads that compute side by side spend more on
+numpy releases the GIL at nearly every call, so threads that compute side by side spend more on
 handing it over than on their work.
 """
 
@@ -14,25 +14,24 @@ from contextlib import contextmanager
 
 
 class PriorityLock:
-    """One at a time, the urgent first. The next in line goes ahead once a turn outlasts their patience."""
+    """Admits urgent threads first. The next in line goes ahead once the last holder exceeds its patience."""
 
     def __init__(self, urgent_patience: float, patience: float) -> None:
         self._patience = {True: urgent_patience, False: patience}
         self._changed, self._numbers = threading.Condition(), itertools.count()
         self._queue: list[tuple[bool, int]] = []
-        self._starts: dict[tuple[bool, int], float] = {}  # of the turns under way
+        self._starts: dict[tuple[bool, int], float] = {}  # when each current holder began, by its ticket
 
     @contextmanager
     def hold(self, is_urgent: bool = False) -> Iterator[None]:
-        def left() -> float:
-            return (
-                max(self._starts.values(), default=-math.inf) + self._patience[is_urgent] - time.monotonic()
-            )
+        def seconds_left() -> float:
+            latest_start = max(self._starts.values(), default=-math.inf)
+            return latest_start + self._patience[is_urgent] - time.monotonic()
 
         with self._changed:
             heapq.heappush(self._queue, ticket := (not is_urgent, next(self._numbers)))
-            while self._queue[0] != ticket or left() > 0:
-                self._changed.wait(left() if self._queue[0] == ticket else None)
+            while self._queue[0] != ticket or seconds_left() > 0:
+                self._changed.wait(seconds_left() if self._queue[0] == ticket else None)
             self._starts[heapq.heappop(self._queue)] = time.monotonic()
             self._changed.notify_all()
         try:

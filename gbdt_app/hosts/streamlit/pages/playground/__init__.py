@@ -1,10 +1,12 @@
 """The Playground page: what does each tree add, and when does it stop helping?"""
 
+from gbdt_app.hosts.streamlit import display
 from gbdt_app.hosts.streamlit.connection import current_session
 from gbdt_app.hosts.streamlit.controls import row, tabs
 from gbdt_app.hosts.streamlit.pages.playground import challenges, compare, patterns, rivals, rounds
+from gbdt_engine import InputError
 
-# Addresses name these, so none may go.
+# Addresses contain these names, so none may be renamed or removed.
 _VIEWS = {
     "surface": rounds.show,
     "methods": rivals.show,
@@ -18,4 +20,7 @@ def page() -> None:
     with row("playground-bar", vertical_alignment="center"):
         view = tabs("playground", list(_VIEWS), "playground.view")
         (challenges.picker if view == "challenges" else patterns.picker)(session)
-    _VIEWS[view](session)
+    try:
+        _VIEWS[view](session)
+    except InputError as error:  # such as a method that has no `playground.py`, or a fit that is too large
+        display.show_notes([error])

@@ -12,18 +12,18 @@ from gbdt_app.hosts.streamlit.pages.playground import rounds
 from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.playground.challenges import CHALLENGES, Challenge
 from gbdt_app.locales import Translator
-from gbdt_app.session.actions.playground import begun
+from gbdt_app.session.actions.playground import started_table
 from gbdt_app.session.state import Session
 from gbdt_engine._inspect import Trace
 
 
-def _open_one(session: Session) -> Challenge | None:
+def _current_challenge(session: Session) -> Challenge | None:
     return next((each for each in CHALLENGES if each.is_open_in(session.project)), None)
 
 
 def picker(session: Session) -> None:
     t, by_name = session.t, {each.name: each for each in CHALLENGES}
-    if challenge := _open_one(session):
+    if challenge := _current_challenge(session):
         bound(
             st.pills,
             "challenge",
@@ -43,7 +43,7 @@ def _goal(challenge: Challenge, t: Translator, trace: Trace) -> dict[str, Any]:
 
 def show(session: Session) -> None:
     t = session.t
-    if challenge := _open_one(session):
+    if challenge := _current_challenge(session):
         rounds.show(session, partial(_goal, challenge, t))
         return
     display.heading(t("playground.view.challenges"), t("challenge.intro"))
@@ -51,6 +51,6 @@ def show(session: Session) -> None:
         with column:
             display.show([Text(t(f"challenge.{each.name}.name"), "heading"), Text(each.task(t))])
             st.space("stretch")
-            label = t("challenge.go_on" if begun(session, each) else "challenge.start")
+            label = t("challenge.go_on" if started_table(session, each) else "challenge.start")
             start = click("start_challenge", name=each.name, resumes=True)
             st.button(label, f"start-{each.name}", on_click=start, type="primary")

@@ -1,4 +1,4 @@
-"""Compare runs: experiments, and the visitor's pins."""
+"""The Playground's "Compare runs" view: ready-made experiments, and the runs that the reader has pinned."""
 
 from functools import partial
 
@@ -6,7 +6,6 @@ import streamlit as st
 
 from gbdt_app.hosts.streamlit import display, waiting
 from gbdt_app.hosts.streamlit.controls import chosen, click, row
-from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.playground.experiments import (
     MOST_RUNS,
     ROWS_FOR_HOLDING_OUT,
@@ -21,7 +20,6 @@ from gbdt_app.session.actions.playground import pinned_runs
 from gbdt_app.session.host import Job, fit_job
 from gbdt_app.session.pins import table_stamp
 from gbdt_app.session.state import Session
-from gbdt_engine import InputError
 
 _PINS = "pins"
 
@@ -30,7 +28,6 @@ def show(session: Session) -> None:
     if display.current_trace() is None:
         return
     t, project, pins = session.t, session.project, pinned_runs(session)
-    table = table_stamp(project)
     display.heading(t("compare.title"), t("compare.intro"))
 
     with row(vertical_alignment="center"):
@@ -55,23 +52,16 @@ def show(session: Session) -> None:
         )
         if shown == _PINS and pins:
             st.button(t("compare.clear"), "clear-pins", on_click=click("clear_pins"), size="small")
-    try:
-        runs = pins if shown == _PINS else _experiment(shown, project)
-    except InputError as error:
-        display.show(display.told([error]))
-        return
-    if runs is not None:
+    runs = pins if shown == _PINS else _experiment(shown, project)
+    if runs:
         can_hold_out = len(project.table) >= ROWS_FOR_HOLDING_OUT
-        display.show(
-            comparison(runs, t, can_hold_out, table if shown == _PINS else "")
-            if runs
-            else [Text(t("compare.empty", count=MOST_RUNS), "caption")],
-            "runs",
-        )
+        stamp = table_stamp(project) if shown == _PINS else ""
+        display.show(comparison(runs, t, can_hold_out, stamp), "runs")
+    elif runs is not None:  # None means that the experiment is still running
+        display.caption(t("compare.empty", count=MOST_RUNS))
 
 
 def _experiment(name: str, project: Project) -> list[Run] | None:
     seconds = sum(fit_job(each).seconds for each in projects_of(name, project))
-    return waiting.result(
-        "experiment", (name, project), Job(partial(run_experiment, name, project), seconds, "fit")
-    )
+    job = Job(partial(run_experiment, name, project), seconds, "fit")
+    return waiting.result("experiment", (name, project), job)

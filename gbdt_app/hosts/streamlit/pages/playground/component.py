@@ -17,7 +17,7 @@ _NO_COLUMN = -1
 
 
 def extent(session: Session) -> Table | None:
-    """A pattern as it was drawn, before any click."""
+    """Returns a pattern as it was generated, so that the axes stay still when points are added."""
     recipe = session.table.recipe
     return session.cache.get("extent", recipe, lambda: recipe.project().table if recipe else None)
 
@@ -33,14 +33,13 @@ def pick_columns(session: Session, trace: Trace) -> list[int]:
 
     across = pick("across", t("playground.across"), range(len(features)), name, default=first, width=210)
     others = [_NO_COLUMN, *(column for column in range(len(features)) if column != across)]
-    up = pick(
-        "up", t("playground.up"), others, name, default=second if second in others else first, width=210
-    )
+    default = second if second in others else first
+    up = pick("up", t("playground.up"), others, name, default=default, width=210)
     return [across] if up == _NO_COLUMN else [across, up]
 
 
 def draw(session: Session, view: str, scene: str, **details: Any) -> Any:
-    """Gives the round that the reader asked to open, which only the browser knows."""
+    """Draws a view. Returns the round that the reader asked to open, which only the browser knows."""
     prefix = "playground.say."
     words = {
         key.removeprefix(prefix): text

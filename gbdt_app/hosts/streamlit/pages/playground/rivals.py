@@ -1,4 +1,4 @@
-"""The host of "Why not one big tree?"."""
+"""The Playground's "Why not one big tree?" view."""
 
 from functools import partial
 
@@ -13,7 +13,6 @@ from gbdt_app.lesson.playground.rivals import seconds_for
 from gbdt_app.render.playground import packed_rivals
 from gbdt_app.session.host import Job
 from gbdt_app.session.state import Session
-from gbdt_engine import InputError
 
 
 def show(session: Session) -> None:
@@ -27,12 +26,8 @@ def show(session: Session) -> None:
         columns = component.pick_columns(session, trace)
 
     compute = partial(packed_rivals, trace.data, columns, project.settings, component.extent(session), t)
-    try:
-        with st.container(key="playground-wait"):
-            job = Job(compute, seconds_for(trace.data, columns, project.settings), "rivals")
-            scene = waiting.result("rivals", (project, t, tuple(columns)), job)
-    except InputError as error:
-        display.show(display.told([error]))
-        return
+    with st.container(key="playground-wait"):
+        job = Job(compute, seconds_for(trace.data, columns, project.settings), "rivals")
+        scene = waiting.result("rivals", (project, t, tuple(columns)), job)
     if scene:
         component.draw(session, "rivals", scene)

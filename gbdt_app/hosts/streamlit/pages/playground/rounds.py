@@ -1,4 +1,4 @@
-"""The main view's host."""
+"""The Playground's main view: the model's predictions after each round."""
 
 from collections.abc import Callable
 from functools import partial
@@ -25,7 +25,7 @@ from gbdt_engine._inspect import Trace, label_text
 
 
 def show(session: Session, goal: Callable[[Trace], dict[str, Any]] | None = None) -> None:
-    """With the `goal` of a challenge, no point can be changed."""
+    """Draws the view. With the `goal` of a challenge, no point can be changed."""
     view = "challenge" if goal else "rounds"
     axes, held = row("playground-axes", "center"), row("playground-held")
     last = session.cache.get("last-picture", (session.table.id, session.t, view), dict[str, Any])
@@ -33,12 +33,10 @@ def show(session: Session, goal: Callable[[Trace], dict[str, Any]] | None = None
         trace = display.current_trace()
         output, scene = _scene(session, trace, axes, held) if trace else (0, None)
     if trace and scene:
-        last.update(
-            scene=scene, editing=None if goal else _editing(session, trace), challenge=goal and goal(trace)
-        )
-    elif goal or not (
-        last and connection().jobs.wanted
-    ):  # the old picture takes clicks until the new one comes
+        editing = None if goal else _editing(session, trace)
+        last.update(scene=scene, editing=editing, challenge=goal and goal(trace))
+    # While a job makes the new picture, the old one stays and takes clicks, except in a challenge.
+    elif goal or not (last and connection().jobs.wanted):
         return
     number = component.draw(session, view, **last)
     if trace and number in range(len(trace.scores)):
@@ -49,7 +47,7 @@ def show(session: Session, goal: Callable[[Trace], dict[str, Any]] | None = None
 def _scene(
     session: Session, trace: Trace, axes: DeltaGenerator, held: DeltaGenerator
 ) -> tuple[int, str | None]:
-    """With the output that it shows."""
+    """Returns the index of the output that is shown, and the scene, which is None until it is ready."""
     t, project, data = session.t, session.project, trace.data
     with axes:
         columns, output = component.pick_columns(session, trace), 0
@@ -63,25 +61,24 @@ def _scene(
     with held:
         cell_controls(session, others if is_held else {})
 
-    plane = Plane(
-        Rules(data, t), columns, project.new_values(data) if is_held else None, component.extent(session)
-    )
+    held_row = project.new_values(data) if is_held else None
+    plane = Plane(Rules(data, t), columns, held_row, component.extent(session))
     job = Job(partial(packed_rounds, trace, plane, output, t), costs.of_surface(trace))
-    return output, waiting.result(
-        "surface", (project, session.table.recipe, t, tuple(columns), output, is_held), job
-    )
+    inputs = (project, session.table.recipe, t, tuple(columns), output, is_held)
+    return output, waiting.result("surface", inputs, job)
 
 
 def _editing(session: Session, trace: Trace) -> dict[str, Any] | None:
-    """For a pattern that is still read as it was drawn, so that a click and a class give a whole row."""
+    """Allows editing only a pattern whose columns keep their roles, so that a click gives a whole row."""
     project, classes = session.project, trace.data.classes
-    is_as_drawn = project.features == project.table.names[:-1] and bool(classes) == (
-        len(project.features) > 1
-    )
-    if not (session.table.recipe and is_as_drawn):
+    has_same_features = project.features == project.table.names[:-1]
+    has_same_task = bool(classes) == (len(project.features) > 1)
+    if not (session.table.recipe and has_same_features and has_same_task):
         return None
     return {
-        **{"table": session.table.id, "applied": session.applied_edit, "classes": classes},
+        "table": session.table.id,
+        "applied": session.applied_edit,
+        "classes": classes,
         "points": points_of(project).tolist(),
         "refusal": edits.refusals(session),
     }
