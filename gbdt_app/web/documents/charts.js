@@ -1,3 +1,4 @@
+// Draws the charts of an exported document. The player draws those on its own stage.
 for (const holder of /** @type {NodeListOf<HTMLElement>} */ (
   document.querySelectorAll(".chart[data-chart]:not(.lab-stage *)")
 )) {

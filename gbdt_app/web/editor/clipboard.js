@@ -1,4 +1,4 @@
-// Cells as spreadsheets copy them: tabs between, a line for each row, and quotes round a cell that holds either.
+// Spreadsheets copy a line for each row, put tabs between cells, and quote a cell with a tab or a line break.
 const CELL = /(?:"((?:[^"]|"")*)"|([^\t\n]*))(\t|\n|$)/gy;
 
 /** @param {string} text */

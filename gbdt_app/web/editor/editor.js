@@ -1,10 +1,10 @@
 // The table editor. Typing never waits for the server: an edit shows at once, and `storage/sync.js` delivers it.
 import { all, append, button, clamp, escape, one, setHtml } from "../shared/dom.js";
-import { Grid } from "./grid.js";
+import { EditorGrid } from "./grid.js";
 import { press } from "./keys.js";
 import { Menu } from "./menu.js";
 import { listen } from "./pointing.js";
-import { Sheet, emptyColumn, hold } from "./sheet.js";
+import { EditorSheet, emptyColumn, cacheCells } from "./sheet.js";
 
 const TOOLS = ["undo", "redo", "insert_row", "remove_rows", "names"];
 /** @type {WeakMap<HTMLElement, Editor>} */
@@ -29,7 +29,7 @@ function deliver(parent, delivery) {
   if (latest.get(parent) !== delivery) return;
   if (!storage?.visit) return void setTimeout(deliver, 20, parent, delivery);
   if (delivery.visit !== storage.visit) return; // the tab's own tables are still on their way to the server
-  const isWhole = hold(delivery);
+  const isWhole = cacheCells(delivery);
   storage.have = isWhole ? delivery.columns.map(({ token }) => token) : [];
   if (!isWhole) return storage.post();
   const editor = editors.get(parent) ?? new Editor(parent, storage, delivery);
@@ -43,19 +43,19 @@ export class Editor {
   active = { row: 0, column: 0 };
   corner = this.active;
   hasWholeRows = false;
-  /** @type {number | null} where a run of Tabs began, and where Enter comes back to */
+  /** @type {number | null} Enter returns to this column, in which a run of Tabs began. */
   #homeColumn = null;
   #isLeaving = false;
   #problem = "";
-  #life = new AbortController();
+  #lifetime = new AbortController();
 
   /** @param {HTMLElement} parent @param {EditQueue} storage @param {SheetDelivery} delivery */
   constructor(parent, storage, delivery) {
     this.storage = storage;
     this.delivery = delivery;
-    /** the id of the table on screen */
+    /** This is the id of the table on screen. */
     this.table = delivery.table;
-    this.sheet = new Sheet(delivery);
+    this.sheet = new EditorSheet(delivery);
     /** @type {Sent[]} */
     this.unanswered = [...storage.edits];
     this.root = append(
@@ -64,7 +64,7 @@ export class Editor {
         <div class="frame"><div class="scroller"><div class="paper"><div class="head"></div><div class="lines" role="table"></div>
         <input type="text" autocomplete="off" autocapitalize="off" spellcheck="false" enterkeyhint="next"></div></div></div></div>`,
     );
-    this.grid = new Grid(one(this.root, ".scroller"));
+    this.grid = new EditorGrid(one(this.root, ".scroller"));
     // One field lies over the active square and always has the focus, so an input method can start at any time.
     this.field = /** @type {HTMLInputElement} */ (one(this.root, ".paper input"));
     this.menu = new Menu(
@@ -83,7 +83,7 @@ export class Editor {
     this.field.onfocus = () => this.draw();
     this.field.onblur = () => document.hasFocus() && this.#commit();
     this.grid.scroller.onscroll = () => this.draw();
-    const { signal } = this.#life;
+    const { signal } = this.#lifetime;
     addEventListener("pagehide", () => this.#commit(), { signal });
     const beforeLeaving = (/** @type {BeforeUnloadEvent} */ event) => {
       this.#commit();
@@ -111,14 +111,14 @@ export class Editor {
     }
     [this.delivery, this.table, this.unanswered] = [delivery, table, this.unanswered.filter(waiting)];
     const empty = { columns: delivery.blankNames.map((name) => emptyColumn(name)), done: [], undone: [] };
-    this.sheet = new Sheet(blank ? empty : delivery);
-    for (const edit of this.unanswered) if (edit.table === table) this.sheet.play(edit);
+    this.sheet = new EditorSheet(blank ? empty : delivery);
+    for (const edit of this.unanswered) if (edit.table === table) this.sheet.predict(edit);
     if (isAnother && !this.sheet.height)
       this.go(this.active); // a blank table is there to be typed in
     else this.draw();
   }
 
-  /** It shows at once, under an id that the server then gives to the new table. */
+  /** Shows a blank table at once, under an id that the server then gives to it. */
   startBlank() {
     this.#commit();
     const id = crypto.getRandomValues(new Uint32Array(1))[0].toString(16).padStart(8, "0");
@@ -129,7 +129,7 @@ export class Editor {
   close() {
     this.#commit();
     this.menu.close();
-    this.#life.abort();
+    this.#lifetime.abort();
     this.root.remove();
   }
 
@@ -141,7 +141,7 @@ export class Editor {
     const sent = this.storage.send({ ...edit, height: this.sheet.height }, this.table);
     this.unanswered.push(sent);
     this.#problem = "";
-    this.sheet.play(sent);
+    this.sheet.predict(sent);
     this.draw();
     return true;
   }
@@ -165,7 +165,7 @@ export class Editor {
 
   /** @param {Square} square */
   #within({ row, column }) {
-    const line = clamp(row, -1, Grid.lines(this.sheet) - 1);
+    const line = clamp(row, -1, EditorGrid.lines(this.sheet) - 1);
     return { row: line, column: clamp(column, 0, this.sheet.width - (this.sheet.canWiden(line) ? 0 : 1)) };
   }
 
@@ -175,7 +175,7 @@ export class Editor {
     this.corner = this.#within(square);
     if (!extend) this.active = this.corner;
     [this.#homeColumn, this.hasWholeRows] = [null, false];
-    this.draw(); // first, since the paper may have grown
+    this.draw(); // draw before scrolling, since the grid may have grown
     if (reveal) this.grid.reveal(this.corner);
     this.field.focus({ preventScroll: true });
     return true;
@@ -188,7 +188,8 @@ export class Editor {
     this.hasWholeRows = true;
   }
 
-  /** Past the last column it offers a new one where that can be, and then goes on in the next row. @param {number} step */
+  /** Moves sideways. Past the last column it offers a new one, if allowed, and then wraps to the next row.
+   * @param {number} step */
   tab(step) {
     const [{ row, column }, home] = [this.active, this.#homeColumn];
     this.#commit();
@@ -196,7 +197,7 @@ export class Editor {
     let square = { row, column: column + step };
     if (square.column < 0) square = { row: row - 1, column: width - 1 };
     if (square.column > width - (this.sheet.canWiden(row) ? 0 : 1)) square = { row: row + 1, column: 0 };
-    if (square.row < Math.min(row, 0) || square.row >= Grid.lines(this.sheet)) return false;
+    if (square.row < Math.min(row, 0) || square.row >= EditorGrid.lines(this.sheet)) return false;
     this.go(square);
     this.#homeColumn = square.row === row && step > 0 ? (home ?? column) : null;
     return true;
@@ -239,7 +240,8 @@ export class Editor {
     else this.#write(this.active.row, this.active.column, [[text]]);
   }
 
-  /** Refuses here what the server would, before the screen shows it. @param {number} row @param {number} column @param {string[][]} block */
+  /** Writes cells, unless the table would pass the server's size limits.
+   * @param {number} row @param {number} column @param {string[][]} block */
   #write(row, column, block) {
     const { most } = this.delivery;
     const rows = Math.max(this.sheet.height, row + block.length);
@@ -274,7 +276,7 @@ export class Editor {
     );
   }
 
-  /** The first picked row that the table has, and how many. */
+  /** Returns the first selected row and their count, leaving out the header and the spare lines. */
   get #pickedRows() {
     const row = Math.max(this.area.top, 0);
     return { row, count: Math.max(0, Math.min(this.area.bottom + 1, this.sheet.height) - row) };
@@ -335,10 +337,8 @@ export class Editor {
       tool.toggleAttribute("disabled", !isOn[at]);
     });
     const isDismissed = this.unanswered.some((edit) => edit.do === "dismiss");
-    const [status, problem] = [
-      one(this.root, ".tools p"),
-      this.#problem || (isDismissed ? "" : delivery.refusal),
-    ];
+    const status = one(this.root, ".tools p");
+    const problem = this.#problem || (isDismissed ? "" : delivery.refusal);
     [status.className, status.title] = problem ? ["problem", say("dismiss")] : ["", ""];
     setHtml(status, escape(problem || say("hint")));
   }

@@ -1,4 +1,4 @@
-// Draws the rows in sight, and knows where each square is.
+// Draws the rows in sight, and converts between pixels and squares (the grid's cells and headers).
 import { clamp, classes, escape, one, setHtml } from "../shared/dom.js";
 import { emptyColumn } from "./sheet.js";
 
@@ -6,9 +6,9 @@ const [ROW, HEAD, GUTTER, ADDER] = [30, 50, 52, 44];
 const [NARROWEST, FOR_TWO_DATES, WIDEST] = [124, 200, 230];
 const LEAST_LINES = 7;
 
-/** @typedef {import("./sheet.js").Sheet} Sheet */
+/** @typedef {import("./sheet.js").EditorSheet} EditorSheet */
 
-export class Grid {
+export class EditorGrid {
   #wide = NARROWEST;
 
   /** @param {HTMLElement} scroller */
@@ -19,7 +19,7 @@ export class Grid {
     this.body = one(scroller, ".lines");
   }
 
-  /** There is always an empty line to type in. @param {Sheet} sheet */
+  /** Counts the lines, of which the last is always empty. @param {EditorSheet} sheet */
   static lines(sheet) {
     return Math.max(sheet.height + 1, LEAST_LINES);
   }
@@ -28,10 +28,10 @@ export class Grid {
     return Math.max(1, Math.floor((this.scroller.clientHeight - HEAD) / ROW));
   }
 
-  /** @param {Sheet} sheet @param {Area} area @param {Wording} say */
+  /** @param {EditorSheet} sheet @param {Area} area @param {Wording} say */
   draw(sheet, area, say) {
     const { scroller } = this;
-    const lines = Grid.lines(sheet);
+    const lines = EditorGrid.lines(sheet);
     // One square past the last column is a column that typing would add.
     const columns =
       area.right < sheet.width ? sheet.columns : [...sheet.columns, emptyColumn(say("new_column"))];
@@ -70,7 +70,7 @@ export class Grid {
     setHtml(this.body, rows.map(line).join(""));
   }
 
-  /** Column −1 is the row numbers. @param {MouseEvent} event @returns {Square} */
+  /** Column −1 holds the row numbers. @param {MouseEvent} event @returns {Square} */
   squareAt({ clientX, clientY }) {
     const [paper, frame] = [this.paper.getBoundingClientRect(), this.scroller.getBoundingClientRect()];
     const column =
@@ -78,7 +78,8 @@ export class Grid {
     return { row: Math.max(0, Math.floor((clientY - paper.top - HEAD) / ROW)), column };
   }
 
-  /** In the paper. The header stays at the top of what is in sight. @param {Square} square */
+  /** Returns a square's pixels within `.paper`, where the header moves as it scrolls.
+   * @param {Square} square */
   box({ row, column }) {
     const [top, height] = row < 0 ? [this.scroller.scrollTop, HEAD] : [HEAD + row * ROW, ROW];
     return { left: GUTTER + column * this.#wide, top, width: this.#wide, height };
@@ -94,7 +95,8 @@ export class Grid {
   }
 }
 
-/** The text as typed, and beside it whatever else the model takes it for. @param {Sheet["columns"][0]} column @param {number} row @param {boolean} isPicked @param {Wording} say */
+/** Shows the text as typed and, if it differs, the value that the model reads.
+ * @param {EditorSheet["columns"][0]} column @param {number} row @param {boolean} isPicked @param {Wording} say */
 function cellHtml({ typed, readAs, unread, kind, role }, row, isPicked, say) {
   const text = typed[row] ?? "";
   const read = readAs.get(text);

@@ -1,15 +1,16 @@
-// A spreadsheet's keys.
+// Gives the editor a spreadsheet's keyboard shortcuts.
 
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
-/** Says whether the key was used. @param {import("./editor.js").Editor} editor @param {KeyboardEvent} event */
+/** Says whether the key was used.
+ * @param {import("./editor.js").Editor} editor @param {KeyboardEvent} event */
 export function press(editor, event) {
   const { key, shiftKey } = event;
   const { row, column } = editor.active;
   const { height, width } = editor.sheet;
   const isCommand = event.ctrlKey || event.metaKey;
-  // An input method's own Enter and arrows. Safari ends the composition first, and tells by the key code alone.
+  // An input method keeps its Enter and arrows. Safari ends the composition first, so only the key code tells.
   if (event.isComposing || event.keyCode === 229 || event.altKey) return false;
   if (key === "Escape") return editor.escape();
   if (key === "Tab") return editor.tab(shiftKey ? -1 : 1);

@@ -1,5 +1,5 @@
-// What a click on a column's header opens: its name, kind and role.
-import { append, button, escape, hit, one, setHtml } from "../shared/dom.js";
+// A click on a column's header opens this menu, which sets the column's name, kind and role.
+import { append, button, clamp, escape, hit, one, setHtml } from "../shared/dom.js";
 
 const KINDS = ["number", "category", "date", "time"];
 const ROLES = ["input", "target", "left_out"];
@@ -28,17 +28,14 @@ export class Menu {
       tab(event.shiftKey ? -1 : 1);
     };
     this.element.onkeydown = (event) => {
-      if (
-        event.isComposing ||
-        !(event.key === "Escape" || (event.key === "Enter" && event.target === this.name))
-      )
-        return;
+      const closes = event.key === "Escape" || (event.key === "Enter" && event.target === this.name);
+      if (event.isComposing || !closes) return;
       event.preventDefault();
       this.#isNameTyped &&= event.key === "Enter";
       this.close();
       giveFocusBack();
     };
-    // The name stays in hand, or sending it would redraw the button that is being pressed.
+    // The name field keeps the focus, since sending its text would redraw the button that is being pressed.
     this.element.onmousedown = (event) => hit(event, "button") && event.preventDefault();
     this.element.onclick = (event) => {
       const { do: action, with: value } = hit(event, "[data-do]")?.dataset ?? {};
@@ -65,7 +62,7 @@ export class Menu {
     this.make({ do: "write", row: -1, column: this.column, block: [[this.name.value]] });
   }
 
-  /** @param {import("./sheet.js").Sheet} sheet @param {number} left @param {Wording} say */
+  /** @param {import("./sheet.js").EditorSheet} sheet @param {number} left @param {Wording} say */
   draw(sheet, left, say) {
     const column = this.column === null ? undefined : sheet.columns[this.column];
     this.element.hidden = !column;
@@ -91,6 +88,6 @@ export class Menu {
     this.element.ariaLabel = column.name;
     if (!this.#isNameTyped && this.name.value !== column.name) this.name.value = column.name;
     const room = (this.element.parentElement?.clientWidth ?? 0) - this.element.offsetWidth;
-    this.element.style.left = `${Math.max(0, Math.min(left, room))}px`;
+    this.element.style.left = `${clamp(left, 0, room)}px`;
   }
 }

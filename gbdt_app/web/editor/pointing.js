@@ -1,4 +1,4 @@
-// The mouse, the finger and the clipboard.
+// Handles the editor's mouse, touch and clipboard events.
 import { hit } from "../shared/dom.js";
 import { blockFrom, textOf } from "./clipboard.js";
 
@@ -40,7 +40,7 @@ export function listen(editor, signal) {
     event.stopPropagation();
     editor.startBlank();
   };
-  // On the document, so that the page's own listener has already dropped the second click of a double click.
+  // This listens on the document, so `page/single_click.js` has already dropped a double click's second click.
   document.addEventListener("click", startBlank, { capture: true, signal });
   const leaveMenu = (/** @type {Event} */ event) =>
     hit(event, ".lab-sheet :is(.menu, [data-heading])") || menu.close();

@@ -1,28 +1,28 @@
-// The table on screen: the server's last word, with the edits that it has not yet answered played over it.
+// The table on screen is the server's last version, with the edits that it has not answered applied on top.
 
-/** @type {Map<string, HeldCells>} by token. It outlasts a visit to another page. */
-let held = new Map();
+/** @type {Map<string, ColumnCells>} The key is a column's token. The cache outlasts a change of page. */
+let cache = new Map();
 
-/** False if some column's cells are missing. @param {SheetDelivery} delivery */
-export function hold({ columns, cells }) {
+/** Says whether the cache now has every column's cells. @param {SheetDelivery} delivery */
+export function cacheCells({ columns, cells }) {
   for (const [token, { typed, readAs, unread }] of Object.entries(cells))
-    if (!held.has(token)) held.set(token, { typed, readAs: new Map(readAs), unread: new Set(unread) });
-  if (!columns.every(({ token }) => held.has(token))) return false;
-  held = new Map([...held].filter(([token]) => columns.some((column) => column.token === token)));
+    if (!cache.has(token)) cache.set(token, { typed, readAs: new Map(readAs), unread: new Set(unread) });
+  if (!columns.every(({ token }) => cache.has(token))) return false;
+  cache = new Map([...cache].filter(([token]) => columns.some((column) => column.token === token)));
   return true;
 }
 
-/** @param {string} name @param {number} height @returns {Heading & HeldCells} */
+/** @param {string} name @param {number} height @returns {Heading & ColumnCells} */
 export function emptyColumn(name, height = 0) {
   const heading = { token: "", name, isUnnamed: true, kind: null, isChosen: false, matchCase: null };
   return { ...heading, role: "input", typed: Array(height).fill(""), readAs: new Map(), unread: new Set() };
 }
 
-export class Sheet {
+export class EditorSheet {
   /** @param {Pick<SheetDelivery, "columns" | "done" | "undone">} delivery */
   constructor({ columns, done, undone }) {
     this.columns = columns.map((heading) => {
-      const column = { ...emptyColumn(""), ...heading, ...held.get(heading.token) };
+      const column = { ...emptyColumn(""), ...heading, ...cache.get(heading.token) };
       return { ...column, typed: [...column.typed] };
     });
     this.done = [...done];
@@ -47,12 +47,13 @@ export class Sheet {
     return row < 0 || (row === 0 && this.height <= 1 && this.columns[this.width - 1].isUnnamed);
   }
 
-  /** As `project/changes.py` will, but leaving what the cells mean to it. @param {Edit & { height?: number }} edit */
-  play(edit) {
+  /** Predicts what `project/changes.py` will do, except how it will parse the cells.
+   * @param {Edit & { height?: number }} edit */
+  predict(edit) {
     const { height, width } = this;
     if (edit.do === "blank" || edit.do === "dismiss") return;
-    if (edit.do === "undo") return this.#turn(this.done, this.undone);
-    if (edit.do === "redo") return this.#turn(this.undone, this.done);
+    if (edit.do === "undo") return this.#reshape(this.done, this.undone);
+    if (edit.do === "redo") return this.#reshape(this.undone, this.done);
     const touchesRows =
       edit.do === "write" ? edit.row < height && edit.row + edit.block.length > 0 : "row" in edit;
     if (touchesRows && edit.height !== height) return; // the server will refuse it
@@ -63,8 +64,9 @@ export class Sheet {
     this.undone = [];
   }
 
-  /** Rows and columns take their places at once, and their cells follow. @param {Reshaping[]} from @param {Reshaping[]} to */
-  #turn(from, to) {
+  /** Undoes or redoes a change of shape at once. The cells come later, from the server.
+   * @param {Reshaping[]} from @param {Reshaping[]} to */
+  #reshape(from, to) {
     const step = from.pop();
     if (!step) return;
     const [row, rows, column, columns] = step;

@@ -1,4 +1,4 @@
-/** Rows and columns count from 0, and row −1 is the header. `ui/edits.py` carries these out. */
+/** Rows and columns count from 0, and row −1 is the header. `session/actions/edits.py` carries these out. */
 type Edit =
   | { do: "write"; row: number; column: number; block: string[][] }
   | { do: "rows"; row: number; removed: number; added: number }
@@ -12,7 +12,7 @@ type Edit =
 /** `height` is the number of rows that the reader saw when they made it. */
 type Sent = Edit & { table: string; serial: number; height?: number };
 
-/** Where rows and columns are added, and how many. A negative count removes them. */
+/** Says where rows and columns are added, and how many. A negative count removes them. */
 type Reshaping = [row: number, rows: number, column: number, columns: number];
 
 interface Heading {
@@ -25,7 +25,7 @@ interface Heading {
   role: string;
 }
 
-/** What `ui/editor.py` sends. It has the cells of those columns alone that the editor lacks. */
+/** `session/editor.py` sends this. It has cells only for the columns that the editor lacks. */
 interface SheetDelivery {
   visit: string;
   table: string;
@@ -40,7 +40,7 @@ interface SheetDelivery {
   words: Record<string, string>;
 }
 
-interface HeldCells {
+interface ColumnCells {
   typed: string[];
   readAs: Map<string, string>;
   unread: Set<string>;
@@ -50,7 +50,7 @@ type Square = { row: number; column: number };
 type Area = { top: number; left: number; bottom: number; right: number };
 type Wording = (key: string, facts?: Record<string, string | number>) => string;
 
-/** `storage/sync.js` */
+/** `storage/sync.js` implements this. */
 interface EditQueue {
   have: string[];
   readonly visit: string;
@@ -62,8 +62,8 @@ interface EditQueue {
   receive(component: Component): void;
 }
 
-/** One of `ui/records.py`'s, as IndexedDB holds it. */
-interface KeptRecord {
+/** IndexedDB holds each record of `session/storage/records.py` in this form. */
+interface StoredRecord {
   key: string;
   value: unknown;
   hash: string | null;
@@ -71,8 +71,8 @@ interface KeptRecord {
   savedAt: number;
 }
 
-/** What `ui/keeping.py` sends after each run. */
-interface KeptIndex {
+/** `session/storage/exchange.py` sends this after each run. */
+interface StorageIndex {
   visit: string;
   applied: number;
   answers: number | null;

@@ -2,7 +2,7 @@
 const APART_MS = 150; // browsers refuse a flood of changes, and a step's first frames come first
 
 /** @typedef {{ query: Record<string, string>, hasStage: boolean, visit: string, jumps: number }} Page */
-/** @type {Page | undefined} the one in the address */
+/** @type {Page | undefined} The address shows this page. */
 let page;
 /** @type {Bookmark | null} */
 let bookmark = null;
@@ -26,7 +26,7 @@ function follow(event) {
   due ||= setTimeout(write, APART_MS);
 }
 
-/** @type {Page | undefined} the last one that the server sent */
+/** @type {Page | undefined} The server sent this page last. */
 let latest;
 
 /** @param {Component} component */

@@ -1,4 +1,4 @@
-// A clicker sends PageDown. While no stage is there to take it, a slider that was last clicked must not.
+// A presentation clicker sends PageUp and PageDown. With no stage to take them, they must not move a slider.
 addEventListener(
   "keydown",
   (event) => {

@@ -1,4 +1,4 @@
-// What Streamlit's own script needs and Safari 16.5 lacks. `server.py` puts this ahead of that script.
+// Adds what Streamlit's script needs and Safari 16.5 lacks. `hosts/streamlit/server/launch.py` inserts it.
 const iterators = Object.getPrototypeOf(Object.getPrototypeOf([].values()));
 // Safari has this from 18.4.
 if (!iterators.toArray)

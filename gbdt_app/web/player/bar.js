@@ -1,4 +1,4 @@
-// Above the panes: Back and Next, the timeline, and the step's title and sentence.
+// The bar above the panes has Back and Next, the timeline, and the step's title and sentence.
 import { button, escape, one, setHtml } from "../shared/dom.js";
 
 const MOST_STEPS_MARKED = 60;
@@ -37,7 +37,7 @@ export class Bar {
     };
   }
 
-  /** Every step of a short lesson. Of a long one, its opening and the end of each tree. */
+  /** Returns the slider's positions: every step of a short lesson, or a long one's opening and scene ends. */
   #stops() {
     const { route } = this.player;
     if (route.last < MOST_STEPS_MARKED) return [...Array(route.last + 1).keys()];
@@ -54,10 +54,8 @@ export class Bar {
       [control.ariaLabel, control.title, control.ariaDisabled] = [label, label, `${isOff}`];
       setHtml(control, html);
     };
-    const [next, full] = [
-      say(view.isGuessing ? "reveal" : "next"),
-      say(document.fullscreenElement ? "leave" : "present"),
-    ];
+    const next = say(view.isGuessing ? "reveal" : "next");
+    const full = say(document.fullscreenElement ? "leave" : "present");
     set("back", say("back"), icon("back"), view.position === 0);
     set("next", next, escape(next) + icon("next"), view.position === route.last);
     set("play", say(isPlaying ? "pause" : "play"), icon(isPlaying ? "pause" : "play"));
@@ -69,7 +67,7 @@ export class Bar {
   }
 
   /** @param {"" | "loading" | "offline"} state */
-  tell(state) {
+  showStatus(state) {
     const status = one(this.player.root, ".status");
     status.dataset.state = state;
     setHtml(status, state && escape(this.player.cache.say(state)));
@@ -110,13 +108,12 @@ export class Bar {
     this.#marked = { route: player.route, width };
     const { scenes, last } = player.route;
     const hasRounds = scenes[0].kind === "round";
+    const nameKey = hasRounds && scenes.some(({ output }) => output) ? "round_number" : "tree_number";
     const names = scenes
       .filter(({ kind, output }) => !hasRounds || (kind === "round" && output === 0))
       .map(({ round, first }) => ({
         share: shareOf(hasRounds ? Math.max(first, 2) : first),
-        name: view.say(scenes.some(({ output }) => hasRounds && output) ? "round_number" : "tree_number", {
-          round,
-        }),
+        name: view.say(nameKey, { round }),
         round,
       }));
     const room = (4.6 * view.em) / (width || 1);
@@ -124,15 +121,11 @@ export class Bar {
     const every = [1, 2, 5, 10, 20, 50, 100, 200].find((count) => count * apart >= room) ?? 500;
     const isClear = (/** @type {number} */ share) =>
       !hasRounds || (share > room * 0.9 && share < 1 - room * 1.3);
-    const marks = [
-      ...(hasRounds
-        ? [
-            { share: 0, name: view.say("start") },
-            { share: 1, name: view.say("new_row") },
-          ]
-        : []),
-      ...names.filter(({ round, share }) => round % every === 0 && isClear(share)),
-    ].map(({ share, name }) => `<span style="--at:${share}">${escape(name)}</span>`);
+    const marked = names.filter(({ round, share }) => round % every === 0 && isClear(share));
+    /** @type {(share: number, name: string) => Html} */
+    const mark = (share, name) => `<span style="--at:${share}">${escape(name)}</span>`;
+    const marks = marked.map(({ share, name }) => mark(share, name));
+    if (hasRounds) marks.unshift(mark(0, view.say("start")), mark(1, view.say("new_row")));
     const dots = last < MOST_STEPS_MARKED ? stops.map((stop) => `<i style="--at:${shareOf(stop)}"></i>`) : [];
     setHtml(one(player.root, ".marks div"), [...marks, ...dots].join(""));
   }

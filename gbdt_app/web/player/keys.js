@@ -23,10 +23,10 @@ export function listenToKeys(player, signal) {
     p: () => player.togglePlay(),
   };
 
-  /** Whether the focused control has a use of its own for the key. @param {KeyboardEvent} event */
+  /** Says whether the focused control has a use of its own for the key. @param {KeyboardEvent} event */
   function isTaken(event) {
     const cameByTab = player.root.matches(".by-tab");
-    if (event.key.startsWith("Page")) return false; // a clicker's keys
+    if (event.key.startsWith("Page")) return false; // a presentation clicker sends these
     if (hit(event, TYPED_IN)) return true;
     if (event.key.length === 1 && hit(event, "select")) return true;
     return cameByTab && hit(event, event.key === " " ? PRESSED : event.key.length === 1 ? "input" : ADJUSTED);
@@ -36,7 +36,7 @@ export function listenToKeys(player, signal) {
   function press(event) {
     if (event.key === "Tab") player.root.classList.add("by-tab");
     if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey || event.isComposing) return;
-    if (event.key === "Escape") return player.pointing.letGo();
+    if (event.key === "Escape") return player.pointing.dismiss();
     // Where there is no page to scroll, up and down turn the steps too.
     const isAlone = document.fullscreenElement || !player.host.ask;
     const action = actions[event.key] ?? (isAlone && { ArrowDown: forward, ArrowUp: back }[event.key]);

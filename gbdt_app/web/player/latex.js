@@ -1,4 +1,4 @@
-// A formula on screen, as LaTeX.
+// Converts a formula on screen to LaTeX.
 /** @type {Record<string, string>} */
 const COMMANDS = {
   ...{ "×": "times", "÷": "div", "·": "cdot", "≈": "approx", "≤": "le", "≥": "ge", "≠": "ne", "±": "pm" },
@@ -11,7 +11,7 @@ const SIGNS = { "−": "-", "′": "'", "½": "\\tfrac{1}{2}", ȳ: "\\bar{y}", �
 /** @type {Record<string, string>} */
 const SPELT = { "\\": "\\textbackslash{}", "^": "\\textasciicircum{}", "~": "\\textasciitilde{}" };
 const WORD = String.raw`(?:(?![ȳŷ]|\p{Lm})\p{sc=Latin})`;
-const SYMBOLS = String.raw`(?:d[LF]|yF|wy)\b`; // which look like words
+const SYMBOLS = String.raw`(?:d[LF]|yF|wy)\b`; // these would otherwise be taken for words
 const RAISED = String.raw`\^\([^()]+\)|\^−?\w+`;
 const PIECE = new RegExp(
   String.raw`[₀-ₜᵢⱼ]+|[⁰¹²³⁴-⁹⁻]+|${RAISED}|${SYMBOLS}|ln\b|${WORD}{2,}(?: ${WORD}+)*|\p{sc=Han}+|.`,
@@ -47,7 +47,8 @@ function nodeAsLatex(node) {
 /** @param {Element} math */
 export const asLatex = (math) => nodeAsLatex(math).replace(/\s+/g, " ").trim();
 
-/** The newer clipboard is missing on plain http, where many classrooms' servers are. @param {string} text */
+/** Avoids `navigator.clipboard`, which is missing on the plain http that many classrooms use.
+ * @param {string} text */
 export function copy(text) {
   const give = (/** @type {ClipboardEvent} */ event) => {
     event.clipboardData?.setData("text/plain", text);

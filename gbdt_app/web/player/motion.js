@@ -1,12 +1,12 @@
-// An element is put in its place at once, and is then shown getting there. So nothing has to be waited for.
+// An element gets its final position at once and is then animated towards it, so no code waits for a motion.
 
 // Rows set off one after another, and the last has arrived within 700 ms.
 const DURATION = 430;
 export const STAGGER = 260;
 
-export const wantsStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+export const prefersReducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
-/** Once a motion's first frame is out. @param {() => unknown} action */
+/** Runs an action once an animation's first frame is painted. @param {() => unknown} action */
 export function afterPaint(action) {
   requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(action)));
 }
@@ -14,10 +14,10 @@ export function afterPaint(action) {
 /** @param {Point} point */
 export const translation = ([x, y]) => `translate(${x.toFixed(1)}px, ${y.toFixed(1)}px)`;
 
-/** Asking the element would recalculate every style. @type {WeakMap<Element, Animation>} */
-const journeys = new WeakMap();
+/** `element.getAnimations()` would recalculate every style. @type {WeakMap<Element, Animation>} */
+const animations = new WeakMap();
 
-/** Evenly along the points. @param {Element} element @param {Point[]} points */
+/** Animates along the points, timed by distance. @param {Element} element @param {Point[]} points */
 export function travel(element, points, delay = 0) {
   let length = 0;
   const reached = points.map(([x, y], at) => {
@@ -28,26 +28,26 @@ export function travel(element, points, delay = 0) {
     transform: translation(point),
     offset: length ? reached[at] / length : null,
   }));
-  journeys.get(element)?.cancel();
-  const journey = element.animate(frames, {
+  animations.get(element)?.cancel();
+  const animation = element.animate(frames, {
     duration: DURATION,
     delay,
     easing: "ease-in-out",
     fill: "backwards",
   });
-  journeys.set(element, journey);
-  return journey;
+  animations.set(element, animation);
+  return animation;
 }
 
-/** Something that exists only for its journey. @param {HTMLElement} element @param {Point[]} points */
-export function flit(element, points, delay = 0) {
-  const journey = travel(element, points, delay);
-  journey.effect?.updateTiming({ fill: "both" });
-  journey.onfinish = journey.oncancel = () => element.remove();
+/** Animates a temporary element, and then removes it. @param {HTMLElement} element @param {Point[]} points */
+export function travelOnce(element, points, delay = 0) {
+  const animation = travel(element, points, delay);
+  animation.effect?.updateTiming({ fill: "both" });
+  animation.onfinish = animation.oncancel = () => element.remove();
 }
 
-/** Keeps an element out of sight until its double has arrived. @param {Element} element */
-export function holdBack(element, delay = 0) {
+/** Hides an element for as long as a `travel` with this delay takes. @param {Element} element */
+export function hideDuringTravel(element, delay = 0) {
   element.animate({ opacity: [0, 1] }, { duration: 10, delay: DURATION + delay - 10, fill: "backwards" });
 }
 
@@ -60,7 +60,8 @@ export function fadeAway(element) {
   fading.onfinish = fading.oncancel = () => element.remove();
 }
 
-/** A point on a Graphviz spline. @param {Point[]} spline @param {number} share @returns {Point} */
+/** Returns a point on a Graphviz spline, which is a chain of cubic Bézier curves.
+ * @param {Point[]} spline @param {number} share @returns {Point} */
 export function along(spline, share) {
   const curves = (spline.length - 1) / 3;
   const curve = Math.min(Math.floor(share * curves), curves - 1);

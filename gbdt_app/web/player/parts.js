@@ -1,11 +1,11 @@
-// The parts of one model that have come, and those that are missed.
+// Caches the parts of one model's lesson, and notes the keys that were wanted but have not arrived.
 import { firstRowOf } from "./panes/rows.js";
 
 export class PartCache {
   /** @type {Set<string>} */
-  missed = new Set();
+  missing = new Set();
 
-  /** @param {Parts} parts @param {boolean} isWhole no more will come */
+  /** @param {Parts} parts @param {boolean} isWhole is true if no more parts will come */
   constructor(parts, isWhole) {
     this.parts = parts;
     this.isWhole = isWhole;
@@ -15,14 +15,14 @@ export class PartCache {
   /** @type {View["part"]} */
   part = (key) => {
     if (key in this.parts || this.isWhole) return /** @type {any} */ (this.parts[key] ?? null);
-    this.missed.add(key);
+    this.missing.add(key);
     return undefined;
   };
 
   /** @type {View["say"]} */
   say = (key, fields = {}) => this.manifest.words[key].replace(/\{(\w+)\}/g, (_, name) => `${fields[name]}`);
 
-  /** A scene, once all that its first picture needs is here. @param {string} key */
+  /** Returns a scene once all that its first picture needs has arrived. @param {string} key */
   scene(key) {
     const scene = /** @type {Scene | undefined} */ (this.part(key));
     if (!scene) return undefined;
@@ -34,7 +34,8 @@ export class PartCache {
     return needs.map(this.part).includes(undefined) ? undefined : scene;
   }
 
-  /** Misses whatever a step of this scene will want. @param {string} key @param {number | null} followed */
+  /** Adds to `missing` whatever the steps of this scene will need.
+   * @param {string} key @param {number | null} followed */
   prepare(key, followed) {
     const scene = this.scene(key);
     const { pageSize, rowCount } = this.manifest;

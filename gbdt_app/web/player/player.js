@@ -1,4 +1,4 @@
-// The stage: where the reader is, and one picture of it.
+// The player holds the reader's place in the lesson, and draws that step in the stage's four panes.
 import { Bar } from "./bar.js";
 import { roomFor } from "./panes/camera.js";
 import { ChartPane } from "./panes/chart.js";
@@ -6,7 +6,7 @@ import { Cutter } from "./panes/cut.js";
 import { append, clamp, one } from "../shared/dom.js";
 import { listenToKeys } from "./keys.js";
 import { PartCache } from "./parts.js";
-import { afterPaint, wantsStillness } from "./motion.js";
+import { afterPaint, prefersReducedMotion } from "./motion.js";
 import { Plots } from "./panes/plots.js";
 import { Pointing } from "./pointing.js";
 import { Route } from "./route.js";
@@ -37,12 +37,12 @@ export class Player {
   why = null;
   /** @type {View | null} */
   view = null;
-  /** The step as it was asked for: a smaller model may have only one near it. */
+  /** Holds the step that was asked for, since a smaller model may have only one near it. */
   #asked = "";
   #isSeeking = true;
   #size = "";
   #timer = 0;
-  #life = new AbortController();
+  #lifetime = new AbortController();
   #sizes = new Sizes(() => this.draw());
 
   /** @param {HTMLElement} parent @param {Host} host @param {Parts} parts @param {Bookmark} bookmark */
@@ -68,17 +68,17 @@ export class Player {
       new WorkingPane(one(this.root, "[data-pane=working]"), this.cutter, this.plots, host.note ?? ""),
     ];
     this.pointing = new Pointing(this);
-    listenToKeys(this, this.#life.signal);
+    listenToKeys(this, this.#lifetime.signal);
     const sizes = new ResizeObserver(() => this.fit() && this.draw(false));
     sizes.observe(this.root);
-    this.#life.signal.addEventListener("abort", () =>
+    this.#lifetime.signal.addEventListener("abort", () =>
       [sizes, this.#sizes.watcher].forEach((each) => each.disconnect()),
     );
     this.fit();
     this.seek(bookmark);
   }
 
-  /** Another model. The picture moves to it, at the same step. @param {Parts} parts */
+  /** Switches to another model, at the same step. @param {Parts} parts */
   replace(parts) {
     this.cache = new PartCache(parts, false);
     this.route = new Route(this.cache.manifest);
@@ -119,7 +119,7 @@ export class Player {
   togglePlay() {
     this.isPlaying = !this.isPlaying;
     this.#stopTimer();
-    this.position = this.view?.position ?? this.position; // and not one that is still on its way
+    this.position = this.view?.position ?? this.position; // start from the step on screen, not one still loading
     if (this.isPlaying)
       this.go(this.position === this.route.last ? 0 : this.route.played(this.position).next);
     this.draw();
@@ -132,28 +132,28 @@ export class Player {
 
   draw(moves = true) {
     const { cache, host } = this;
-    if (this.#life.signal.aborted) return;
-    cache.missed.clear();
+    if (this.#lifetime.signal.aborted) return;
+    cache.missing.clear();
     if (this.#isSeeking) this.#findAsked();
-    const view = this.#isSeeking ? null : this.#look(!moves || this.view === null);
+    const view = this.#isSeeking ? null : this.#buildView(!moves || this.view === null);
     if (view) {
       this.view = view;
       this.#paint(view);
       this.#asked ||= view.step.place;
       const row = this.followed === null ? null : idOf(view.manifest, this.followed);
       host.moved?.({ step: this.#asked, row, why: view.why });
-      this.#keepTime(view);
+      this.#schedule(view);
     } else if (!this.isOnline && this.view && !this.#isSeeking) {
       [this.position, this.isPlaying] = [this.view.position, false];
       return void this.draw();
     }
-    this.bar.tell(!this.isOnline ? "offline" : view ? "" : "loading");
-    if (cache.missed.size) host.ask?.([...cache.missed]);
-    else if (view) afterPaint(() => this.#prepare());
+    this.bar.showStatus(!this.isOnline ? "offline" : view ? "" : "loading");
+    if (cache.missing.size) host.ask?.([...cache.missing]);
+    else if (view) afterPaint(() => this.#prefetch());
   }
 
   destroy() {
-    this.#life.abort();
+    this.#lifetime.abort();
     this.#stopTimer();
     this.plots.close(this.root);
     this.root.remove();
@@ -169,9 +169,9 @@ export class Player {
     this.#isSeeking = false;
   }
 
-  /** @param {boolean} isFresh with no picture before it to move from @returns {View | null} */
-  #look(isFresh) {
-    const moves = !isFresh && !wantsStillness();
+  /** @param {boolean} isFresh is true if there is no picture to animate from @returns {View | null} */
+  #buildView(isFresh) {
+    const moves = !isFresh && !prefersReducedMotion();
     const { manifest, part, say } = this.cache;
     const { key, first } = this.route.sceneAt(this.position);
     const scene = this.cache.scene(key);
@@ -179,7 +179,7 @@ export class Player {
     const step = scene.steps[this.position - first];
     const guess = this.isGuessing ? step.guess : undefined;
     const beat = step.beats.length ? this.beat : null;
-    // The story's later beats show the very tree that a room is to guess.
+    // The story's later beats show the very tree that the class is to guess.
     const told = step.beats[this.hidesResults ? Math.min(this.beat, 1) : this.beat];
     const picture = { ...(guess ?? told ?? step).picture };
     // The update's residuals are the answer to the next step's question.
@@ -222,10 +222,8 @@ export class Player {
     const about = view.step.whys.find(({ name }) => name === view.why)?.about;
     if (about) root.dataset.why = about;
     else delete root.dataset.why;
-    root.style.setProperty(
-      "--rows",
-      `${view.manifest.hasTokens ? Math.min(view.manifest.rowCount, 10) : 6.4}`,
-    );
+    const rows = view.manifest.hasTokens ? Math.min(view.manifest.rowCount, 10) : 6.4;
+    root.style.setProperty("--rows", `${rows}`);
     this.bar.draw(view);
     this.#makeRoom(view);
     for (const pane of this.panes) {
@@ -235,7 +233,8 @@ export class Player {
     this.pointing.light(view);
   }
 
-  /** At a step about a tree that is too large for its pane, the working takes the chart's place. @param {View} view */
+  /** At a step about a tree that is too large for its pane, the working takes the chart's place.
+   * @param {View} view */
   #makeRoom(view) {
     const { root } = this;
     const { tree } = view.scene;
@@ -253,29 +252,26 @@ export class Player {
     view.sizeOf = (element) => this.#sizes.of(element, false); // rows must fly to where the tree now is
   }
 
-  #prepare() {
-    if (this.#isSeeking || this.#life.signal.aborted) return;
-    const played = this.isPlaying ? [this.route.sceneAt(this.route.played(this.position).next)] : [];
-    for (const { key } of [
-      this.route.sceneAt(this.position),
-      ...played,
-      ...this.route.around(this.position),
-    ]) {
+  #prefetch() {
+    if (this.#isSeeking || this.#lifetime.signal.aborted) return;
+    const { route, position } = this;
+    const played = this.isPlaying ? [route.sceneAt(route.played(position).next)] : [];
+    for (const { key } of [route.sceneAt(position), ...played, ...route.around(position)]) {
       this.cache.prepare(key, this.followed);
-      // One scene a trip, so that a click never waits behind many.
-      if (this.cache.missed.size) return this.host.ask?.([...this.cache.missed]);
+      // Each request asks for one scene, so that a click never waits behind many.
+      if (this.cache.missing.size) return this.host.ask?.([...this.cache.missing]);
     }
   }
 
-  /** Play, and the beats of the opening story. @param {View} view */
-  #keepTime(view) {
+  /** Sets the timer for Play's next step, or for the opening story's next beat. @param {View} view */
+  #schedule(view) {
     this.isPlaying &&= this.position < this.route.last;
     const beats = view.step.beats.length;
     if (this.#timer) return;
     if (this.isPlaying) {
       const { next, wait } = this.route.played(this.position);
       this.#after(wait, () => this.isPlaying && this.go(next));
-    } else if (beats && !this.holdsBeat && !wantsStillness()) {
+    } else if (beats && !this.holdsBeat && !prefersReducedMotion()) {
       this.#after(this.beat + 1 < beats ? BEAT_MS : 2 * BEAT_MS, () => {
         if (!this.holdsBeat) this.beat = (this.beat + 1) % beats;
         this.draw();
@@ -296,7 +292,7 @@ export class Player {
     this.#timer = 0;
   }
 
-  /** The type grows with the stage. Says whether its size changed. */
+  /** Scales the font to the stage, and says whether the stage's size changed. */
   fit() {
     const { clientWidth: width, clientHeight: height } = this.root;
     const isNarrow = width < NARROW;

@@ -1,4 +1,4 @@
-// Everything answers: what a click does, and what lights up.
+// Handles clicks on the stage, and highlights the rows and figures that are pointed at or selected.
 import { all, append, clamp, hit, one } from "../shared/dom.js";
 import { asLatex, copy } from "./latex.js";
 import { rowOf } from "./panes/rows.js";
@@ -27,7 +27,7 @@ export class Pointing {
   }
 
   /** Escape closes one thing at a time. */
-  letGo() {
+  dismiss() {
     const { player } = this;
     if (!this.tip.hidden) this.tip.hidden = true;
     else if (player.trail.length) player.trail = [];
@@ -36,7 +36,7 @@ export class Pointing {
     player.draw();
   }
 
-  /** The working's inputs where they stand, and the followed row. @param {View} view */
+  /** Highlights the working's inputs in the other panes, and the followed row. @param {View} view */
   light(view) {
     const { root } = this.player;
     const picked = spotOf(view.trail.at(-1)?.replace("figure/", "") ?? "");
@@ -59,10 +59,8 @@ export class Pointing {
     for (const element of all(this.player.root, "[data-row]")) {
       const id = element.dataset.row;
       element.classList.toggle("is-lit", id === this.#pointedRow);
-      element.classList.toggle(
-        "is-followed",
-        view.followed !== null && view.followed === rowOf(view.manifest, Number(id)),
-      );
+      const isFollowed = view.followed !== null && view.followed === rowOf(view.manifest, Number(id));
+      element.classList.toggle("is-followed", isFollowed);
     }
   }
 
@@ -87,7 +85,7 @@ export class Pointing {
     const { player, tip } = this;
     const { view } = player;
     const target = hit(event, "[data-do], [data-term], [data-figure], [data-row], [data-node]");
-    const wasTold = !tip.hidden && tip.dataset.about === target?.dataset.term;
+    const wasShown = !tip.hidden && tip.dataset.about === target?.dataset.term;
     tip.hidden = true;
     if (!view || !target) return;
     const { do: action, term, figure, row, node } = target.dataset;
@@ -95,7 +93,7 @@ export class Pointing {
     if (event.detail > 1 && !["next", "back", "columns", "retrace"].includes(action ?? "") && !term) return;
     if (action === "latex") return this.#copyFormula(view, target);
     if (action) this.#act(view, action, target.dataset.with ?? "");
-    else if (term) return wasTold && event.detail < 2 ? undefined : this.#tell(view, target, term);
+    else if (term) return wasShown && event.detail < 2 ? undefined : this.#showTip(view, target, term);
     else if (figure) this.#pick(`figure/${figure}`, target);
     else if (row) this.#follow(view, row);
     else if (node !== undefined) this.#pick(`${target.dataset.working}/${view.scene.rows}/${node}`, target);
@@ -122,12 +120,10 @@ export class Pointing {
       full: () => player.toggleFullScreen(),
       go: () => player.go(Number(argument)),
       tree: () => {
-        const scene = player.route.scenes.find(({ key }) => key === `round/${argument}/${view.scene.output}`);
-        player.go(
-          scene?.last ??
-            player.route.scenes.find(({ round }) => round === +argument)?.last ??
-            player.position,
-        );
+        const { scenes } = player.route;
+        const sameOutput = scenes.find(({ key }) => key === `round/${argument}/${view.scene.output}`);
+        const scene = sameOutput ?? scenes.find(({ round }) => round === +argument);
+        if (scene) player.go(scene.last);
       },
       beat: () => ([player.beat, player.holdsBeat] = [Number(argument), true]),
       why: () => {
@@ -150,11 +146,12 @@ export class Pointing {
     actions[action]?.();
   }
 
-  /** Inside the working a click goes one level down; elsewhere it starts afresh. @param {string} key @param {Element} target */
+  /** Inside the working a click goes one level down; elsewhere it starts afresh.
+   * @param {string} key @param {Element} target */
   #pick(key, target) {
     const { player } = this;
-    const kept = target.closest("[data-pane=working]") ? player.trail : [];
-    player.trail = kept.at(-1) === key ? kept : [...kept, key];
+    const base = target.closest("[data-pane=working]") ? player.trail : [];
+    player.trail = base.at(-1) === key ? base : [...base, key];
     player.isPlaying = false;
     player.holdsBeat = true;
     const about = player.view?.step.whys.find(({ name }) => name === player.why)?.about;
@@ -169,7 +166,7 @@ export class Pointing {
   }
 
   /** @param {View} view @param {HTMLElement} term @param {string} name */
-  #tell(view, term, name) {
+  #showTip(view, term, name) {
     const { tip } = this;
     const [stage, word] = [this.player.root.getBoundingClientRect(), term.getBoundingClientRect()];
     Object.assign(tip.dataset, { about: name, step: view.step.place });

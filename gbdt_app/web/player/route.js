@@ -1,4 +1,4 @@
-// Every step has a position, which is known before its scene has come.
+// Numbers the lesson's steps from the manifest, so a step's position is known before its scene has arrived.
 
 const MOST_AHEAD = 8;
 
@@ -19,7 +19,7 @@ export class Route {
     return this.scenes.find((scene) => position <= scene.last) ?? this.scenes[0];
   }
 
-  /** The scenes of this round and of those on either side, the nearest first. @param {number} position */
+  /** Returns the nearby scenes that are worth prefetching, the nearest first. @param {number} position */
   around(position) {
     const here = this.sceneAt(position);
     const round = this.scenes.filter((scene) => scene.kind === here.kind && scene.round === here.round);
@@ -30,7 +30,8 @@ export class Route {
       .slice(0, MOST_AHEAD);
   }
 
-  /** Play takes the first trees step by step, and the rest whole, ever faster. @param {number} position */
+  /** Returns Play's next position and delay. It takes the first trees by steps, and the rest whole and faster.
+   * @param {number} position */
   played(position) {
     const { kind, index, last } = this.sceneAt(position);
     if (kind !== "round")

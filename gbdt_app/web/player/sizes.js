@@ -10,7 +10,7 @@ export class Sizes {
       const changed = changes.filter(
         ({ target }) => `${this.#known.get(target)}` !== `${this.#measure(target)}`,
       );
-      // In the next frame, since drawing may change a size again.
+      // The redraw waits for the next frame, since drawing may change a size again.
       if (changed.length) requestAnimationFrame(onChange);
     });
   }

@@ -1,4 +1,4 @@
-// The host for a file that carries every part, packed, and needs no server.
+// Hosts the player in an exported file, which carries every part compressed and needs no server.
 import { append } from "../shared/dom.js";
 import { Player } from "./player.js";
 
@@ -22,7 +22,7 @@ export async function present({ packed, start, hidesResults, note }) {
   addEventListener("afterprint", () => paper.replaceChildren());
 }
 
-/** Each step as a still frame, for paper. @param {Player} player */
+/** Returns a copy of the stage at each step, for printing. @param {Player} player */
 function stills(player) {
   const { position, isGuessing, beat, trail, why } = player;
   const frames = [];

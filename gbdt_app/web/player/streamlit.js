@@ -1,27 +1,27 @@
-// The host inside the app. The browser owns the reader's place, and asks the server only for parts.
+// Hosts the player in the app. The browser owns the reader's place, and asks the server only for parts.
 import { all } from "../shared/dom.js";
 import { Player } from "./player.js";
 
 const RESEND_MS = 4000;
 
 /**
- * @typedef {object} Delivery what `ui/stage.py` sends
+ * @typedef {object} Delivery `hosts/streamlit/stage.py` sends this.
  * @property {string} model
  * @property {Parts} parts
  * @property {number} jumps changes when the server moves the reader
  * @property {Bookmark} bookmark
  * @property {boolean} hidesResults
- * @property {string} plotly its address
+ * @property {string} plotly is the address of plotly.js
  */
 
-/** @type {WeakMap<HTMLElement, Link>} */
+/** @type {WeakMap<HTMLElement, ServerLink>} */
 const links = new WeakMap();
 /** @type {Promise<Plotter> | undefined} */
 let plotly;
 
 /** @param {Component} component */
 export function mount(component) {
-  const link = links.get(component.parentElement) ?? new Link(component);
+  const link = links.get(component.parentElement) ?? new ServerLink(component);
   links.set(component.parentElement, link);
   link.receive(component);
   return () => {
@@ -33,7 +33,7 @@ export function mount(component) {
 /** @param {string} address @returns {Promise<Plotter>} */
 function loadPlotly(address) {
   return (plotly ??= new Promise((resolve) => {
-    if (window.Plotly) return resolve(window.Plotly); // Streamlit's own, after a page with a chart
+    if (window.Plotly) return resolve(window.Plotly); // Streamlit loads it for a page with a chart
     const script = Object.assign(document.createElement("script"), {
       src: address,
       onload: () => resolve(window.Plotly),
@@ -42,10 +42,10 @@ function loadPlotly(address) {
   }));
 }
 
-class Link {
+class ServerLink {
   /** @type {Player | null} */
   #player = null;
-  #life = new AbortController();
+  #lifetime = new AbortController();
   #askedAt = -Infinity;
   #serial = 0;
   #resend = 0;
@@ -55,7 +55,7 @@ class Link {
     this.component = component;
     this.delivery = /** @type {Delivery} */ (component.data);
     this.bookmark = this.reported = this.delivery.bookmark;
-    const { signal } = this.#life;
+    const { signal } = this.#lifetime;
     // The server needs the place only when the reader turns to a slider or another page.
     const report = (/** @type {Event} */ event) => {
       const isInside = event.target instanceof Node && component.parentElement.contains(event.target);
@@ -96,7 +96,7 @@ class Link {
   }
 
   close() {
-    this.#life.abort();
+    this.#lifetime.abort();
     clearTimeout(this.#resend);
     this.#player?.destroy();
   }
@@ -117,13 +117,17 @@ class Link {
           bookmark: this.bookmark,
         });
       },
-      moved: (bookmark) => this.#moved(bookmark),
+      moved: (bookmark) => {
+        this.bookmark = bookmark;
+        dispatchEvent(new CustomEvent("lab-bookmark", { detail: bookmark })); // for the address and storage
+      },
       hidesResults: delivery.hidesResults,
     };
     this.#player = new Player(this.component.parentElement, host, delivery.parts, delivery.bookmark);
   }
 
-  /** One trip at a time. Each delivery draws again, which asks for what is still missed. @param {string[]} keys */
+  /** Sends one request at a time. Each delivery redraws, which asks for what is still missing.
+   * @param {string[]} keys */
   #ask(keys) {
     if (this.#player?.isOnline === false || performance.now() - this.#askedAt < RESEND_MS) return;
     this.#send(keys);
@@ -143,11 +147,5 @@ class Link {
       keys,
     };
     this.component.setStateValue("request", request);
-  }
-
-  /** @param {Bookmark} bookmark */
-  #moved(bookmark) {
-    this.bookmark = bookmark;
-    dispatchEvent(new CustomEvent("lab-bookmark", { detail: bookmark })); // for the address
   }
 }

@@ -1,4 +1,4 @@
-// The parts that `render/scenes/` makes, and what the player's modules hand each other.
+// Describes the parts that `render/scenes/` makes, and what the player's modules hand each other.
 // A row is counted from 0 among those with a target; its id is its number in the table.
 
 type Html = string;
@@ -16,7 +16,7 @@ interface Manifest {
   classes: { name: string; colour: string; shape: string }[];
   hasClasses: boolean;
   columns: string[];
-  /** For each column, and then for the target. */
+  /** Has an entry for each column, and then one for the target. */
   longestNumbers: string[][];
   target: string;
   rowCount: number;
@@ -25,7 +25,7 @@ interface Manifest {
   hasTokens: boolean;
   holdsOut: boolean;
   drawsRows: boolean;
-  /** Of what dots stand for: "%" of the weight, or "" for rows. */
+  /** Is "%" if dots stand for shares of the weight, and "" if they stand for rows. */
   unit: string;
 }
 
@@ -58,7 +58,7 @@ interface Step {
   cuts?: Cuts;
 }
 
-/** `lesson/moment.py` says what each field means. */
+/** `lesson/step.py` says what each field means. */
 interface Picture {
   columns: string[];
   asked: number | null;
@@ -84,11 +84,11 @@ interface Tree {
   /** Its leaves show a fact as it grows, and then their output in its place. */
   isSlim: boolean;
   size: Point;
-  /** The width of the longest count. */
+  /** Gives the width of the longest count. */
   tally: number;
   slot: Point;
   line: number;
-  /** A tray's padding: above and below, and at its sides. */
+  /** A tray is padded by `pad` above and below, and by `side` at its sides. */
   pad: number;
   side: number;
   foot: number;
@@ -103,7 +103,7 @@ interface Look {
 interface TreeNode {
   path: string;
   number: number;
-  /** Of those that it learned from. */
+  /** Is the first of the node's training rows. */
   firstRow: number | null;
   top: Point;
   size: Point;
@@ -122,7 +122,7 @@ interface TreeNode {
     letter: string | null;
     output: Html;
     gist: string;
-    /** The counts once the rows have swelled. */
+    /** Holds the counts after the round has reweighted the rows. */
     later: number[];
     least: number;
   };
@@ -197,7 +197,7 @@ interface Cuts {
   spots: [row: number, class_: number, value: number, height: number][];
 }
 
-/** What a refresh keeps. */
+/** A bookmark is the reader's place, which survives a refresh. */
 interface Bookmark {
   step: string;
   row: number | null;
@@ -219,7 +219,7 @@ interface Plotter {
   purge(holder: HTMLElement): void;
 }
 
-/** All that one picture is drawn from. */
+/** A view holds all that one picture is drawn from. */
 interface View {
   manifest: Manifest;
   scene: Scene;
@@ -229,24 +229,24 @@ interface View {
   isGuessing: boolean;
   beat: number | null;
   followed: number | null;
-  /** The keys of the workings that were clicked, last on top. */
+  /** Stacks the keys of the workings that were clicked, with the latest last. */
   trail: string[];
   why: string | null;
   trial: { path: string; cut: Cut } | null;
-  /** A row or a cell that the table must show. */
+  /** The table must show this row or cell. */
   shown: { row: number | null; column: number | null };
   canAct: boolean;
   moves: boolean;
   em: number;
-  /** The pixels of height that the working may take from the pane above it. */
+  /** The working may take this many pixels of height from the pane above it. */
   spare: number;
   sizeOf(element: Element): Point;
-  /** Undefined while it is on its way; null if there is none. */
+  /** Returns undefined while the part is loading, and null if there is none. */
   part<Part>(key: string): Part | null | undefined;
   say(key: string, fields?: Record<string, string | number>): string;
 }
 
-/** A node as it stands now, in the tree's own pixels. */
+/** A box is a node as drawn at this step, in the tree's own pixels. */
 interface Box {
   node: TreeNode;
   kind: "question" | "tray" | "leaf";
@@ -258,17 +258,17 @@ interface Box {
   counts: number[];
   members: Member[];
   facts: Html[];
-  /** The height of its tokens or dots. */
+  /** Its tokens or dots take this much height. */
   filled: number;
   isTrial: boolean;
 }
 
-/** A token, or a run of dots that travel together. */
+/** A member of a node is one row's token, or a run of dots that move together. */
 interface Member extends Look {
   key: string;
   class: number;
   row: number | null;
-  /** Each dot's share of a full one's rows. A token has none. */
+  /** Gives each dot's share of a full dot's rows. A token has none. */
   dots: number[];
   at: Point;
 }
@@ -278,7 +278,7 @@ interface Window {
   gbdtLabHosts?: Record<string, Promise<{ mount(component: Component): () => void }>>;
 }
 
-/** What Streamlit hands to a component. */
+/** Streamlit hands this to a component. */
 interface Component {
   parentElement: HTMLElement;
   data: any;

@@ -1,4 +1,4 @@
-// The training and held-out losses: strong up to the round on show, and faint after it.
+// Draws the training and held-out losses, strong up to the round on show, and faint after it.
 import { label } from "./plot.js";
 
 export const LOSS_LINES = ["training", "held_out"];

@@ -1,4 +1,4 @@
-// The entry: it unpacks each delivery and hands it to its view, which lasts from one to the next.
+// Unpacks each delivery from the server and hands it to a view, which is reused for the next delivery.
 import { append } from "../shared/dom.js";
 import { RivalsView } from "./rivals.js";
 import { RoundsView } from "./rounds.js";
@@ -23,10 +23,9 @@ async function deliver(component) {
   if (!views.has(parent)) {
     const root = append(parent, `<div class="lab-playground ${delivery.view}"></div>`);
     const openRound = (/** @type {number} */ round) => latest.get(parent)?.setTriggerValue("round", round);
-    views.set(
-      parent,
-      delivery.view === "rivals" ? new RivalsView(root) : new RoundsView(root, delivery, openRound),
-    );
+    const view =
+      delivery.view === "rivals" ? new RivalsView(root) : new RoundsView(root, delivery, openRound);
+    views.set(parent, view);
   }
   views.get(parent)?.receive(scene, delivery);
 }

@@ -1,30 +1,30 @@
-// One picture: shaded cells, lines over them, and dots over those.
-import { append, escape, one, setHtml } from "../shared/dom.js";
+// A plot draws shaded cells, lines over them, and dots over those.
+import { append, clamp, escape, one, setHtml } from "../shared/dom.js";
 
 const PIXELS = 600;
 const WIDE = /\p{Script=Han}/u;
 const STRONGEST = 0.44; // the opacity of a full shade, which a dot must stand out against
 
 /** @param {PlaneScene} scene @param {number} shade */
-function look({ colours, levels }, shade) {
+function styleOf({ colours, levels }, shade) {
   return { ...colours[Math.floor(shade / levels)], strength: (shade % levels) / (levels - 1) };
 }
 
 /** @param {PlaneScene} scene @param {number} shade */
-function wash(scene, shade) {
-  const { colour, strength } = look(scene, shade);
+function fillOf(scene, shade) {
+  const { colour, strength } = styleOf(scene, shade);
   const opacity = Math.round(255 * STRONGEST * strength);
   return colour + opacity.toString(16).padStart(2, "0");
 }
 
 /** @param {PlaneScene} scene @param {ShadeKey} key @returns {Html} */
 export function keyHtml(scene, { shade, text }) {
-  const { colour, shape, strength } = look(scene, shade);
+  const { colour, shape, strength } = styleOf(scene, shade);
   const style = `--colour:${colour};--strength:${100 * strength}%`;
   return `<i class="dot" data-shape="${shape}" style="${style}"></i>${escape(text)}`;
 }
 
-/** Lines in a picture's own percentages. @param {Html} shapes @returns {Html} */
+/** Wraps shapes whose coordinates are percentages of the plot. @param {Html} shapes @returns {Html} */
 export const svg = (shapes) =>
   `<svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">${shapes}</svg>`;
 
@@ -40,7 +40,7 @@ export function treeShapes(scene, tree) {
     const outline = rectangles.map(
       ([left, right, bottom, top]) => `M${left} ${bottom}H${right}V${top}H${left}Z`,
     );
-    return `<path d="${outline.join("")}" fill="${wash(scene, shade)}"/>`;
+    return `<path d="${outline.join("")}" fill="${fillOf(scene, shade)}"/>`;
   });
   if (tree.steps) return `<g class="bands">${fills.join("")}</g>${steps(...tree.steps)}`;
   const borders = tree.borders.map(([left, right, bottom, top]) => `M${left} ${bottom}L${right} ${top}`);
@@ -63,7 +63,7 @@ export class Plot {
   /** @param {PlaneAxis} across @param {PlaneAxis} up */
   axes(across, up) {
     const longest = Math.max(0, ...up.ticks.map(([, text]) => text.length * (WIDE.test(text) ? 2 : 1)));
-    this.root.style.setProperty("--gutter", `${Math.min(Math.max(longest, 3), 9)}ch`);
+    this.root.style.setProperty("--gutter", `${clamp(longest, 3, 9)}ch`);
     this.root.style.setProperty("--ticks", `${across.ticks.length}`);
     const html = [
       ...across.ticks.map(([at, text]) => label(at, 0, text, "tick across")),
@@ -76,15 +76,15 @@ export class Plot {
   /** @param {PlaneScene} scene @param {number[]} shades */
   cells(scene, shades) {
     const canvas = /** @type {HTMLCanvasElement} */ (one(this.area, "canvas"));
-    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     const [xs, ys] = scene.edges.map((edges) => edges.map((at) => Math.round((at * PIXELS) / 100)));
     const width = xs.length - 1;
-    pen.clearRect(0, 0, PIXELS, PIXELS);
+    context.clearRect(0, 0, PIXELS, PIXELS);
     for (let first = 0, next = 1; first < shades.length; next++) {
       if (next % width && shades[next] === shades[first]) continue; // a run of one shade is one stroke
       const [x, y] = [first % width, Math.floor(first / width)];
-      pen.fillStyle = wash(scene, shades[first]);
-      pen.fillRect(xs[x], ys[y], xs[x + next - first] - xs[x], ys[y + 1] - ys[y]);
+      context.fillStyle = fillOf(scene, shades[first]);
+      context.fillRect(xs[x], ys[y], xs[x + next - first] - xs[x], ys[y + 1] - ys[y]);
       first = next;
     }
   }
@@ -95,21 +95,22 @@ export class Plot {
     setHtml(one(this.area, ".labels"), labels);
   }
 
-  /** The elements last, so that a dot is seen to grow or move. @param {PlaneScene} scene @param {PlotDot[]} dots */
+  /** Reuses the elements, so that a dot is seen to grow or move.
+   * @param {PlaneScene} scene @param {PlotDot[]} dots */
   dots(scene, dots) {
     const holder = one(this.area, ".dots");
-    holder.style.setProperty("--crowd", `${Math.min(1.7, Math.max(0.6, (200 / dots.length) ** 0.25))}`);
+    holder.style.setProperty("--crowd", `${clamp((200 / dots.length) ** 0.25, 0.6, 1.7)}`);
     while (holder.children.length > dots.length) holder.lastChild?.remove();
     dots.forEach(({ across, up, shade, size, isHollow }, at) => {
       const dot = /** @type {HTMLElement} */ (holder.children[at] ?? append(holder, "<i></i>"));
-      const { colour, shape, strength } = look(scene, shade);
+      const { colour, shape, strength } = styleOf(scene, shade);
       dot.className = `dot ${isHollow ? "hollow" : ""}`;
       dot.dataset.shape = shape;
       dot.style.cssText = `left:${across}%;bottom:${up}%;--size:${size};--colour:${colour};--strength:${100 * strength}%`;
     });
   }
 
-  /** A pointer's place in the picture. @param {MouseEvent} event */
+  /** Returns the pointer's place, in percent from the bottom left. @param {MouseEvent} event */
   placeOf({ clientX, clientY }) {
     const { left, bottom, width, height } = this.area.getBoundingClientRect();
     return [(100 * (clientX - left)) / width, (100 * (bottom - clientY)) / height];

@@ -10,7 +10,7 @@ const MOVES = { ArrowLeft: [-2, 0], ArrowRight: [2, 0], ArrowDown: [0, -2], Arro
 /** @typedef {PlotDot & { point: number[] }} PointDot */
 
 export class Points {
-  /** the place, among the classes, of the one that a click adds */
+  /** A click adds a point of the class with this index. */
   brush = 0;
   /** @type {{ scene: RoundsScene, editing?: PointEditing | null } | undefined} */
   #now;
@@ -38,7 +38,7 @@ export class Points {
     this.#draw();
   }
 
-  /** The server's rows, with the unanswered clicks played over them. @returns {PointDot[]} */
+  /** Returns the server's rows, with the unanswered clicks applied. @returns {PointDot[]} */
   get #dots() {
     if (!this.#now) return [];
     const { scene, editing } = this.#now;

@@ -1,4 +1,4 @@
-// "Why not one big tree?": each method on one sample, and under it where its samples disagree.
+// "Why not one big tree?" shows each method on one sample, and under it where its samples disagree.
 import { all, button, escape, hit, one, setHtml } from "../shared/dom.js";
 import { keyHtml, Plot, rowDots, steps } from "./plot.js";
 
@@ -19,14 +19,9 @@ export class RivalsView {
   /** @param {RivalsScene} scene @param {PlaygroundDelivery} delivery */
   receive(scene, { words }) {
     const panes = scene.rivals.map(
-      ({
-        name,
-        about,
-        wobble,
-        error,
-      }) => `<section><h3>${escape(name)}</h3><p class="note">${escape(about)}</p>
+      (rival) => `<section><h3>${escape(rival.name)}</h3><p class="note">${escape(rival.about)}</p>
         <div class="plot fit"></div><div class="plot wobble"></div>
-        <p><b>${escape(wobble)}</b></p><p>${escape(error)}</p></section>`,
+        <p><b>${escape(rival.wobble)}</b></p><p>${escape(rival.error)}</p></section>`,
     );
     const keys = scene.keys.map((key) => `<span>${keyHtml(scene, key)}</span>`);
     setHtml(

@@ -1,5 +1,5 @@
-// The main view: the model, the newest tree, the losses and the strip of trees, all at one round.
-import { all, button, escape, hit, one, setHtml } from "../shared/dom.js";
+// The main view shows the model, the newest tree, the losses and the strip of trees, all at one round.
+import { all, button, clamp, escape, hit, one, setHtml } from "../shared/dom.js";
 import { drawLosses, LOSS_LINES } from "./losses.js";
 import { keyHtml, label, Plot, rowDots, steps, svg, treeShapes } from "./plot.js";
 import { Points } from "./points.js";
@@ -130,9 +130,9 @@ export class RoundsView {
       thumbnail.className = at + 1 === position ? "now" : at < position ? "" : "to-come";
     });
     const { offsetLeft = 0, offsetWidth = 0 } = all(strip, ".now")[0] ?? {};
-    // Only when it nears an end, so that a thumbnail does not slip from under the pointer.
+    // The strip scrolls only near an end, so that a thumbnail does not slip from under the pointer.
     const [least, most] = [offsetLeft + 2 * offsetWidth - strip.clientWidth, offsetLeft - offsetWidth];
-    strip.scrollLeft = Math.max(least, Math.min(strip.scrollLeft, most));
+    strip.scrollLeft = clamp(strip.scrollLeft, least, most);
   }
 
   /** @param {RoundsScene} scene @param {RoundFrame} frame */

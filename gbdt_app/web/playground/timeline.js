@@ -1,4 +1,4 @@
-// The round on show, and the ways to change it. The tab remembers it, through a refit and a refresh.
+// Holds the round on show, which the keys and Play change. The tab stores it through a refit and a refresh.
 import { clamp, hit } from "../shared/dom.js";
 
 const PLAY_MS = { first: 700, least: 120 };
@@ -8,7 +8,7 @@ const ADJUSTED = "input, [role=slider], [role=radio], [role=application]";
 const STEPS = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1 };
 
 export class Timeline {
-  /** @type {number[]} those that have a picture */
+  /** @type {number[]} Only these rounds have a picture. */
   rounds = [];
   #timer = 0;
 
@@ -17,7 +17,7 @@ export class Timeline {
     this.root = root;
     this.key = `gbdt-lab-${name}`;
     this.draw = draw;
-    /** as asked for; a shorter model shows its last round, and a longer one gives this back */
+    /** The reader asked for this round. A shorter model shows its last, and a longer one returns here. */
     this.wanted = opening;
     try {
       this.wanted = Number(sessionStorage.getItem(this.key) ?? opening);
@@ -27,18 +27,18 @@ export class Timeline {
     this.#listenToKeys();
   }
 
-  /** They work wherever a click left the focus, since a lecturer's last was often on a slider. */
+  /** The keys work wherever the focus is, since a lecturer's last click was often on a slider. */
   #listenToKeys() {
-    const life = new AbortController();
-    const options = { capture: true, signal: life.signal };
+    const lifetime = new AbortController();
+    const options = { capture: true, signal: lifetime.signal };
     let cameByTab = false;
     const press = (/** @type {KeyboardEvent} */ event) => {
-      if (!this.root.isConnected) return life.abort();
+      if (!this.root.isConnected) return lifetime.abort();
       cameByTab ||= event.key === "Tab";
       const step = STEPS[event.key];
       if (!step || event.altKey || event.ctrlKey || event.metaKey) return;
       const isTaken = hit(event, TYPED_IN) || (cameByTab && hit(event, ADJUSTED));
-      if (isTaken && !event.key.startsWith("Page")) return; // those are a clicker's
+      if (isTaken && !event.key.startsWith("Page")) return; // a presentation clicker sends the Page keys
       event.preventDefault();
       event.stopImmediatePropagation();
       this.choose(this.position + step);

@@ -36,7 +36,7 @@ interface RoundFrame {
   title: string;
   up: PlaneAxis;
   tree: TreePicture;
-  /** negative for a row that the tree did not see */
+  /** A size is negative for a row that the tree did not see. */
   sizes: number[];
   shades: number[] | null;
   heights: number[] | null;
@@ -77,7 +77,7 @@ interface PointEditing {
   refusal: string;
 }
 
-/** What `ui/playground/host.py` sends. */
+/** `hosts/streamlit/pages/playground/component.py` sends this. */
 interface PlaygroundDelivery {
   view: "rounds" | "challenge" | "rivals";
   scene: string;

@@ -1,4 +1,4 @@
-// Small helpers for elements. Drawing the same thing twice touches nothing.
+// The player, the editor and the playground share these helpers.
 
 /** @param {string | number} text */
 export const escape = (text) => String(text).replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
@@ -32,7 +32,8 @@ export const hit = (event, selector) =>
 /** @type {WeakMap<Element, Html>} */
 const written = new WeakMap();
 
-/** Says whether anything changed. The keyboard keeps its place. @param {Element} element @param {Html} html */
+/** Replaces the content only if it differs, and says whether it did. The focus keeps its place.
+ * @param {Element} element @param {Html} html */
 export function setHtml(element, html) {
   if (written.get(element) === html) return false;
   const stops = () => all(element, "button, [tabindex]");
@@ -53,33 +54,33 @@ export function setHtml(element, html) {
 export const button = (name, html, attributes = "") =>
   `<button type="button" data-do="${name}" ${attributes}>${html}</button>`;
 
-/** Elements that last from picture to picture, so that they can move. */
-export class Cast {
+/** Reuses elements by key from one drawing to the next, so that their moves can be animated. */
+export class KeyedElements {
   /** @type {Map<string, HTMLElement>} */
   #elements = new Map();
   /** @type {Set<string>} */
-  #called = new Set();
+  #used = new Set();
 
   /** @param {Element} parent */
   constructor(parent) {
     this.parent = parent;
   }
 
-  /** @param {string} key @param {Html} html what it is, if it is new */
-  call(key, html) {
+  /** Returns the key's element, made from `html` if it is new. @param {string} key @param {Html} html */
+  use(key, html) {
     const element = this.#elements.get(key) ?? append(this.parent, html);
     this.#elements.set(key, element);
-    this.#called.add(key);
+    this.#used.add(key);
     return element;
   }
 
-  /** Removes all that were not called since last time. @param {(element: HTMLElement) => void} leave */
-  dismiss(leave = (element) => element.remove()) {
+  /** Removes the elements not used since the last call. @param {(element: HTMLElement) => void} leave */
+  removeUnused(leave = (element) => element.remove()) {
     for (const [key, element] of this.#elements) {
-      if (this.#called.has(key)) continue;
+      if (this.#used.has(key)) continue;
       this.#elements.delete(key);
       leave(element);
     }
-    this.#called.clear();
+    this.#used.clear();
   }
 }

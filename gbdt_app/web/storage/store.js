@@ -1,13 +1,13 @@
-// The records that this browser keeps for the visitor, in IndexedDB. `ui/records.py` says what they hold.
+// Stores the reader's records in IndexedDB. `session/storage/records.py` says what they hold.
 const [DATABASE, RECORDS] = ["gbdt-lab", "records"];
 const OPENING_MS = 5000; // some browsers never answer when storage is blocked
 
 export class Store {
-  /** @type {Map<string, KeptRecord>} this tab's state, which is known even where nothing can be written */
+  /** @type {Map<string, StoredRecord>} Holds this tab's state, even where nothing can be written. */
   records = new Map();
-  /** false after a write has failed, until one succeeds */
+  /** Turns false when a read or a write fails, until a write succeeds. */
   canKeep = true;
-  /** @type {Set<string>} the keys that this tab has read or written, and so the only ones that it may delete */
+  /** @type {Set<string>} This tab may delete only these keys, which it has read or written. */
   #saved = new Set();
   /** @type {IDBDatabase | undefined} */
   #database;
@@ -47,7 +47,7 @@ export class Store {
 
   async load() {
     try {
-      /** @type {KeptRecord[]} */
+      /** @type {StoredRecord[]} */
       const found = await this.#transact("readonly", (records) => records.getAll());
       this.records = new Map(found.map((record) => [record.key, record]));
       this.#saved = new Set(this.records.keys());
@@ -56,7 +56,8 @@ export class Store {
     }
   }
 
-  /** One write runs at a time, so that each starts from what the last one really left. @param {Map<string, KeptRecord>} next */
+  /** One write runs at a time, so that each starts from what the last one really left.
+   * @param {Map<string, StoredRecord>} next */
   save(next) {
     this.records = next;
     this.#writes++;

@@ -1,13 +1,14 @@
-// Keeps the visitor's work in this browser, and their edits until the server has them. See `ui/keeping.py`.
+// Stores the reader's work in this browser, and their edits until the server has them.
+// `session/storage/exchange.py` is the other half.
 import { Store } from "./store.js";
 
 // These belong to one tab, so they are in its sessionStorage.
 const [TAB, OUTBOX, FORGOTTEN] = ["gbdt-lab-tab", "gbdt-lab-edits", "gbdt-lab-forgotten"];
-const PATIENCE_MS = 1500;
-const PLACE_MS = 400; // how long the stage must rest before its step is kept
+const RESEND_MS = 1500;
+const PLACE_MS = 400; // how long the stage must rest before its step is stored
 
 /** @param {string} key */
-function recalled(key) {
+function readTabItem(key) {
   try {
     return JSON.parse(sessionStorage.getItem(key) ?? "null");
   } catch {
@@ -16,7 +17,7 @@ function recalled(key) {
 }
 
 /** @param {string} key @param {unknown} value */
-function remember(key, value) {
+function writeTabItem(key, value) {
   try {
     sessionStorage.setItem(key, JSON.stringify(value));
   } catch {
@@ -26,25 +27,25 @@ function remember(key, value) {
 
 /** @implements {EditQueue} */
 class StorageSync {
-  /** @type {string[]} the columns whose cells the editor holds */
+  /** @type {string[]} The editor has the cells of the columns with these tokens. */
   have = [];
-  /** Empty until the store has been read. The server has the same one once it has the browser's tables. */
+  /** This id is empty until the store is read. The server adopts it once it has the browser's tables. */
   visit = "";
   #store = new Store();
   #loaded = this.#store.load();
   /** @type {{ serial: number, edits: Sent[] }} */
-  #outbox = recalled(OUTBOX) ?? { serial: 0, edits: [] };
-  #tab = recalled(TAB);
-  #wasForgotten = recalled(FORGOTTEN) === true;
-  /** @type {KeptIndex | undefined} */
+  #outbox = readTabItem(OUTBOX) ?? { serial: 0, edits: [] };
+  #tab = readTabItem(TAB);
+  #wasForgotten = readTabItem(FORGOTTEN) === true;
+  /** @type {StorageIndex | undefined} */
   #index;
-  /** @type {Record<string, string>} by hash */
+  /** @type {Record<string, string>} The key is a blob's hash. */
   #blobs = {};
   /** @type {Component | undefined} */
-  #mail;
+  #component;
   #channel = new BroadcastChannel(FORGOTTEN);
   #answered = "";
-  /** the number of the last message, until the server has answered it */
+  /** Holds the number of the last message until the server has answered it. */
   #unanswered = 0;
   #timer = 0;
   #placeTimer = 0;
@@ -55,14 +56,14 @@ class StorageSync {
 
   constructor() {
     const app = /** @type {HTMLElement} */ (document.querySelector(".stApp"));
-    // Streamlit reconnects in silence. Asking at once finds a forgetful server before the reader's click does.
-    // A moment later, or the question could leave with the stage's, for a fragment that the server no longer has.
+    // Streamlit reconnects in silence. Asking at once finds a lost session before the reader's click does.
+    // The delay keeps this message apart from the stage's, which may name a fragment that the server has lost.
     const ask = () => app.dataset.testConnectionState === "CONNECTED" && setTimeout(() => this.post(), 100);
     new MutationObserver(ask).observe(app, { attributeFilter: ["data-test-connection-state"] });
     addEventListener("beforeunload", (event) => this.#wouldLoseWork && this.askBeforeLeaving(event));
-    addEventListener("lab-bookmark", (event) => this.#keepPlace(/** @type {CustomEvent} */ (event).detail));
+    addEventListener("lab-bookmark", (event) => this.#savePlace(/** @type {CustomEvent} */ (event).detail));
     this.#channel.onmessage = ({ data }) => this.#startAfresh(data);
-    remember(FORGOTTEN, false);
+    writeTabItem(FORGOTTEN, false);
   }
 
   get isWaiting() {
@@ -91,9 +92,9 @@ class StorageSync {
     const sent = { ...edit, table, serial: ++this.#outbox.serial };
     const isBusy = this.edits.length > 0 || this.#unanswered > 0;
     this.edits.push(sent);
-    if (!this.#isForgetting) remember(OUTBOX, this.#outbox);
-    // One trip at a time, so that fast typing does not keep interrupting the run that answers it.
-    if (isBusy) this.#timer ||= setTimeout(() => this.post(), PATIENCE_MS);
+    if (!this.#isForgetting) writeTabItem(OUTBOX, this.#outbox);
+    // One message goes at a time, so that fast typing does not keep interrupting the run that answers it.
+    if (isBusy) this.#timer ||= setTimeout(() => this.post(), RESEND_MS);
     else this.post();
     return sent;
   }
@@ -111,7 +112,7 @@ class StorageSync {
       search: location.search,
       wasOpen: this.#wasOpen,
     };
-    this.#mail?.setStateValue("message", {
+    this.#component?.setStateValue("message", {
       visit,
       edits,
       have,
@@ -129,22 +130,22 @@ class StorageSync {
     if (this.#isForgetting) return;
     if (greeting) return this.#greet(component, greeting);
     [this.#blobs, this.#index] = [blobs ?? this.#blobs, index ?? this.#index];
-    this.#keep();
+    this.#save();
   }
 
-  /** @param {Component} mail @param {{ visit: string, expects: boolean, forget: boolean }} greeting */
-  #greet(mail, { visit, expects, forget }) {
-    this.#mail = mail;
+  /** @param {Component} component @param {{ visit: string, expects: boolean, forget: boolean }} greeting */
+  #greet(component, { visit, expects, forget }) {
+    this.#component = component;
     if (forget) return void this.#forget();
-    // A newcomer has nothing to give the server, and is spared the trip.
-    const isNewcomer = !this.#store.records.size && !this.edits.length && !this.#wasForgotten && !expects;
-    this.visit ||= isNewcomer ? visit : `${visit}-tab`;
-    if (visit === this.visit || visit === this.#answered) return this.#keep();
+    // A first-time reader has nothing to restore, which saves a round trip.
+    const isFirstVisit = !this.#store.records.size && !this.edits.length && !this.#wasForgotten && !expects;
+    this.visit ||= isFirstVisit ? visit : `${visit}-tab`;
+    if (visit === this.visit || visit === this.#answered) return this.#save();
     [this.#answered, this.#isRestoring, this.#index] = [visit, true, undefined];
     this.post();
   }
 
-  #keep() {
+  #save() {
     const [index, store] = [this.#index, this.#store];
     if (index?.visit !== this.visit) return;
     const next = this.#recordsOf(index);
@@ -154,13 +155,13 @@ class StorageSync {
     [this.#wasOpen, this.#isRestoring, this.#wasForgotten] = [true, false, false];
     store.save(next).then(() => store.canKeep !== this.#toldCanKeep && this.post());
     this.#outbox.edits = this.edits.filter(({ serial }) => serial > index.applied);
-    remember(OUTBOX, this.#outbox);
-    remember(TAB, (this.#tab = index.tab));
+    writeTabItem(OUTBOX, this.#outbox);
+    writeTabItem(TAB, (this.#tab = index.tab));
     if (index.answers === this.#unanswered) this.#unanswered = 0;
     if (wasRestoring || (this.edits.length > 0 && !this.#unanswered)) this.post();
   }
 
-  /** Null if a blob is missing. @param {KeptIndex} index */
+  /** Returns the records to store, or null if a blob is missing. @param {StorageIndex} index */
   #recordsOf({ records, unreadable }) {
     const old = this.#store.records;
     const held = new Map([...old.values()].map(({ hash, blob }) => [hash, blob]));
@@ -173,8 +174,9 @@ class StorageSync {
     return next;
   }
 
-  /** The server hears of the stage's step only now and then, so the tab keeps it itself. @param {Bookmark} value */
-  #keepPlace(value) {
+  /** The server hears of the stage's step only now and then, so the tab keeps it itself.
+   * @param {Bookmark} value */
+  #savePlace(value) {
     const id = this.#index?.onStage;
     clearTimeout(this.#placeTimer);
     this.#placeTimer = setTimeout(() => {
@@ -196,8 +198,8 @@ class StorageSync {
   /** @param {boolean} isForgotten */
   #startAfresh(isForgotten) {
     this.#isForgetting = true;
-    for (const key of [TAB, OUTBOX]) remember(key, null);
-    remember(FORGOTTEN, isForgotten);
+    for (const key of [TAB, OUTBOX]) writeTabItem(key, null);
+    writeTabItem(FORGOTTEN, isForgotten);
     location.replace(`${location.pathname}?lang=${document.documentElement.lang}`);
   }
 }

@@ -1,9 +1,9 @@
 // The chart pane. Plotly draws every round once; the rounds to come are clipped, and tokens move over it.
-import { Cast, append, classes, escape, one, setHtml } from "../../shared/dom.js";
+import { KeyedElements, append, clamp, classes, escape, one, setHtml } from "../../shared/dom.js";
 import { translation } from "../motion.js";
 import { factsOf, lookOf, newTokenHtml, tokenHtml } from "./rows.js";
 
-const SPANS = [3, 10, 30, 100, 300]; // of trees, so that the first rounds have room
+const SPANS = [3, 10, 30, 100, 300]; // the x axis grows in these steps, so early trees have room
 const TOKEN_ROOM = 1.6; // em
 const GRID = "rgba(136,145,163,0.25)";
 
@@ -25,7 +25,7 @@ export class ChartPane {
         <svg class="stairs"><path/></svg><div class="goals"></div><div class="movers"></div></div>`,
     );
     this.caption = append(element, `<p class="legend"></p>`);
-    this.cast = new Cast(one(this.area, ".movers"));
+    this.elements = new KeyedElements(one(this.area, ".movers"));
     this.toggle.onclick = () => {
       this.#wantsStairs = !this.area.matches(".has-stairs");
       redraw();
@@ -79,7 +79,7 @@ export class ChartPane {
     /** @param {number} value */
     const x = (value) => margin.l + ((value - xRange[0]) / (xRange[1] - xRange[0])) * across;
     /** @param {number} value */
-    const y = (value) => margin.t + Math.max(0, Math.min((high - value) / (high - low), 1)) * up;
+    const y = (value) => margin.t + clamp((high - value) / (high - low), 0, 1) * up;
 
     const lines = stairs
       ? []
@@ -91,14 +91,12 @@ export class ChartPane {
       () => ({
         data: stairs?.traces ?? [...chart.traces, ...lines.map(emphasised)],
         layout: {
-          ...{
-            width,
-            height,
-            margin,
-            showlegend: false,
-            paper_bgcolor: "transparent",
-            plot_bgcolor: "transparent",
-          },
+          width,
+          height,
+          margin,
+          showlegend: false,
+          paper_bgcolor: "transparent",
+          plot_bgcolor: "transparent",
           xaxis: {
             ...tick,
             range: xRange,
@@ -142,14 +140,14 @@ export class ChartPane {
       const seat = x(done) + 0.2 * em + (at + (movers.length < seats ? 1 : 0.5)) * pitch;
       this.#drawMover(view, mover, stairs ? x(stairs.places[mover.row ?? 0]) : seat, y, stairs !== null);
     });
-    this.cast.dismiss();
+    this.elements.removeUnused();
   }
 
-  /** @param {View} view @param {Mover} mover @param {number} x @param {(value: number) => number} y @param {boolean} standsAtGoal as a point of the data */
+  /** @param {View} view @param {Mover} mover @param {number} x @param {(value: number) => number} y @param {boolean} standsAtGoal puts the token at its observed value */
   #drawMover(view, { key, html, colour, heights, goal, row }, x, y, standsAtGoal) {
     const { done, hasGaps, showsChange } = view.picture;
     const [now, before] = [heights[done ?? 0], heights[Math.max((done ?? 0) - 1, 0)]].map(y);
-    const element = this.cast.call(
+    const element = this.elements.use(
       key,
       `<div><i class="gap"></i><i class="goal"></i><i class="was"></i><div class="member"></div></div>`,
     );
@@ -170,7 +168,8 @@ export class ChartPane {
   }
 }
 
-/** Each row, or each band's middle; then the new row, or the followed one. @param {View} view @param {ChartPart} chart @returns {Mover[]} */
+/** Returns a marker for each row or each band's middle, and then one for the new or the followed row.
+ * @param {View} view @param {ChartPart} chart @returns {Mover[]} */
 function moversOf(view, chart) {
   const { manifest, followed, scene } = view;
   /** @type {Mover[]} */
@@ -185,16 +184,12 @@ function moversOf(view, chart) {
       { key: "new", row: null, html: newTokenHtml(view), colour: "#7c5ce6", ...scene.newRow.line },
     ];
   if (followed === null || manifest.hasTokens) return movers;
-  const [line, facts] = [
-    /** @type {Line | undefined} */ (view.part(`line/${view.picture.chart}/${followed}`)),
-    factsOf(view, followed),
-  ];
+  const line = /** @type {Line | undefined} */ (view.part(`line/${view.picture.chart}/${followed}`));
+  const facts = factsOf(view, followed);
   if (!line || !facts) return movers;
-  const colour = manifest.classes[facts.class].colour;
-  return [
-    ...movers,
-    { key: `${followed}`, row: followed, html: tokenHtml(view, followed, facts.class), colour, ...line },
-  ];
+  const { colour } = manifest.classes[facts.class];
+  const html = tokenHtml(view, followed, facts.class);
+  return [...movers, { key: `${followed}`, row: followed, html, colour, ...line }];
 }
 
 /** @param {Mover} mover */

@@ -1,8 +1,9 @@
-// The cut that the reader drags, types or picks. Every gain comes from Python.
-import { append, classes, escape, hit, one, setHtml } from "../../shared/dom.js";
+// Lets the reader try a split of their own, by dragging, typing or picking. Every gain comes from Python.
+import { append, clamp, classes, escape, hit, one, setHtml } from "../../shared/dom.js";
 import { tokenHtml } from "./rows.js";
 
-/** NaN unless the text is plainly a number, a time, or a date with its year first. @param {string} typed @param {Cuts["kind"]} kind */
+/** Returns NaN unless the text is plainly a number, a time, or a date with its year first.
+ * @param {string} typed @param {Cuts["kind"]} kind */
 function read(typed, kind) {
   const text = typed.normalize("NFKC").trim().replace("−", "-");
   if (kind === "time") {
@@ -18,7 +19,8 @@ function read(typed, kind) {
 export class Cutter {
   /** @type {number | null} */
   column = null;
-  /** What "Use my cut" would force: always what is on screen. @type {(Question & { column: number }) | null} */
+  /** "Use my cut" forces this question, which is always the one on screen.
+   * @type {(Question & { column: number }) | null} */
   question = null;
   /** @type {Cut | null} */
   #chosen = null;
@@ -26,7 +28,6 @@ export class Cutter {
   #typed = null;
   /** @type {{ cuts: Cuts, cut: Cut | null, problem: string } | null} */
   #now = null;
-
   #isWanted = false;
 
   /** @param {() => void} redraw @param {(question: Json) => void} force */
@@ -75,7 +76,7 @@ export class Cutter {
     this.#isWanted = false;
   }
 
-  /** Takes effect as soon as the cut on screen is known to be possible. */
+  /** Forces the cut on screen as soon as it is known to be possible. */
   use() {
     this.#isWanted = true;
   }
@@ -138,20 +139,14 @@ export class Cutter {
     setHtml(one(element, ".choice b"), escape(say("cut.try")));
     const isOffered = (/** @type {number} */ column) =>
       view.canAct || column === cuts.column || view.part(`cuts/${view.scene.rows}/${cuts.path}/${column}`);
-    setHtml(
-      select,
-      manifest.columns
-        .map((name, column) =>
-          isOffered(column) ? `<option value="${column}">${escape(name)}</option>` : "",
-        )
-        .join(""),
+    const options = manifest.columns.map((name, column) =>
+      isOffered(column) ? `<option value="${column}">${escape(name)}</option>` : "",
     );
+    setHtml(select, options.join(""));
     select.value = `${this.column ?? cuts.column}`;
-    [select.ariaLabel, input.ariaLabel, handle.ariaLabel] = [
-      say("cut.column"),
-      say("cut.threshold"),
-      say("cut.drag"),
-    ];
+    select.ariaLabel = say("cut.column");
+    input.ariaLabel = say("cut.threshold");
+    handle.ariaLabel = say("cut.drag");
     one(element, "label").hidden = !thresholds.length || cut?.test === "is_blank";
     input.readOnly = !view.canAct;
     input.size = cuts.kind === "number" ? 5 : 10;
@@ -187,7 +182,8 @@ export class Cutter {
     setHtml(one(element, ".chips"), this.#chipsHtml(view, cuts, cut));
   }
 
-  /** A column's categories, or where its blanks go. @param {View} view @param {Cuts} cuts @param {Cut | null} cut */
+  /** Returns buttons for a column's categories, or for where its blanks go.
+   * @param {View} view @param {Cuts} cuts @param {Cut | null} cut */
   #chipsHtml({ say }, cuts, cut) {
     /** @type {(each: Cut | undefined, label: string, isOn: boolean) => Html} */
     const chip = (each, label, isOn) =>
@@ -208,18 +204,12 @@ export class Cutter {
         cut?.test === "at_most" && cut.blankIsYes === isYes,
       );
     });
-    return (
-      escape(say("cut.blanks")) +
-      sides.join("") +
-      chip(
-        cuts.cuts.find(({ test }) => test === "is_blank"),
-        say("cut.blanks_alone"),
-        cut?.test === "is_blank",
-      )
-    );
+    const blanksAlone = cuts.cuts.find(({ test }) => test === "is_blank");
+    const alone = chip(blanksAlone, say("cut.blanks_alone"), cut?.test === "is_blank");
+    return escape(say("cut.blanks")) + sides.join("") + alone;
   }
 
-  /** Those that the handle stops at. */
+  /** Returns the cuts that the handle stops at. */
   #thresholds() {
     const { cuts, cut } = this.#now ?? {};
     const found = cuts?.cuts.filter(({ test }) => test === "at_most") ?? [];
@@ -230,7 +220,7 @@ export class Cutter {
   /** @param {number} value */
   #shareOf(value) {
     const [low, high] = this.#now?.cuts.ends ?? [];
-    return Math.max(0, Math.min((value - low) / (high - low || 1), 1));
+    return clamp((value - low) / (high - low || 1), 0, 1);
   }
 
   /** @param {Cut | undefined} cut */
@@ -250,10 +240,8 @@ export class Cutter {
   /** @param {KeyboardEvent} event */
   #nudge(event) {
     const [thresholds, value] = [this.#thresholds(), this.#now?.cut?.value ?? 0];
-    const [above, below] = [
-      thresholds.find((cut) => cut.value > value),
-      thresholds.findLast((cut) => cut.value < value),
-    ];
+    const above = thresholds.find((cut) => cut.value > value);
+    const below = thresholds.findLast((cut) => cut.value < value);
     /** @type {Record<string, Cut | undefined>} */
     const moves = {
       ArrowRight: above,

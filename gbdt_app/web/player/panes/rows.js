@@ -6,13 +6,14 @@ export function idOf(manifest, row) {
   return manifest.skippedIds.reduce((id, skipped) => (skipped <= id ? id + 1 : id), row + 1);
 }
 
-/** Null if no row with a target has that id. @param {Manifest} manifest @param {number} id */
+/** Returns null if no row with a target has that id. @param {Manifest} manifest @param {number} id */
 export function rowOf({ skippedIds, rowCount }, id) {
   const row = id - 1 - skippedIds.filter((skipped) => skipped < id).length;
   return row >= 0 && row < rowCount && !skippedIds.includes(id) ? row : null;
 }
 
-/** All that is known of a row in this scene, once its page has come. @param {View} view @param {number} row */
+/** Returns a row's cells and figures in this scene, or null until its page has arrived.
+ * @param {View} view @param {number} row */
 export function factsOf(view, row) {
   const { pageSize } = view.manifest;
   const [page, at] = [Math.floor(row / pageSize), row % pageSize];
@@ -31,20 +32,20 @@ export function factsOf(view, row) {
   };
 }
 
-/** The path of the node that the reader clicked. @param {View} view */
+/** Returns the path of the node that the reader clicked. @param {View} view */
 export const pickedNode = ({ trail }) => trail[0]?.match(/^(?:leaf|group|question)\/.*\/([yn]*)$/)?.[1];
 
-/** The first row of a node. @param {Scene | undefined} scene @param {string | null} path */
+/** @param {Scene | undefined} scene @param {string | null} path */
 export const firstRowOf = (scene, path) =>
   scene?.tree?.nodes.find((node) => node.path === path)?.firstRow ?? null;
 
-/** @param {Manifest} manifest @param {number} place in the list of classes */
+/** @param {Manifest} manifest @param {number} place is the class's index */
 export function lookOf(manifest, place) {
   const { shape, colour } = manifest.classes[place];
   return `data-shape="${shape}" style="--colour:${colour}"`;
 }
 
-/** @param {View} view @param {number} row @param {number} place its class */
+/** @param {View} view @param {number} row @param {number} place is its class's index */
 export function tokenHtml(view, row, place) {
   const id = idOf(view.manifest, row);
   const facts = view.manifest.hasTokens || row === view.followed ? factsOf(view, row) : null;
@@ -67,7 +68,8 @@ export function newTokenHtml(view) {
   return `<span class="token new" data-row="new" data-shape="circle" title="${escape(view.say("new_row"))}">?</span>`;
 }
 
-/** The row and the table's column that a figure belongs to. @param {Manifest} manifest @param {string} id */
+/** Returns the row and the table's column that a figure belongs to.
+ * @param {Manifest} manifest @param {string} id */
 export function homeOf(manifest, id) {
   const [kind, , column, subject] = id.split(":");
   return {

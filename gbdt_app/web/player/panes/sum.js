@@ -1,4 +1,4 @@
-// The model so far: F₀ + rate × tree + …, or the mean of the trees.
+// Draws the model so far: F₀ + rate × tree + …, or the mean of the trees.
 import { button, classes, escape } from "../../shared/dom.js";
 
 /** @param {View} view @param {number} room in em @returns {Html} */

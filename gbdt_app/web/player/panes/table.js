@@ -1,5 +1,5 @@
 // The table pane. Only the rows in sight exist, and only as many columns as fit.
-import { append, button, clamp, classes, escape, one, setHtml } from "../../shared/dom.js";
+import { append, button, clamp, classes, escape, hit, one, setHtml } from "../../shared/dom.js";
 import { sum } from "./trays.js";
 import { factsOf, firstRowOf, idOf, lookOf, markedToken, newTokenHtml, pickedNode } from "./rows.js";
 
@@ -13,7 +13,7 @@ const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("c
 
 /** @typedef {{ columns: number[], hasPager: boolean, hasTarget: boolean }} Shown */
 
-/** Where a header may break. @param {string} name */
+/** Splits a header where its line may break. @param {string} name */
 const wordsOf = (name) =>
   name
     .replace(" ≈", "\u00a0≈")
@@ -26,7 +26,8 @@ const wordsOf = (name) =>
 const headerHtml = (name) =>
   `<span title="${escape(name)}">${wordsOf(name).map(escape).join("<wbr>")}</span>`;
 
-/** Wide enough for its cells, and for its header on two lines. @param {string} header @param {string[]} cells */
+/** Returns a width that fits a column's cells, and its header on two lines.
+ * @param {string} header @param {string[]} cells */
 function widthOf(header, cells) {
   const measure = (/** @type {string} */ text) => ruler.measureText(text.trim()).width / 100;
   const words = wordsOf(header);
@@ -44,7 +45,7 @@ export class TablePane {
   #shownColumns = 0;
   #scrolled = 0;
   #order = "";
-  #shown = "";
+  #subject = "";
   /** @type {{ cells: RowCells[], scene: Scene, features: number[], target: number, figures: Record<string, number> } | null} */
   #widths = null;
 
@@ -61,8 +62,7 @@ export class TablePane {
       redraw();
     };
     element.addEventListener("click", (event) => {
-      if (/** @type {Element} */ (event.target).closest("[data-do=columns]"))
-        this.#firstColumn += this.#shownColumns;
+      if (hit(event, "[data-do=columns]")) this.#firstColumn += this.#shownColumns;
     });
   }
 
@@ -84,8 +84,9 @@ export class TablePane {
     const widest = Math.max(...steps.map((step) => total(step.picture.columns)));
     const reserved = sum(features) + widest <= room ? widest : total(picture.columns);
     const wanted = view.shown.column ?? picture.asked;
-    const isNew =
-      this.#shown !== (this.#shown = `${view.step.place} ${view.shown.row} ${wanted} ${pickedNode(view)}`);
+    const subject = `${view.step.place} ${view.shown.row} ${wanted} ${pickedNode(view)}`;
+    const isNew = subject !== this.#subject;
+    this.#subject = subject;
     const columns = this.#fit(view, features, room - reserved, isNew ? wanted : null);
     const hasPager = columns.length < features.length;
     const shown = { columns, hasPager, hasTarget };
@@ -101,11 +102,8 @@ export class TablePane {
       ...columns.map((column) => {
         const name = headerHtml(manifest.columns[column]);
         const html = canCut ? button("column", name, `data-with="${column}"`) : name;
-        return header(
-          Math.min(features[column], room - reserved - (hasPager ? PAGER_WIDTH : 0)),
-          html,
-          classes({ asked: column === picture.asked }),
-        );
+        const width = Math.min(features[column], room - reserved - (hasPager ? PAGER_WIDTH : 0));
+        return header(width, html, classes({ asked: column === picture.asked }));
       }),
       hasPager
         ? header(PAGER_WIDTH, button("columns", `+${features.length - columns.length}`, more), "pager")
@@ -116,7 +114,7 @@ export class TablePane {
         const text = isRenewed ? view.say("renewed", { name: worked[name].header }) : worked[name].header;
         return header(figures[name], headerHtml(text), "worked");
       }),
-      // What is left of the reserved room, which keeps the other columns from stretching into it.
+      // An empty cell takes the rest of the reserved room, so that the other columns do not stretch into it.
       `<td style="width:${Math.max(reserved - total(picture.columns), 0).toFixed(2)}em"></td>`,
     ];
     setHtml(one(this.scroller, "thead"), `<tr>${headers.join("")}</tr>${newRowHtml(view, shown)}`);
@@ -146,7 +144,8 @@ export class TablePane {
     });
   }
 
-  /** A run of columns that fits. @param {View} view @param {number[]} widths @param {number} room @param {number | null} wanted */
+  /** Returns a run of columns that fits.
+   * @param {View} view @param {number[]} widths @param {number} room @param {number | null} wanted */
   #fit({ scene, picture }, widths, room, wanted) {
     if (sum(widths) <= room) return [...widths.keys()];
     // Those that a finished tree asks about come first.
@@ -191,7 +190,7 @@ export class TablePane {
   }
 }
 
-/** The path of the node whose rows are lit. @param {View} view */
+/** Returns the path of the node whose rows are highlighted. @param {View} view */
 const focusOf = (view) => (view.picture.travels ? null : (pickedNode(view) ?? view.picture.focus));
 
 /** @param {View} view @param {NonNullable<ReturnType<typeof factsOf>>} facts */
@@ -200,7 +199,8 @@ function isAside(view, { isHeldOut, isLeftOut, path }) {
   return focus !== null && (isHeldOut || isLeftOut || !path.startsWith(focus));
 }
 
-/** Where to scroll, if every row in sight is dimmed. @param {View} view @param {number} top @param {number} inSight */
+/** Returns the row to scroll to, if every row in sight is dimmed.
+ * @param {View} view @param {number} top @param {number} inSight */
 function rowToLight(view, top, inSight) {
   const first = firstRowOf(view.scene, focusOf(view));
   if (first === null) return null;
@@ -247,7 +247,7 @@ const cellHtml = (text, spot, state) =>
 const figureHtml = (column, id, text) =>
   `<td class="worked ${column.split(":")[0]}"><span data-figure="${column}:${id}">${escape(text)}</span></td>`;
 
-/** It stays under the headers. @param {View} view @param {Shown} shown */
+/** The new row stays under the headers as the table scrolls. @param {View} view @param {Shown} shown */
 function newRowHtml(view, { columns, hasPager, hasTarget }) {
   const { newRow } = view.scene;
   if (!newRow) return "";

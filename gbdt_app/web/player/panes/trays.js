@@ -1,10 +1,10 @@
-// How a tree stands at one step: which nodes are questions by now, and where each row sits in the others.
+// Lays out a tree at one step. A node that is split is a question; any other is a tray, which shows its rows.
 import { clamp } from "../../shared/dom.js";
 
-export const CAPTION = 19; // the height of one under a token
+export const CAPTION = 19; // the height of a caption under a token
 const COUNTS_A_LINE = 3;
 const WIDEST_TRAY = 480;
-const LONGEST_RUN = 6; // of dots that travel together: one by one they would drop frames
+const LONGEST_RUN = 6; // dots move in runs, since animating each one would drop frames
 
 /** @param {number[]} numbers */
 export const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
@@ -57,14 +57,15 @@ export function boxesOf(tree, picture, trial) {
   return ["none", "all"].includes(picture.tree) ? [] : below("");
 }
 
-/** For another question, whose width is only estimated. @param {Box} box @param {string} words */
+/** Widens a box for the reader's own question, by an estimate of the text's width.
+ * @param {Box} box @param {string} words */
 function widened(box, words) {
   const width = Math.max(box.width, 16 + sum([...words].map((letter) => (letter > "\u2e80" ? 15 : 7.8))));
   return { ...box, width, left: box.left - (width - box.width) / 2 };
 }
 
 /**
- * From the left of a node's leftmost leaf to the right of its rightmost, less where other questions overhang.
+ * Returns the x range of a node's leaves, less where other questions overhang it.
  * @param {Tree} tree @param {TreeNode} node @param {number} below the top of what is to stand there
  */
 function spanOf(tree, node, below) {
@@ -86,7 +87,8 @@ function spanOf(tree, node, below) {
 /** @param {Tree} tree @param {number[]} counts */
 const memberCount = (tree, counts) => sum(counts.map((count) => Math.ceil(count / (tree.rowsADot || 1))));
 
-/** For a node that will be split later. @param {Tree} tree @param {TreeNode} node @param {number[]} counts */
+/** Returns the left and width of the tray of a node that will be split later.
+ * @param {Tree} tree @param {TreeNode} node @param {number[]} counts */
 function roomUnder(tree, node, counts) {
   const own = Math.max(node.size[0], node.leaf.least) / 2;
   const [from, to] = tree.isAligned
@@ -100,7 +102,8 @@ function roomUnder(tree, node, counts) {
   return { left: Math.max(from, Math.min(node.top[0] - width / 2, to - width)), width };
 }
 
-/** A node's two sides share the room below it: those of the reader's cut, if there is one. @param {Tree} tree @param {TreeNode} node @param {TreeNode[]} children @param {Cut | null} cut */
+/** Shares the room below a node between its two sides, or those of the reader's cut.
+ * @param {Tree} tree @param {TreeNode} node @param {TreeNode[]} children @param {Cut | null} cut */
 function traysBeside(tree, node, children, cut) {
   const yesCounts = cut?.yesCounts ?? children[0].leaf.counts;
   const counts = [yesCounts, node.leaf.counts.map((count, place) => +(count - yesCounts[place]).toFixed(3))];
@@ -143,7 +146,7 @@ function traysBeside(tree, node, children, cut) {
 }
 
 /**
- * `scenes/tree.py` sizes a leaf by the same rule.
+ * `render/scenes/tree.py` sizes a leaf by the same rule.
  * @param {Tree} tree @param {TreeNode} node @param {{ left: number, width: number }} room
  * @param {number[]} counts @param {Tree["tokens"]} rows @param {Box["kind"]} kind @returns {Box}
  */

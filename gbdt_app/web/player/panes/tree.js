@@ -1,14 +1,13 @@
-// The tree pane: boxes and edges where Graphviz put them.
+// The tree pane draws boxes and edges where Graphviz put them.
 import { Camera } from "./camera.js";
-import { Crowd } from "./crowd.js";
-import { Cast, append, classes, escape, one, setHtml } from "../../shared/dom.js";
+import { RowLayer } from "./row_layer.js";
+import { KeyedElements, append, classes, escape, one, setHtml } from "../../shared/dom.js";
 import { fadeAway, translation } from "../motion.js";
 import { factsOf, lookOf, pickedNode } from "./rows.js";
 import { sumHtml } from "./sum.js";
 import { boxesOf, sum } from "./trays.js";
 
 const WIDEST_FLOW = 16;
-
 const TOGGLE_EMS = 7;
 
 export class TreePane {
@@ -24,9 +23,9 @@ export class TreePane {
     const under = append(element, `<div class="under"><div class="sum"></div></div>`);
     append(element, `<span class="scale"></span>`);
     this.camera = new Camera(viewport, canvas, under);
-    this.edges = new Cast(one(canvas, "svg"));
-    this.nodes = new Cast(one(canvas, "div"));
-    this.crowd = new Crowd(append(canvas, "<div></div>"), stage, this.camera);
+    this.edges = new KeyedElements(one(canvas, "svg"));
+    this.nodes = new KeyedElements(one(canvas, "div"));
+    this.rowLayer = new RowLayer(append(canvas, "<div></div>"), stage, this.camera);
   }
 
   /** @param {View} view */
@@ -43,15 +42,10 @@ export class TreePane {
     setHtml(this.waiting, picture.tree === "none" ? scene.noTree : "");
     this.element.classList.toggle("leans-right", Boolean(tree && tree.nodes[0].top[0] > tree.size[0] / 2));
     const rowsADot = boxes.length ? tree?.rowsADot : 0;
-    setHtml(
-      one(this.element, ".scale"),
-      rowsADot ? escape(say(rowsADot > 1 ? "dot" : "one_dot", { count: rowsADot })) : "",
-    );
-    this.camera.frame(
-      view,
-      boxes,
-      focus ?? way ?? (view.shown.row === null ? null : factsOf(view, view.shown.row)?.path) ?? "",
-    );
+    const scale = rowsADot ? say(rowsADot > 1 ? "dot" : "one_dot", { count: rowsADot }) : "";
+    setHtml(one(this.element, ".scale"), escape(scale));
+    const shownPath = () => (view.shown.row === null ? null : factsOf(view, view.shown.row)?.path);
+    this.camera.frame(view, boxes, focus ?? way ?? shownPath() ?? "");
     const room = view.sizeOf(this.element)[0] / view.em - (this.camera.toggle.hidden ? 0 : TOGGLE_EMS);
     setHtml(one(this.element, ".sum"), sumHtml(view, room));
     for (const box of boxes) {
@@ -60,19 +54,19 @@ export class TreePane {
       if (box.edge && parent)
         this.#drawEdge(view, box, parent, !view.trial && Boolean(way?.startsWith(box.node.path)));
     }
-    for (const cast of [this.nodes, this.edges]) cast.dismiss(view.moves ? fadeAway : undefined);
-    this.crowd.draw(view, boxes, view.trial ? undefined : way);
+    for (const elements of [this.nodes, this.edges]) elements.removeUnused(view.moves ? fadeAway : undefined);
+    this.rowLayer.draw(view, boxes, view.trial ? undefined : way);
   }
 
-  /** @param {View} view @param {Box} box @param {boolean} isInHand */
-  #drawBox(view, box, isInHand) {
+  /** @param {View} view @param {Box} box @param {boolean} isFocused */
+  #drawBox(view, box, isFocused) {
     const { path, leaf, question } = box.node;
-    const element = this.nodes.call(`${path} ${box.kind === "question"}`, `<div data-node="${path}"></div>`);
+    const element = this.nodes.use(`${path} ${box.kind === "question"}`, `<div data-node="${path}"></div>`);
     const isPruned = view.picture.tree === "pruning" && box.kind === "question" && question?.isPruned;
     element.className = classes({
       node: true,
       [box.kind]: true,
-      "in-hand": isInHand,
+      "in-hand": isFocused,
       tried: box.isTrial,
       pruned: isPruned,
     });
@@ -97,18 +91,18 @@ export class TreePane {
     const spline = /** @type {Point[]} */ (box.edge);
     const tree = /** @type {Tree} */ (view.scene.tree);
     const flow = tree.rowsADot ? (WIDEST_FLOW * sum(box.counts)) / sum(tree.nodes[0].leaf.counts) : 1.5;
-    const group = this.edges.call(path, `<g><path class="flow"/><path class="way"/></g>`);
+    const group = this.edges.use(path, `<g><path class="flow"/><path class="way"/></g>`);
     for (const line of group.children) line.setAttribute("d", `M${spline[0]}C${spline.slice(1).join(" ")}`);
     one(group, ".flow").style.strokeWidth = `${Math.max(flow, 1)}`;
     group.classList.toggle("on-way", isOnWay);
 
     const side = path.endsWith("y") ? 0 : 1;
     const answer = box.isTrial ? view.say(side ? "no" : "yes") : parent.node.question?.answers[side];
-    const label = this.nodes.call(
+    const label = this.nodes.use(
       `${path}?`,
       `<div class="answer ${side ? "no" : "yes"}"><span></span></div>`,
     );
-    // Beside the edge, on its outer side, however steep it is.
+    // The label goes beside the edge, on its outer side, however steep it is.
     const [[fromX, fromY], [toX, toY]] = [spline[0], spline[3]];
     const [across, drop] = [toX - fromX, toY - fromY];
     const lowest = tree.isSlim ? 15 : 30; // a slim tree's next questions are close below
@@ -144,7 +138,7 @@ function trayHtml(view, { node: { leaf }, kind, counts, facts, filled }) {
   return [
     `<div style="height:${filled}px"></div>`,
     view.scene.tree?.rowsADot ? `<p class="counts">${tallies.join("")}</p>` : "",
-    // They are about the weights that the tree was grown on.
+    // The facts are about the weights that the tree was grown on, so reweighting hides them.
     ...(isStory || view.picture.swells ? [] : facts.map((fact) => `<p>${fact}</p>`)),
     kind === "leaf" ? `<p class="output">${isStory ? escape(leaf.gist) : leaf.output}</p>` : "",
     leaf.letter && !isStory && view.picture.tree !== "growing" ? `<i class="letter">${leaf.letter}</i>` : "",

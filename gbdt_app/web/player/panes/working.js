@@ -1,4 +1,4 @@
-// The working pane: the arithmetic of whatever is selected, and what can be done from here.
+// The working pane shows the arithmetic of whatever is selected, and what can be done from here.
 import { icon } from "../bar.js";
 import { all, append, button, escape, setHtml } from "../../shared/dom.js";
 
@@ -46,7 +46,7 @@ export class WorkingPane {
     setHtml(this.offers, this.#offersHtml(view, cuts));
     for (const holder of all(this.body, "[data-chart]")) this.#drawChart(view, holder);
     if (view.step.place !== this.#grown.place) this.#grow(view.step.place, 0);
-    // In the frame, which has to lay the page out anyway.
+    // Measuring waits for the next frame, which has to lay the page out anyway.
     if (!view.why) requestAnimationFrame(() => this.#showResult(view));
   }
 
@@ -78,7 +78,7 @@ export class WorkingPane {
     this.#grown = { place, by };
   }
 
-  /** Null for the step's own working. @param {View} view */
+  /** Returns the key of the part to show, or null for the step's own working. @param {View} view */
   #keyOf({ trail, why, step, scene, followed, isGuessing, manifest, canAct }) {
     const picked = trail.at(-1);
     const about = step.whys.find(({ name }) => name === why)?.about;
@@ -111,16 +111,15 @@ export class WorkingPane {
     const offer = (action, name, label, more = "") =>
       button(action, escape(label), `data-with="${name}" ${more}`);
     const pages = canAct && step.stage === "model" && !view.why ? ["practice", "data", "predict"] : [];
+    const whyRemedies = step.whys.find(({ name }) => name === view.why)?.remedies ?? [];
+    const remedies = canAct ? whyRemedies.concat(step.remedies) : [];
     const hints = !cuts && !view.why && !pages.length && step.whys.length < 2;
     return [
       cuts && canAct
         ? button("force", escape(say("cut.use")), `class="primary" ${this.cutter.question ? "" : "disabled"}`)
         : "",
       canAct && step.cuts?.isForced ? button("unforce", escape(say("cut.undo"))) : "",
-      ...(canAct
-        ? (step.whys.find(({ name }) => name === view.why)?.remedies ?? []).concat(step.remedies)
-        : []
-      ).map(({ name, label }) => offer("remedy", name, label, 'class="primary"')),
+      ...remedies.map(({ name, label }) => offer("remedy", name, label, 'class="primary"')),
       ...step.whys.map(({ name, label }) => offer("why", name, label, `aria-pressed="${name === view.why}"`)),
       ...pages.map((name, at) => offer("page", name, say(name), at ? "" : 'class="primary"')),
       hints ? `<span class="hint">${escape(say("hint"))}</span>` : "",

@@ -1,49 +1,49 @@
-// The rows in the tree, and their journeys: from the table, down the edges, and into an output.
-import { Cast, all, append, clamp, one, setHtml } from "../../shared/dom.js";
-import { STAGGER, along, flit, holdBack, translation, travel } from "../motion.js";
+// Draws the rows in the tree, and animates them from the table, down the edges, and into a leaf's output.
+import { KeyedElements, all, append, clamp, one, setHtml } from "../../shared/dom.js";
+import { STAGGER, along, travelOnce, hideDuringTravel, translation, travel } from "../motion.js";
 import { factsOf, idOf, newTokenHtml, tokenHtml } from "./rows.js";
 import { CAPTION } from "./trays.js";
 
 const DOT_RADIUS = 3.8;
 
-/** @typedef {Member & { path: string }} Seated */
+/** @typedef {Member & { path: string }} PlacedMember */
 
-export class Crowd {
-  /** @type {{ manifest?: Manifest, seated: Seated[], boxes: Box[], rows: string, shows: Picture["tree"] }} */
-  #before = { seated: [], boxes: [], rows: "", shows: "none" };
+export class RowLayer {
+  /** @type {{ manifest?: Manifest, placed: PlacedMember[], boxes: Box[], rows: string, shows: Picture["tree"] }} */
+  #before = { placed: [], boxes: [], rows: "", shows: "none" };
 
   /** @param {HTMLElement} layer @param {HTMLElement} stage @param {import("./camera.js").Camera} camera */
   constructor(layer, stage, camera) {
     this.layer = layer;
     this.stage = stage;
     this.camera = camera;
-    this.cast = new Cast(layer);
+    this.elements = new KeyedElements(layer);
   }
 
-  /** @param {View} view @param {Box[]} boxes @param {string | undefined} way of the followed or the new row */
+  /** @param {View} view @param {Box[]} boxes @param {string | undefined} way is the followed or new row's path */
   draw(view, boxes, way) {
     const before = this.#before;
-    /** @type {Seated[]} */
-    const seated = boxes.flatMap(({ members, node }) =>
+    /** @type {PlacedMember[]} */
+    const placed = boxes.flatMap(({ members, node }) =>
       members.map((member) => ({ ...member, path: node.path })),
     );
-    const guest = guestOf(view, boxes, way, seated);
-    if (guest) seated.push(guest);
+    const cornerToken = cornerTokenOf(view, boxes, way, placed);
+    if (cornerToken) placed.push(cornerToken);
     const isSameTree = before.rows === view.scene.rows;
-    const keys = new Set(seated.map(({ key }) => key));
-    const gone = before.seated.filter(({ key }) => !keys.has(key));
+    const keys = new Set(placed.map(({ key }) => key));
+    const gone = before.placed.filter(({ key }) => !keys.has(key));
 
     this.layer.style.setProperty("--drop", `${((view.scene.tree?.slot[1] ?? 0) - CAPTION) / 2 - 1}px`);
     /** @type {Member[]} */
     const arriving = [];
-    seated.forEach((member, at) => {
-      const element = this.cast.call(member.key, `<div class="member"></div>`);
+    placed.forEach((member, at) => {
+      const element = this.elements.use(member.key, `<div class="member"></div>`);
       setHtml(element, this.#html(view, member));
       element.style.transform = translation(member.at);
       element.style.setProperty("--size", `${member.size}`);
       if (!view.moves) return;
-      const delay = (STAGGER * at) / seated.length;
-      const from = before.seated.find(({ key }) => key === member.key) ?? takeKin(gone, member);
+      const delay = (STAGGER * at) / placed.length;
+      const from = before.placed.find(({ key }) => key === member.key) ?? takeOrigin(gone, member);
       if (member.key.startsWith("new") && !from) {
         travel(element, [
           [boxes[0].left + boxes[0].width / 2, boxes[0].top],
@@ -54,29 +54,28 @@ export class Crowd {
         const edges =
           isSameTree && !view.trial ? between([...boxes, ...before.boxes], from.path, member.path) : [];
         travel(element, [from.at, ...edges, member.at], delay);
-        // Captions in single file would be a blot.
-        if (from.path !== member.path) all(element, "p").forEach((caption) => holdBack(caption, delay));
+        // Captions would overlap while the rows move along one edge.
+        if (from.path !== member.path)
+          all(element, "p").forEach((caption) => hideDuringTravel(caption, delay));
       } else if (!from && !before.boxes.length) {
         arriving.push(member);
-        holdBack(element, delay);
+        hideDuringTravel(element, delay);
       }
     });
-    this.cast.dismiss();
+    this.elements.removeUnused();
     this.#flyWithTable(view, arriving, true);
-    // Another table's rows have no seats in this one.
-    if (view.moves && view.picture.tree === "none" && before.manifest === view.manifest)
-      this.#flyWithTable(
-        view,
-        gone.filter(({ class: place }) => place >= 0),
-        false,
-      );
+    // Another model's rows may not be in this table, so they do not fly back to it.
+    if (view.moves && view.picture.tree === "none" && before.manifest === view.manifest) {
+      const leaving = gone.filter((member) => member.class >= 0);
+      this.#flyWithTable(view, leaving, false);
+    }
     const outputs = [before.shows, view.picture.tree].map((shows) => shows === "outputs");
     if (view.moves && isSameTree && view.beat === null && before.boxes.length && outputs[0] !== outputs[1]) {
       this.#gather(outputs[1] ? boxes : before.boxes, outputs[1]);
     }
     this.#before = {
       manifest: view.manifest,
-      seated,
+      placed,
       boxes,
       rows: view.scene.rows,
       shows: view.picture.tree,
@@ -96,7 +95,8 @@ export class Crowd {
     return tokenHtml(view, row, place) + (view.beat === null && caption ? `<p>${caption}</p>` : "");
   }
 
-  /** Panes clip what leaves them, so doubles make the journey. @param {View} view @param {Member[]} members @param {boolean} isComing */
+  /** Animates copies of the rows between the table and the tree, since a pane clips what leaves it.
+   * @param {View} view @param {Member[]} members @param {boolean} isComing */
   #flyWithTable(view, members, isComing) {
     if (!members.length) return;
     const table = one(this.stage, "[data-pane=table] .scroller");
@@ -104,10 +104,10 @@ export class Crowd {
     // All are measured before any is added, so that the page is laid out once.
     const flights = members.map((member, at) => {
       const id = member.row === null ? null : idOf(view.manifest, member.row);
-      const seat = table.querySelector(`.token[data-row="${id}"]`)?.getBoundingClientRect();
+      const inTable = table.querySelector(`.token[data-row="${id}"]`)?.getBoundingClientRect();
       const share = at / members.length;
-      const y = seat
-        ? clamp(seat.top + seat.height / 2, pane.top, pane.bottom)
+      const y = inTable
+        ? clamp(inTable.top + inTable.height / 2, pane.top, pane.bottom)
         : pane.top + pane.height * (0.3 + 0.7 * share);
       const [toX, toY] = this.camera.onScreen(member.at);
       /** @type {Point[]} */
@@ -122,19 +122,20 @@ export class Crowd {
       };
     });
     for (const { points, share, html } of flights) {
-      const double = append(this.stage, `<div class="member double" aria-hidden="true">${html}</div>`);
-      flit(double, isComing ? points : points.reverse(), STAGGER * share);
+      const copy = append(this.stage, `<div class="member double" aria-hidden="true">${html}</div>`);
+      travelOnce(copy, isComing ? points : points.reverse(), STAGGER * share);
     }
   }
 
-  /** @param {Box[]} leaves @param {boolean} isForward */
+  /** Animates the rows' captions into their leaf's output.
+   * @param {Box[]} leaves @param {boolean} isForward */
   #gather(leaves, isForward) {
     for (const { members, left, top, width, height } of leaves) {
       for (const { at, caption } of members.filter((member) => member.caption)) {
         const text = caption.replace(/data-figure="[^"]*"/g, "");
         /** @type {Point[]} */
         const points = [at, [left + width / 2, top + height - 36]];
-        flit(
+        travelOnce(
           append(this.layer, `<div class="member gathering" aria-hidden="true"><p>${text}</p></div>`),
           isForward ? points : points.reverse(),
         );
@@ -143,13 +144,14 @@ export class Crowd {
   }
 }
 
-/** The new row, or a followed one that has no seat, waits at its leaf's corner. @param {View} view @param {Box[]} boxes @param {string | undefined} way @param {Seated[]} seated @returns {Seated | null} */
-function guestOf(view, boxes, way, seated) {
+/** Places the new row, or a followed row with no token in the tree, at its leaf's corner.
+ * @param {View} view @param {Box[]} boxes @param {string | undefined} way @param {PlacedMember[]} placed @returns {PlacedMember | null} */
+function cornerTokenOf(view, boxes, way, placed) {
   const box = boxes.find(
     ({ kind, node }) => (kind !== "question" || way === node.path) && way?.startsWith(node.path),
   );
   const row = view.picture.travels ? null : view.followed;
-  if (!box || (row !== null && seated.some((member) => member.row === row))) return null;
+  if (!box || (row !== null && placed.some((member) => member.row === row))) return null;
   const key = row === null ? `new ${view.scene.rows}` : `guest ${row}`;
   const place = row === null ? -1 : (factsOf(view, row)?.class ?? 0);
   return {
@@ -164,19 +166,21 @@ function guestOf(view, boxes, way, seated) {
   };
 }
 
-/** Dots have no names, so a new one starts from any of its class that left a tray above or below. @param {Seated[]} gone @param {Seated} dot */
-function takeKin(gone, dot) {
-  const isKin = (/** @type {Seated} */ other) =>
+/** Dots have no identity, so a new run starts from any of its class that left a tray above or below.
+ * @param {PlacedMember[]} gone @param {PlacedMember} dot */
+function takeOrigin(gone, dot) {
+  const isRelated = (/** @type {PlacedMember} */ other) =>
     other.row === null &&
     other.class === dot.class &&
     (other.path.startsWith(dot.path) || dot.path.startsWith(other.path));
   if (dot.row !== null || dot.class < 0) return undefined;
-  const kin = gone.filter(isKin);
-  if (kin.length > 1) gone.splice(gone.indexOf(kin[0]), 1); // the last stays, as a split can make more runs
-  return kin[0];
+  const related = gone.filter(isRelated);
+  if (related.length > 1) gone.splice(gone.indexOf(related[0]), 1); // the last stays, as a split can make more runs
+  return related[0];
 }
 
-/** Points on the edges from one node down, or up, to another. @param {Box[]} boxes @param {string} from @param {string} to @returns {Point[]} */
+/** Returns points along the edges from one node down, or up, to another.
+ * @param {Box[]} boxes @param {string} from @param {string} to @returns {Point[]} */
 function between(boxes, from, to) {
   if (from.length > to.length) return between(boxes, to, from).reverse();
   if (!to.startsWith(from)) return [];
