@@ -43,11 +43,12 @@ def _chapter_in(folder: str) -> Chapter:
 def method_class_in(file: str, method: str, base: Base) -> Base:
     """Returns the subclass of `base` that a file of a method's folder defines, such as "workbook".
 
-    A chapter that extends another also inherits the files that it lacks, as XGBoost does boosting's workbook.
+    A chapter that extends another also inherits its files, as XGBoost does boosting's workbook.
     If there is no such file, the reader is told that the method lacks this part, in the method's own
     words if it has the message `error.<method>_has_no_<file>`.
     """
-    for chapter in type(chapter_of(method)).__mro__:
+    own = chapter_of(method)
+    for chapter in () if file in own.lacks else type(own).__mro__:
         name = chapter.__module__.removesuffix(".chapter") + f".{file}"
         if chapter.__module__.endswith(".chapter") and find_spec(name):
             [found] = subclasses_in(import_module(name), base)

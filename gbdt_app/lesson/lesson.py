@@ -155,6 +155,7 @@ class Chapter(ABC):
     adds_trees: ClassVar[bool] = True  # the trees are added to a start score, and not averaged
     grows_trees: ClassVar[bool] = True  # the engine grew them, so the lesson can say why they are as they are
     usual_rate: ClassVar[float | None] = None  # choosing this method sets the learning rate to it
+    lacks: ClassVar[tuple[str, ...]] = ()  # files that it must not inherit, such as "script"
 
     @abstractmethod
     def step_kinds(self, trace: Trace) -> dict[str, StepKind]:

@@ -49,6 +49,11 @@ class Translator:
                 return override
         return entries[key]
 
+    def section(self, name: str) -> dict[str, str]:
+        """Returns a section's templates by their keys within it, for a script in the browser to fill in."""
+        keys = (key for key in catalogue(self.language) if key.startswith(f"{name}."))
+        return {key.removeprefix(f"{name}."): self.template(key) for key in keys}
+
     def explain(self, message: Note | InputError) -> str:
         section = "note" if isinstance(message, Note) else "error"
         names = {key: _shortened(value) for key, value in message.details.items() if key in _NAMES}

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from gbdt_app.locales import catalogue
 from gbdt_app.project.editing import blank_names, is_unnamed
 from gbdt_app.session.actions import edits
 from gbdt_app.session.state import Session
@@ -31,11 +30,6 @@ def editor_view(session: Session) -> dict[str, Any]:
         )
         if read.token not in session.browser.held_columns:
             cells[read.token] = _cells(column, read)
-    words = {
-        key.removeprefix("editor."): text
-        for key, text in catalogue(t.language).items()
-        if key.startswith("editor.")
-    }
     return {
         "visit": session.browser.visit,
         "table": table.id,
@@ -47,7 +41,7 @@ def editor_view(session: Session) -> dict[str, Any]:
         "blankNames": blank_names(t),
         "refusal": edits.refusals(session),
         "most": {"rows": limits.MAX_ROWS, "columns": limits.MAX_COLUMNS, "cells": limits.MAX_CELLS},
-        "words": words | {f"kind.{kind}": t(f"kind.{kind}") for kind in KINDS},
+        "words": t.section("editor") | {f"kind.{kind}": t(f"kind.{kind}") for kind in KINDS},
     }
 
 

@@ -265,8 +265,7 @@ def test_the_playground_pictures_the_readers_own_table(name, language):
 
 @pytest.mark.parametrize("page", ["playground", "practice"])
 def test_a_method_that_lacks_a_pages_file_gets_a_message(page, monkeypatch):
-    find_spec = chapters.find_spec
-    monkeypatch.setattr(chapters, "find_spec", lambda name: not name.endswith(page) and find_spec(name))
+    monkeypatch.setattr(type(chapters.chapter_of("classic")), "lacks", (page,))
     app = start(session_with()).switch_page(f"pages/{page}.py").run()
     assert fixed_words(Translator(), f"error.method_has_no_{page}") in text_of(app)
 

@@ -10,7 +10,6 @@ import numpy as np
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import OPENING, Place
 from gbdt_app.lesson.phrases import terms
-from gbdt_app.locales import catalogue
 from gbdt_app.render.palette import colour_of, shape_of
 from gbdt_app.render.scenes.table import ROWS_A_PAGE, longest_numbers
 
@@ -64,12 +63,12 @@ def places_in(lesson: Lesson, number: int, k: int) -> list[Place]:
 
 
 def manifest(lesson: Lesson, playlist: Playlist) -> dict[str, Any]:
-    t, entries, prefix = lesson.t, catalogue(lesson.t.language), "player."
+    t = lesson.t
     groups = lesson.target.classes or [tag for tag, _ in lesson.target.groups(lesson.figures.training)]
     all_ids = np.arange(1, lesson.data.table_rows + 1)
     return {
         "language": t.language,
-        "words": {key.removeprefix(prefix): t.template(key) for key in entries if key.startswith(prefix)},
+        "words": t.section("player"),
         "tips": {name: t(f"term.{name}.tip") for name in terms(t.language).values()},
         "order": playlist.order(lesson),
         "roundCount": lesson.outline.round_count,

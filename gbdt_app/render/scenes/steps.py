@@ -132,6 +132,6 @@ def _picture(lesson: Lesson, picture: Picture) -> Json:
         "hasGaps": picture.has_gaps,
         "showsChange": picture.shows_change,
         "marksWrong": picture.marks_wrong,
-        "swells": picture.shows_new_weights,
-        "travels": picture.shows_new_row,
+        "showsNewWeights": picture.shows_new_weights,
+        "showsNewRow": picture.shows_new_row,
     }

@@ -176,7 +176,7 @@ def _evenness(sample: Sequence[str], dialect: _Dialect) -> float:
     """Returns the share of rows that have the usual number of cells, if that is more than one."""
     with suppress(InputError):
         widths = [len(cells) for _, cells in _records(sample, dialect)]
-        return max(widths.count(width) * (width > 1) for width in widths) / len(widths)
+        return max(widths.count(width) if width > 1 else 0 for width in widths) / len(widths)
     return 0
 
 

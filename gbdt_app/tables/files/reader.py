@@ -87,7 +87,7 @@ def _is_prose(grid: CellGrid) -> bool:
     words = sum(
         len(as_text(cell).split()) + len(re.findall(r"[\u3040-\u9fff]{2}", as_text(cell))) for cell in cells
     )
-    is_even = max(widths.count(width) * (width > 1) for width in widths) > 0.6 * len(rows)
+    is_even = max(widths.count(width) if width > 1 else 0 for width in widths) > 0.6 * len(rows)
     return not is_even and words > 2.5 * len(cells) and not Profile(rows, frozenset({""})).typed
 
 

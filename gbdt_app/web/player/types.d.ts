@@ -72,8 +72,8 @@ interface Picture {
   hasGaps: boolean;
   showsChange: boolean;
   marksWrong: boolean;
-  swells: boolean;
-  travels: boolean;
+  showsNewWeights: boolean;
+  showsNewRow: boolean;
 }
 
 interface Tree {

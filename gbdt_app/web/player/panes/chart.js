@@ -36,7 +36,7 @@ export class ChartPane {
   draw(view) {
     const { picture, manifest, say, em } = view;
     const chart = /** @type {ChartPart} */ (view.part(`chart/${picture.chart}`));
-    const canStep = chart.stairs && (!picture.travels || picture.tree === "all");
+    const canStep = chart.stairs && (!picture.showsNewRow || picture.tree === "all");
     const stairs = canStep && (this.#wantsStairs ?? !manifest.hasClasses) ? chart.stairs : null;
     setHtml(one(this.element, ".head b"), escape(chart.title));
     setHtml(this.caption, stairs ? "" : escape(chart.caption));

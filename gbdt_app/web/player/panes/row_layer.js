@@ -150,7 +150,7 @@ function cornerTokenOf(view, boxes, way, placed) {
   const box = boxes.find(
     ({ kind, node }) => (kind !== "question" || way === node.path) && way?.startsWith(node.path),
   );
-  const row = view.picture.travels ? null : view.followed;
+  const row = view.picture.showsNewRow ? null : view.followed;
   if (!box || (row !== null && placed.some((member) => member.row === row))) return null;
   const key = row === null ? `new ${view.scene.rows}` : `guest ${row}`;
   const place = row === null ? -1 : (factsOf(view, row)?.class ?? 0);

@@ -20,7 +20,7 @@ export function factsOf(view, row) {
   const cells = /** @type {RowCells[] | undefined} */ (view.part(`cells/${page}`))?.[at];
   const figures = /** @type {RowFigures | undefined} */ (view.part(`rows/${view.scene.rows}/${page}`));
   if (!cells || !figures) return null;
-  const isInRound = !["none", "all"].includes(view.picture.tree) && !view.picture.travels;
+  const isInRound = !["none", "all"].includes(view.picture.tree) && !view.picture.showsNewRow;
   return {
     ...cells,
     path: figures.paths[at],

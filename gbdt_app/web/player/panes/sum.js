@@ -9,7 +9,10 @@ export function sumHtml(view, room) {
   const most =
     picture.tree === "all"
       ? Infinity
-      : Math.max(Math.floor((room - 9) / (scene.sum.trees[0].output ? (picture.travels ? 11 : 12.5) : 7)), 1);
+      : Math.max(
+          Math.floor((room - 9) / (scene.sum.trees[0].output ? (picture.showsNewRow ? 11 : 12.5) : 7)),
+          1,
+        );
   const trees = scene.sum.trees
     .filter(({ round }) => round < scene.round || picture.isAdded || picture.tree === "all")
     .slice(-most);
@@ -19,7 +22,7 @@ export function sumHtml(view, room) {
     const skips = tree.round > (trees[at - 1]?.round ?? 0) + 1;
     const states = classes({
       term: true,
-      joins: tree.round === scene.round && picture.isAdded && !picture.travels,
+      joins: tree.round === scene.round && picture.isAdded && !picture.showsNewRow,
     });
     return `${skips ? `<span>${plus} …</span>` : ""}<span class="${states}" style="--turn:${at / trees.length}"><span>${isStory ? plus : scene.sum.joint}</span>${thumbnailHtml(view, tree)}</span>`;
   });

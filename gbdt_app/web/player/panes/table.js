@@ -191,7 +191,7 @@ export class TablePane {
 }
 
 /** Returns the path of the node whose rows are highlighted. @param {View} view */
-const focusOf = (view) => (view.picture.travels ? null : (pickedNode(view) ?? view.picture.focus));
+const focusOf = (view) => (view.picture.showsNewRow ? null : (pickedNode(view) ?? view.picture.focus));
 
 /** @param {View} view @param {NonNullable<ReturnType<typeof factsOf>>} facts */
 function isAside(view, { isHeldOut, isLeftOut, path }) {
@@ -280,6 +280,6 @@ function legendHtml(view) {
       ? entry(`<i class="worse-mark"></i>`, say("worse"))
       : "",
     picture.marksWrong ? entry(`<i class="wrong-mark"></i>`, say("wrong")) : "",
-    picture.travels ? entry(newTokenHtml(view), say("new_row")) : "",
+    picture.showsNewRow ? entry(newTokenHtml(view), say("new_row")) : "",
   ].join("");
 }

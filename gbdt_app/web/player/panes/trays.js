@@ -18,11 +18,11 @@ export function boxesOf(tree, picture, trial) {
   function below(path) {
     const node = /** @type {TreeNode} */ (nodes.get(path));
     const { question, leaf, top, size, edge } = node;
-    const counts = picture.swells ? leaf.later : leaf.counts;
+    const counts = picture.showsNewWeights ? leaf.later : leaf.counts;
     if (!question || (hasOutputs ? question.isPruned : question.order >= picture.grown)) {
       const rows = tree.tokens
         .filter((token) => token.path.startsWith(path))
-        .map((token) => (picture.swells && token.later ? { ...token, own: token.later } : token));
+        .map((token) => (picture.showsNewWeights && token.later ? { ...token, own: token.later } : token));
       const room = question ? roomUnder(tree, node, counts) : { left: top[0] - size[0] / 2, width: size[0] };
       return [tray(tree, node, room, counts, rows, hasOutputs ? "leaf" : "tray")];
     }

@@ -34,11 +34,11 @@ export class TreePane {
     const { tree } = scene;
     const boxes = tree ? boxesOf(tree, picture, view.trial) : [];
     const followedWay = view.followed === null ? undefined : factsOf(view, view.followed)?.path;
-    const way = picture.travels ? (picture.focus ?? "") : followedWay;
+    const way = picture.showsNewRow ? (picture.focus ?? "") : followedWay;
     const focus = pickedNode(view) ?? picture.focus;
     this.element.dataset.shows = picture.tree;
     this.element.classList.toggle("is-slim", Boolean(tree?.isSlim));
-    this.element.classList.toggle("has-new-row", picture.travels);
+    this.element.classList.toggle("has-new-row", picture.showsNewRow);
     setHtml(this.waiting, picture.tree === "none" ? scene.noTree : "");
     this.element.classList.toggle("leans-right", Boolean(tree && tree.nodes[0].top[0] > tree.size[0] / 2));
     const rowsADot = boxes.length ? tree?.rowsADot : 0;
@@ -139,7 +139,7 @@ function trayHtml(view, { node: { leaf }, kind, counts, facts, filled }) {
     `<div style="height:${filled}px"></div>`,
     view.scene.tree?.rowsADot ? `<p class="counts">${tallies.join("")}</p>` : "",
     // The facts are about the weights that the tree was grown on, so reweighting hides them.
-    ...(isStory || view.picture.swells ? [] : facts.map((fact) => `<p>${fact}</p>`)),
+    ...(isStory || view.picture.showsNewWeights ? [] : facts.map((fact) => `<p>${fact}</p>`)),
     kind === "leaf" ? `<p class="output">${isStory ? escape(leaf.gist) : leaf.output}</p>` : "",
     leaf.letter && !isStory && view.picture.tree !== "growing" ? `<i class="letter">${leaf.letter}</i>` : "",
   ].join("");

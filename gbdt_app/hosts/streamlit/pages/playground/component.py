@@ -6,7 +6,6 @@ import streamlit as st
 
 from gbdt_app.hosts.streamlit.controls import pick
 from gbdt_app.lesson.playground.slicing import best_columns
-from gbdt_app.locales import catalogue
 from gbdt_app.locales.names import short_name
 from gbdt_app.render import web_files
 from gbdt_app.session.state import Session
@@ -40,13 +39,7 @@ def pick_columns(session: Session, trace: Trace) -> list[int]:
 
 def draw(session: Session, view: str, scene: str, **details: Any) -> Any:
     """Draws a view. Returns the round that the reader asked to open, which only the browser knows."""
-    prefix = "playground.say."
-    words = {
-        key.removeprefix(prefix): text
-        for key, text in catalogue(session.t.language).items()
-        if key.startswith(prefix)
-    }
-    delivery = {"view": view, "scene": scene, "words": words, **details}
+    delivery = {"view": view, "scene": scene, "words": session.t.section("playground.say"), **details}
     delivery |= {"entry": "playground.js", "sources": web_files.sources("playground")}
     component = st.components.v2.component("playground", js=web_files.loader(), isolate_styles=False)
     return component(key=f"playground-{view}", data=delivery, on_round_change=lambda: None).round
