@@ -114,7 +114,7 @@ def test_the_wheel_runs_outside_the_checkout(browser, tmp_path):
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
     )
-    # A new environment that borrows this one's libraries, but not its link to the checkout.
+    # A new environment that shares this one's libraries, but not its link to the checkout.
     venv.create(tmp_path / "env")
     [packages] = (tmp_path / "env").glob("**/site-packages")
     (packages / "libraries.pth").write_text(str(Path(playwright.__file__).parents[1]))
