@@ -102,6 +102,6 @@ def test_plurals_and_braces_in_users_text():
     assert t("note.opened", name="{0.x}") == "Opened “{0.x}”."
 
 
-def test_a_voice_only_replaces_messages():
-    voiced = [key.partition(".")[2] for key in ENGLISH if key.startswith("of_")]
-    assert voiced and set(voiced) <= set(ENGLISH)
+def test_an_override_only_replaces_messages():
+    replaced = [key.partition(".")[2] for key in ENGLISH if key.startswith("of_")]
+    assert replaced and set(replaced) <= set(ENGLISH)
