@@ -6,6 +6,7 @@ from itertools import islice
 import pytest
 
 from gbdt_app.lesson.blocks import Formula, Grid
+from gbdt_app.lesson.chapters import chapter_of
 from gbdt_app.lesson.practice import choosing
 from gbdt_app.lesson.practice.choosing import LEVELS, class_sheets, practice_sheet, worksheet
 from gbdt_app.lesson.practice.exercise import exercise
@@ -201,6 +202,7 @@ def test_each_named_mistake_is_told_apart_from_the_answer(name, mistakes):
     [
         (m, task)
         for m in CHOICES["method"]
+        if "practice" not in chapter_of(m).lacks
         for task in CHOICES["task"]
         if (m, task) != ("adaboost", "regression")
     ],
