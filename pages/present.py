@@ -1,4 +1,4 @@
 from gbdt_app.hosts.streamlit import shell
-from gbdt_app.hosts.streamlit.pages import present
+from gbdt_app.hosts.streamlit.pages import walkthrough
 
-shell.show(present.page)
+shell.show(walkthrough.page)

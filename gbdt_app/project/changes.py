@@ -86,7 +86,7 @@ def _edited(project: Project, edit: Edit, t: Translator) -> Project:
             project, row, block = editing.rename_columns(project, column, block[0], t), 0, block[1:]
         return editing.write_cells(project, row, column, block, t)
     if action == "rows":
-        return editing.splice_rows(project, edit["row"], edit["removed"], edit["added"])
+        return editing.splice_rows(project, edit["row"], edit["removed"], edit["added"], edit.get("copyOf"))
     if action == "names":
         return editing.names_from_first_row(project, t) if len(project.table) else project
     if action == "addColumn":

@@ -134,12 +134,13 @@ def write_cells(project: Project, top: int, left: int, block: Block, t: Translat
     return project if tuple(columns) == project.table.columns else _with_columns(project, columns)
 
 
-def splice_rows(project: Project, at: int, removed: int, added: int) -> Project:
+def splice_rows(project: Project, at: int, removed: int, added: int, copy_of: int | None = None) -> Project:
+    """The added rows are blank, unless they are a `copy_of` another row."""
     check_size(len(project.table) + added - removed, len(project.table.names))
-    columns = [
-        replace(each, cells=each.cells[:at] + ("",) * added + each.cells[at + removed :])
-        for each in project.table.columns
-    ]
+    columns = []
+    for each in project.table.columns:
+        new = ("" if copy_of is None else each.cells[copy_of],) * added
+        columns.append(replace(each, cells=each.cells[:at] + new + each.cells[at + removed :]))
     return _with_columns(project, columns)
 
 

@@ -18,12 +18,13 @@ def loader() -> str:
 
 
 @cache
-def sources(folder: Literal["player", "editor", "playground"]) -> dict[str, str]:
+def sources(folder: Literal["player", "editor", "playground", "settings"]) -> dict[str, str]:
     """Returns a component's modules by their file names, which must differ, and all its CSS as "styles"."""
     modules = [*sorted((WEB / folder).rglob("*.js")), WEB / "shared/dom.js"]
     styles = sorted((WEB / folder).rglob("*.css"))
-    if folder == "player":  # its working pane shows blocks
-        styles.insert(0, WEB / "shared/blocks.css")
+    if folder == "player":  # its working pane shows blocks, and its bar the settings
+        modules.append(WEB / "settings/panel.js")
+        styles = [WEB / "shared/blocks.css", WEB / "settings/settings.css", *styles]
     css = "".join(file.read_text("utf-8") for file in styles)
     return {file.name: file.read_text("utf-8") for file in modules} | {"styles": css}
 

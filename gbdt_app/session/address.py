@@ -18,7 +18,8 @@ from gbdt_app.session.open_table import OpenTable
 from gbdt_app.session.state import Arrival, Session
 from gbdt_engine import InputError
 
-PAGES = ("walkthrough", "data", "convergence", "predict", "playground", "practice", "present", "share")
+LISTED_PAGES = ("walkthrough", "data", "convergence", "predict", "playground", "practice", "share")
+PAGES = (*LISTED_PAGES, "present")  # released links name /present, which opens the walkthrough
 WITH_STAGE = ("walkthrough", "present")
 _LONGEST_VIEW = {
     "step": Place("residuals", 1000, 19, 62).code,

@@ -4,12 +4,17 @@ from collections.abc import Mapping
 from secrets import token_hex
 from typing import Any
 
+from gbdt_app.lesson.changes.causes import cause_text, earlier_rows
+from gbdt_app.lesson.changes.comparison import Comparison
 from gbdt_app.lesson.chapters import open_lesson
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 from gbdt_app.render.scenes import Scenes
 from gbdt_app.render.scenes.manifest import Playlist
-from gbdt_app.session.state import Session
+from gbdt_app.session.change import Version
+from gbdt_app.session.controls import controls_view
+from gbdt_app.session.state import HIDE_RESULTS, Session
+from gbdt_engine import InputError
 
 Json = dict[str, Any]
 _MOST_PARTS_A_REQUEST = 40
@@ -20,10 +25,28 @@ def current_lesson(session: Session) -> Lesson:
     project = session.project
     if (trace := session.models.get(project)) is None:
         session.keep_model(project, trace := project.train())
+    return _lesson(session, Version(project, trace))
+
+
+def _lesson(session: Session, version: Version) -> Lesson:
+    project, trace = version
     matches = (trace.data.row_numbers == session.table.followed).nonzero()[0]
-    new_row = session.cache.get("new-row", project, lambda: project.new_values(trace.data))
+    if project is session.project:
+        new_row = session.cache.get("new-row", project, lambda: project.new_values(trace.data))
+    else:
+        new_row = project.new_values(trace.data)
     followed = int(matches[0]) if len(matches) else None
     return open_lesson(trace, session.t, followed, new_row, session.choices.get("threshold", 0.5))
+
+
+def training_refusal(session: Session) -> InputError | None:
+    """Returns why the project cannot be trained, if it cannot."""
+    try:
+        if session.models.get(session.project) is None:
+            session.project.checked_dataset()
+    except InputError as error:
+        return error.with_traceback(None)
+    return None
 
 
 class Stage:
@@ -31,44 +54,90 @@ class Stage:
 
     A request has the `model` that the player is showing, the `keys` of the parts that it lacks, its
     `bookmark`, the `jumps` that it has followed, and a `serial` number. The first request is empty. A stage
-    with its own `playlist`, such as the Predict page's, leaves the reader's place in the lesson alone.
+    with its own `playlist`, such as the Predict page's, leaves the reader's place in the lesson alone, and
+    shows no difference. With no `lesson`, because the project has no model yet, it keeps its last picture.
     """
 
     def __init__(
-        self, session: Session, lesson: Lesson, name: str = "stage", playlist: Playlist | None = None
+        self, session: Session, lesson: Lesson | None, name: str = "stage", playlist: Playlist | None = None
     ) -> None:
-        self.session, self.project, self._keeps_place = session, session.project, playlist is None
-        self.scenes, self._name = Scenes(lesson, playlist or Playlist(), session.host.graphviz), name
+        self.session, self.project, self._is_main, self._name = (
+            session,
+            session.project,
+            playlist is None,
+            name,
+        )
+        self.is_stale, change, comparison = lesson is None, session.change, None
+        if lesson is None:
+            assert change.shown is not None
+            change.dismiss()
+            self.project, lesson = change.shown.project, _lesson(session, change.shown)
+        elif self._is_main:
+            change.show(Version(self.project, lesson.trace))
+            if before := change.before:
+                cause = cause_text(before.project, self.project, session.t)
+                moved = earlier_rows(before.project.table, self.project.table)
+                comparison = Comparison(_lesson(session, before), lesson, cause, moved)
+        self._version = change.id if self._is_main else self.project
+        editable = self.project if self._allows("example") else None
+        self.scenes = Scenes(lesson, playlist or Playlist(), session.host.graphviz, comparison, editable)
+
+    def _allows(self, control: str) -> bool:
+        return self.session.embed_controls is None or control in self.session.embed_controls
 
     @property
     def model(self) -> str:
         """Returns an id for the model. One that comes back gets a new id, as the player dropped its parts."""
         # Only the lesson's ending mentions the threshold, and a stage with its own playlist has no ending.
-        threshold = self.scenes.lesson.threshold if self._keeps_place else None
-        inputs = (self.project, self.session.t.language, self.scenes.playlist, threshold)
+        threshold = self.scenes.lesson.threshold if self._is_main else None
+        inputs = (self._version, self.session.t.language, self.scenes.playlist, threshold)
         return self.session.cache.get(f"model-{self._name}", inputs, token_hex)
 
     def answer(self, request: Mapping[str, Any]) -> Json:
         """Returns the parts that were asked for, or a first picture if the player has another model's."""
-        table, model, new_row = self.session.table, self.model, Place("new")
+        session, model, new_row = self.session, self.model, Place("new")
         if request.get("model") == model:
             parts = self.scenes.answer(request["keys"][:_MOST_PARTS_A_REQUEST])
         else:
             own = Place.from_code(request.get("bookmark", {}).get("step", "new")) or new_row
-            place = table.place if self._keeps_place else own
+            place = session.table.place if self._is_main else own
             parts = self.scenes.first_parts(place, self.scenes.lesson.rows.followed)
-        bookmark = table.bookmark if self._keeps_place else {"step": new_row.code, "row": None, "why": None}
+        bookmark = (
+            session.table.bookmark if self._is_main else {"step": new_row.code, "row": None, "why": None}
+        )
         return {
             "model": model,
             "serial": request.get("serial"),  # without it, the same answer twice would be delivered once
             "parts": parts,
-            "jumps": self.session.jumps,
+            "jumps": session.jumps,
             "bookmark": bookmark,
+            "state": self._state(),
+        }
+
+    def _state(self) -> Json:
+        """Returns what can change while the model stays. `StageState` in the player's types describes it."""
+        session, change, t = self.session, self.session.change, self.session.t
+        untrainable = training_refusal(session) if self.is_stale else None
+        stale = None
+        if self.is_stale:
+            why = [t.explain(untrainable), t("change.last_picture")] if untrainable else [t("change.not_yet")]
+            stale = {"cause": cause_text(self.project, session.project, t), "why": t.sentences(why)}
+        problem = change.refusal or untrainable
+        return {
+            "settings": controls_view(session, session.embed_controls if self._is_main else ()),
+            "isMain": self._is_main,
+            "isEmbed": session.embed_controls is not None,
+            "mayCut": self._allows("splits"),
+            "hidesResults": self._is_main and session.choices.get(HIDE_RESULTS, False),
+            "stale": stale,
+            "problem": problem
+            and change.last_edit
+            and {"text": t.explain(problem), "edit": change.last_edit},
         }
 
     def note_place(self, request: Mapping[str, Any]) -> None:
         """Takes the reader's place from a request, unless the app has moved the stage since it was sent."""
-        if self._keeps_place and request["jumps"] == self.session.jumps:
+        if self._is_main and request["jumps"] == self.session.jumps:
             self.session.table.set_bookmark(request["bookmark"])
 
     def accepts(self, click: Mapping[str, Any]) -> bool:

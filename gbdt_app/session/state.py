@@ -10,6 +10,7 @@ from gbdt_app.locales import Translator
 from gbdt_app.project import Project
 from gbdt_app.project.examples import example
 from gbdt_app.session.cache import Cache
+from gbdt_app.session.change import Change
 from gbdt_app.session.host import Host, Job, PendingAction
 from gbdt_app.session.models import ModelCache
 from gbdt_app.session.open_table import OpenTable, Upload
@@ -21,6 +22,7 @@ from gbdt_engine._inspect import Note, Trace
 
 Value = TypeVar("Value")
 _LASTING_CHOICES = ("view-", "count-")  # a choice with any other name belongs to the open table
+HIDE_RESULTS = "view-hide-results"
 
 
 class Arrival(NamedTuple):
@@ -60,6 +62,8 @@ class Session:
         self.pending: PendingAction | None = None
         self.applied_edit = 0  # the serial number of the editor's last edit
         self.edit_refusals: dict[Hashable, InputError] = {}  # by the place that was edited
+        self.control_refusal: tuple[str, InputError] | None = None  # with the control's name
+        self._change = Change(first)
         self.failed_upload: tuple[Upload, InputError] | None = None
         self.new_rows: Upload | None = None  # the file on the Predict page
         self.arrival: Arrival | None = None
@@ -75,6 +79,16 @@ class Session:
     def project(self) -> Project:
         return self.table.project
 
+    @property
+    def change(self) -> Change:
+        """Another table has nothing to be compared with, so opening one lets the last two models go."""
+        if self._change.table is not self.table:
+            self.forget_change()
+        return self._change
+
+    def forget_change(self) -> None:
+        self._change = Change(self.table)
+
     def open(self, table: OpenTable) -> None:
         """Opens a table, with the view options and the step that it was left at."""
         old = self.table
@@ -82,7 +96,9 @@ class Session:
         lasting = {name: value for name, value in self.choices.items() if name.startswith(_LASTING_CHOICES)}
         old.choices = {name: value for name, value in self.choices.items() if name not in lasting}
         self.choices, self.new_rows = lasting | table.choices, self.new_rows if table is old else None
-        self.failed_upload, self.edit_refusals = None, {}
+        self.failed_upload, self.control_refusal, self.edit_refusals = None, None, {}
+        if table is not old:
+            self.forget_change()
         self.go(table.place)
 
     def go(self, place: Place) -> None:

@@ -4,18 +4,18 @@ from html import escape
 
 import streamlit as st
 
-from gbdt_app.hosts.streamlit import display, sidebar, stage
-from gbdt_app.hosts.streamlit.controls import row
+from gbdt_app.hosts.streamlit import display
+from gbdt_app.hosts.streamlit.pages import walkthrough
 from gbdt_app.locales import Translator
+from gbdt_app.session.controls import THREE_SLIDERS
+from gbdt_app.session.stage import training_refusal
 from gbdt_app.session.state import Session
-from gbdt_engine import InputError
 
-USUAL_CONTROLS = ("learning_rate", "max_leaf_nodes", "n_estimators")
 # Links contain these names, so none may be renamed or removed.
 _LABELS = {
     "example": "embed.control.example",
-    **{name: f"setting.{name}" for name in ("method", *USUAL_CONTROLS)},
-    **{name: f"sidebar.{name}" for name in ("arithmetic", "language")},
+    **{name: f"setting.{name}" for name in ("method", *THREE_SLIDERS)},
+    **{name: f"controls.{name}" for name in ("arithmetic", "language")},
     "splits": "embed.control.splits",
 }
 
@@ -29,16 +29,9 @@ def snippet(link: str, t: Translator) -> str:
     return f'<iframe src="{escape(link)}" title="{escape(t("app_name"))}" {look}></iframe>'
 
 
-def show(session: Session, controls: tuple[str, ...]) -> None:
-    if widgets := [name for name in _LABELS if name in controls and name != "splits"]:
-        with row("embed-controls", wrap=False):
-            for name in widgets:
-                sidebar.control(session, name)
-    try:
-        session.project.checked_dataset()
-    except InputError as error:  # there is no Data page to send the reader to
-        display.show_notes([error])
-        return
-    if (lesson := display.lesson_or_reason()) is not None:
-        with st.container(key="embed-with-splits" if "splits" in controls else "embed"):
-            stage.show(lesson, "stage")
+def show(session: Session) -> None:
+    with st.container(key="embed"):
+        if not session.change.shown and (refusal := training_refusal(session)):
+            display.show_notes([refusal])  # there is no Data page to send the reader to
+        else:
+            walkthrough.page()

@@ -1,7 +1,6 @@
 """What surrounds every page: navigation, styles, the sidebar and messages."""
 
 import json
-import time
 from collections.abc import Callable
 from contextvars import ContextVar
 from functools import cache
@@ -10,7 +9,16 @@ from typing import Literal
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from gbdt_app.hosts.streamlit import browser_storage, cleanup, display, downloads, embed, sidebar, waiting
+from gbdt_app.hosts.streamlit import (
+    browser_storage,
+    cleanup,
+    display,
+    downloads,
+    embed,
+    sidebar,
+    stage,
+    waiting,
+)
 from gbdt_app.hosts.streamlit.connection import connection, current_session, is_connected
 from gbdt_app.hosts.streamlit.controls import click, note_table_shown, row
 from gbdt_app.hosts.streamlit.pages import walkthrough
@@ -32,8 +40,6 @@ _PAGE_SCRIPTS = (
     "typed_first",
 )
 _SCRIPT = "".join(web_files.read(f"page/{name}.js") for name in _PAGE_SCRIPTS)
-_HEAD_START_SECONDS = 0.3
-_FOR_TEACHING = ("present", "share")
 _is_inside_shell = ContextVar("is_inside_shell", default=False)
 
 
@@ -58,7 +64,7 @@ def start() -> None:
         t("app_name"), str(web_files.WEB / "page/icon.svg"), layout="wide", initial_sidebar_state=264
     )
     if session.embed_controls is not None:
-        _start_embed(session, session.embed_controls)
+        _start_embed(session)
     else:
         _start_pages(session, is_new)
     tab.end_page()
@@ -75,15 +81,12 @@ def _start_pages(session: Session, is_new: bool) -> None:
         controls, scripts = st.container(), st.container(key="page-scripts")
     with scripts:
         message_number = browser_storage.receive(session, name)
-    if session.t != t:  # the server had lost this session, and the tab has just restored its language
+    if session.t != t:  # the tab's message has just changed the language
         st.rerun()
     apply(session, {"do": "enter_page", "page": name})
     messages = _watch_pending(session)
-    # A newcomer's first picture should not wait behind the sidebar's widgets, whose code loads slowly.
-    is_page_first = is_new and name == address.PAGES[0]
-    if not is_page_first:
-        with controls:
-            sidebar.show(session)
+    with controls:
+        sidebar.show(session)
     with messages:
         _messages(session)
     token = _is_inside_shell.set(True)
@@ -91,10 +94,6 @@ def _start_pages(session: Session, is_new: bool) -> None:
         page.run()
     finally:
         _is_inside_shell.reset(token)
-    if is_page_first:
-        time.sleep(_HEAD_START_SECONDS)
-        with controls:
-            sidebar.show(session)
     with messages:
         downloads.tell_if_dropped()
     with scripts:
@@ -104,15 +103,16 @@ def _start_pages(session: Session, is_new: bool) -> None:
     connection().is_stored = not exchange.at_risk(session)
 
 
-def _start_embed(session: Session, controls: tuple[str, ...]) -> None:
+def _start_embed(session: Session) -> None:
     """An embed stores nothing in the browser, because the other embeds on its page share that storage."""
+    stage.take_edits()
     _navigation(session.t, "hidden")
     with st.container(key="page-scripts"):
         st.html(_brand_and_styles(session.t))
         _page_script(session, address.PAGES[0])
     with _watch_pending(session):
         _messages(session)
-    embed.show(session, controls)
+    embed.show(session)
 
 
 def _page_script(session: Session, page: str) -> None:
@@ -141,15 +141,12 @@ def _navigation(t: Translator, position: Literal["top", "hidden"]) -> st.Page:
     def page(name: str) -> st.Page:
         return st.Page(f"pages/{name}.py", title=t(f"page.{name}"))
 
-    home, *others = address.PAGES
+    home, *others = address.LISTED_PAGES
     # The default page answers only at "/", so a hidden twin answers at its name.
     default = st.Page(f"pages/{home}.py", title=t(f"page.{home}"), url_path="home", default=True)
     twin = st.Page(walkthrough.page, title=t(f"page.{home}"), url_path=home, visibility="hidden")
-    groups = {
-        "": [default, twin, *(page(name) for name in others if name not in _FOR_TEACHING)],
-        t("page.teach"): [page(name) for name in _FOR_TEACHING],
-    }
-    return st.navigation(groups, position=position)
+    present = st.Page("pages/present.py", title=t(f"page.{home}"), visibility="hidden")
+    return st.navigation([default, twin, present, *map(page, others)], position=position)
 
 
 @cache

@@ -9,18 +9,24 @@ from gbdt_app.hosts.streamlit.server.priority_lock import compute_lock
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.render import web_files
 from gbdt_app.render.scenes.manifest import Playlist
+from gbdt_app.session import apply
 from gbdt_app.session.stage import Stage
 
 _ACTIONS_OFFERED = ("remedy", "force", "unforce")
 _PAGES_OFFERED = ("practice", "data", "predict")
 
 
-def show(lesson: Lesson, key: str, playlist: Playlist | None = None, hides_results: bool = False) -> None:
-    _fragment(Stage(current_session(), lesson, key, playlist), key, hides_results)
+def show(lesson: Lesson | None, key: str, playlist: Playlist | None = None) -> None:
+    _fragment(Stage(current_session(), lesson, key, playlist), key)
+
+
+def take_edits() -> None:
+    """An embed has no browser storage to carry its edits, so its stage carries them."""
+    apply(current_session(), {"do": "edits", "edits": st.session_state.get("stage", {}).get("edits") or []})
 
 
 @st.fragment
-def _fragment(stage: Stage, key: str, hides_results: bool) -> None:
+def _fragment(stage: Stage, key: str) -> None:
     """This is a fragment, so that a request for parts redraws neither the sidebar nor the navigation."""
     if page := connection().widgets.pop("go-to-page", None):
         st.switch_page(f"pages/{page}.py")
@@ -30,7 +36,7 @@ def _fragment(stage: Stage, key: str, hides_results: bool) -> None:
     request = st.session_state.get(key, {}).get("request") or {}
     with compute_lock.hold(is_urgent=request.get("model") == stage.model):  # first pictures wait longer
         delivery = stage.answer(request)
-    delivery |= {"hidesResults": hides_results, "plotly": plotly_route.address(), "entry": "streamlit.js"}
+    delivery |= {"plotly": plotly_route.address(), "entry": "streamlit.js"}
     delivery["sources"] = None if request else web_files.sources("player")
 
     def on_click() -> None:
@@ -47,4 +53,5 @@ def _fragment(stage: Stage, key: str, hides_results: bool) -> None:
         data=delivery,
         on_request_change=lambda: stage.note_place(st.session_state[key]["request"]),
         on_click_change=redrawing(on_click),
+        on_edits_change=redrawing(),
     )

@@ -6,6 +6,8 @@
     cells/3, rows/2/0/3            page 3 of the table's cells, and of its figures in a scene
     chart/0, line/0/17             an output's history, and one row's
     figure/…, leaf/…, why/… …      what the working pane shows
+    before/<key>                   any of these, of the model from before a change
+    changed/2/0/ny                 why a node's question is not what it was in that model
 
 Fields that hold HTML are escaped here. All others are plain text, which the player escapes.
 """
@@ -13,12 +15,16 @@ Fields that hold HTML are escaped here. All others are plain text, which the pla
 from collections.abc import Sequence
 from typing import Any
 
+from gbdt_app.lesson.changes.comparison import EARLIER, Comparison
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.maths.missing import NotInModel, require
 from gbdt_app.lesson.outline import OPENING, Place
-from gbdt_app.render.scenes import chart, cut, steps, table, working
+from gbdt_app.project import Project
+from gbdt_app.render.scenes import chart, cut, editing, steps, table, working
+from gbdt_app.render.scenes.changes import ChangeMarks
 from gbdt_app.render.scenes.layout import Graphviz
 from gbdt_app.render.scenes.manifest import Playlist, manifest
+from gbdt_app.render.scenes.tree import tree_part
 
 ScenePart = Any  # JSON
 
@@ -38,25 +44,60 @@ _MAKERS: dict[str, tuple[Any, tuple[str, ...]]] = {
 
 
 class Scenes:
-    def __init__(self, lesson: Lesson, playlist: Playlist, graphviz: Graphviz) -> None:
-        self.lesson, self.playlist, self._graphviz = lesson, playlist, graphviz
+    def __init__(
+        self,
+        lesson: Lesson,
+        playlist: Playlist,
+        graphviz: Graphviz,
+        comparison: Comparison | None = None,
+        editable: Project | None = None,
+    ) -> None:
+        """A `comparison` marks what has changed in the parts. An `editable` project adds its typed cells."""
+        self.lesson, self.playlist, self._graphviz, self._editable = lesson, playlist, graphviz, editable
+        self._comparison, self._marks = comparison, comparison and ChangeMarks(comparison)
+        self._before = comparison and Scenes(comparison.before, playlist, graphviz)
 
     def part(self, key: str) -> ScenePart:
         """Returns None if this model has no such part: the key may be left from before a slider moved."""
-        if key == "manifest":
-            return manifest(self.lesson, self.playlist)
         kind, *arguments = key.split("/")
-        if kind == "at":
-            return self.playlist.find(self.lesson, Place.from_code(arguments[0]) or OPENING)
         try:
-            require(kind in _MAKERS)
-            make, counted = _MAKERS[kind]
-            require(all(self._has(*pair) for pair in zip(counted, arguments, strict=False) if pair[0]))
-            if kind in ("round", "new"):  # only these draw a tree
-                return make(self.lesson, *arguments, graphviz=self._graphviz)
-            return make(self.lesson, *arguments)
+            if kind == "before" or key.startswith(f"figure/{EARLIER}"):
+                return self._earlier_part(key)
+            part = self._own_part(kind, arguments)
         except NotInModel:
             return None
+        if self._marks and kind in ("manifest", "round", "new", "end", "rows", "chart"):
+            getattr(self._marks, kind)(part, *arguments)
+        if self._editable and kind in ("manifest", "cells", "new", "end"):
+            editing.add_typed_cells(self.lesson, self._editable, kind, part, arguments)
+        return part
+
+    def _own_part(self, kind: str, arguments: list[str]) -> ScenePart:
+        if kind == "manifest":
+            return manifest(self.lesson, self.playlist)
+        if kind == "at":
+            return self.playlist.find(self.lesson, Place.from_code(arguments[0]) or OPENING)
+        if kind == "changed" and self._marks:
+            require(self._has("round", arguments[0]) and self._has("output", arguments[1]))
+            return self._marks.why(*arguments)
+        require(kind in _MAKERS)
+        make, counted = _MAKERS[kind]
+        require(all(self._has(*pair) for pair in zip(counted, arguments, strict=False) if pair[0]))
+        if kind not in ("round", "new"):
+            return make(self.lesson, *arguments)
+        here = Place("outputs", *map(int, arguments))
+        was = self._comparison.changed_questions(here) if self._comparison else {}
+        return make(self.lesson, *arguments) | {
+            "tree": tree_part(self.lesson, here, self._graphviz, kind == "new", was)
+        }
+
+    def _earlier_part(self, key: str) -> ScenePart:
+        if not (self._before and self._marks):
+            raise NotInModel
+        if key.startswith("before/"):
+            return self._before.part(key.removeprefix("before/"))
+        working = self._before.part(key.replace(EARLIER, "", 1))
+        return working and self._marks.earlier_working(working)
 
     def _has(self, what: str, written: str) -> bool:
         lesson = self.lesson
@@ -77,10 +118,17 @@ class Scenes:
         return {key: self.part(key) for key in keys}
 
     def answer(self, keys: Sequence[str]) -> dict[str, ScenePart]:
-        """Returns the parts asked for, plus each scene's first page of figures, to save a round trip."""
+        """Returns the parts asked for, with those that would be asked for next, to save a round trip."""
         parts = self.parts(keys)
-        scenes = [part for part in parts.values() if isinstance(part, dict) and "steps" in part]
-        return parts | self.parts([f"rows/{scene['rows']}/0" for scene in scenes])
+        for key, part in [*parts.items()]:
+            if key.startswith("before/at/") and self._before:
+                first = self._before.first_parts(Place.from_code(key.split("/")[2]) or OPENING, None)
+                parts |= {f"before/{name}": each for name, each in first.items()}
+            elif isinstance(part, dict) and "steps" in part:
+                parts |= self.parts(
+                    [f"{'before/' if key.startswith('before/') else ''}rows/{part['rows']}/0"]
+                )
+        return parts
 
     def first_parts(self, place: Place, followed: int | None) -> dict[str, ScenePart]:
         """Returns all that the first picture needs, so that it waits for one round trip only."""

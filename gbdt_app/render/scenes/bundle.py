@@ -17,7 +17,7 @@ _FIGURES_A_STEP = 35  # making a step takes as long as making this many figures
 _MOST_PAGES = 2
 _MOST_COLUMNS = 6  # on a small table, the reader can try cuts in this many columns
 # These lists are not searched for figures. The first three hold none, and a cut's gain is seldom clicked.
-_UNSEARCHED = ("spots", "traces", "heights", "cuts")
+_UNSEARCHED = ("spots", "traces", "heights", "cuts", "axes")
 _FIGURE = re.compile(r'data-figure="([^"]+)"')
 
 
@@ -58,7 +58,7 @@ def _pages_turned_to(scenes: Scenes, scene: dict[str, Any]) -> Iterator[str]:
     """Yields the pages that the table scrolls to: a step's row is centred, a node's first row is on top."""
     half, last = ROWS_A_PAGE // 2, scenes.lesson.rows.count - 1
     middles = [step["picture"]["row"] or 0 for step in scene["steps"]]
-    tops = [node["firstRow"] or 0 for node in scene["tree"]["nodes"]] if scene["tree"] else []
+    tops = [node["firstRow"] or 0 for node in scene["tree"]["nodes"].values()] if scene["tree"] else []
     rows = [row + by for row in middles for by in (-half, half)]
     rows += [min(row, last - half) + by for row in tops for by in (0, half)]
     for page in sorted({min(max(row, 0), last) // ROWS_A_PAGE for row in rows}):
@@ -67,12 +67,12 @@ def _pages_turned_to(scenes: Scenes, scene: dict[str, Any]) -> Iterator[str]:
 
 def _clicks(scenes: Scenes, scene: dict[str, Any]) -> Iterator[str]:
     lesson, tree = scenes.lesson, scene["rows"]
-    for node in scene["tree"]["nodes"] if scene["tree"] else ():
-        yield f"group/{tree}/{node['path']}"
+    for path, node in scene["tree"]["nodes"].items() if scene["tree"] else ():
+        yield f"group/{tree}/{path}"
         if node["question"]:
-            yield f"question/{tree}/{node['path']}"
-        if node["leaf"]["letter"]:
-            yield f"leaf/{tree}/{node['path']}"
+            yield f"question/{tree}/{path}"
+        if node["letter"]:
+            yield f"leaf/{tree}/{path}"
     for step in scene["steps"]:
         yield from (f"why/{step['place']}/{why['name']}/" for why in step["whys"])
         if lesson.rows.are_tokens and step["isAboutARow"]:

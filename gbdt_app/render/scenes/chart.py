@@ -37,9 +37,19 @@ def row_line(lesson: Lesson, name: str, row: str) -> dict[str, Any]:
     return {"heights": _plotted(heights), "goal": float(_goals(lesson, name)[int(row)])}
 
 
+def _new_row_scores(lesson: Lesson) -> Floats:
+    return np.array([lesson.new_row.scores(done) for done in range(len(lesson.trace.scores))])
+
+
+def new_row_scores(lesson: Lesson, k: int) -> list[float]:
+    return _plotted(_new_row_scores(lesson)[:, k])
+
+
 def new_row_line(lesson: Lesson, k: int) -> dict[str, Any]:
-    scores = np.array([lesson.new_row.scores(done) for done in range(len(lesson.trace.scores))])
-    return {"heights": _plotted(lesson.trace.scoring.predictions(scores)[:, k]), "goal": None}
+    return {
+        "heights": _plotted(lesson.trace.scoring.predictions(_new_row_scores(lesson))[:, k]),
+        "goal": None,
+    }
 
 
 def history(lesson: Lesson, name: str) -> dict[str, Any]:

@@ -9,8 +9,8 @@ from gbdt_app.lesson.maths.figures import NodeFigures
 from gbdt_app.lesson.steps.cuts import Cuts
 from gbdt_app.lesson.workings.finding import split_node_at
 from gbdt_app.render.markup import parts_html
+from gbdt_app.render.scenes.boxes import counts_in
 from gbdt_app.render.scenes.table import class_places
-from gbdt_app.render.scenes.tree import counts_in
 from gbdt_engine._inspect import Candidate, Question
 
 Json = dict[str, Any]
@@ -81,5 +81,7 @@ def _cut(cuts: Cuts, candidate: Candidate) -> Json:
         "isBest": cuts.is_best(candidate),
         "isMade": question == cuts.made.question,
         "yesCounts": counts_in(lesson, cuts.node, rows),
+        "yesCount": len(rows),
+        "yesAmounts": cuts.node.amounts(rows),
         "yesRows": rows.tolist() if lesson.rows.are_tokens else [],
     }

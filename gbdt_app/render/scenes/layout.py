@@ -5,10 +5,7 @@ from typing import NamedTuple
 
 _POINTS = 72  # in Graphviz's inch. The player takes a point for a pixel.
 GAP = 8
-_RANK_GAPS = (0, 56, 40, 28, 28, 24, 22, 20)  # by depth: a shallow tree has room for steeper edges
-_PANNED_RANK_GAP = 28
-_DEEPEST_ALIGNED = 5  # below that, a shallow leaf would be a screen away from its question
-_FEW_NODES = 15  # eight leaves, which fit one screen however deep they lie
+_RANK_GAPS = (0, 56, 40, 28, 28, 24, 22)  # by depth: a shallow tree has room for steeper edges
 _CHAIN = "style=invis tailport=c headport=c"
 
 Point = tuple[float, float]
@@ -21,11 +18,6 @@ class TreeLayout(NamedTuple):
     edges: dict[str, list[Point]]  # by the child's path: a Bézier spline
 
 
-def is_aligned(paths: Collection[str]) -> bool:
-    """Returns whether all of a tree's leaves stand in one line."""
-    return max(map(len, paths)) <= _DEEPEST_ALIGNED or len(paths) <= _FEW_NODES
-
-
 def extent(layout: TreeLayout, sizes: Mapping[str, Point]) -> Point:
     """Returns the width and height of the whole tree."""
     sides = [x + way * sizes[path][0] / 2 for path, (x, _) in layout.tops.items() for way in (-1, 1)]
@@ -35,7 +27,7 @@ def extent(layout: TreeLayout, sizes: Mapping[str, Point]) -> Point:
 
 def lay_out(sizes: Mapping[str, Point], graphviz: Graphviz) -> TreeLayout:
     """Places boxes of the given sizes. They are named by path, so no text of the user's reaches Graphviz."""
-    rank_gap = _RANK_GAPS[max(map(len, sizes))] if is_aligned(sizes) else _PANNED_RANK_GAP
+    rank_gap = _RANK_GAPS[max(map(len, sizes))]
     paths = sorted(sizes, reverse=True)  # yes comes before no
     dot = [
         'node [shape=box fixedsize=true label=""]',
@@ -44,13 +36,32 @@ def lay_out(sizes: Mapping[str, Point], graphviz: Graphviz) -> TreeLayout:
         *(f"_{path} [width={sizes[path][0] / _POINTS} height={sizes[path][1] / _POINTS}]" for path in paths),
         *(f"_{path[:-1]} -> _{path}" for path in paths if path),
     ]
-    leaves = [path for path in paths if f"{path}y" not in sizes]
-    depth = max(map(len, leaves))
-    ranks = [leaves] if is_aligned(paths) else [[p for p in paths if len(p) == n] for n in range(depth + 1)]
-    for rank in (rank for rank in ranks if len(rank) > 1):
-        # Chained boxes keep yes on the left. So would ordering=out, but Graphviz leaks memory on it.
-        dot.append(f"{{rank=same edge [{_CHAIN}] {' -> '.join(f'_{path}' for path in rank)}}}")
+    if len(paths) > 1:
+        dot.append(_in_a_row([f"_{path}" for path in paths if f"{path}y" not in sizes]))
     return _read(graphviz("\n".join(["digraph {", *dot, "}"])))
+
+
+def lay_out_sideways(paths: Collection[str], graphviz: Graphviz) -> dict[str, Point]:
+    """Returns each node's indent in levels, and its height in lines, for the player to scale.
+
+    The tree's ranks give the indents. The heights come from one row of slots, in which each question has
+    its own between its yes side and its no side, so that its text can cross no edge.
+    """
+    in_order = sorted(paths, key=lambda path: f"{path}o", reverse=True)  # "o" sorts between "y" and "n"
+    dot = ['node [shape=box fixedsize=true label="" width=0.25 height=0.5] nodesep=0.25 ranksep=0.5', "_"]
+    dot += [f"_{path[:-1]} -> _{path}" for path in paths if path]
+    dot.append(_in_a_row([f"s{path}_slot" for path in in_order]))
+    tops = _read(graphviz("\n".join(["digraph { splines=none", *dot, "}"]))).tops
+    first = tops[f"{in_order[0]}_slot"][0]
+    return {
+        path: (round(tops[path][1] / _POINTS), round((tops[f"{path}_slot"][0] - first) / _POINTS, 1))
+        for path in paths
+    }
+
+
+def _in_a_row(names: list[str]) -> str:
+    """Chained nodes keep their order. So would ordering=out, but Graphviz leaks memory on it."""
+    return f"{{rank=same edge [{_CHAIN}] {' -> '.join(names)}}}"
 
 
 def _read(plain: str) -> TreeLayout:

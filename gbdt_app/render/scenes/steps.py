@@ -13,31 +13,25 @@ from gbdt_app.lesson.steps.ending import new_row_step
 from gbdt_app.lesson.views import whys
 from gbdt_app.render.markup import blocks_html, parts_html
 from gbdt_app.render.scenes import chart, cut, sums, table
-from gbdt_app.render.scenes.layout import Graphviz
 from gbdt_app.render.scenes.manifest import leading_output, places_in
-from gbdt_app.render.scenes.tree import tree_part
 
 Json = dict[str, Any]
 _CUTS_A_SCENE = 400
 _CUTS_A_SPLIT = 5  # the rest of a split's step takes as many bytes as this many cuts
 
 
-def round_scene(lesson: Lesson, number: str, output: str, *, graphviz: Graphviz) -> Json:
+def round_scene(lesson: Lesson, number: str, output: str) -> Json:
     here = Place("outputs", int(number), int(output))
     steps = [
         _step(lesson, place, lesson.chapter.opening(lesson) if place == OPENING else lesson.step(place))
         for place in places_in(lesson, here.round, here.output)
     ]
-    return _scene(lesson, here, steps) | {
-        "tree": tree_part(lesson, here, graphviz),
-        "sum": sums.strip(lesson, here),
-    }
+    return _scene(lesson, here, steps) | {"sum": sums.strip(lesson, here)}
 
 
-def new_row_scene(lesson: Lesson, number: str, output: str, *, graphviz: Graphviz) -> Json:
+def new_row_scene(lesson: Lesson, number: str, output: str) -> Json:
     here = Place("new", int(number), int(output))
     return _scene(lesson, here, [_step(lesson, here, new_row_step(lesson, here))]) | {
-        "tree": tree_part(lesson, here, graphviz, is_brief=True),
         "sum": sums.strip(lesson, here, with_new_row=True),
         "newRow": _new_row(lesson, here),
     }

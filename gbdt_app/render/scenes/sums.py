@@ -1,4 +1,4 @@
-"""Finished trees as thumbnails in the sum F₀ + rate × tree + …, or in their mean."""
+"""Finished trees as thumbnails in the sum F₀ + rate × tree + …, or in their mean, or as a running total."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,10 +6,11 @@ from typing import Any
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 from gbdt_app.render.markup import parts_html
+from gbdt_app.render.scenes.chart import new_row_scores
 from gbdt_engine._inspect import Tree
 
 _IN_STRIP = 3
-_MOST_TREES, _MOST_LEAVES = 120, 1500  # in the picture of them all
+_MOST_THUMBNAILS = 6  # at the ending. A model with more trees gets a running total
 _WIDTH, _HEIGHT = 100, 60
 
 
@@ -19,8 +20,18 @@ def strip(lesson: Lesson, here: Place, with_new_row: bool = False) -> dict[str, 
 
 
 def whole(lesson: Lesson, k: int) -> dict[str, Any]:
-    count, most = lesson.outline.round_count, min(_MOST_TREES, _MOST_LEAVES // lesson.settings.max_leaf_nodes)
-    return _sum(lesson, sorted({*range(1, min(count, most)), count}), k, True)
+    count = lesson.outline.round_count
+    if count <= _MOST_THUMBNAILS:
+        return _sum(lesson, range(1, count + 1), k, True)
+    scores = [lesson.new_row.score(done, k).shown for done in range(count + 1)]
+    title = lesson.t(
+        "totals.title_of" if lesson.target.owners else "totals.title",
+        label=lesson.target.label(k),
+        symbol=lesson.formulas.score_symbol,
+    )
+    totals = {"title": title, "heights": new_row_scores(lesson, k), "names": [each.about for each in scores]}
+    totals["ends"] = [parts_html(each.marked) for each in (scores[0], scores[-1])]
+    return _sum(lesson, [], k, True) | {"totals": totals}
 
 
 def _sum(lesson: Lesson, rounds: Sequence[int], k: int, with_new_row: bool) -> dict[str, Any]:

@@ -17,7 +17,7 @@ ROWS_A_PAGE = 30
 _LONGEST_CELL, _LONGEST_NUMBER = 40, 9
 
 
-def _page_rows(lesson: Lesson, page: str) -> Indices:
+def page_rows(lesson: Lesson, page: str) -> Indices:
     first = range(0, lesson.rows.count, ROWS_A_PAGE)[int(page)]
     return np.arange(first, min(first + ROWS_A_PAGE, lesson.rows.count))
 
@@ -72,13 +72,13 @@ def cells_page(lesson: Lesson, page: str) -> list[dict[str, Any]]:
             ),
             "isHeldOut": bool(lesson.trace.held_out[row]),
         }
-        for row in _page_rows(lesson, page)
+        for row in page_rows(lesson, page)
     ]
 
 
 def figures_page(lesson: Lesson, number: str, output: str, page: str) -> dict[str, Any]:
     """Returns a page of every column of figures that a step of this tree can show."""
-    place, rows = Place("update", int(number), int(output)), _page_rows(lesson, page)
+    place, rows = Place("update", int(number), int(output)), page_rows(lesson, page)
     replay, done, worked = lesson.replay(place), place.round, {}
     for column in dict.fromkeys(lesson.chapter.columns(lesson, place)):
         header, cells = worked_column(lesson, column, rows)

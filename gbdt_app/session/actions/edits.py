@@ -1,4 +1,4 @@
-"""Carries out the editor's edits, each once and in the order typed."""
+"""Carries out what the editor, the stage and the settings send: each once, and in the order of sending."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,6 +8,10 @@ from gbdt_app.project.changes import Edit, Pasted, cells_read, changed
 from gbdt_app.project.editing import blank_project
 from gbdt_app.project.examples.points import with_point, without_point
 from gbdt_app.project.opening import fresh_settings
+from gbdt_app.session.actions.changes import dismiss_change, undo_change
+from gbdt_app.session.actions.controls import use_control
+from gbdt_app.session.actions.tables import set_new_cell
+from gbdt_app.session.actions.views import hide_results
 from gbdt_app.session.host import Job
 from gbdt_app.session.open_table import OpenTable, Upload
 from gbdt_app.session.state import Session
@@ -15,18 +19,34 @@ from gbdt_engine import InputError
 
 _INSTANT = ("undo", "redo", "addPoint", "removePoint", "blank")
 _MOST_REFUSALS = 3
+# An edit whose "do" is "act" carries one of these actions, so that it keeps its place among the others.
+_ACTIONS: dict[str, Callable[..., None]] = {
+    "use_control": use_control,
+    "undo_change": undo_change,
+    "dismiss_change": dismiss_change,
+    "hide_results": hide_results,
+}
 
 
 def apply_edits(session: Session, edits: list[Edit]) -> None:
-    """Skips the edits that wait behind a slow one. The tab sends them again until they are applied."""
+    """Leaves the edits that wait behind slow work. The tab sends them again until they are applied."""
     for edit in edits:
-        if edit["serial"] <= session.applied_edit or session.pending:
+        if edit["serial"] <= session.applied_edit:
             continue
+        if session.pending and edit["do"] != "act":
+            return
         table = session.tables.find(edit["table"])
-        if edit["do"] == "dismiss":
+        if table and edit.get("bookmark"):  # the new model's first picture is then of the reader's step
+            table.set_bookmark(edit["bookmark"])
+        if edit["do"] == "act":
+            session.applied_edit, arguments = edit["serial"], dict(edit["action"])
+            _ACTIONS[arguments.pop("do")](session, **arguments)
+        elif edit["do"] == "dismiss":
             _acknowledge(session, edit, session.edit_refusals.clear)
         elif table is None:
             _acknowledge(session, edit, partial(_open_if_blank, session, edit))
+        elif edit["do"] == "newCell":
+            _acknowledge(session, edit, partial(_write_new_cell, session, table, edit))
         elif edit["do"] in _INSTANT:
             _acknowledge(session, edit, partial(_undo_or_click, session, table, edit))
         else:
@@ -37,11 +57,22 @@ def _acknowledge(session: Session, edit: Edit, apply: Callable[[], object]) -> N
     """Applies an edit. Its refusal stays until that place is edited again, as a typist may not look up."""
     session.applied_edit, place = edit["serial"], (edit["do"], edit.get("row"), edit.get("column"))
     session.edit_refusals.pop(place, None)
+    change, is_from_stage = session.change, "bookmark" in edit
+    change.last_edit, change.refusal = edit if is_from_stage else None, None
     try:
         apply()
     except InputError as refusal:
-        newest = [*session.edit_refusals.items(), (place, refusal.with_traceback(None))]
-        session.edit_refusals = dict(newest[-_MOST_REFUSALS:])
+        if is_from_stage:
+            change.refusal = refusal.with_traceback(None)
+        else:
+            newest = [*session.edit_refusals.items(), (place, refusal.with_traceback(None))]
+            session.edit_refusals = dict(newest[-_MOST_REFUSALS:])
+
+
+def _write_new_cell(session: Session, table: OpenTable, edit: Edit) -> None:
+    names = table.project.table.names
+    if table is session.table and edit["column"] < len(names):
+        set_new_cell(session, names[edit["column"]], edit["text"])
 
 
 def refusals(session: Session) -> str:

@@ -9,6 +9,7 @@ from gbdt_app.lesson.chapters import chapter_of
 from gbdt_app.locales import Phrase
 from gbdt_app.project import Project
 from gbdt_app.project.targets import affirmed_class
+from gbdt_app.session.controls import decimals_by_hand
 from gbdt_app.session.stage import current_lesson
 from gbdt_app.session.state import Session
 from gbdt_engine import InputError
@@ -53,12 +54,6 @@ def remedy(session: Session, name: str) -> None:
     }
     offers = of_views | remedies(lesson, lesson.outline.nearest(session.table.place))
     _set_checked(session, offers.get(name, {}))
-
-
-def decimals_by_hand(session: Session, method: str) -> int:
-    """Returns the reader's last choice of decimals, or more if the method needs them."""
-    needed = chapter_of(method).least_decimals(len(session.project.table))
-    return max(int(session.choices.get("last_decimals", 2)), needed)
 
 
 def _set_checked(session: Session, changes: Mapping[str, Any]) -> None:

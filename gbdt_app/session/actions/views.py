@@ -6,12 +6,16 @@ from typing import Any, Literal
 from gbdt_app.locales import Translator
 from gbdt_app.project.examples import example, opening_example
 from gbdt_app.session.stage import current_lesson
-from gbdt_app.session.state import Session
+from gbdt_app.session.state import HIDE_RESULTS, Session
 from gbdt_engine import InputError
 
 
 def choose(session: Session, name: str, value: Any) -> None:
     session.choices[name] = value
+
+
+def hide_results(session: Session, is_on: bool) -> None:
+    session.choices[HIDE_RESULTS] = bool(is_on)
 
 
 def follow(session: Session, row: int | None) -> None:
@@ -50,3 +54,4 @@ def set_language(session: Session, language: str) -> None:
         table.origin, table.project = new, replace(example(new), settings=settings)
         table.done, table.undone, table.first_table = [], [], ""
         tables.drop_duplicates(session.t)
+        session.forget_change()

@@ -15,11 +15,10 @@ from gbdt_app.project.storage.kept import MAX_KEPT_CHARS, Blob, pack_table, unpa
 from gbdt_app.project.storage.schema import VERSION
 from gbdt_app.project.storage.writing import choices_of
 from gbdt_app.session.open_table import OpenTable
-from gbdt_app.session.state import Session
+from gbdt_app.session.state import HIDE_RESULTS, Session
 from gbdt_app.session.table_list import MOST_TABLES
 
 Json = dict[str, Any]
-HIDE_RESULTS = "view-hide-results"
 _MOST_TABLES_READ = 3 * MOST_TABLES + len(EXAMPLES)  # several tabs may each have filled their own list
 
 

@@ -51,7 +51,7 @@ export class EditorSheet {
    * @param {Edit & { height?: number }} edit */
   predict(edit) {
     const { height, width } = this;
-    if (edit.do === "blank" || edit.do === "dismiss") return;
+    if (["blank", "dismiss", "act", "newCell"].includes(edit.do)) return;
     if (edit.do === "undo") return this.#reshape(this.done, this.undone);
     if (edit.do === "redo") return this.#reshape(this.undone, this.done);
     const touchesRows =

@@ -7,6 +7,7 @@ type Edit =
   | { do: "case"; column: number; matchCase: boolean }
   | { do: "role"; column: number; role: string }
   | { do: "addPoint" | "removePoint"; point: number[] }
+  | { do: "act" | "newCell" } // the settings and the stage send these, which change no cell of the table
   | { do: "undo" | "redo" | "names" | "blank" | "dismiss" };
 
 /** `height` is the number of rows that the reader saw when they made it. */
@@ -56,7 +57,7 @@ interface EditQueue {
   readonly visit: string;
   readonly edits: Sent[];
   readonly isWaiting: boolean;
-  send(edit: Edit & { height?: number }, table: string): Sent;
+  send(edit: Json, table: string): Sent;
   askBeforeLeaving(event: BeforeUnloadEvent): void;
   post(): void;
   receive(component: Component): void;

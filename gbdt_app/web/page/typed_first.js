@@ -44,7 +44,10 @@ async function holdPress(event) {
   const key = pressed && pressed.closest(".stElementContainer")?.className.match(/st-key-\S+/)?.[0];
   if (!key) return;
   unsent?.blur(); // a tap on a button does not always leave the field
-  if (window.gbdtLabStorage?.isWaiting && pressed.matches(".stDownloadButton *")) sending ??= awaitEdits();
+  const storage = window.gbdtLabStorage;
+  const awaitsSetting = storage?.edits[0]?.do === "act";
+  if (awaitsSetting || (storage?.isWaiting && pressed.matches(".stDownloadButton *")))
+    sending ??= awaitEdits();
   if (!sending) return;
   event.stopImmediatePropagation();
   if (isHolding) return;

@@ -7,6 +7,8 @@ const ICONS = {
   next: "M1 8h13M9 3l5 5-5 5",
   play: "M4 2.5v11L13 8z",
   pause: "M5 3v10M11 3v10",
+  hide: "M1 8s2.5-4.5 7-4.5S15 8 15 8s-2.5 4.5-7 4.5S1 8 1 8M8 7.5v1M2.5 14l11-12",
+  settings: "M2 4h12M2 8h12M2 12h12M5 2.5v3M11 6.5v3M7 10.5v3",
   full: "M2 6V2h4M10 2h4v4M14 10v4h-4M6 14H2v-4",
 };
 
@@ -24,10 +26,11 @@ export class Bar {
     const { root } = player;
     root.insertAdjacentHTML(
       "afterbegin",
-      `<div class="controls">${button("back", icon("back"))}${button("next", "", 'class="primary"')}${button("play", "")}
+      `<div class="top"><div class="controls">${button("back", icon("back"))}${button("next", "", 'class="primary"')}${button("play", "")}
         <div class="timeline"><div class="marks" aria-hidden="true"><b></b><div></div></div><input type="range" min="0"></div>
-        ${button("full", "", document.fullscreenEnabled ? "" : "hidden")}</div>
+        ${button("hide", "")}${button("full", "", document.fullscreenEnabled ? "" : "hidden")}</div></div>
       <div class="words lab-heading"><h2></h2><div class="stages"></div><p class="lab-lead" aria-live="polite"></p></div>
+      <div class="change" data-change hidden></div>
       <p class="status" role="status"></p>`,
     );
     this.slider = /** @type {HTMLInputElement} */ (one(root, ".timeline input"));
@@ -46,7 +49,7 @@ export class Bar {
 
   /** @param {View} view */
   draw(view) {
-    const { root, route, isPlaying } = this.player;
+    const { root, route, isPlaying, hidesResults, state } = this.player;
     const { step, say } = view;
     /** @type {(name: string, label: string, html: Html, isOff?: boolean) => void} */
     const set = (name, label, html, isOff = false) => {
@@ -58,7 +61,12 @@ export class Bar {
     const full = say(document.fullscreenElement ? "leave" : "present");
     set("back", say("back"), icon("back"), view.position === 0);
     set("next", next, escape(next) + icon("next"), view.position === route.last);
-    set("play", say(isPlaying ? "pause" : "play"), icon(isPlaying ? "pause" : "play"));
+    set("play", say(isPlaying ? "pause" : "play"), icon(isPlaying ? "pause" : "play"), view.isGuessing);
+    set("hide", say("hide"), `${icon("hide")}<span>${escape(say("hide"))}</span>`);
+    Object.assign(one(root, "[data-do=hide]"), {
+      ariaPressed: `${hidesResults}`,
+      hidden: state?.isMain === false,
+    });
     set("full", full, icon("full") + (document.fullscreenElement ? "" : `<span>${escape(full)}</span>`));
     setHtml(one(root, "h2"), escape(step.title));
     setHtml(one(root, ".lab-lead"), (view.isGuessing && step.guess?.sentence) || step.sentence);
@@ -66,7 +74,7 @@ export class Bar {
     this.#drawTimeline(view);
   }
 
-  /** @param {"" | "loading" | "offline"} state */
+  /** @param {"" | "loading" | "offline" | "missing"} state */
   showStatus(state) {
     const status = one(this.player.root, ".status");
     status.dataset.state = state;

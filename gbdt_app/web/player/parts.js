@@ -1,23 +1,51 @@
 // Caches the parts of one model's lesson, and notes the keys that were wanted but have not arrived.
 import { firstRowOf } from "./panes/rows.js";
+import { Route } from "./route.js";
 
 export class PartCache {
-  /** @type {Set<string>} */
-  missing = new Set();
+  /** @type {Route | undefined} */
+  #route;
 
-  /** @param {Parts} parts @param {boolean} isWhole is true if no more parts will come */
-  constructor(parts, isWhole) {
+  /**
+   * The model from before a change shares `parts` and `missing`, and its keys have a `prefix`.
+   * @param {Parts} parts @param {boolean} isWhole is true if no more parts will come @param {Set<string>} missing
+   */
+  constructor(parts, isWhole, missing, prefix = "") {
     this.parts = parts;
     this.isWhole = isWhole;
-    this.manifest = /** @type {Manifest} */ (parts.manifest);
+    this.missing = missing;
+    this.prefix = prefix;
+  }
+
+  get manifest() {
+    return /** @type {Manifest} */ (this.parts[`${this.prefix}manifest`]);
+  }
+
+  get route() {
+    return (this.#route ??= new Route(this.manifest));
   }
 
   /** @type {View["part"]} */
-  part = (key) => {
+  part = (name) => {
+    const key = this.prefix + name;
     if (key in this.parts || this.isWhole) return /** @type {any} */ (this.parts[key] ?? null);
     this.missing.add(key);
     return undefined;
   };
+
+  /** Returns the position of the step nearest to a place, or undefined until that is known. @param {string} place */
+  find(place) {
+    for (const { key, first } of this.manifest ? this.route.scenes : []) {
+      const at = /** @type {Scene | undefined} */ (this.parts[this.prefix + key])?.steps.findIndex(
+        (step) => step.place === place,
+      );
+      if (at !== undefined && at >= 0) return first + at;
+    }
+    const at = /** @type {{ scene: string, step: number } | null | undefined} */ (this.part(`at/${place}`));
+    if (at === undefined || !this.manifest) return undefined;
+    const scene = this.route.scenes.find(({ key }) => key === at?.scene);
+    return at && scene ? scene.first + at.step : 0;
+  }
 
   /** @type {View["say"]} */
   say = (key, fields = {}) => this.manifest.words[key].replace(/\{(\w+)\}/g, (_, name) => `${fields[name]}`);

@@ -30,6 +30,8 @@ export class Pointing {
   dismiss() {
     const { player } = this;
     if (!this.tip.hidden) this.tip.hidden = true;
+    else if (player.settings.isOpen) player.settings.close();
+    else if (player.editor.dismiss()) return player.draw();
     else if (player.trail.length) player.trail = [];
     else if (player.why) player.why = null;
     else player.followed = null;
@@ -46,7 +48,7 @@ export class Pointing {
     const inputs = new Set(worked.map((figure) => spotOf(figure.dataset.figure ?? "")));
     for (const element of all(root, "[data-figure], [data-cell]")) {
       const spot = spotOf(element.dataset.figure ?? element.dataset.cell ?? "");
-      const isOnStage = !element.closest("[data-pane=working], .words");
+      const isOnStage = !element.closest("[data-pane=working], .words, .change");
       element.classList.toggle("is-input", isOnStage && inputs.has(spot) && !spot.startsWith("setting"));
       element.classList.toggle("is-picked", isOnStage && picked !== "" && spot === picked);
     }
@@ -87,7 +89,11 @@ export class Pointing {
     const target = hit(event, "[data-do], [data-term], [data-figure], [data-row], [data-node]");
     const wasShown = !tip.hidden && tip.dataset.about === target?.dataset.term;
     tip.hidden = true;
-    if (!view || !target) return;
+    if (!view || hit(event, ".cell-editor") || player.editor.click(event) || !target) return;
+    if (hit(event, "[data-do=change]")) {
+      const opened = target.dataset.figure ? `figure/${target.dataset.figure}` : view.change?.why;
+      return event.detail > 1 ? undefined : player.goToChange(opened ? [opened] : []);
+    }
     const { do: action, term, figure, row, node } = target.dataset;
     // The second click of a double click would undo the first, or land on what the first one drew.
     if (event.detail > 1 && !["next", "back", "columns", "retrace"].includes(action ?? "") && !term) return;
@@ -97,8 +103,8 @@ export class Pointing {
     else if (figure) this.#pick(`figure/${figure}`, target);
     else if (row) this.#follow(view, row);
     else if (node !== undefined) this.#pick(`${target.dataset.working}/${view.scene.rows}/${node}`, target);
-    player.draw();
-    const isAnswered = figure || node !== undefined || action === "why";
+    if (action !== "tree") player.draw();
+    const isAnswered = figure || node !== undefined || action === "why" || action === "changed";
     if (isAnswered) this.#showWorking(event.detail === 0);
   }
 
@@ -119,12 +125,14 @@ export class Pointing {
       play: () => player.togglePlay(),
       full: () => player.toggleFullScreen(),
       go: () => player.go(Number(argument)),
-      tree: () => {
-        const { scenes } = player.route;
-        const sameOutput = scenes.find(({ key }) => key === `round/${argument}/${view.scene.output}`);
-        const scene = sameOutput ?? scenes.find(({ round }) => round === +argument);
-        if (scene) player.go(scene.last);
-      },
+      tree: () => player.openTree(Number(argument)),
+      hide: () => player.toggleHiding(),
+      flip: () => (player.isBefore = argument === "before"),
+      undo: () => player.send({ do: "undo_change" }),
+      dismiss: () => player.send({ do: "dismiss_change" }),
+      changed: () => ([player.trail, player.why] = [[`changed/${argument}`], null]),
+      add_row: () => player.editor.addRow(),
+      remove_row: () => player.editor.removeRow(),
       beat: () => ([player.beat, player.holdsBeat] = [Number(argument), true]),
       why: () => {
         player.why = player.why === argument ? null : argument;

@@ -10,7 +10,7 @@ const RESEND_MS = 4000;
  * @property {Parts} parts
  * @property {number} jumps changes when the server moves the reader
  * @property {Bookmark} bookmark
- * @property {boolean} hidesResults
+ * @property {StageState} state
  * @property {string} plotly is the address of plotly.js
  */
 
@@ -49,6 +49,9 @@ class ServerLink {
   #askedAt = -Infinity;
   #serial = 0;
   #resend = 0;
+  /** Holds an embed's unanswered edits. @type {Json[]} */
+  #edits = [];
+  #editSerial = 0;
 
   /** @param {Component} component */
   constructor(component) {
@@ -87,10 +90,9 @@ class ServerLink {
     [this.component, this.delivery, this.#askedAt] = [component, delivery, -Infinity];
     const player = this.#player;
     if (!player) return this.#start(delivery);
-    if (delivery.model === before.model) Object.assign(player.cache.parts, delivery.parts);
+    if (delivery.model === before.model) Object.assign(player.current.parts, delivery.parts);
     else player.replace(delivery.parts);
-    if (player.hidesResults !== delivery.hidesResults)
-      player.isGuessing = player.hidesResults = delivery.hidesResults;
+    player.receive(delivery.state);
     if (delivery.jumps === before.jumps) player.draw();
     else player.seek((this.reported = delivery.bookmark));
   }
@@ -121,9 +123,30 @@ class ServerLink {
         this.bookmark = bookmark;
         dispatchEvent(new CustomEvent("lab-bookmark", { detail: bookmark })); // for the address and storage
       },
-      hidesResults: delivery.hidesResults,
+      send: (edit) => this.#queue(edit),
+      hidesResults: delivery.state.hidesResults,
     };
-    this.#player = new Player(this.component.parentElement, host, delivery.parts, delivery.bookmark);
+    this.#player = new Player(
+      this.component.parentElement,
+      host,
+      delivery.parts,
+      delivery.bookmark,
+      delivery.state,
+    );
+  }
+
+  /** An embed has no browser storage, so it keeps a queue of its own. @param {Json} edit */
+  #queue(edit) {
+    const { settings, isMain, isEmbed } = this.delivery.state;
+    const placed = { ...edit, bookmark: isMain ? this.bookmark : null };
+    if (!isEmbed) return window.gbdtLabStorage?.send(placed, settings.table).serial ?? 0;
+    const serial = (this.#editSerial = Math.max(this.#editSerial, settings.applied) + 1);
+    this.#edits = [
+      ...this.#edits.filter((each) => each.serial > settings.applied),
+      { ...placed, table: settings.table, serial },
+    ];
+    this.component.setStateValue("edits", this.#edits);
+    return serial;
   }
 
   /** Sends one request at a time. Each delivery redraws, which asks for what is still missing.

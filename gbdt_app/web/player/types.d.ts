@@ -27,6 +27,10 @@ interface Manifest {
   drawsRows: boolean;
   /** Is "%" if dots stand for shares of the weight, and "" if they stand for rows. */
   unit: string;
+  /** `why` is the key of the working that says why a question changed. */
+  change?: { cause: string; effect: Html; place: string; why: string | null };
+  /** Its lists have an entry for each feature and then the target. `columns` gives their places in the table. */
+  editing?: { height: number; columns: number[]; choices: string[][] };
 }
 
 interface Scene {
@@ -36,8 +40,8 @@ interface Scene {
   rows: string;
   noTree: Html;
   tree: Tree | null;
-  sum: { start: Html; joint: Html; trees: Thumbnail[] };
-  newRow?: { cells: string[]; figures: Record<string, string>; line: Line };
+  sum: { start: Html; joint: Html; trees: Thumbnail[]; totals?: Totals };
+  newRow?: { cells: string[]; typed?: string[]; figures: Record<string, string>; line: Line };
 }
 
 interface Step {
@@ -77,20 +81,59 @@ interface Picture {
 }
 
 interface Tree {
-  nodes: TreeNode[];
+  /** Holds what both forms share, by path. */
+  nodes: Record<string, TreeNode>;
+  /** Is null for a tree that is too large for boxes on any screen. */
+  boxes: BoxTree | null;
+  lines: {
+    nodes: Record<string, TreeLine>;
+    /** The last is for the finished tree. There are none where lines show classes, or no rows. */
+    axes: Axis[];
+    headings: Record<"key" | "rows" | "classes" | "fact" | "output", string>;
+    /** Widths in a tree on its side are in ems of its type. */
+    figureWidth: number;
+  };
+}
+
+interface TreeNode {
+  number: number;
+  /** Is the first of the rows that the node learned from. */
+  firstRow: number | null;
+  letter: string | null;
+  gist: string;
+  question: { column: number; order: number; isPruned: boolean } | null;
+  /** Says what a changed node was. It is empty below another changed node, and null if the node is unchanged. */
+  was: string | null;
+}
+
+interface TreeLine {
+  /** Gives the indent in levels, and the height in half lines. */
+  at: Point;
+  question?: { name: string; rest: string; width: number; facts: Html; factsWidth: number };
+  rows?: number;
+  amounts?: number[];
+  later?: number[];
+  fact?: Html;
+  output?: Html;
+  bar?: [value: number, class_: number | null];
+}
+
+interface Axis {
+  name: string;
+  ends: string[];
+  zero: number | null;
+  positions: number;
+  marks: Record<string, [class_: number, position: number, rows: number][]>;
+}
+
+interface BoxTree {
+  nodes: BoxNode[];
   tokens: { row: number; class: number; path: string; own: Look; inLeaf?: Look; later?: Look }[];
   rowsADot: number;
-  isAligned: boolean;
-  /** Its leaves show a fact as it grows, and then their output in its place. */
-  isSlim: boolean;
   size: Point;
-  /** Gives the width of the longest count. */
-  tally: number;
   slot: Point;
   line: number;
-  /** A tray is padded by `pad` above and below, and by `side` at its sides. */
   pad: number;
-  side: number;
   foot: number;
   gap: number;
 }
@@ -100,35 +143,35 @@ interface Look {
   size: number;
 }
 
-interface TreeNode {
+interface BoxNode {
   path: string;
-  number: number;
-  /** Is the first of the node's training rows. */
-  firstRow: number | null;
   top: Point;
   size: Point;
   edge: Point[] | null;
-  question: {
-    lines: string[];
-    facts: Html[];
-    answers: string[];
-    column: number;
-    order: number;
-    isPruned: boolean;
-  } | null;
+  question: { lines: string[]; facts: Html[]; was: string[]; answers: string[] } | null;
   leaf: {
     counts: number[];
     facts: Html[];
-    letter: string | null;
+    was: string[];
     output: Html;
-    gist: string;
-    /** Holds the counts after the round has reweighted the rows. */
+    /** Gives the counts once the rows have been reweighted. */
     later: number[];
     least: number;
   };
 }
 
+/** Gives the new row's score before the first tree and after each. `changed` lists rounds. */
+interface Totals {
+  title: string;
+  heights: number[];
+  names: string[];
+  ends: Html[];
+  earlier?: number[];
+  changed?: number[];
+}
+
 interface Thumbnail {
+  isChanged?: boolean;
   round: number;
   shape: string;
   way?: string;
@@ -141,10 +184,15 @@ interface RowCells {
   cells: string[];
   target: string;
   isHeldOut: boolean;
+  /** Holds the cells that were typed otherwise than they are shown. */
+  typed?: Record<number, string>;
 }
 
 interface RowFigures {
-  columns: Record<string, { header: string; cells: string[] }>;
+  columns: Record<
+    string,
+    { header: string; cells: string[]; earlier?: ([text: string, figure: string] | null)[] }
+  >;
   paths: string[];
   isDrawn: boolean[];
   isWorse: boolean[];
@@ -160,10 +208,18 @@ interface ChartPart {
   title: string;
   caption: string;
   traces: Json[];
+  earlier?: Json[];
   range: Point;
   goals: { at: number; name: string }[];
   members: { row: number | null; class: number; trace: number; goal: number }[];
-  stairs: { column: string; edges: number[]; heights: number[][]; places: number[]; traces: Json[] } | null;
+  stairs: {
+    column: string;
+    edges: number[];
+    heights: number[][];
+    places: number[];
+    traces: Json[];
+    earlier?: { edges: number[]; heights: number[][] };
+  } | null;
 }
 
 interface Question {
@@ -180,6 +236,8 @@ interface Cut extends Question {
   isBest: boolean;
   isMade: boolean;
   yesCounts: number[];
+  yesCount: number;
+  yesAmounts: number[];
   yesRows: number[];
 }
 
@@ -209,9 +267,23 @@ interface Host {
   plotly(): Promise<Plotter>;
   ask?(keys: string[]): void;
   act?(action: Json): void;
+  /** Queues an edit or an action, and returns its serial number. */
+  send?(edit: Json): number;
   moved?(bookmark: Bookmark): void;
   note?: Html;
   hidesResults: boolean;
+}
+
+/** `session/stage.py` sends this with every answer, since it can change while the model stays. */
+interface StageState {
+  settings: SettingsView;
+  isMain: boolean;
+  isEmbed: boolean;
+  mayCut: boolean;
+  hidesResults: boolean;
+  /** Is set while the picture is of an earlier project, because the present one has no model. */
+  stale: { cause: string; why: string } | null;
+  problem: { text: string; edit: { serial: number; cell?: string } } | null;
 }
 
 interface Plotter {
@@ -236,6 +308,17 @@ interface View {
   /** The table must show this row or cell. */
   shown: { row: number | null; column: number | null };
   canAct: boolean;
+  /** Is false while the picture is of a model other than the project's own. */
+  canChange: boolean;
+  mayCut: boolean;
+  editing: Manifest["editing"];
+  /** Holds the text of edited cells that the model does not have yet. */
+  unanswered: Map<string, { text: string }>;
+  change: Manifest["change"];
+  isBefore: boolean;
+  /** Is the scene's tree as boxes, if that is the form that fits. */
+  boxes: BoxTree | null;
+  isNarrow: boolean;
   moves: boolean;
   em: number;
   /** The working may take this many pixels of height from the pane above it. */
@@ -248,7 +331,7 @@ interface View {
 
 /** A box is a node as drawn at this step, in the tree's own pixels. */
 interface Box {
-  node: TreeNode;
+  node: BoxNode;
   kind: "question" | "tray" | "leaf";
   left: number;
   top: number;

@@ -37,16 +37,18 @@ const written = new WeakMap();
 export function setHtml(element, html) {
   if (written.get(element) === html) return false;
   const stops = () => all(element, "button, [tabindex]");
-  const focused = element.contains(document.activeElement)
-    ? stops().findIndex((stop) => stop === document.activeElement)
-    : -1;
+  const active = element.contains(document.activeElement) ? document.activeElement : null;
+  const [focused, key] = [stops().findIndex((stop) => stop === active), active?.getAttribute("data-key")];
   written.set(element, html);
   element.innerHTML = html;
   for (const each of all(element, "[data-figure], [data-term]")) {
     each.tabIndex = 0;
     each.role = "button";
   }
-  if (focused >= 0) stops()[focused]?.focus({ preventScroll: true });
+  if (focused >= 0)
+    stops()
+      .find((stop, at) => (key ? stop.dataset.key === key : at === focused))
+      ?.focus({ preventScroll: true });
   return true;
 }
 

@@ -87,9 +87,9 @@ class StorageSync {
     event.returnValue = true; // older browsers go by this alone
   }
 
-  /** @param {Edit} edit @param {string} table */
+  /** @param {Json} edit @param {string} table */
   send(edit, table) {
-    const sent = { ...edit, table, serial: ++this.#outbox.serial };
+    const sent = /** @type {Sent} */ ({ ...edit, table, serial: ++this.#outbox.serial });
     const isBusy = this.edits.length > 0 || this.#unanswered > 0;
     this.edits.push(sent);
     if (!this.#isForgetting) writeTabItem(OUTBOX, this.#outbox);

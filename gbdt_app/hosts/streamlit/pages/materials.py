@@ -13,11 +13,11 @@ from gbdt_app.hosts.streamlit import display
 from gbdt_app.hosts.streamlit.connection import current_session, home
 from gbdt_app.hosts.streamlit.controls import chosen, row, ticks
 from gbdt_app.hosts.streamlit.downloads import download
-from gbdt_app.hosts.streamlit.pages.present import hide_toggle
 from gbdt_app.lesson.blocks import Text
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.steps import extras
 from gbdt_app.locales.names import short_names
+from gbdt_app.session.state import HIDE_RESULTS
 
 GROUPS = {
     "materials": ("slides", "pptx", "solution"),
@@ -69,7 +69,13 @@ def _controls(lesson: Lesson) -> dict[str, Callable[[], Any]]:
     usual = len(names_in(listed)) or USUAL_STUDENTS
     count = {"value": None, "step": 1, "format": "%d", "placeholder": str(usual), "width": 190}
     return {
-        "hide_results": partial(hide_toggle, lesson),
+        "hide_results": partial(
+            chosen,
+            st.toggle,
+            "view-hide-in-slides",
+            t("export.hide_results"),
+            current_session().choices.get(HIDE_RESULTS, False),
+        ),
         "solutions": partial(chosen, st.toggle, "view-solutions", t("export.solutions"), False),
         "students": partial(chosen, st.number_input, "view-students", t("class_set.students"), None, **count),
         "names": partial(chosen, st.text_area, "view-names", t("class_set.names"), ""),

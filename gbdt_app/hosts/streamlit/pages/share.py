@@ -22,6 +22,7 @@ from gbdt_app.project.storage import MAX_LINK_CHARS
 from gbdt_app.render import drawing
 from gbdt_app.render.qr import qr_code
 from gbdt_app.session import address
+from gbdt_app.session.controls import THREE_SLIDERS
 from gbdt_app.session.host import Job, fit_job
 from gbdt_app.session.state import Session
 from gbdt_engine import InputError
@@ -47,7 +48,7 @@ def page() -> None:
 def _link_and_file(session: Session) -> str | None:
     t = session.t
     label = t("share.opens_on")
-    page_name = pick("link-page", label, address.PAGES, lambda name: t(f"page.{name}"), width=220)
+    page_name = pick("link-page", label, address.LISTED_PAGES, lambda name: t(f"page.{name}"), width=220)
     _show_link(session, link := address.link(session, page_name))
     display.show([Text(t("share.file"), "heading"), Text(t("share.file_about"))])
     download("project", "project", t("share.save"))
@@ -77,7 +78,7 @@ def _show_link(session: Session, link: str | None) -> None:
 
 def _embed(session: Session) -> str | None:
     t, labels = session.t, embed.labels(session)
-    controls = ticks("view-embed-controls", t("embed.controls"), labels, embed.USUAL_CONTROLS)
+    controls = ticks("view-embed-controls", t("embed.controls"), labels, THREE_SLIDERS)
     if link := address.link(session, address.PAGES[0], controls):
         display.show([Text(t("embed.snippet"))])
         st.code(embed.snippet(link, t), language=None, wrap_lines=True, height=130)

@@ -1,5 +1,5 @@
 // The chart pane. Plotly draws every round once; the rounds to come are clipped, and tokens move over it.
-import { KeyedElements, append, clamp, classes, escape, one, setHtml } from "../../shared/dom.js";
+import { KeyedElements, all, append, clamp, classes, escape, one, setHtml } from "../../shared/dom.js";
 import { translation } from "../motion.js";
 import { factsOf, lookOf, newTokenHtml, tokenHtml } from "./rows.js";
 
@@ -17,12 +17,15 @@ export class ChartPane {
   constructor(element, plots, redraw) {
     this.element = element;
     this.plots = plots;
-    const head = append(element, `<div class="head"><b></b><button type="button" hidden></button></div>`);
+    const head = append(
+      element,
+      `<div class="head"><b></b><span></span><button type="button" hidden></button></div>`,
+    );
     this.toggle = one(head, "button");
     this.area = append(
       element,
       `<div class="area" aria-hidden="true"><div class="plot"></div><div class="now"><span></span></div>
-        <svg class="stairs"><path/></svg><div class="goals"></div><div class="movers"></div></div>`,
+        <svg class="stairs"><path/><path class="earlier"/></svg><div class="goals"></div><div class="movers"></div></div>`,
     );
     this.caption = append(element, `<p class="legend"></p>`);
     this.elements = new KeyedElements(one(this.area, ".movers"));
@@ -39,6 +42,11 @@ export class ChartPane {
     const canStep = chart.stairs && (!picture.showsNewRow || picture.tree === "all");
     const stairs = canStep && (this.#wantsStairs ?? !manifest.hasClasses) ? chart.stairs : null;
     setHtml(one(this.element, ".head b"), escape(chart.title));
+    const hasEarlier = stairs ? stairs.earlier : chart.earlier;
+    setHtml(
+      one(this.element, ".head span"),
+      hasEarlier ? `<i class="dashes"></i>${escape(say("dashed"))}` : "",
+    );
     setHtml(this.caption, stairs ? "" : escape(chart.caption));
     this.toggle.hidden = !canStep;
     setHtml(
@@ -89,7 +97,7 @@ export class ChartPane {
       one(this.area, ".plot"),
       [chart, stairs, span, width, height, low, high, lines.map(({ key }) => key).join()],
       () => ({
-        data: stairs?.traces ?? [...chart.traces, ...lines.map(emphasised)],
+        data: stairs?.traces ?? [...(chart.earlier ?? []), ...chart.traces, ...lines.map(emphasised)],
         layout: {
           width,
           height,
@@ -123,16 +131,23 @@ export class ChartPane {
       ? say(manifest.classes.length > 2 ? "after_round" : "after_tree", { done })
       : say("first_guess");
     setHtml(one(this.area, ".now span"), escape(when));
-    const goals = chart.goals.map(
-      ({ at, name }) =>
-        `<span class="${at ? "high" : "low"}" style="top:${y(at)}px;left:${margin.l}px">${escape(name)}</span>`,
-    );
+    // The labels go on the side of the tokens that has more room. A long one loses its start, not its class.
+    const [left, right] = stairs ? [across, 0] : [x(done) - margin.l, width - margin.r - x(done) - lane];
+    const side = `${left > right ? "left" : "right"}:0;max-width:${Math.max(left, right, 3 * em) - 2}px`;
+    const goals = chart.goals.map(({ at, name }) => {
+      const [, start = "", end = name] = name.match(/^(.*)( [=≠] .*)$/s) ?? [];
+      const label = `<span style="${side}"><i>${escape(start)}</i><i>${escape(end)}</i></span>`;
+      return `<div class="${at ? "high" : "low"}" style="top:${y(at)}px;left:${margin.l}px">${label}</div>`;
+    });
     setHtml(one(this.area, ".goals"), goals.join("") + (stairs ? `<b>${escape(stairs.column)}</b>` : ""));
-    const steps = stairs?.heights[done].map(
-      (level, at) =>
-        `${at ? "L" : "M"}${x(stairs.edges[at])} ${y(level)}L${x(stairs.edges[at + 1])} ${y(level)}`,
-    );
-    one(this.area, ".stairs path").setAttribute("d", picture.done === null ? "" : (steps?.join("") ?? ""));
+    all(this.area, ".stairs path").forEach((path, isEarlier) => {
+      const { edges = [], heights = [] } = (isEarlier ? stairs?.earlier : stairs) ?? {};
+      const within = (/** @type {number} */ at) => clamp(x(edges[at]), margin.l, width - margin.r);
+      const steps = heights[done]?.map(
+        (level, at) => `${at ? "L" : "M"}${within(at)} ${y(level)}L${within(at + 1)} ${y(level)}`,
+      );
+      path.setAttribute("d", picture.done === null ? "" : (steps?.join("") ?? ""));
+    });
 
     const pitch = (lane - 0.4 * em) / seats;
     this.area.classList.toggle("is-crowded", (stairs ? across / seats : pitch) < 0.95 * em);

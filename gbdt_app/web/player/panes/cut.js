@@ -2,6 +2,9 @@
 import { append, clamp, classes, escape, hit, one, setHtml } from "../../shared/dom.js";
 import { tokenHtml } from "./rows.js";
 
+const TOKEN = 1.55; // em
+const SMALLEST_TOKEN = 0.7;
+
 /** Returns NaN unless the text is plainly a number, a time, or a date with its year first.
  * @param {string} typed @param {Cuts["kind"]} kind */
 function read(typed, kind) {
@@ -29,6 +32,7 @@ export class Cutter {
   /** @type {{ cuts: Cuts, cut: Cut | null, problem: string } | null} */
   #now = null;
   #isWanted = false;
+  #stretch = { values: [0], share: 0 };
 
   /** @param {() => void} redraw @param {(question: Json) => void} force */
   constructor(redraw, force) {
@@ -122,7 +126,7 @@ export class Cutter {
     this.#now = { cuts, cut, problem };
     if (this.#isWanted && problem !== view.say("loading")) {
       this.#isWanted = false;
-      if (this.question) this.force(this.question);
+      if (this.question && view.canChange && view.mayCut) this.force(this.question);
     }
     view.picture.asked = cuts.column;
     if (cut && !cut.isMade) view.trial = { path: cuts.path, cut };
@@ -159,9 +163,11 @@ export class Cutter {
     one(element, ".verdict").classList.toggle("is-best", !problem && Boolean(cut?.isBest));
 
     this.track.hidden = !thresholds.length;
-    const tokens = (manifest.hasTokens ? cuts.spots : []).map(
-      ([row, place, value, height]) =>
-        `<div class="member" style="--at:${this.#shareOf(value)};--height:${height}">${tokenHtml(view, row, place)}</div>`,
+    const sorted = manifest.hasTokens ? cuts.spots.toSorted((first, second) => first[2] - second[2]) : [];
+    const size = this.#spread(sorted, view.sizeOf(one(element, ".spots")), TOKEN * view.em);
+    const tokens = sorted.map(
+      ([row, place, value, height], rank) =>
+        `<div class="member" style="--size:${size};--at:${this.#shareOf(value, rank)};--height:${height}">${tokenHtml(view, row, place)}</div>`,
     );
     const dots = (manifest.hasTokens ? [] : manifest.classes).map(({ colour }, place) => {
       const own = cuts.spots
@@ -217,10 +223,27 @@ export class Cutter {
     return cuts?.hasBlanks && alike.length ? alike : found;
   }
 
-  /** @param {number} value */
-  #shareOf(value) {
-    const [low, high] = this.#now?.cuts.ends ?? [];
-    return clamp((value - low) / (high - low || 1), 0, 1);
+  /**
+   * Where tokens would hide each other, the axis is stretched between them, so each has a place of its own
+   * and every cut still falls between the right two. Returns the scale at which they fit.
+   * @param {Cuts["spots"]} sorted @param {Point} room @param {number} token is its width in pixels
+   */
+  #spread(sorted, [width, height], token) {
+    this.#stretch = { values: sorted.map((spot) => spot[2]), share: 0 };
+    const points = sorted.map(([, , value, up]) => [this.#shareOf(value) * width, up * (height - token)]);
+    const collide = points.some(([x, y], at) =>
+      points.slice(at + 1).some((other) => other[0] - x < token && Math.abs(other[1] - y) < token),
+    );
+    const needed = collide ? ((sorted.length - 1) * token) / (width || 1) : 0;
+    this.#stretch.share = Math.min(needed, 1);
+    return clamp(1 / needed, SMALLEST_TOKEN, 1);
+  }
+
+  /** @param {number} value @param {number} [rank] is a token's place in the order; a cut falls between two */
+  #shareOf(value, rank) {
+    const [[low, high], { values, share }] = [this.#now?.cuts.ends ?? [], this.#stretch];
+    const inOrder = (rank ?? values.filter((each) => each <= value).length - 0.5) / (values.length - 1 || 1);
+    return clamp((1 - share) * ((value - low) / (high - low || 1)) + share * inOrder, 0, 1);
   }
 
   /** @param {Cut | undefined} cut */
@@ -233,8 +256,9 @@ export class Cutter {
   /** @param {PointerEvent} event */
   #dragTo(event) {
     const { left, width } = one(this.track, ".spots").getBoundingClientRect();
-    const [low, high] = this.#now?.cuts.ends ?? [];
-    this.#choose(nearestOf(this.#thresholds(), low + ((event.clientX - left) / width) * (high - low)));
+    const away = (/** @type {Cut} */ cut) =>
+      Math.abs(left + width * this.#shareOf(cut.value) - event.clientX);
+    this.#choose(this.#thresholds().toSorted((first, second) => away(first) - away(second))[0]);
   }
 
   /** @param {KeyboardEvent} event */

@@ -12,11 +12,11 @@ export class RowLayer {
   /** @type {{ manifest?: Manifest, placed: PlacedMember[], boxes: Box[], rows: string, shows: Picture["tree"] }} */
   #before = { placed: [], boxes: [], rows: "", shows: "none" };
 
-  /** @param {HTMLElement} layer @param {HTMLElement} stage @param {import("./camera.js").Camera} camera */
-  constructor(layer, stage, camera) {
+  /** @param {HTMLElement} layer @param {HTMLElement} stage @param {import("./viewport.js").Viewport} viewport */
+  constructor(layer, stage, viewport) {
     this.layer = layer;
     this.stage = stage;
-    this.camera = camera;
+    this.viewport = viewport;
     this.elements = new KeyedElements(layer);
   }
 
@@ -33,7 +33,7 @@ export class RowLayer {
     const keys = new Set(placed.map(({ key }) => key));
     const gone = before.placed.filter(({ key }) => !keys.has(key));
 
-    this.layer.style.setProperty("--drop", `${((view.scene.tree?.slot[1] ?? 0) - CAPTION) / 2 - 1}px`);
+    this.layer.style.setProperty("--drop", `${((view.boxes?.slot[1] ?? 0) - CAPTION) / 2 - 1}px`);
     /** @type {Member[]} */
     const arriving = [];
     placed.forEach((member, at) => {
@@ -86,7 +86,7 @@ export class RowLayer {
   #html(view, { key, row, class: place, caption, dots }) {
     if (key.startsWith("new")) return newTokenHtml(view);
     const { colour } = view.manifest.classes[place];
-    const across = view.scene.tree?.slot[0] ?? 0;
+    const across = view.boxes?.slot[0] ?? 0;
     /** @type {(share: number, at: number) => Html} */
     const dot = (share, at) =>
       `<circle cx="${at * across}" r="${(DOT_RADIUS * Math.sqrt(share)).toFixed(3)}"/>`;
@@ -109,7 +109,7 @@ export class RowLayer {
       const y = inTable
         ? clamp(inTable.top + inTable.height / 2, pane.top, pane.bottom)
         : pane.top + pane.height * (0.3 + 0.7 * share);
-      const [toX, toY] = this.camera.onScreen(member.at);
+      const [toX, toY] = this.viewport.onScreen(member.at);
       /** @type {Point[]} */
       const points = [
         [pane.left + view.em - stage.left, y - stage.top],

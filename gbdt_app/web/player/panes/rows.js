@@ -29,15 +29,34 @@ export function factsOf(view, row) {
     isWorse: view.picture.showsChange && figures.isWorse[at],
     /** @param {string} column */
     figure: (column) => figures.columns[column]?.cells[at] ?? "",
+    /** @param {string} column */
+    earlier: (column) => figures.columns[column]?.earlier?.[at],
   };
 }
 
-/** Returns the path of the node that the reader clicked. @param {View} view */
-export const pickedNode = ({ trail }) => trail[0]?.match(/^(?:leaf|group|question)\/.*\/([yn]*)$/)?.[1];
+/** Returns the path of the node that the reader clicked, or whose figure they clicked. @param {View} view */
+export function pickedNode({ trail: [first = ""], scene }) {
+  const [, round, path] =
+    first.match(/^(?:leaf|group|question|changed)\/(\d+)\/\d+\/([yn]*)$/) ??
+    first.match(/^figure\/\w+:(\d+):\d+:([yn]*)(?:~|$)/) ??
+    [];
+  // A figure of the whole fit has no subject, and must not pass for the root's.
+  const isOfFit = path === "" && /^figure\/(?!gain|output)/.test(first);
+  return Number(round) === scene.round && !isOfFit && scene.tree?.nodes[path] ? path : undefined;
+}
+
+/** Says whether a node is a question in this picture, and not yet, or no longer, a leaf.
+ * @param {TreeNode} node @param {Picture} picture */
+export const isAsked = ({ question }, picture) =>
+  question !== null && (picture.tree === "outputs" ? !question.isPruned : question.order < picture.grown);
 
 /** @param {Scene | undefined} scene @param {string | null} path */
 export const firstRowOf = (scene, path) =>
-  scene?.tree?.nodes.find((node) => node.path === path)?.firstRow ?? null;
+  path === null ? null : (scene?.tree?.nodes[path]?.firstRow ?? null);
+
+/** @type {(amount: number, unit: string) => Html} */
+export const amountText = (amount, unit) =>
+  (amount < 0.5 ? "&lt;1" : Math.round(amount).toLocaleString("en")) + unit;
 
 /** @param {Manifest} manifest @param {number} place is the class's index */
 export function lookOf(manifest, place) {

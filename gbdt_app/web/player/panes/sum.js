@@ -31,18 +31,18 @@ export function sumHtml(view, room) {
       ? `<span>${plus} … (${escape(say("tree_count", { count: manifest.roundCount }))})</span>`
       : "";
   const start = isStory ? escape(say("sum_start")) : scene.sum.start;
-  const size = trees.length > 24 ? "many" : trees.length > 6 ? "some" : "few";
+  const size = trees.length > 3 ? "some" : "few";
   return `<div class="${size}"><span>${start}</span>${terms.join("")}${goesOn}</div>`;
 }
 
 /** @param {View} view @param {Thumbnail} tree */
-function thumbnailHtml(view, { round, shape, way, end, output }) {
-  const name = escape(view.say("tree_number", { round }));
+function thumbnailHtml(view, { round, shape, way, end, output, isChanged }) {
+  const name = escape(view.say("tree_number", { round }) + (isChanged ? ` (${view.say("changed")})` : ""));
   const lit =
     way && end
       ? `<path class="way" pathLength="1" d="${way}"/><circle cx="${end[0]}" cy="${end[1]}" r="7"/>`
       : "";
   const picture = `<svg viewBox="-8 -8 116 76" aria-hidden="true"><path d="${shape}"/>${lit}</svg>`;
   const opener = button("tree", picture, `data-with="${round}" aria-label="${name}" title="${name}"`);
-  return `<span class="thumbnail">${opener}${output && view.beat === null ? `<b>${output}</b>` : ""}</span>`;
+  return `<span class="${classes({ thumbnail: true, changed: isChanged })}">${opener}${output && view.beat === null ? `<b>${output}</b>` : ""}</span>`;
 }

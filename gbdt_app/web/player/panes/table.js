@@ -1,17 +1,17 @@
 // The table pane. Only the rows in sight exist, and only as many columns as fit.
 import { append, button, clamp, classes, escape, hit, one, setHtml } from "../../shared/dom.js";
-import { sum } from "./trays.js";
+import { PAGER_WIDTH, chooseColumns } from "./columns.js";
 import { factsOf, firstRowOf, idOf, lookOf, markedToken, newTokenHtml, pickedNode } from "./rows.js";
 
 const ROW_HEIGHT = 1.72; // in em, as are all widths here
 const TIGHT_ROW = 1.54;
 const WIDEST_COLUMN = 8;
-const PAGER_WIDTH = 2;
+const EARLIER_TYPE = 0.87;
 const HEADER_TYPE = 0.87;
 const chinese = new Intl.Segmenter("zh", { granularity: "word" });
 const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 
-/** @typedef {{ columns: number[], hasPager: boolean, hasTarget: boolean }} Shown */
+/** @typedef {ReturnType<typeof chooseColumns> & { hasPager: boolean }} Shown */
 
 /** Splits a header where its line may break. @param {string} name */
 const wordsOf = (name) =>
@@ -41,13 +41,12 @@ function widthOf(header, cells) {
 }
 
 export class TablePane {
-  #firstColumn = 0;
+  #skipped = 0;
   #shownColumns = 0;
   #scrolled = 0;
-  #order = "";
   #subject = "";
-  /** @type {{ cells: RowCells[], scene: Scene, features: number[], target: number, figures: Record<string, number> } | null} */
-  #widths = null;
+  /** @type {{ from: unknown[], widths: import("./columns.js").Widths } | null} */
+  #measured = null;
 
   /** @param {HTMLElement} element @param {() => void} redraw */
   constructor(element, redraw) {
@@ -62,60 +61,56 @@ export class TablePane {
       redraw();
     };
     element.addEventListener("click", (event) => {
-      if (hit(event, "[data-do=columns]")) this.#firstColumn += this.#shownColumns;
+      if (hit(event, "[data-do=columns]")) this.#skipped += this.#shownColumns;
     });
   }
 
   /** @param {View} view */
   draw(view) {
     const { manifest, picture } = view;
-    const { features, target, figures } = this.#measure(view);
+    const widths = this.#measure(view);
     const token = Math.max(2.2, 1.2 + 0.5 * `${idOf(manifest, manifest.rowCount - 1)}`.length);
-    const total = (/** @type {string[]} */ names) => sum(names.map((name) => figures[name]));
-    const across = view.sizeOf(this.scroller)[0] / view.em - token;
-    // The results matter most, and then the column in question. A row's token tells its class, if the target has to go.
-    const asked = picture.asked === null ? 0 : (features[picture.asked] * 2) / 3;
-    const hasTarget = across - target - PAGER_WIDTH - asked >= total(picture.columns);
-    const room = across - (hasTarget ? target : 0);
-    // Where all fit, the widest step decides, so that columns stay put from step to step.
-    // A phone has no room to keep empty during the story.
-    const steps =
-      view.beat !== null && this.element.closest(".is-narrow") ? view.step.beats : view.scene.steps;
-    const widest = Math.max(...steps.map((step) => total(step.picture.columns)));
-    const reserved = sum(features) + widest <= room ? widest : total(picture.columns);
-    const wanted = view.shown.column ?? picture.asked;
-    const subject = `${view.step.place} ${view.shown.row} ${wanted} ${pickedNode(view)}`;
-    const isNew = subject !== this.#subject;
-    this.#subject = subject;
-    const columns = this.#fit(view, features, room - reserved, isNew ? wanted : null);
-    const hasPager = columns.length < features.length;
-    const shown = { columns, hasPager, hasTarget };
+    const room = view.sizeOf(this.scroller)[0] / view.em - token;
+    // Following a row leaves the columns as the reader paged them, so that a double click finds its cell.
+    const about = `${view.step.place} ${view.shown.column ?? picture.asked} ${pickedNode(view)}`;
+    if (!this.#subject.startsWith(`${about} `)) this.#skipped = 0;
+    const isNew = `${about} ${view.shown.row}` !== this.#subject;
+    this.#subject = `${about} ${view.shown.row}`;
+    const chosen = chooseColumns(view, widths, room, this.#skipped);
+    const { columns, figures, withEarlier } = chosen;
+    const hidden = widths.cells.length - columns.length;
+    const shown = { ...chosen, hasPager: hidden > 0 };
+    this.#shownColumns = columns.length || 1;
 
     /** @type {(width: number, html: Html, states?: string) => Html} */
     const header = (width, html, states = "") =>
       `<th class="${states}" style="width:${width.toFixed(2)}em">${html}</th>`;
     const canCut = view.step.cuts && !view.isGuessing;
     const worked = /** @type {RowFigures} */ (view.part(`rows/${view.scene.rows}/0`)).columns;
+    const figureWidths = figures.map(
+      (name) => widths.figures[name] + (withEarlier.includes(name) ? widths.earlier[name] : 0),
+    );
+    const widest = figureWidths.reduce((left, width) => left - width, room - (hidden ? PAGER_WIDTH : 0));
     const more = `title="${escape(view.say("more_columns"))}"`;
     const headers = [
       header(token, `<span class="unseen">${escape(view.say("row_header"))}</span>`),
-      ...columns.map((column) => {
-        const name = headerHtml(manifest.columns[column]);
-        const html = canCut ? button("column", name, `data-with="${column}"`) : name;
-        const width = Math.min(features[column], room - reserved - (hasPager ? PAGER_WIDTH : 0));
-        return header(width, html, classes({ asked: column === picture.asked }));
-      }),
-      hasPager
-        ? header(PAGER_WIDTH, button("columns", `+${features.length - columns.length}`, more), "pager")
-        : "",
-      hasTarget ? header(target, headerHtml(manifest.target), "target") : "",
-      ...picture.columns.map((name, at) => {
-        const isRenewed = at > 0 && name.replace(/:\d+/, "") === picture.columns[at - 1].replace(/:\d+/, "");
+      ...inOrder(
+        view,
+        shown,
+        header(PAGER_WIDTH, button("columns", `+${hidden}`, more), "pager"),
+        (column, state) => {
+          const name = headerHtml(manifest.columns[column] ?? manifest.target);
+          const html = canCut && state !== "target" ? button("column", name, `data-with="${column}"`) : name;
+          return header(Math.min(widths.cells[column], widest), html, state);
+        },
+      ),
+      ...figures.map((name, at) => {
+        const isRenewed = at > 0 && name.replace(/:\d+/, "") === figures[at - 1].replace(/:\d+/, "");
         const text = isRenewed ? view.say("renewed", { name: worked[name].header }) : worked[name].header;
-        return header(figures[name], headerHtml(text), "worked");
+        return header(figureWidths[at], headerHtml(text), "worked");
       }),
-      // An empty cell takes the rest of the reserved room, so that the other columns do not stretch into it.
-      `<td style="width:${Math.max(reserved - total(picture.columns), 0).toFixed(2)}em"></td>`,
+      // An empty cell takes the spare room, so that the other columns do not stretch into it.
+      `<td style="width:${shown.spare.toFixed(2)}em"></td>`,
     ];
     setHtml(one(this.scroller, "thead"), `<tr>${headers.join("")}</tr>${newRowHtml(view, shown)}`);
     this.#drawRows(view, shown, isNew);
@@ -125,45 +120,28 @@ export class TablePane {
   /** @param {View} view */
   #measure({ manifest, scene, part }) {
     const cells = /** @type {RowCells[]} */ (part("cells/0"));
-    if (this.#widths?.cells === cells && this.#widths.scene === scene) return this.#widths;
+    if (this.#measured?.from[0] === cells && this.#measured.from[1] === scene) return this.#measured.widths;
     ruler.font = `100px ${getComputedStyle(this.element).fontFamily}`;
     const worked = Object.entries(/** @type {RowFigures} */ (part(`rows/${scene.rows}/0`)).columns);
     const names = manifest.hasClasses
       ? manifest.classes.map(({ name }) => name)
       : [...cells.map((row) => row.target), ...manifest.longestNumbers[manifest.columns.length]];
-    return (this.#widths = {
-      cells,
-      scene,
-      features: manifest.columns.map((name, column) =>
-        widthOf(name, [...cells.map((row) => row.cells[column]), ...manifest.longestNumbers[column]]),
-      ),
-      target: widthOf(manifest.target, names),
+    const features = manifest.columns.map((name, column) =>
+      widthOf(name, [...cells.map((row) => row.cells[column]), ...manifest.longestNumbers[column]]),
+    );
+    const earlier = worked.map(([name, column]) => {
+      const texts = column.earlier?.flatMap((each) => each?.[0] ?? []) ?? [];
+      return [name, texts.length ? EARLIER_TYPE * (widthOf("", texts) - 0.45) : 0];
+    });
+    const widths = {
+      cells: [...features, widthOf(manifest.target, names)],
       figures: Object.fromEntries(
         worked.map(([name, { header, cells }]) => [name, 0.3 + widthOf(header, [...cells, "−0.0"])]),
       ),
-    });
-  }
-
-  /** Returns a run of columns that fits.
-   * @param {View} view @param {number[]} widths @param {number} room @param {number | null} wanted */
-  #fit({ scene, picture }, widths, room, wanted) {
-    if (sum(widths) <= room) return [...widths.keys()];
-    // Those that a finished tree asks about come first.
-    const asked =
-      picture.tree === "outputs" ? scene.tree?.nodes.flatMap(({ question }) => question?.column ?? []) : [];
-    const order = [...new Set([...(asked ?? []), ...widths.keys()])];
-    if (`${order}` !== this.#order || this.#firstColumn >= order.length) this.#firstColumn = 0;
-    this.#order = `${order}`;
-    const run = () => {
-      let left = room - PAGER_WIDTH;
-      const turned = order.map((_, at) => order[(this.#firstColumn + at) % order.length]);
-      return turned.filter(
-        (column, at) => (left -= widths[column]) >= 0 || (at === 0 && left > -widths[column] / 3),
-      );
+      earlier: Object.fromEntries(earlier),
     };
-    if (wanted !== null && !run().includes(wanted)) this.#firstColumn = order.indexOf(wanted);
-    this.#shownColumns = run().length || 1;
-    return run();
+    this.#measured = { from: [cells, scene], widths };
+    return widths;
   }
 
   /** @param {View} view @param {Shown} shown @param {boolean} isNew */
@@ -212,23 +190,34 @@ function rowToLight(view, top, inSight) {
 }
 
 /** @param {View} view @param {number} row @param {Shown} shown */
-function rowHtml(view, row, { columns, hasPager, hasTarget }) {
-  const { picture, manifest } = view;
+function rowHtml(view, row, shown) {
+  const { manifest } = view;
   const [facts, id] = [factsOf(view, row), idOf(manifest, row)];
   if (!facts) {
     const isMissing = view.part(`rows/${view.scene.rows}/${Math.floor(row / manifest.pageSize)}`) === null;
-    return `<tr class="aside"><td>${id}</td><td colspan="${columns.length + 2}">${isMissing ? escape(view.say("missing")) : "…"}</td></tr>`;
+    return `<tr class="aside"><td>${id}</td><td colspan="${shown.columns.length + 1}">${isMissing ? escape(view.say("missing")) : "…"}</td></tr>`;
   }
   const isUnused = facts.isHeldOut || facts.isLeftOut;
   const name = `aria-label="${escape(view.say("row", { row: id }))}" aria-pressed="${row === view.followed}"`;
   const cells = [
     `<td><button type="button" ${name}>${markedToken(view, id, facts.class, facts)}</button></td>`,
-    ...columns.map((column) =>
-      cellHtml(facts.cells[column], `cell:0:${column}:${id}`, column === picture.asked ? "asked" : ""),
+    ...inOrder(view, shown, "<td></td>", (column, state) =>
+      cellHtml(
+        view,
+        facts.cells[column] ?? facts.target,
+        `${id}:${column}`,
+        state === "target" ? `target:${id}` : `cell:0:${column}:${id}`,
+        state,
+      ),
     ),
-    hasPager ? "<td></td>" : "",
-    hasTarget ? cellHtml(facts.target, `target:${id}`, "target") : "",
-    ...picture.columns.map((column) => figureHtml(column, id, facts.figure(column))),
+    ...shown.figures.map((column) =>
+      figureHtml(
+        column,
+        id,
+        facts.figure(column),
+        shown.withEarlier.includes(column) ? facts.earlier(column) : null,
+      ),
+    ),
   ];
   const states = classes({
     aside: isAside(view, facts),
@@ -239,24 +228,38 @@ function rowHtml(view, row, { columns, hasPager, hasTarget }) {
   return `<tr class="${states}" data-row="${id}">${cells.join("")}<td></td></tr>`;
 }
 
-/** @type {(text: string, spot: string, state: string) => Html} */
-const cellHtml = (text, spot, state) =>
-  `<td class="${state}" title="${escape(text)}"><span data-cell="${spot}">${escape(text)}</span></td>`;
+/** Returns a row's cells: the features, then the pager's, then the target's.
+ * @param {View} view @param {Shown} shown @param {Html} pager @param {(column: number, state: string) => Html} cell */
+function inOrder({ manifest, picture }, { columns, hasPager }, pager, cell) {
+  const target = manifest.columns.length;
+  const features = columns
+    .filter((column) => column !== target)
+    .map((column) => cell(column, column === picture.asked ? "asked" : ""));
+  return [...features, hasPager ? pager : "", columns.includes(target) ? cell(target, "target") : ""];
+}
 
-/** @type {(column: string, id: number | string, text: string) => Html} */
-const figureHtml = (column, id, text) =>
-  `<td class="worked ${column.split(":")[0]}"><span data-figure="${column}:${id}">${escape(text)}</span></td>`;
+/** @param {View} view @param {string} text @param {string} key @param {string} spot @param {string} state */
+function cellHtml({ editing, unanswered }, text, key, spot, state) {
+  const typed = unanswered.get(key)?.text;
+  const editable = editing ? `data-key="${key}" tabindex="-1"` : "";
+  return `<td class="${state} ${typed === undefined ? "" : "edited"}" ${editable} title="${escape(typed ?? text)}"><span data-cell="${spot}">${escape(typed ?? text)}</span></td>`;
+}
+
+/** @type {(column: string, id: number | string, text: string, earlier?: [string, string] | null) => Html} */
+const figureHtml = (column, id, text, earlier) =>
+  `<td class="worked ${column.split(":")[0]}"><span data-figure="${column}:${id}">${escape(text)}</span>${earlier ? `<s data-figure="${earlier[1]}">${escape(earlier[0])}</s>` : ""}</td>`;
 
 /** The new row stays under the headers as the table scrolls. @param {View} view @param {Shown} shown */
-function newRowHtml(view, { columns, hasPager, hasTarget }) {
+function newRowHtml(view, shown) {
   const { newRow } = view.scene;
   if (!newRow) return "";
-  const cells = columns.map((column) => cellHtml(newRow.cells[column], "", "")).join("");
-  const figures = view.picture.columns
-    .map((column) => figureHtml(column, "new", newRow.figures[column]))
-    .join("");
-  const between = (hasPager ? "<td></td>" : "") + (hasTarget ? `<td class="target">?</td>` : "");
-  return `<tr class="new" data-row="new"><td>${newTokenHtml(view)}</td>${cells}${between}${figures}<td></td></tr>`;
+  const cells = inOrder(view, shown, "<td></td>", (column, state) =>
+    state === "target"
+      ? `<td class="target">?</td>`
+      : cellHtml(view, newRow.cells[column], `new:${column}`, "", ""),
+  );
+  const figures = shown.figures.map((column) => figureHtml(column, "new", newRow.figures[column]));
+  return `<tr class="new" data-row="new"><td>${newTokenHtml(view)}</td>${[...cells, ...figures].join("")}<td></td></tr>`;
 }
 
 /** @param {View} view */
@@ -269,10 +272,12 @@ function legendHtml(view) {
   const named = manifest.hasClasses && manifest.classes.length <= 4 ? manifest.classes : [];
   const isWorse =
     picture.showsChange && /** @type {RowFigures} */ (view.part(`rows/${view.scene.rows}/0`)).isWorse;
+  const copied = say("add_row_help", { row: idOf(manifest, followed ?? manifest.rowCount - 1) });
   const following =
     followed === null ? "" : `${escape(say("following", { row: idOf(manifest, followed) }))} ✕`;
   return [
-    following && button("unfollow", following),
+    following && button("unfollow", following, 'class="following"'),
+    following && view.editing ? button("remove_row", escape(say("remove_row"))) : "",
     ...named.map(({ name }, place) => entry(mark("", place), name)),
     manifest.holdsOut ? entry(mark("held-out"), say("held_out")) : "",
     manifest.drawsRows ? entry(mark("left-out"), say("not_drawn")) : "",
@@ -281,5 +286,8 @@ function legendHtml(view) {
       : "",
     picture.marksWrong ? entry(`<i class="wrong-mark"></i>`, say("wrong")) : "",
     picture.showsNewRow ? entry(newTokenHtml(view), say("new_row")) : "",
+    view.editing
+      ? `<span class="edit-hint">${following ? "" : escape(say("edit_hint"))}</span>${button("add_row", escape(say("add_row")), `title="${escape(copied)}"`)}`
+      : "",
   ].join("");
 }

@@ -1,5 +1,6 @@
 // Lays out a tree at one step. A node that is split is a question; any other is a tray, which shows its rows.
 import { clamp } from "../../shared/dom.js";
+import { isAsked } from "./rows.js";
 
 export const CAPTION = 19; // the height of a caption under a token
 const COUNTS_A_LINE = 3;
@@ -9,17 +10,18 @@ const LONGEST_RUN = 6; // dots move in runs, since animating each one would drop
 /** @param {number[]} numbers */
 export const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
-/** @param {Tree} tree @param {Picture} picture @param {View["trial"]} trial @returns {Box[]} */
-export function boxesOf(tree, picture, trial) {
+/** @param {BoxTree} tree @param {View} view @returns {Box[]} */
+export function boxesOf(tree, { scene, picture, trial }) {
+  const shared = /** @type {Tree} */ (scene.tree).nodes;
   const nodes = new Map(tree.nodes.map((node) => [node.path, node]));
   const hasOutputs = picture.tree === "outputs";
 
   /** @type {(path: string) => Box[]} */
   function below(path) {
-    const node = /** @type {TreeNode} */ (nodes.get(path));
+    const node = /** @type {BoxNode} */ (nodes.get(path));
     const { question, leaf, top, size, edge } = node;
     const counts = picture.showsNewWeights ? leaf.later : leaf.counts;
-    if (!question || (hasOutputs ? question.isPruned : question.order >= picture.grown)) {
+    if (!isAsked(shared[path], picture)) {
       const rows = tree.tokens
         .filter((token) => token.path.startsWith(path))
         .map((token) => (picture.showsNewWeights && token.later ? { ...token, own: token.later } : token));
@@ -40,18 +42,9 @@ export function boxesOf(tree, picture, trial) {
       filled: 0,
       isTrial,
     };
-    const children = [`${path}y`, `${path}n`].map((child) => /** @type {TreeNode} */ (nodes.get(child)));
+    const children = [`${path}y`, `${path}n`].map((child) => /** @type {BoxNode} */ (nodes.get(child)));
     if (isTrial) return [widened(box, trial.cut.question), ...traysBeside(tree, node, children, trial.cut)];
-    // In a large tree the two sides may belong a screen apart, and go there only once they have been seen.
-    const isNewest =
-      picture.tree === "growing" && question.order + 1 === picture.grown && path === picture.focus;
-    const areApart = !tree.isAligned && children[1].top[0] - children[0].top[0] > 0.7 * WIDEST_TRAY;
-    return [
-      box,
-      ...(isNewest && areApart
-        ? traysBeside(tree, node, children, null)
-        : children.flatMap((child) => below(child.path))),
-    ];
+    return [box, ...children.flatMap((child) => below(child.path))];
   }
 
   return ["none", "all"].includes(picture.tree) ? [] : below("");
@@ -66,11 +59,11 @@ function widened(box, words) {
 
 /**
  * Returns the x range of a node's leaves, less where other questions overhang it.
- * @param {Tree} tree @param {TreeNode} node @param {number} below the top of what is to stand there
+ * @param {BoxTree} tree @param {BoxNode} node @param {number} below the top of what is to stand there
  */
 function spanOf(tree, node, below) {
-  const leftOf = (/** @type {TreeNode} */ { top, size }) => top[0] - size[0] / 2;
-  const rightOf = (/** @type {TreeNode} */ { top, size }) => top[0] + size[0] / 2;
+  const leftOf = (/** @type {BoxNode} */ { top, size }) => top[0] - size[0] / 2;
+  const rightOf = (/** @type {BoxNode} */ { top, size }) => top[0] + size[0] / 2;
   const leaves = tree.nodes.filter(({ path, question }) => !question && path.startsWith(node.path));
   const others = tree.nodes.filter(
     ({ path, question, top, size }) => question && !path.startsWith(node.path) && top[1] + size[1] > below,
@@ -84,37 +77,32 @@ function spanOf(tree, node, below) {
   ];
 }
 
-/** @param {Tree} tree @param {number[]} counts */
+/** @param {BoxTree} tree @param {number[]} counts */
 const memberCount = (tree, counts) => sum(counts.map((count) => Math.ceil(count / (tree.rowsADot || 1))));
 
 /** Returns the left and width of the tray of a node that will be split later.
- * @param {Tree} tree @param {TreeNode} node @param {number[]} counts */
+ * @param {BoxTree} tree @param {BoxNode} node @param {number[]} counts */
 function roomUnder(tree, node, counts) {
-  const own = Math.max(node.size[0], node.leaf.least) / 2;
-  const [from, to] = tree.isAligned
-    ? spanOf(tree, node, node.top[1])
-    : [node.top[0] - own, node.top[0] + own];
+  const [from, to] = spanOf(tree, node, node.top[1]);
   const across = Math.min(memberCount(tree, counts), tree.rowsADot ? 22 : Infinity);
   const width = Math.max(
     node.leaf.least,
-    Math.min(across * tree.slot[0] + 2 * tree.side, to - from, WIDEST_TRAY),
+    Math.min(across * tree.slot[0] + 2 * tree.pad, to - from, WIDEST_TRAY),
   );
   return { left: Math.max(from, Math.min(node.top[0] - width / 2, to - width)), width };
 }
 
-/** Shares the room below a node between its two sides, or those of the reader's cut.
- * @param {Tree} tree @param {TreeNode} node @param {TreeNode[]} children @param {Cut | null} cut */
+/** Shares the room below a node between the two sides of the reader's cut.
+ * @param {BoxTree} tree @param {BoxNode} node @param {BoxNode[]} children @param {Cut} cut */
 function traysBeside(tree, node, children, cut) {
-  const yesCounts = cut?.yesCounts ?? children[0].leaf.counts;
+  const { yesCounts } = cut;
   const counts = [yesCounts, node.leaf.counts.map((count, place) => +(count - yesCounts[place]).toFixed(3))];
   const rows = tree.tokens.filter((token) => token.path.startsWith(node.path));
   const top = Math.min(...children.map((child) => child.top[1]));
-  const [from, to] = tree.isAligned
-    ? spanOf(tree, node, top)
-    : children.map(({ top, size }, side) => top[0] + (side - 0.5) * size[0]);
+  const [from, to] = spanOf(tree, node, top);
   const room = Math.min(to - from, WIDEST_TRAY) - tree.gap;
   const start = Math.max(from, Math.min(node.top[0] - room / 2, to - room - tree.gap));
-  const least = Math.min(room / 2, tree.rowsADot ? 130 : tree.slot[0] + 2 * tree.side);
+  const least = Math.min(room / 2, tree.rowsADot ? 130 : tree.slot[0] + 2 * tree.pad);
   const yes =
     least + (room - 2 * least) * clamp((sum(counts[0]) - 1) / Math.max(sum(node.leaf.counts) - 2, 1), 0, 1);
   const rooms = [
@@ -122,9 +110,7 @@ function traysBeside(tree, node, children, cut) {
     { left: start + yes + tree.gap, width: room - yes },
   ];
   return children.map((child, side) => {
-    const own = rows.filter(({ row, path }) =>
-      cut ? cut.yesRows.includes(row) === !side : path.startsWith(child.path),
-    );
+    const own = rows.filter(({ row }) => cut.yesRows.includes(row) === !side);
     const [[x, y]] = /** @type {Point[]} */ (child.edge);
     const middle = rooms[side].left + rooms[side].width / 2;
     /** @type {Point[]} */
@@ -134,25 +120,25 @@ function traysBeside(tree, node, children, cut) {
       [middle, top],
       [middle, top],
     ];
-    /** @type {TreeNode} */
+    /** @type {BoxNode} */
     const moved = {
       ...child,
       top: [middle, top],
       edge,
-      leaf: { ...child.leaf, facts: cut ? [] : child.leaf.facts },
+      leaf: { ...child.leaf, facts: [] },
     };
-    return { ...tray(tree, moved, rooms[side], counts[side], own, "tray"), isTrial: cut !== null };
+    return { ...tray(tree, moved, rooms[side], counts[side], own, "tray"), isTrial: true };
   });
 }
 
 /**
- * `render/scenes/tree.py` sizes a leaf by the same rule.
- * @param {Tree} tree @param {TreeNode} node @param {{ left: number, width: number }} room
- * @param {number[]} counts @param {Tree["tokens"]} rows @param {Box["kind"]} kind @returns {Box}
+ * `render/scenes/boxes.py` sizes a leaf by the same rule.
+ * @param {BoxTree} tree @param {BoxNode} node @param {{ left: number, width: number }} room
+ * @param {number[]} counts @param {BoxTree["tokens"]} rows @param {Box["kind"]} kind @returns {Box}
  */
 function tray(tree, node, { left, width }, counts, rows, kind) {
   const { slot, pad, rowsADot } = tree;
-  const across = Math.floor((width - 2 * tree.side + 0.5) / slot[0]) || 1;
+  const across = Math.floor((width - 2 * tree.pad + 0.5) / slot[0]) || 1;
   const count = rowsADot ? memberCount(tree, counts) : rows.length;
   const seated = rowsADot
     ? runsOf(node.path, counts, rowsADot, across)
@@ -171,9 +157,9 @@ function tray(tree, node, { left, width }, counts, rows, kind) {
     return { ...member, at: /** @type {Point} */ ([x, y]) };
   });
   const filled = Math.ceil(count / across) * slot[1];
-  const countsALine = tree.isSlim ? Math.floor(width / tree.tally) || 1 : COUNTS_A_LINE;
-  const facts = tree.isSlim && kind === "leaf" ? [] : node.leaf.facts;
-  const lines = (rowsADot ? Math.ceil(counts.filter(Boolean).length / countsALine) : 0) + facts.length;
+  const { facts, was } = node.leaf;
+  const tallies = rowsADot ? Math.ceil(counts.filter(Boolean).length / COUNTS_A_LINE) : 0;
+  const lines = tallies + facts.length + (kind === "leaf" ? was.length : 0);
   const height = filled + lines * tree.line + 2 * pad + (kind === "leaf" ? tree.foot : 0);
   return {
     node,

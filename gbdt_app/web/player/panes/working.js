@@ -1,6 +1,7 @@
 // The working pane shows the arithmetic of whatever is selected, and what can be done from here.
 import { icon } from "../bar.js";
 import { all, append, button, escape, setHtml } from "../../shared/dom.js";
+import { isAsked, pickedNode } from "./rows.js";
 
 export class WorkingPane {
   #isScrolled = false;
@@ -65,10 +66,11 @@ export class WorkingPane {
       Math.ceil(
         formula.getBoundingClientRect().bottom + body.scrollTop - body.getBoundingClientRect().bottom,
       );
-    // The ending makes room for all its results, but never scrolls past the advice above them to show the last.
-    const last = (step.picture.tree === "all" && results.at(-1)?.closest(".math")) || result;
-    if (under(last) > 0) this.#grow(step.place, Math.min(this.#grown.by + under(last), spare));
-    if (this.#isNew && under(result) > 0) body.scrollTop = under(result);
+    // The ending makes room for all that it says, but never scrolls past the advice at its top.
+    const isEnding = step.picture.tree === "all";
+    const lacking = isEnding ? body.scrollHeight - body.clientHeight : under(result);
+    if (lacking > 0) this.#grow(step.place, Math.min(this.#grown.by + lacking, spare));
+    if (this.#isNew && !isEnding && under(result) > 0) body.scrollTop = under(result);
     this.#isNew = false;
   }
 
@@ -84,7 +86,7 @@ export class WorkingPane {
     const about = step.whys.find(({ name }) => name === why)?.about;
     if (picked && (!about || picked.startsWith("figure/"))) return picked;
     if (about) {
-      const node = scene.tree?.nodes.find(({ path }) => picked === `leaf/${scene.rows}/${path}`)?.number;
+      const node = picked?.startsWith("leaf/") ? scene.tree?.nodes[picked.split("/")[3]]?.number : null;
       const subject = canAct ? { row: followed, node, column: this.cutter.column }[about] : null;
       return `why/${step.place}/${why}/${subject ?? ""}`;
     }
@@ -104,7 +106,7 @@ export class WorkingPane {
 
   /** @param {View} view @param {boolean} cuts */
   #offersHtml(view, cuts) {
-    const { step, say, canAct } = view;
+    const { step, say, canAct, canChange, scene, picture } = view;
     if (view.beat !== null) return button("next", escape(say("begin")), 'class="primary"');
     if (view.isGuessing) return "";
     /** @type {(action: string, name: string, label: string, more?: string) => Html} */
@@ -112,14 +114,19 @@ export class WorkingPane {
       button(action, escape(label), `data-with="${name}" ${more}`);
     const pages = canAct && step.stage === "model" && !view.why ? ["practice", "data", "predict"] : [];
     const whyRemedies = step.whys.find(({ name }) => name === view.why)?.remedies ?? [];
-    const remedies = canAct ? whyRemedies.concat(step.remedies) : [];
-    const hints = !cuts && !view.why && !pages.length && step.whys.length < 2;
+    const canCut = canChange && view.mayCut;
+    const changed = step.stress === "tree" && !picture.showsNewRow && changedInSight(view);
+    const remedies = canChange ? whyRemedies.concat(step.remedies) : [];
+    const hints = !cuts && !view.why && !pages.length && step.whys.length < 2 && changed === false;
     return [
-      cuts && canAct
+      cuts && canCut
         ? button("force", escape(say("cut.use")), `class="primary" ${this.cutter.question ? "" : "disabled"}`)
         : "",
-      canAct && step.cuts?.isForced ? button("unforce", escape(say("cut.undo"))) : "",
+      canCut && step.cuts?.isForced ? button("unforce", escape(say("cut.undo"))) : "",
       ...remedies.map(({ name, label }) => offer("remedy", name, label, 'class="primary"')),
+      changed === false || view.why || view.trail[0]?.startsWith("changed/")
+        ? ""
+        : offer("changed", `${scene.rows}/${changed}`, say("why_changed"), 'class="is-change"'),
       ...step.whys.map(({ name, label }) => offer("why", name, label, `aria-pressed="${name === view.why}"`)),
       ...pages.map((name, at) => offer("page", name, say(name), at ? "" : 'class="primary"')),
       hints ? `<span class="hint">${escape(say("hint"))}</span>` : "",
@@ -136,4 +143,15 @@ export class WorkingPane {
       return { data, layout: { ...layout, width, height } };
     });
   }
+}
+
+/** Returns the path of the changed node to offer an explanation of, or false if the picture has none.
+ * @param {View} view */
+function changedInSight(view) {
+  const { scene, picture } = view;
+  const focus = pickedNode(view) ?? picture.focus ?? "";
+  const paths = Object.entries(scene.tree?.nodes ?? {})
+    .filter(([, node]) => node.was && (picture.tree === "outputs" || isAsked(node, picture)))
+    .map(([path]) => path);
+  return paths.find((path) => focus.startsWith(path)) ?? (picture.tree === "outputs" && (paths[0] ?? false));
 }

@@ -1,0 +1,36 @@
+"""Taking back the change that the stage shows, or dismissing its difference."""
+
+from gbdt_app.project import Project
+from gbdt_app.session.state import Session
+
+
+def dismiss_change(session: Session) -> None:
+    session.change.dismiss()
+
+
+def undo_change(session: Session) -> None:
+    """Goes back to the last picture if the project has left it, and otherwise to the model before that."""
+    change, table = session.change, session.table
+    has_left = change.shown is not None and change.shown.project != session.project
+    if (goal := change.shown if has_left else change.before) is None:
+        return
+
+    def has_goals_edits(project: Project) -> bool:
+        edited = project.target, project.left_out, project.forced
+        return project.table is goal.project.table and edited == (
+            goal.project.target,
+            goal.project.left_out,
+            goal.project.forced,
+        )
+
+    # The table's history is used if it leads there, so that Redo on the Data page brings the edits back.
+    for steps, move in ((table.done, table.undo), (table.undone, table.redo)):
+        if any(has_goals_edits(step.project) for step in steps):
+            while not has_goals_edits(table.project):
+                move()
+    if not has_goals_edits(table.project):
+        session.edit(goal.project)
+    table.project = goal.project
+    change.show(goal)
+    change.dismiss()
+    change.last_edit = change.refusal = None

@@ -1,0 +1,36 @@
+"""The model that the stage last showed, and the one before it, so that the stage can show the difference."""
+
+from dataclasses import dataclass, field
+from secrets import token_hex
+from typing import Any, NamedTuple
+
+from gbdt_app.project import Project
+from gbdt_app.session.open_table import OpenTable
+from gbdt_engine import InputError
+from gbdt_engine._inspect import Trace
+
+
+class Version(NamedTuple):
+    project: Project
+    trace: Trace
+
+
+@dataclass(eq=False)
+class Change:
+    """A change is all that happened between two pictures, so it may come from any page and any control."""
+
+    table: OpenTable
+    shown: Version | None = None
+    before: Version | None = None
+    last_edit: dict[str, Any] | None = None  # the table's last edit, if it was made on the stage
+    refusal: InputError | None = None  # why that edit was not made
+    id: str = field(default_factory=token_hex)  # is new whenever `shown` or `before` is
+
+    def show(self, version: Version) -> None:
+        if self.shown is None or self.shown.project != version.project:
+            self.before, self.id = self.shown, token_hex()
+        self.shown = version
+
+    def dismiss(self) -> None:
+        if self.before:
+            self.before, self.id = None, token_hex()

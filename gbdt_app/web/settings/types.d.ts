@@ -1,0 +1,25 @@
+/** `session/controls.py` sends this. */
+interface SettingsView {
+  controls: Control[];
+  words: Record<string, string>;
+  /** Gives the serial number of the last edit that the server has applied. */
+  applied: number;
+  table: string;
+}
+
+interface Control {
+  name: string;
+  kind: "slider" | "number" | "choice" | "switch";
+  group: "main" | "more" | "last";
+  label: string;
+  value: string | number | null;
+  /** Gives the name that libraries use for the setting. */
+  code?: string;
+  help?: string;
+  refusal?: string;
+  options?: [value: string, label: string][];
+  stops?: number[];
+  /** Gives a slider's value in the model from before. */
+  was?: number | null;
+  isOnBar?: boolean;
+}
