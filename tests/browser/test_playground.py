@@ -93,6 +93,34 @@ def test_the_other_views_on_a_phone(visit):
     assert app.main.locator(".lab-playground").evaluate(AXE) == []
 
 
+@pytest.mark.parametrize("locale", ["en-US", "zh-TW"])
+def test_on_a_phone_the_picture_is_clear_of_the_play_bar_and_the_comparison_fits(visit, locale):
+    app = visit("/playground", size=(390, 664), locale=locale, has_touch=True)
+    views, play = app.control("view-playground").locator("button"), app.main.locator("[data-do=play]")
+
+    def check_picture():
+        picture, bar = (app.main.locator(each).bounding_box() for each in (".model .plot", ".play-bar"))
+        assert bar["y"] + bar["height"] <= picture["y"] and picture["y"] + picture["height"] <= 664
+
+    check_picture()
+    expect(views.last).to_be_in_viewport(ratio=0.99)
+    app.main.locator(".losses").scroll_into_view_if_needed()
+    expect(play).to_be_in_viewport(ratio=1)
+
+    views.nth(2).click()
+    app.control("comparing").locator("button").first.click()
+    grid = app.main.locator(".lab-grid")
+    expect(grid.locator("tbody tr")).to_have_count(2)
+    assert grid.evaluate(
+        "grid => [grid, ...grid.querySelectorAll('th, td')].every(it => it.scrollWidth <= it.clientWidth)"
+    )
+
+    views.nth(3).click()
+    app.click("start-xor")
+    app.main.evaluate("main => main.scrollTo(0, 0)")
+    check_picture()
+
+
 def test_an_experiment_leaves_the_pins_alone_and_a_refresh_keeps_the_pattern(visit):
     app = visit("/playground?view=compare&example=article")
     expect(table_name(app)).to_have_value("Who likes sci-fi?")

@@ -9,7 +9,9 @@ const pane = (/** @type {string} */ name) =>
   `<section class="${name}"><h3></h3><div class="plot"></div><div class="keys"></div><p class="note"></p></section>`;
 const FRAME = `<header role="status"><h2></h2><p></p></header>
   <div class="panes">${["model", "tree", "losses"].map(pane).join("")}</div>
-  <div class="timeline">${button("play", "")}<b></b><input type="range" min="0">${button("open", "")}</div>
+  <div class="timeline">
+    <div class="play-bar">${button("play", "")}<b></b><input type="range" min="0"></div>${button("open", "")}
+  </div>
   <div class="strip"></div>`;
 
 export class RoundsView {

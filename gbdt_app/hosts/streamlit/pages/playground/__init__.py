@@ -1,9 +1,12 @@
 """The Playground page: what does each tree add, and when does it stop helping?"""
 
+import streamlit as st
+
 from gbdt_app.hosts.streamlit import display
 from gbdt_app.hosts.streamlit.connection import current_session
 from gbdt_app.hosts.streamlit.controls import row, tabs
 from gbdt_app.hosts.streamlit.pages.playground import challenges, compare, patterns, rivals, rounds
+from gbdt_app.render import web_files
 from gbdt_engine import InputError
 
 # Addresses contain these names, so none may be renamed or removed.
@@ -17,6 +20,7 @@ _VIEWS = {
 
 def page() -> None:
     session = current_session()
+    st.html(f"<style>{web_files.read('playground/page.css')}</style>")
     with row("playground-bar", vertical_alignment="center"):
         view = tabs("playground", list(_VIEWS), "playground.view")
         (challenges.picker if view == "challenges" else patterns.picker)(session)
