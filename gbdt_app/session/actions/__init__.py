@@ -27,6 +27,7 @@ ACTIONS: dict[str, Callable[..., None]] = {
     "rename_table": tables.rename_table,
     "set_target": tables.set_target,
     "set_new_cell": tables.set_new_cell,
+    "copy_row": tables.copy_row,
     "open_file": files.open_file,
     "read_again": files.read_again,
     "set_spelling": files.set_spelling,

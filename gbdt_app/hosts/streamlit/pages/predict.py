@@ -13,7 +13,7 @@ from gbdt_app.hosts.streamlit.controls import as_typed, bound, chosen, class_pic
 from gbdt_app.hosts.streamlit.downloads import file_button
 from gbdt_app.hosts.streamlit.uploads import assumptions, option_controls, uploader
 from gbdt_app.lesson.advice import memorising
-from gbdt_app.lesson.blocks import Beside
+from gbdt_app.lesson.blocks import Beside, Text
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.views.prediction import Prediction, scores_of, with_answers
 from gbdt_app.lesson.views.why_column import by_column, largest_bar_worked
@@ -21,6 +21,7 @@ from gbdt_app.project import Cell, costs
 from gbdt_app.project.opening import new_rows_from
 from gbdt_app.render.scenes.manifest import Playlist
 from gbdt_app.session.actions.files import LAYOUT, REMEDIES, SPELLING
+from gbdt_app.session.actions.tables import copied_row
 from gbdt_app.session.host import Job
 from gbdt_app.session.state import Session
 from gbdt_app.tables import ReadOptions, Table
@@ -47,13 +48,15 @@ def page() -> None:
 
 def _one_row(session: Session, lesson: Lesson, threshold: float) -> None:
     t, prediction = lesson.t, Prediction(lesson, lesson.new_row)
+    _copy_controls(session)
     with row():
         cell_controls(session, session.project.new_cells())
         output = class_picker(lesson, "predict-class", prediction.leading_output)
 
     inputs = (session.project, t, output)
     seconds = costs.of_sending(lesson.trace, 1) * 4 / len(lesson.trace.owners)
-    worked = [*prediction.verdict(threshold), *prediction.arithmetic(output)]
+    truth = [Text(about_row(lesson, number), "note")] if (number := copied_row(session)) else []
+    worked = [*prediction.verdict(threshold), *truth, *prediction.arithmetic(output)]
     with st.container():
         parts = waiting.result("by-column", inputs, Job(partial(by_column, lesson, output), seconds))
         display.show([*prediction.remarks(), *([Beside(worked, parts)] if parts else worked)], "sum")
@@ -69,6 +72,37 @@ def _one_row(session: Session, lesson: Lesson, threshold: float) -> None:
         display.show([prediction.waterfall(output), prediction.running_totals(output)], "trees")
 
     panel("totals", t("panel.totals"), by_tree, "table")
+
+
+def _copy_controls(session: Session) -> None:
+    t, count, followed = session.t, len(session.project.table), session.table.followed
+    choice = f"row-to-copy-{followed}"  # following another row offers that one, whatever was typed before
+
+    def number() -> int:
+        return int(session.choices.get(choice, followed or 1))
+
+    def choose(value: int) -> None:
+        act("choose", name=choice, value=value)
+
+    with row():
+        # With limits, the field would keep a wrong number to itself, and the button would copy the last one.
+        bound(st.number_input, "row-to-copy", t("copy.row", count=count), number(), choose, step=1, width=160)
+        st.button(t("copy.fill"), "copy-row", on_click=lambda: act("copy_row", row=number()))
+
+
+def about_row(lesson: Lesson, number: int) -> str:
+    """Gives the true target of the row that has this number in the table, and says if it was trained on."""
+    t, trace, target = lesson.t, lesson.trace, lesson.target
+    if number not in lesson.data.row_numbers:
+        return t("copy.no_target", row=number, target=target.name)
+    index, rounds = lesson.rows.find(str(number)), range(1, len(trace.rounds) + 1)
+    if trace.held_out[index]:
+        use = t("copy.held_out")
+    elif any(trace.method.draw(~trace.held_out, each)[index] for each in rounds):
+        use = t("copy.trained")
+    else:
+        use = t("copy.never_drawn")
+    return t.sentences([t("copy.truth", row=number, target=target.name, value=target.cell_text(index)), use])
 
 
 def cell_controls(session: Session, cells: dict[str, Cell]) -> None:
