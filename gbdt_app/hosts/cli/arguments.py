@@ -70,7 +70,7 @@ def parse(argv: Sequence[str] | None, t: Translator) -> Namespace:
         add(reading, "--date-order", choices=DATE_ORDERS)
         add(reading, "--blank", action="append", metavar="WORD")
         add(reading, "--kind", action="append", default=[], metavar="NAME=KIND")
-        settings = command.add_argument_group(t("sidebar.settings"))
+        settings = command.add_argument_group(t("controls.settings"))
         for name in DEFAULTS:
             shape = "N" if name in RANGES else "VALUE"
             shape = "{" + ",".join(CHOICES[name]) + "}" if name in CHOICES else shape

@@ -64,7 +64,7 @@ class Run:
             differs = any(getattr(other.settings, name) != value for other in others)
             if differs and name not in _ALWAYS_NAMED and applies(name, settings):
                 if value is None:
-                    shown = t("sidebar.not_set")
+                    shown = t("controls.not_set")
                 else:
                     shown = t(f"choice.{value}") if name in CHOICES else label_text(value)
                 words.append(f"{t(f'setting.{name}')} {shown}")
@@ -176,7 +176,7 @@ def comparison(runs: Sequence[Run], t: Translator, can_hold_out: bool = True, ta
         rows.append(GridRow([tag, name, short(run.training[-1]).about, *held_out]))
     headers = [
         "",
-        t("sidebar.settings"),
+        t("controls.settings"),
         t("compare.final_training"),
         t("compare.final_held_out"),
         t("compare.best_held_out"),

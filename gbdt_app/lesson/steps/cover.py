@@ -47,5 +47,5 @@ def cover(lesson: Lesson, rounds: Sequence[int]) -> Section:
     if any(outline.skips(place) for number in rounds for place in outline.round_places(number)):
         said.append(t("export.splits_left_out"))
     settings = [GridRow(pair) for pair in settings_in_words(lesson.settings, t)]
-    table = Grid([t("sidebar.settings"), ""], settings, text_columns=(0,))
+    table = Grid([t("controls.settings"), ""], settings, text_columns=(0,))
     return Section(t("app_name"), t("cover.title", target=target), said, [table])

@@ -8,7 +8,18 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from gbdt_app.session.actions import edits, files, playground, practice, settings, splits, tables, views
+from gbdt_app.session.actions import (
+    changes,
+    controls,
+    edits,
+    files,
+    playground,
+    practice,
+    settings,
+    splits,
+    tables,
+    views,
+)
 from gbdt_app.session.state import Session
 from gbdt_engine import InputError
 
@@ -17,6 +28,9 @@ ACTIONS: dict[str, Callable[..., None]] = {
     "set_task": settings.set_task,
     "set_unchecked": settings.set_unchecked,
     "remedy": settings.remedy,
+    "use_control": controls.use_control,
+    "undo_change": changes.undo_change,
+    "dismiss_change": changes.dismiss_change,
     "force": splits.force,
     "unforce": splits.unforce,
     "remove_forced": splits.remove_forced,
@@ -34,6 +48,7 @@ ACTIONS: dict[str, Callable[..., None]] = {
     "open_new_rows": files.open_new_rows,
     "set_language": views.set_language,
     "choose": views.choose,
+    "hide_results": views.hide_results,
     "follow": views.follow,
     "dismiss": views.dismiss,
     "forget": views.forget,

@@ -107,7 +107,7 @@ interface TreeNode {
 }
 
 interface TreeLine {
-  /** Gives the indent in levels, and the height in half lines. */
+  /** Gives the indent in levels, and the height in lines. */
   at: Point;
   question?: { name: string; rest: string; width: number; facts: Html; factsWidth: number };
   rows?: number;

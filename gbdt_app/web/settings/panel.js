@@ -144,9 +144,9 @@ class Setting {
     [this.control, this.view] = [control, view];
     if (this.#unanswered && this.#unanswered.serial <= view.applied) this.#unanswered = null;
     const name = one(element, ".name");
-    setHtml(name, `<span>${escape(label)}</span>${code ? `<code>${code}</code>` : ""}`);
+    setHtml(name, `<span>${escape(label)}</span>${code ? `<small>${code}</small>` : ""}`);
     if (control.help) name.title = say("help", label);
-    setHtml(one(element, ".help"), `${code ? `<code>${code}</code> ` : ""}${escape(control.help ?? "")}`);
+    setHtml(one(element, ".help"), `${code ? `<small>${code}</small> ` : ""}${escape(control.help ?? "")}`);
     setHtml(one(element, ".refusal"), escape((!this.#unanswered && control.refusal) || ""));
     if (this.#isInUse) return;
     if (control.kind === "choice")

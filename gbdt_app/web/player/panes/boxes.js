@@ -60,7 +60,7 @@ export class BoxPicture {
       "in-hand": isFocused,
       tried: box.isTrial,
       pruned: isPruned,
-      changed: was !== null && box.kind !== "tray" && !box.isTrial,
+      changed: !box.isTrial && (box.kind === "question" ? was !== null : box.kind === "leaf" && was),
     });
     element.dataset.working = { question: "question", tray: "group", leaf: "leaf" }[box.kind];
     element.inert = box.isTrial;

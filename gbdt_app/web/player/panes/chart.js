@@ -92,6 +92,7 @@ export class ChartPane {
     const lines = stairs
       ? []
       : movers.filter(({ key, row }) => key === "new" || (row !== null && row === view.followed));
+    const { tickvals } = treeTicks(span, (across - lane) / em);
     const tick = { tickfont: { size: Math.round(0.87 * em) }, fixedrange: true, zeroline: false };
     this.plots.draw(
       one(this.area, ".plot"),
@@ -109,7 +110,7 @@ export class ChartPane {
             ...tick,
             range: xRange,
             showgrid: false,
-            ...(stairs ? {} : treeTicks(span, (across - lane) / em)),
+            ...(stairs ? {} : { tickvals }),
           },
           yaxis: {
             ...tick,
@@ -121,7 +122,10 @@ export class ChartPane {
       }),
     );
     this.area.style.setProperty("--reached", `${stairs ? across : x(done) - margin.l}px`);
-    this.area.style.setProperty("--ticked", `${stairs ? width : x(done) - 0.9 * em}px`);
+    // A tick is shown whole or not at all, since a part of 10 would read as 1.
+    const lastTick = tickvals.findLast((trees) => x(trees) + 0.9 * em < x(done));
+    const ticked = lastTick === undefined ? 0 : x(lastTick) + 0.9 * em;
+    this.area.style.setProperty("--ticked", `${stairs ? width : ticked}px`);
     Object.assign(one(this.area, ".now").style, {
       transform: translation([x(done), margin.t]),
       width: `${lane}px`,

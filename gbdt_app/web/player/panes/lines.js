@@ -51,7 +51,7 @@ export class LinePicture {
     const sizes = sizesOf(view, tree, view.sizeOf(this.element));
     const { pitch, indent, left, type } = sizes;
     const x = (/** @type {string} */ path) => MARGIN + tree.lines.nodes[path].at[0] * indent;
-    const y = (/** @type {string} */ path) => (tree.lines.nodes[path].at[1] / 2 + 0.5) * pitch;
+    const y = (/** @type {string} */ path) => (tree.lines.nodes[path].at[1] + 0.5) * pitch;
     // A node that has yet to be split has the room of at least two lines.
     const heightOf = (/** @type {string} */ path) =>
       tree.nodes[path].question ? Math.min(2 * pitch, Math.max(pitch, 3 * type)) : pitch;
@@ -108,7 +108,7 @@ export class LinePicture {
         "in-hand": path === focus,
         "on-way": asks && (focus ?? way)?.startsWith(path),
         tried: isTried,
-        changed: was !== null && (asks || isLeaf),
+        changed: asks ? was !== null : isLeaf && was,
         pruned: asks && view.picture.tree === "pruning" && question?.isPruned,
       });
       element.dataset.working = asks ? "question" : isLeaf ? "leaf" : "group";
