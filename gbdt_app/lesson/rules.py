@@ -9,9 +9,12 @@ import numpy as np
 from gbdt_app.lesson.maths.numbers import threshold_text, value_text
 from gbdt_app.locales import Translator
 from gbdt_app.locales.names import short_names
-from gbdt_engine._inspect import Dataset, Floats, Question, Tree, label_text
+from gbdt_engine._inspect import Among, Dataset, Floats, Question, Tree, label_text
 
 _MOST_LISTED = 4
+_TURNED = {">": "<", "≥": "≤"}
+
+_Answered = tuple[Question, bool]
 
 
 @dataclass(eq=False)
@@ -57,7 +60,7 @@ class Rules:
         kind = self.data.features[question.column].kind
         return threshold_text(question, self._cells_on_show(question.column), kind)
 
-    def condition(self, question: Question, answer: bool = True) -> str:
+    def condition(self, question: Question, answer: bool = True, most_listed: int = _MOST_LISTED) -> str:
         """Returns "Age ≤ 38", or "Age > 38" for the answer no."""
         name, feature = self.column_name(question.column), self.data.features[question.column]
         if question.test == "at_most":
@@ -67,8 +70,8 @@ class Rules:
         names = [self.cell_text(question.column, code) for code in question.codes]
         if len(names) == 1:
             return f"{name} {'=' if answer else '≠'} {names[0]}"
-        if len(names) > _MOST_LISTED:
-            names[_MOST_LISTED:] = ["…"]
+        if len(names) > most_listed:
+            names[most_listed:] = ["…"]
         listed = self.t("list_separator").join(names)
         return f"{name} {'∈' if answer else '∉'} {{{listed}}}"
 
@@ -85,7 +88,45 @@ class Rules:
         return self.t("rule.question", condition=self.full_condition(question))
 
     def rule(self, tree: Tree, node: int) -> list[str]:
+        """Returns one condition for each question above a node, as programs read them."""
         return [self.full_condition(split.question, answer) for split, answer in tree.rule(node)]
 
     def rule_text(self, tree: Tree, node: int) -> str:
-        return self.t("rule.and").join(self.rule(tree, node)) or self.t("rule.every_row")
+        """Returns a node's rule for a person to read, with each column's conditions merged into one."""
+        by_column: dict[int, list[_Answered]] = {}
+        for split, answer in tree.rule(node):
+            by_column.setdefault(split.question.column, []).append((split.question, answer))
+        conditions = []
+        for column, parts in by_column.items():
+            is_category = self.data.features[column].kind == "category"
+            merged = self._merged_set(column, parts) if is_category else self._merged_range(column, parts)
+            conditions += [merged] if merged else [self.full_condition(*part) for part in parts]
+        return self.t("rule.and").join(conditions) or self.t("rule.every_row")
+
+    def _merged_set(self, column: int, parts: list[_Answered]) -> str | None:
+        """Returns None if no category meets every part, as may happen in an imported tree."""
+        if any(question.test != "equals" for question, _ in parts):
+            return None
+        among = [set(question.codes) for question, answer in parts if answer]
+        barred = {code for question, answer in parts if not answer for code in question.codes}
+        # Exclusions stay exclusions, because a category that the model has never seen passes them.
+        codes = set.intersection(*among) - barred if among else barred
+        most_listed = _MOST_LISTED * len(parts)  # as many as the parts could have named
+        return self.condition(Among.of(column, codes), bool(among), most_listed) if codes else None
+
+    def _merged_range(self, column: int, parts: list[_Answered]) -> str | None:
+        """Returns None if no cell meets every part."""
+        cuts = [(question, answer) for question, answer in parts if question.test == "at_most"]
+        asked_if_blank = {answer for question, answer in parts if question.test == "is_blank"}
+        takes_blanks = False not in asked_if_blank and all(cut.blank_is_yes == side for cut, side in cuts)
+        low = max((cut for cut, answer in cuts if not answer), key=lambda cut: cut.value, default=None)
+        high = min((cut for cut, answer in cuts if answer), key=lambda cut: cut.value, default=None)
+        if True in asked_if_blank or (low and high and low.value >= high.value):
+            return self.condition(Question(column, "is_blank")) if takes_blanks else None
+        if low and high:
+            text = f"{self.threshold_text(low)} {_TURNED[low.signs[1]]} {self.condition(high)}"
+        elif only := low or high:
+            text = self.condition(only, only is high)
+        else:
+            return self.condition(Question(column, "is_blank"), False)
+        return self.t("rule.or_blank", condition=text) if takes_blanks and self._has_blanks(column) else text
