@@ -1,6 +1,6 @@
 """What a lesson is made of. Every string here is plain text: each renderer escapes it for its own format."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -132,12 +132,65 @@ class Box:
         return max((1 + child.depth for _, child in self.children), default=0)
 
 
+class RowMark(NamedTuple):
+    """Stands for the rows of one class that have about the same value."""
+
+    colour: Colour
+    position: float  # from 0 at the axis's low end to 1 at its high end
+    rows: int
+
+
+class Branch(NamedTuple):
+    """A node of a tree on its side. One that has no children takes a line."""
+
+    path: str
+    text: str  # a question, or a leaf's letter
+    children: Sequence["Branch"] = ()  # yes, then no
+    rows: str = ""
+    marks: Sequence[RowMark] = ()
+    amounts: Sequence[tuple[Colour, float]] = ()  # by class, where there is no axis for marks
+    output: str = ""
+    value: float | None = None  # the length of the output's bar
+    is_new: bool = False
+    is_lit: bool = False
+    is_pruned: bool = False
+    is_forced: bool = False
+
+    @property
+    def ends(self) -> list["Branch"]:
+        """Returns the nodes under it that take a line, from the top down."""
+        return [end for child in self.children for end in child.ends] if self.children else [self]
+
+    def questions(self, depth: int = 0) -> Iterator[tuple["Branch", int]]:
+        """Yields each question from here down, with its depth."""
+        if self.children:
+            yield self, depth
+        for child in self.children:
+            yield from child.questions(depth + 1)
+
+
+@dataclass(frozen=True)
+class Sideways:
+    """A tree on its side, with one line for each leaf."""
+
+    root: Branch
+    key: str  # says which way yes goes
+    rows_heading: str
+    axis_heading: str
+    axis_ends: Sequence[str]  # empty where the lines show amounts
+    axis_zero: float | None  # the position of 0, if it lies inside the axis
+    output_heading: str
+    classes: Sequence[Tagged]
+    is_folded: bool
+
+
 @dataclass(frozen=True)
 class Diagram:
     """Trees side by side, with any text that stands between them."""
 
     items: Sequence[Box | str]
     description: str
+    sideways: Sideways | None = None  # is drawn in place of the items, which then serve only plain text
 
 
 Values = Sequence[Any] | Floats

@@ -6,14 +6,16 @@ width is set here, because Graphviz measures it too narrow when it has no font f
 
 import html
 import itertools
+import math
 import unicodedata
 from collections.abc import Sequence
 
 import graphviz
 
-from gbdt_app.lesson.blocks import Box, Chip, Colour, Diagram
+from gbdt_app.lesson.blocks import Box, Chip, Colour, Diagram, Sideways
 from gbdt_app.render.measure import em_width, wrapped
 from gbdt_app.render.palette import ROLES, colour_of
+from gbdt_app.render.sideways import OPACITY, Columns, Label, Layout, Spot, Stroke, shape_for
 
 FONT_SIZE = 15
 BOLD_FACE = "Arial Bold"  # Graphviz leaks memory on every <B>
@@ -26,9 +28,16 @@ _LEFT = ' ALIGN="LEFT"'
 _WIDEST_LINE = 17  # em
 _BAR_WIDTH = 96  # points
 _COUNTS_ACROSS = 3
+_PRUNED_FILL = "#fbe3dc"
+_PITCH, _PAGE_WIDTH = 21, 770  # points
+_TONES = {"plain": _INK, "quiet": _SOFT_INK, "accent": _RESULT_INK}
+_LABEL_FILLS = {"new": _FILLS["question"], "lit": _LIT_FILL, "pruned": _PRUNED_FILL}
+_PENS = {"faint": ("#d5d9e3", 1), "plain": ("#a3abbb", 1), "lit": (ROLES["followed"], 2.6)}
 
 
 def to_dot(diagram: Diagram) -> str:
+    if diagram.sideways:
+        return _sideways_dot(diagram.sideways)
     writer = _Writer()
     tops = [writer.box(item) if isinstance(item, Box) else writer.sign(item) for item in diagram.items]
     # Chained leaves keep yes on the left. So would ordering=out, but Graphviz leaks memory on it.
@@ -69,7 +78,7 @@ class _Writer:
             _label(_rows(box)),
             id=None if box.id is None else f"path-{box.id}",
             style="rounded,filled" + (",dashed" if box.is_pruned or box.kind == "folded" else ""),
-            fillcolor="#fbe3dc" if box.is_pruned else _LIT_FILL if box.is_lit else _FILLS[box.kind],
+            fillcolor=_PRUNED_FILL if box.is_pruned else _LIT_FILL if box.is_lit else _FILLS[box.kind],
             color=outline,
             penwidth="2.6" if box.is_lit or box.is_new else "1",
             **{"class": box.kind},
@@ -85,6 +94,65 @@ class _Writer:
                 **({"color": ROLES["followed"], "penwidth": "3.2"} if child.is_lit else {}),
             )
         return name
+
+
+def _sideways_dot(tree: Sideways) -> str:
+    """Writes a graph in which everything is already placed. Its `layout` tells Graphviz to keep it so."""
+    columns = Columns(tree, lambda text: _cell_width(_one_line(text), bold=True), _PAGE_WIDTH)
+    layout = Layout(tree, columns, _PITCH)
+    labels, spots, x, y = layout.labels, layout.spots, 0.0, layout.height + _PITCH * 0.7
+    for name, colour in tree.classes:
+        width = columns.measure(name)
+        if x and x + _PITCH + width > columns.width:
+            x, y = 0, y + _PITCH
+        spots.append(Spot(shape_for(colour), colour, x + 6, y, 10, 10))
+        labels.append(Label(name, x + 15, y, width, "quiet"))
+        x += width + 25
+    # Statements are written directly, since the package takes longer to quote them than Graphviz to draw.
+    lines = [
+        'graph [layout=nop2 overlap=true outputorder=edgesfirst bgcolor=white pad=0.03 tooltip=" "]',
+        f'node [shape=plain fontname=Arial fontsize={FONT_SIZE} penwidth=0 tooltip=" "]',
+        'edge [tooltip=" "]',
+        *(f"t{number} [{_label_attributes(label)}]" for number, label in enumerate(labels)),
+        'node [label="" style=filled fixedsize=true]',
+        *(f"s{number} [{_spot_attributes(spot)}]" for number, spot in enumerate(spots)),
+        # An edge needs two ends, but follows its own `pos`.
+        *(f"t0 -- t1 [{_stroke_attributes(stroke)}]" for stroke in layout.strokes),
+    ]
+    return "graph tree {\n" + "".join(f"\t{line}\n" for line in lines) + "}\n"
+
+
+def _one_line(text: str) -> str:
+    return wrapped(text, math.inf)[0]
+
+
+def _point(x: float, y: float) -> str:
+    return f"{x:.1f},{-y:.1f}"
+
+
+def _label_attributes(label: Label) -> str:
+    text = _one_line(label.text)
+    more = ' ALIGN="RIGHT"' if label.is_right_aligned else _LEFT
+    more += f' BGCOLOR="{_LABEL_FILLS[label.fill]}"' if label.fill and label.text else ""
+    cell = _cell(text, _TONES[label.tone], label.is_bold, more, round(label.width), _PITCH - 4)
+    named = "" if label.node is None else f' id="path-{label.node}"'
+    centre = _point(label.left + label.width / 2, label.middle)
+    return f'pos="{centre}" label={_label([f"<TR>{cell}</TR>"])}{named}'
+
+
+def _spot_attributes(spot: Spot) -> str:
+    shape = {"square": "box", "circle": "ellipse"}.get(spot.shape, spot.shape)
+    size = f"width={spot.width / 72:.4f} height={spot.height / 72:.4f}"
+    fill = f"{colour_of(spot.colour)}{round(255 * OPACITY):02x}"
+    return f'pos="{_point(spot.x, spot.y)}" shape={shape} {size} color="#00000000" fillcolor="{fill}"'
+
+
+def _stroke_attributes(stroke: Stroke) -> str:
+    """A Bézier curve is straight where its control points lie on its ends."""
+    corners = [_point(*point) for point in stroke.points]
+    curve = " ".join([corners[0], *(f"{start} {end} {end}" for start, end in itertools.pairwise(corners))])
+    colour, width = _PENS[stroke.kind]
+    return f'pos="{curve}" color="{colour}" penwidth={width}' + (" style=dashed" if stroke.is_dashed else "")
 
 
 def _rows(box: Box) -> list[str]:
@@ -159,8 +227,12 @@ def _line(text: str, ink: str, bold: bool = False, centred: bool = False) -> str
     return "".join(f"<TR>{_cell(piece, ink, bold, more)}</TR>" for piece in wrapped(text, _WIDEST_LINE))
 
 
-def _cell(text: str, ink: str, bold: bool = False, more: str = "") -> str:
+def _cell_width(text: str, bold: bool) -> int:
+    return round(FONT_SIZE * em_width(text) * (1.05 if bold else 1)) + 3
+
+
+def _cell(text: str, ink: str, bold: bool = False, more: str = "", width: int = 0, height: int = 19) -> str:
     escaped = html.escape(text).replace("\\", "\\\\").replace("]", "&#93;")
-    width = round(FONT_SIZE * em_width(text) * (1.05 if bold else 1)) + 3
+    width = width or _cell_width(text, bold)
     font = f'COLOR="{ink}"' + (f' FACE="{BOLD_FACE}"' if bold else "")
-    return f'<TD WIDTH="{width}" HEIGHT="19"{more}><FONT {font}>{escaped}</FONT></TD>'
+    return f'<TD WIDTH="{width}" HEIGHT="{height}"{more}><FONT {font}>{escaped}</FONT></TD>'

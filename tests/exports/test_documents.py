@@ -71,6 +71,9 @@ def test_every_tree_is_valid_dot_with_yes_on_the_left(name):
     assert len(drawn) >= 3
     for diagram in drawn:
         graph = pygraphviz.AGraph(string=to_dot(diagram))
+        if diagram.sideways:  # test_sideways.py checks that yes is up
+            assert drawing.svg(diagram).count("data-node") == 2 * len(diagram.sideways.root.ends) - 1
+            continue
         assert len(graph) == sum(map(size, diagram.items))
         graph.layout("dot")
         for node in graph:  # numbered yes first

@@ -1,6 +1,6 @@
 """A PowerPoint deck, one slide a step. All of it is native: text, tables, shapes, connectors and charts.
 
-Type never shrinks below 14 points. Rows are left out and branches folded instead, and the slide says so.
+Type never shrinks below 14 points. What does not fit is left out or folded, and the slide says so.
 """
 
 from collections.abc import Collection, Sequence

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gbdt_app.exports.pptx.sideways import MOST_LINES
 from gbdt_app.lesson.blocks import Box, Chart, Chip, Diagram, Grid, Series
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
@@ -14,7 +15,7 @@ from gbdt_app.lesson.step import Picture
 from gbdt_app.lesson.workings.finding import node_at
 from gbdt_engine._inspect import Floats
 
-_MOST_LEAVES, _MOST_CHIP_LINES, _MOST_SHARES, _MOST_DOTS = 12, 4, 6, 42
+_MOST_CHIP_LINES, _MOST_SHARES, _MOST_DOTS = 4, 6, 42
 
 
 @dataclass
@@ -23,6 +24,9 @@ class _SlideTree(TreeDrawing):
 
     shows_new_weights: bool = False
     is_terse = True
+
+    def diagram(self) -> Diagram:
+        return Diagram((), "", self.sideways(MOST_LINES)) if self.is_sideways else super().diagram()
 
     def state(self) -> TreeState:
         return "reweighted" if self.shows_new_weights else super().state()
@@ -81,13 +85,7 @@ class Panes:
             focus = lesson.figures.row(picture.row).leaf(place.round, place.output).node
         grown = None if picture.tree == "outputs" else picture.grown
         return _SlideTree(
-            lesson,
-            place,
-            picture.tree,
-            grown,
-            focus,
-            _MOST_LEAVES,
-            shows_new_weights=picture.shows_new_weights,
+            lesson, place, picture.tree, grown, focus, shows_new_weights=picture.shows_new_weights
         ).diagram()
 
     def chart(self) -> tuple[Chart, str]:

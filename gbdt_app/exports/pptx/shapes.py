@@ -1,6 +1,7 @@
 """A slide's shapes, written as XML, which is many times faster than setting each property."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from pptx.oxml import parse_xml
@@ -8,11 +9,19 @@ from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
 
 from gbdt_app.exports.pptx.geometry import Area
-from gbdt_app.exports.pptx.theme import Ink
+from gbdt_app.exports.pptx.theme import Ink, ink_of
+from gbdt_app.render.sideways import OPACITY, Point, Spot
 
 _NAMESPACES = nsdecls("a", "p")
 _TOP, _BOTTOM = 0, 2  # a rectangle's connection sites
 _CORNER = 6
+_IDS_A_GROUP = 1000
+_CORNERS = {
+    "square": ((-1, -1), (1, -1), (1, 1), (-1, 1)),
+    "circle": ((1, 0),),  # where its arc starts
+    "diamond": ((0, -1), (1, 0), (0, 1), (-1, 0)),
+    "triangle": ((0, -1), (1, 1), (-1, 1)),
+}
 _TABLE = "http://schemas.openxmlformats.org/drawingml/2006/table"
 
 
@@ -27,11 +36,12 @@ class Drawn(NamedTuple):
     area: Area
 
 
-def add_text(shapes: Any, area: Area, paragraphs: str) -> None:
+def add_text(shapes: Any, area: Area, paragraphs: str, fill: Ink | None = None) -> None:
     _, name = _next(shapes, "TextBox")
     look = f'<a:xfrm>{_place(*area.lengths)}</a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom>'
     identity = f'<p:nvSpPr>{name}<p:cNvSpPr txBox="1"/><p:nvPr/></p:nvSpPr>'
-    _add(shapes, "sp", f"{identity}<p:spPr>{look}<a:noFill/></p:spPr>{_body(paragraphs, (0, 0))}")
+    look += fill.xml if fill else "<a:noFill/>"
+    _add(shapes, "sp", f"{identity}<p:spPr>{look}</p:spPr>{_body(paragraphs, (0, 0))}")
 
 
 def add_box(
@@ -60,6 +70,44 @@ def add_connector(shapes: Any, upper: Drawn, lower: Drawn, edge: Edge) -> None:
     identity = f"<p:nvCxnSpPr>{name}<p:cNvCxnSpPr>{glue}</p:cNvCxnSpPr><p:nvPr/></p:nvCxnSpPr>"
     outline = f'<a:xfrm{flip}>{place}</a:xfrm><a:prstGeom prst="line"><a:avLst/></a:prstGeom>'
     _add(shapes, "cxnSp", f"{identity}<p:spPr>{outline}{_edge_xml(edge)}</p:spPr>{_style(2, 0, 1, 'tx1')}")
+
+
+def add_line(shapes: Any, points: Sequence[Point], edge: Edge) -> None:
+    """Adds a straight connector from each point to the next. They must be level or upright."""
+    for (x, y), (next_x, next_y) in pairwise(points):
+        _, name = _next(shapes, "Connector")
+        place = _place(*Area(min(x, next_x), min(y, next_y), abs(next_x - x), abs(next_y - y)).lengths)
+        identity = f"<p:nvCxnSpPr>{name}<p:cNvCxnSpPr/><p:nvPr/></p:nvCxnSpPr>"
+        outline = f'<a:xfrm>{place}</a:xfrm><a:prstGeom prst="line"><a:avLst/></a:prstGeom>'
+        _add(shapes, "cxnSp", f"{identity}<p:spPr>{outline}{_edge_xml(edge)}</p:spPr>")
+
+
+def add_spots(shapes: Any, spots: Sequence[Spot], left: float, top: float) -> None:
+    """Adds a group with one freeform for each colour. A shape for each spot would make a deck slow."""
+    id, name = _next(shapes, "Group")
+    x, y = min(s.x - s.width / 2 for s in spots), min(s.y - s.height / 2 for s in spots)
+    right, bottom = max(s.x + s.width / 2 for s in spots), max(s.y + s.height / 2 for s in spots)
+    lengths = Area(left + x, top + y, right - x, bottom - y).lengths
+    place, members = _place(*lengths), ""
+    start = f'<a:path w="{lengths[2]}" h="{lengths[3]}">'
+    alpha = f'<a:alpha val="{round(100_000 * OPACITY)}"/></a:schemeClr>'
+    for number, colour in enumerate(dict.fromkeys(spot.colour for spot in spots)):
+        paths = "".join(f"{start}{_outline(s, x, y)}<a:close/></a:path>" for s in spots if s.colour == colour)
+        own = f'<p:cNvPr id="{id * _IDS_A_GROUP + number}" name="Freeform {number + 1}"/>'
+        look = f"<a:xfrm>{place}</a:xfrm><a:custGeom><a:pathLst>{paths}</a:pathLst></a:custGeom>"
+        look += ink_of(colour).xml.replace("</a:schemeClr>", alpha) + _edge_xml(None)
+        members += f"<p:sp><p:nvSpPr>{own}<p:cNvSpPr/><p:nvPr/></p:nvSpPr><p:spPr>{look}</p:spPr></p:sp>"
+    inner = place.replace("a:off", "a:chOff").replace("a:ext", "a:chExt")
+    identity = f"<p:nvGrpSpPr>{name}<p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr>"
+    _add(shapes, "grpSp", f"{identity}<p:grpSpPr><a:xfrm>{place}{inner}</a:xfrm></p:grpSpPr>{members}")
+
+
+def _outline(spot: Spot, left: float, top: float) -> str:
+    x, y, across, down = map(Pt, (spot.x - left, spot.y - top, spot.width / 2, spot.height / 2))
+    first, *others = (f'<a:pt x="{x + i * across}" y="{y + j * down}"/>' for i, j in _CORNERS[spot.shape])
+    lines = "".join(f"<a:lnTo>{point}</a:lnTo>" for point in others)
+    arc = f'<a:arcTo wR="{across}" hR="{down}" stAng="0" swAng="21600000"/>'
+    return f"<a:moveTo>{first}</a:moveTo>{lines or arc}"
 
 
 def cell_xml(paragraphs: str, margins: tuple[float, float], ink: Ink | None) -> str:

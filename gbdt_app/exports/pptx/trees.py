@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from gbdt_app.exports.pptx.geometry import Area, Piece, Shapes
 from gbdt_app.exports.pptx.shapes import Drawn, Edge, add_box, add_connector, add_text
+from gbdt_app.exports.pptx.sideways import key_lines, sideways_piece
 from gbdt_app.exports.pptx.text import LEADING, Line, TextRun, paragraphs, text_piece
 from gbdt_app.exports.pptx.theme import ACCENT, PANEL, PAPER, QUIET, RULE, SMALLEST, ink_of
 from gbdt_app.exports.pptx.tree_layout import PADDING, Placed, boxes_in, extent, lay_out, lines_in
-from gbdt_app.lesson.blocks import Box, Diagram
+from gbdt_app.lesson.blocks import Box, Diagram, Sideways
 from gbdt_app.locales import Translator
 
 _AROUND_SIGN = 12
@@ -25,6 +26,8 @@ def _extent(item: Box | str) -> Area:
 
 
 def diagram_piece(diagram: Diagram, t: Translator, width: float, room: float) -> Piece | None:
+    if diagram.sideways:
+        return _with_key(diagram.sideways, t, width, room)
     items = list(diagram.items)
     while True:
         trees = {n: item for n, item in enumerate(items) if isinstance(item, Box)}
@@ -58,6 +61,18 @@ def diagram_piece(diagram: Diagram, t: Translator, width: float, room: float) ->
         caption.draw(shapes, area._replace(top=top + used - caption.height))
 
     return Piece(needed, draw, stretches=True, is_cut=is_cut)
+
+
+def _with_key(tree: Sideways, t: Translator, width: float, room: float) -> Piece | None:
+    key = text_piece(key_lines(tree, t, width), width)
+    if not (piece := sideways_piece(tree, width, room - key.height)):
+        return None
+
+    def draw(shapes: Shapes, area: Area) -> None:
+        piece.draw(shapes, area._replace(height=area.height - key.height))
+        key.draw(shapes, area._replace(top=area.bottom - key.height))
+
+    return piece._replace(height=piece.height + key.height, draw=draw)
 
 
 class _Canvas(NamedTuple):

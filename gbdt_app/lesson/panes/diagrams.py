@@ -1,19 +1,21 @@
-"""Trees as boxes, for paper and PowerPoint. A large tree is cut down to the branch that matters."""
+"""Trees for paper and PowerPoint. A small tree is drawn as boxes, and a larger one on its side."""
 
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import ClassVar, Literal
 
-from gbdt_app.lesson.blocks import Box, Chip, Diagram
+from gbdt_app.lesson.blocks import Box, Branch, Chip, Diagram, RowMark, Sideways
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.lesson.maths.arithmetic import stated
+from gbdt_app.lesson.maths.arithmetic import stated, stated_parts
 from gbdt_app.lesson.maths.printing import as_text
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.panes.folding import Window
+from gbdt_app.lesson.panes.sideways import POSITIONS, SharedAxis, output_heading, shared_axis
 from gbdt_app.lesson.panes.tree import Fact, TreeNode, TreeState, tree_nodes
 from gbdt_engine._inspect import Floats
 
-MOST_BOXES_ACROSS = 8
+MOST_BOXES_ACROSS = 8  # in plain text, which has no tree on its side
+_MOST_LEAVES_AS_BOXES = 6  # more would be wider than a page or a slide
 _CHARACTERS_ACROSS = 100  # of residuals, over all the leaves of a drawing
 MOST_CHIPS = 10
 _MOST_QUESTIONS_ABOVE = 5
@@ -22,7 +24,7 @@ _NARROW_LINE = 14  # characters
 
 
 def tree_diagram(lesson: Lesson, place: Place, whole: bool = False) -> Diagram:
-    """Draws the tree as it stands at a step. With `whole`, no branch is folded away."""
+    """Draws the tree as it stands at a step. With `whole`, its plain text folds no branch away."""
     splits, across = lesson.replay(place).tree.splits, None if whole else MOST_BOXES_ACROSS
     row = lesson.rows.followed_values
     if place.kind == "split":
@@ -36,7 +38,7 @@ def tree_diagram(lesson: Lesson, place: Place, whole: bool = False) -> Diagram:
 
 @dataclass
 class TreeDrawing:
-    """Lays a tree out as boxes. With `grown`, it is the tree after that many splits, before any pruning."""
+    """Lays a tree out. With `grown`, it is the tree after that many splits, before any pruning."""
 
     lesson: Lesson
     place: Place
@@ -56,8 +58,34 @@ class TreeDrawing:
         self._window = Window.around(self.tree, self.grown, self.focus, self.most_across, most_above)
         self._leaf_box = cache(self._leaf)  # PowerPoint draws the tree again for each fold that it tries
 
+    @property
+    def is_sideways(self) -> bool:
+        """Goes by the tree at its largest, so that all of its steps have one form."""
+        return len(self.tree.splits) >= _MOST_LEAVES_AS_BOXES
+
     def diagram(self) -> Diagram:
-        return Diagram([self.root()], self.lesson.t("tree.description", round=self.place.round))
+        description = self.lesson.t("tree.description", round=self.place.round)
+        if not self.is_sideways:
+            return Diagram([self.root()], description)
+        # `narrower` holds the lesson, which cannot go to the process that draws a large picture.
+        return Diagram([replace(self.root(), narrower=None)], description, self.sideways())
+
+    def sideways(self, most_lines: int | None = None) -> Sideways:
+        t, target, root = self.lesson.t, self.lesson.target, self.nodes[0]
+        window = Window.around(self.tree, self.grown, self.focus, most_lines, (most_lines or 0) - 1)
+        axis, above = shared_axis(root, self.state()), len(self.tree.nodes[window.top].path)
+        top = self._branch(window.top, window, axis)
+        return Sideways(
+            top,
+            " · ".join([t("sideways.key"), *([t("tree.questions_above", count=above)] if above else [])]),
+            t("sideways.rows"),
+            axis.name if axis else t("sideways.classes"),
+            axis.end_names if axis else (),
+            axis.low / (axis.low - axis.high) if axis and axis.low < 0 < axis.high else None,
+            output_heading(root) if self.detail == "outputs" else "",
+            [tag._replace(text=target.class_name(k)) for k, tag in enumerate(target.classes)],
+            len(top.ends) < len(self.tree.leaves(0, self.grown)),
+        )
 
     def root(self, window: Window | None = None) -> Box:
         window = window or self._window
@@ -103,9 +131,51 @@ class TreeDrawing:
             box = self._folded(node)
         else:
             box = self._leaf_box(self.nodes[node])
-        is_lit = self.lit_row is not None and bool(self.tree.reaches(node, self.lit_row)[0])
-        is_cut = self.detail == "pruning" and any(split.pruned for split, _ in self.tree.rule(node))
-        return replace(box, is_lit=is_lit, is_pruned=box.is_pruned or is_cut, id=self.tree.nodes[node].path)
+        path = self.tree.nodes[node].path
+        return replace(box, is_lit=self._is_lit(node), is_pruned=self._is_pruned(node), id=path)
+
+    def _is_lit(self, node: int) -> bool:
+        return self.lit_row is not None and bool(self.tree.reaches(node, self.lit_row)[0])
+
+    def _is_pruned(self, node: int) -> bool:
+        """Returns whether the step removes this node's question, or one above it."""
+        if self.detail != "pruning":
+            return False
+        numbers = (self.tree.nodes[each].split_number for each in self.tree.lineage(node))
+        return any(number is not None and self.tree.splits[number].pruned for number in numbers)
+
+    def _branch(self, number: int, window: Window, axis: SharedAxis | None) -> Branch:
+        node = self.nodes[number]
+        if number in window.questions:
+            split = node.figures.split
+            notes = map(as_text, node.question_lines(self.detail in ("growing", "pruning")))
+            text = " · ".join([self.lesson.rules.question_text(split.question), *notes])
+            children = [self._branch(each, window, axis) for each in self.tree.children(number, self.grown)]
+            branch = Branch(node.figures.path, text, children, is_forced=split.forced)
+        else:
+            branch = self._line(node, axis)
+        is_new, is_lit, is_pruned = self.is_marked(number), self._is_lit(number), self._is_pruned(number)
+        return branch._replace(is_new=is_new, is_lit=is_lit, is_pruned=is_pruned)
+
+    def _line(self, node: TreeNode, axis: SharedAxis | None) -> Branch:
+        figures, colours = node.figures, [tag.colour for tag in self.lesson.target.classes] or ["accent"]
+        line = Branch(figures.path, "", rows=f"{len(figures.rows):,}")
+        if axis:
+            marks = [RowMark(colours[k], at / POSITIONS, rows) for k, at, rows in axis.marks(node)]
+            line = line._replace(marks=marks)
+        else:
+            amounts = zip(colours, figures.amounts(figures.rows, self.state() == "reweighted"), strict=True)
+            line = line._replace(amounts=[(colour, amount) for colour, amount in amounts if amount])
+        if self.tree.children(figures.node, self.grown):
+            folded = self._folded(figures.node)
+            return line._replace(text=self._letters(figures.node), output=folded.title)
+        if self.detail != "outputs":
+            return line
+        line, output = line._replace(text=node.letter or ""), as_text(node.output())
+        if not output.startswith(as_text(stated_parts(figures.output_symbol, figures.output))):
+            return line._replace(output=output)  # it names a class, which has no length
+        figure = output.removeprefix(figures.output_symbol).lstrip(" =")
+        return line._replace(output=figure, value=figures.output.value)
 
     def _question(self, number: int, window: Window) -> Box:
         node, split = self.nodes[number], self.nodes[number].figures.split
@@ -116,14 +186,18 @@ class TreeDrawing:
             lines=[*map(as_text, node.question_lines(self.detail in ("growing", "pruning")))],
             children=[*zip(node.answers, children, strict=True)],
             is_new=self.is_marked(number),
-            is_pruned=self.detail == "pruning" and split.pruned,
             is_forced=split.forced,
         )
 
     def _folded(self, node: int) -> Box:
-        letters = [self.nodes[leaf].letter for leaf in self.tree.leaves(node, self.grown)]
-        span = [f"{letters[0]}–{letters[-1]}"] if self.grown is None and not self.is_terse else []
-        return Box("folded", self.lesson.t("tree.leaf_count", count=len(letters)), lines=span)
+        title = self.lesson.t("tree.leaf_count", count=len(self.tree.leaves(node, self.grown)))
+        letters = "" if self.is_terse else self._letters(node)
+        return Box("folded", title, lines=[letters] if letters else [])
+
+    def _letters(self, node: int) -> str:
+        """Names the leaves under a question. They have no letters until the tree is finished."""
+        first, *_, last = (self.nodes[leaf].letter for leaf in self.tree.leaves(node, self.grown))
+        return f"{first}–{last}" if self.grown is None else ""
 
     def _leaf(self, node: TreeNode) -> Box:
         if self.detail == "brief":
