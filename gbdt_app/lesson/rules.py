@@ -91,11 +91,11 @@ class Rules:
         """Returns one condition for each question above a node, as programs read them."""
         return [self.full_condition(split.question, answer) for split, answer in tree.rule(node)]
 
-    def rule_text(self, tree: Tree, node: int) -> str:
+    def rule_text(self, tree: Tree, node: int, *further: _Answered) -> str:
         """Returns a node's rule for a person to read, with each column's conditions merged into one."""
         by_column: dict[int, list[_Answered]] = {}
-        for split, answer in tree.rule(node):
-            by_column.setdefault(split.question.column, []).append((split.question, answer))
+        for question, answer in (*((split.question, answer) for split, answer in tree.rule(node)), *further):
+            by_column.setdefault(question.column, []).append((question, answer))
         conditions = []
         for column, parts in by_column.items():
             is_category = self.data.features[column].kind == "category"

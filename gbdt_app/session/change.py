@@ -31,6 +31,10 @@ class Change:
             self.before, self.id = self.shown, token_hex()
         self.shown = version
 
+    def previous(self, project: Project) -> Version | None:
+        """Returns the last picture's version if the project has left it, and otherwise the one before."""
+        return self.shown if self.shown and self.shown.project != project else self.before
+
     def dismiss(self) -> None:
         if self.before:
             self.before, self.id = None, token_hex()

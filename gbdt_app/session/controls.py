@@ -76,8 +76,9 @@ def _choice(name: str, label: str, value: str, options: Mapping[str, str]) -> Js
 
 
 def _setting(session: Session, name: str) -> Json:
-    t, value, before = session.t, getattr(session.project.settings, name), session.change.before
-    about = {"code": _LIBRARY_NAMES.get(name, name), "help": t(f"setting_help.{name}")}
+    t, value = session.t, getattr(session.project.settings, name)
+    code = _LIBRARY_NAMES.get(name, name)
+    about = {"code": "" if code == t(f"setting.{name}").lower() else code, "help": t(f"setting_help.{name}")}
     if name in CHOICES:
         options = _losses(session) if name == "loss" else CHOICES[name]
         value = value or options[0]
@@ -87,6 +88,7 @@ def _setting(session: Session, name: str) -> Json:
     control |= about | {"isWhole": RANGES[name].number_type is int}
     if name not in _STOPS:
         return control
+    before = session.change.previous(session.project)
     was = getattr(before.project.settings, name) if before else value
     control |= {"kind": "slider", "stops": sorted({*_STOPS[name], value}), "isOnBar": name in THREE_SLIDERS}
     return control | {"was": None if was == value else was}

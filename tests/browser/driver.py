@@ -37,8 +37,9 @@ FAULTS = """stage => {
         const canvas = holder.closest('.canvas'), room = pane.getBoundingClientRect();
         const scale = canvas ? new DOMMatrix(getComputedStyle(canvas).transform).a : 1;
         const size = parseFloat(getComputedStyle(holder).fontSize) * scale;
-        if (canvas && size < 13.99) faults.push(`small: ${text}`);
-        if (holder.closest('.pans, .js-plotly-plot')) continue;
+        const isRoomy = canvas && !stage.matches('.is-narrow, :has([data-change]:not([hidden]))');
+        if (holder.closest('.canvas, .lines') && size < (isRoomy ? 13.99 : 12.99)) faults.push(`small: ${text}`);
+        if (holder.closest('.js-plotly-plot')) continue;
         const isWithin = box.left >= room.left - 1 && box.right <= room.right + 1;
         const isUnder = box.bottom > room.bottom + 1 && !holder.closest('.scroller, .body, .chips, .sum');
         if (!isWithin || isUnder) faults.push(`cut off: ${text}`);
@@ -252,7 +253,7 @@ class App:
                     && !document.querySelector(':is([data-pane], .lab-sheet)[aria-busy=true]')
                     && !document.querySelector('.stElementContainer[class*=key-playground]:not(:has(h2))')
                     && !document.querySelector('.st-key-editor:not(:has(.lab-sheet))')
-                    && !document.querySelector(':is(.st-key-stage, .st-key-present):not(:has([data-step]))');
+                    && !document.querySelector('.st-key-stage:not(:has([data-step]))');
                 window.idlePolls = isIdle ? window.idlePolls + 1 : 0;
                 return window.idlePolls > 4;
             }""",
@@ -273,7 +274,12 @@ class App:
     def control(self, key):
         """By its key, with or without the language that follows it."""
         endings = ("", "-en", "-zh-Hant", "-zh-Hans")
-        return self.page.locator(",".join(f".st-key-{key}{ending}" for ending in endings))
+        widgets = [f".st-key-{key}{ending}" for ending in endings]
+        return self.page.locator(",".join([*widgets, f".stSidebar [data-setting='{key}']"]))
+
+    def chosen(self, key):
+        """The option that one of the settings shows."""
+        return self.control(key).locator("option:checked, [aria-pressed=true]")
 
     def click(self, key):
         self.control(key).locator("button:visible").first.click()
@@ -298,6 +304,9 @@ class App:
         self.settle()
 
     def select(self, key, text):
+        if self.control(key).get_attribute("data-setting"):
+            self.control(key).locator("select").select_option(label=text)
+            return self.settle()
         field = self.control(key).locator("input")
         field.click()
         field.fill(text)
@@ -305,13 +314,16 @@ class App:
         self.settle()
 
     def type(self, key, text):
-        field = self.control(key).locator("input")
+        field = self.control(key).locator("input").first
         field.fill(text)
         field.press("Enter")
         self.settle()
 
     def open_panel(self, name):
-        self.control(f"panel-{name}").locator("summary").first.click()
+        panel = (
+            self.page.locator(".stSidebar .lab-settings") if name == "more" else self.control(f"panel-{name}")
+        )
+        panel.locator("summary").first.click()
         self.settle()
 
     def go(self, name):
@@ -320,8 +332,6 @@ class App:
             .filter(has_text=name)
             .locator("visible=true")
         )
-        if not link.count():
-            self.page.locator("[data-testid=stTopNavSection]:visible").last.click()
         link.first.click()
         self.settle()
 

@@ -15,7 +15,7 @@ def test_an_upload_is_explained_and_its_target_is_the_next_step(visit):
     app = visit("/data")
     app.upload("weather.csv", WEATHER.encode("big5"))
     expect(app.main).to_contain_text("The text was read as big5, which gives “天氣”")
-    expect(app.control("arithmetic").locator("[aria-checked=true]")).to_have_text("Exact")
+    expect(app.chosen("arithmetic")).to_have_text("Exact")
     expect(app.main.locator("[class*=st-key-likely-] button:visible").first).to_have_text("打球 · 2 classes")
     assert app.table()[:2] == [["天氣", "溫度", "打球"], ["晴天", "30.5", "不要"]]
 

@@ -62,7 +62,7 @@ def test_each_table_keeps_its_name_settings_and_place_through_a_refresh(visit):
     expect(picker(app)).to_have_value("XOR")
     app.select("example", "Edited: Who likes sci-fi?")
     app.stage.is_at(step)
-    expect(app.control("arithmetic").locator("[aria-checked=true]")).to_have_text("Exact")
+    expect(app.chosen("arithmetic")).to_have_text("Exact")
     refresh(app)
     expect(picker(app)).to_have_value("Edited: Who likes sci-fi?")
     app.stage.is_at(step)

@@ -132,7 +132,7 @@ def test_the_remedy_for_an_overshoot_is_one_click(visit):
     app.stage.working.locator("[data-with=cap_outputs]").dblclick()
     expect(app.stage.working).not_to_contain_text("overshot")
     app.open_panel("more")
-    expect(app.control("typed-max_delta_step").locator("input")).to_have_value("2")
+    expect(app.control("max_delta_step").locator("input")).to_have_value("2")
 
 
 def test_with_the_server_stopped_what_is_loaded_plays_and_a_new_server_takes_over(browser):
@@ -148,7 +148,7 @@ def test_with_the_server_stopped_what_is_loaded_plays_and_a_new_server_takes_ove
         expect(app.stage.root).not_to_contain_text("The connection is lost", timeout=90_000)
         app.page.wait_for_timeout(1500)
         app.stage.is_at("outputs-2-0-0")
-        expect(app.control("arithmetic").locator("[aria-checked=true]")).to_have_text("Exact")
+        expect(app.chosen("arithmetic")).to_have_text("Exact")
 
 
 TITLES = {
@@ -182,7 +182,7 @@ def test_a_robust_loss_from_the_sidebar(visit):
     app = visit("/?example=outlier&step=outputs")
     expect(app.stage.tree.locator("[data-figure^='gap:0:0:4']")).to_have_text("148")
     app.open_panel("more")
-    expect(app.control("typed-alpha")).to_have_count(0)
+    expect(app.control("alpha")).to_have_count(0)
     app.select("loss", "Quantile")
-    app.type("typed-alpha", "0.25")
+    app.type("alpha", "0.25")
     expect(app.stage.working).to_contain_text("the quantile is at place 1 + 0.25 ×")

@@ -88,8 +88,7 @@ def _name(lesson: Lesson, figure: Figure) -> Parts:
 
 def _group_name(lesson: Lesson, node: NodeFigures) -> str:
     if node.answer is not None:
-        rule = [*lesson.rules.rule(node.tree, node.node), lesson.rules.full_condition(*node.answer)]
-        return lesson.t("rule.and").join(rule)
+        return lesson.rules.rule_text(node.tree, node.node, node.answer)
     if letter := leaf_letters(node.tree).get(node.node):
         return lesson.t("leaf_name", letter=letter)
     return lesson.rules.rule_text(node.tree, node.node)

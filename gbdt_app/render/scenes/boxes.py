@@ -114,7 +114,9 @@ class _Boxes:
 
     def _question(self, node: TreeNode) -> Json:
         facts, lines = node.question_lines(not self.is_brief), wrapped(node.question, _WIDEST_QUESTION)
-        was = wrapped(text, _WIDEST_QUESTION + 3) if (text := self.was.get(node.figures.path)) else []
+        # A pruned split ends as a leaf, and it is that leaf which says what it was.
+        text = None if node.figures.split.pruned else self.was.get(node.figures.path)
+        was = wrapped(text, _WIDEST_QUESTION + 3) if text else []
         widths = [
             *(1.04 * _width((line,)) for line in lines),
             *map(_width, facts),

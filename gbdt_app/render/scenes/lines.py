@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from gbdt_app.lesson.maths.printing import Parts, as_text
+from gbdt_app.lesson.maths.printing import Parts
 from gbdt_app.lesson.panes.sideways import POSITIONS, output_heading, shared_axis
 from gbdt_app.lesson.panes.tree import TreeNode, TreeState
 from gbdt_app.render.markup import parts_html
-from gbdt_app.render.measure import em_width
 from gbdt_app.render.scenes.layout import Graphviz, lay_out_sideways
 
 Json = dict[str, Any]
@@ -20,12 +19,11 @@ def as_lines(nodes: Mapping[str, TreeNode], graphviz: Graphviz, is_brief: bool) 
     root, places = nodes[""], lay_out_sideways(nodes, graphviz)
     lesson, lines = root.lesson, dict[str, Json]()
     has_later = not is_brief and root.figures.later_caption(root.figures.rows[0]) is not None
-    fact_name, widest = "", 0.0
+    fact_name = ""
     for path, node in nodes.items():
         line, figures = lines.setdefault(path, {"at": places[path]}), node.figures
-        texts = [_output(node, is_brief)] if node.letter else []
-        if texts:
-            line |= {"output": parts_html(texts[0]), "bar": _bar(node, is_brief)}
+        if node.letter:
+            line |= {"output": parts_html(_output(node, is_brief)), "bar": _bar(node, is_brief)}
         if f"{path}y" in nodes:
             line["question"] = _question(node, is_brief)
         if not is_brief:
@@ -33,17 +31,14 @@ def as_lines(nodes: Mapping[str, TreeNode], graphviz: Graphviz, is_brief: bool) 
             if facts := node.facts("growing", lists_rows=False, is_terse=True):
                 fact_name, figure = facts[-1]
                 line["fact"] = parts_html(figure.shown.marked)
-                texts.append(figure.shown.marked)
         if has_later:
             line["later"] = figures.amounts(figures.rows, 1)
-        widest = max([widest, *(em_width(as_text(text)) for text in texts)])
     states: list[TreeState] = ["growing"] if lesson.formulas.takes_newton_step else ["growing", "finished"]
     headings = {name: lesson.t(f"sideways.{name}") for name in ("key", "rows", "classes")}
     return {
         "nodes": lines,
         "axes": [] if is_brief else [axis for state in states if (axis := _axis(nodes, state))],
         "headings": headings | {"fact": fact_name, "output": output_heading(root)},
-        "figureWidth": round(widest, 2),
     }
 
 
@@ -56,9 +51,7 @@ def _question(node: TreeNode, is_brief: bool) -> Json:
     return {
         "name": name,
         "rest": text.removeprefix(name),
-        "width": round(em_width(text), 2),
         "facts": " · ".join(map(parts_html, facts)),
-        "factsWidth": round(sum(em_width(as_text(fact)) + 0.9 for fact in facts), 2),
     }
 
 

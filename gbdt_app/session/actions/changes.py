@@ -9,10 +9,8 @@ def dismiss_change(session: Session) -> None:
 
 
 def undo_change(session: Session) -> None:
-    """Goes back to the last picture if the project has left it, and otherwise to the model before that."""
     change, table = session.change, session.table
-    has_left = change.shown is not None and change.shown.project != session.project
-    if (goal := change.shown if has_left else change.before) is None:
+    if (goal := change.previous(session.project)) is None:
         return
 
     def has_goals_edits(project: Project) -> bool:

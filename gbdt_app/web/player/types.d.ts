@@ -90,8 +90,6 @@ interface Tree {
     /** The last is for the finished tree. There are none where lines show classes, or no rows. */
     axes: Axis[];
     headings: Record<"key" | "rows" | "classes" | "fact" | "output", string>;
-    /** Widths in a tree on its side are in ems of its type. */
-    figureWidth: number;
   };
 }
 
@@ -109,7 +107,7 @@ interface TreeNode {
 interface TreeLine {
   /** Gives the indent in levels, and the height in lines. */
   at: Point;
-  question?: { name: string; rest: string; width: number; facts: Html; factsWidth: number };
+  question?: { name: string; rest: string; facts: Html };
   rows?: number;
   amounts?: number[];
   later?: number[];

@@ -60,7 +60,9 @@ export class BoxPicture {
       "in-hand": isFocused,
       tried: box.isTrial,
       pruned: isPruned,
-      changed: !box.isTrial && (box.kind === "question" ? was !== null : box.kind === "leaf" && was),
+      changed:
+        !box.isTrial &&
+        (box.kind === "question" ? was !== null && !asked?.isPruned : box.kind === "leaf" && was),
     });
     element.dataset.working = { question: "question", tray: "group", leaf: "leaf" }[box.kind];
     element.inert = box.isTrial;

@@ -63,11 +63,10 @@ export function chooseColumns(view, widths, room, skipped) {
     ]),
   ];
   const needed = ofCells(first.filter((column) => column !== target));
-  const isCrowded =
-    isAboutTree && !picture.showsNewRow && needed + ofFigures(picture.columns) + PAGER_WIDTH > room;
+  const isCrowded = isAboutTree && needed + ofFigures(picture.columns) + PAGER_WIDTH > room;
   const figures = isCrowded ? picture.columns.slice(-1) : picture.columns;
   let left = room - PAGER_WIDTH - ofFigures(figures);
-  const [withEarlier, taken] = earlierThatFit(figures, left - ofCells(first));
+  const [withEarlier, taken] = earlierThatFit(figures.slice(-1), left - ofCells(first));
   left -= taken;
   const order = [...new Set([...first, ...every])];
   const turned = order.map((_, at) => order[(skipped + at) % order.length]);

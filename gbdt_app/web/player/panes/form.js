@@ -11,7 +11,7 @@ export function formOf(tree, view, usual, large) {
     size[0] <= room[0] && size[1] <= room[1];
   const { boxes } = tree;
   if (boxes) {
-    const size = roomFor(boxes, leastScale(view.em));
+    const size = roomFor(boxes, leastScale(view));
     if (fits(size, view.isNarrow ? [large[0], Infinity] : usual)) return { boxes, isLarge: false, size };
     // Only boxes write out each row's residual, which is worth the chart's place where rows are few.
     if (boxes.tokens.length && !view.isNarrow && fits(size, large)) return { boxes, isLarge: true, size };

@@ -3,10 +3,12 @@
 import { KeyedElements, append, clamp, classes, escape, one, setHtml } from "../../shared/dom.js";
 import { translation, travel } from "../motion.js";
 import { cellsHtml, scalesOf } from "./line_cells.js";
+import { rulerFor } from "./ruler.js";
 import { factsOf, isAsked, newTokenHtml, tokenHtml } from "./rows.js";
 
-const [SMALLEST_TYPE, TIGHTEST, PHONE_PITCH] = [13, 14.5, 25]; // in pixels; a pitch is from line to line
+const [SMALLEST_TYPE, TIGHTEST, PHONE_PITCH] = [13, 14, 25]; // in pixels; a pitch is from line to line
 const MARGIN = 10;
+const BOLD = 1.09; // bold type is so much wider
 
 /** @param {Tree} tree */
 const lineCount = ({ nodes }) => (Object.keys(nodes).length + 1) / 2;
@@ -17,6 +19,8 @@ export const heightOfLines = (tree, { em, isNarrow }) =>
 
 export class LinePicture {
   #subject = "";
+  /** @type {TextWidths | null} */
+  #widths = null;
   /** Holds each node's height in the last picture, from which its children set out. @type {Map<string, number>} */
   #heights = new Map();
 
@@ -48,7 +52,9 @@ export class LinePicture {
     /** @type {(path: string) => string[]} */
     const from = (path) => (isQuestion(path) ? [...from(`${path}y`), path, ...from(`${path}n`)] : [path]);
     const paths = from("");
-    const sizes = sizesOf(view, tree, view.sizeOf(this.element));
+    if (this.#widths?.tree !== tree) this.#widths = textWidths(tree, rulerFor(this.element));
+    const widths = this.#widths;
+    const sizes = sizesOf(view, widths, view.sizeOf(this.element));
     const { pitch, indent, left, type } = sizes;
     const x = (/** @type {string} */ path) => MARGIN + tree.lines.nodes[path].at[0] * indent;
     const y = (/** @type {string} */ path) => (tree.lines.nodes[path].at[1] + 0.5) * pitch;
@@ -108,7 +114,7 @@ export class LinePicture {
         "in-hand": path === focus,
         "on-way": asks && (focus ?? way)?.startsWith(path),
         tried: isTried,
-        changed: asks ? was !== null : isLeaf && was,
+        changed: asks ? was !== null && !question?.isPruned : isLeaf && was,
         pruned: asks && view.picture.tree === "pruning" && question?.isPruned,
       });
       element.dataset.working = asks ? "question" : isLeaf ? "leaf" : "group";
@@ -120,7 +126,7 @@ export class LinePicture {
       setHtml(
         element,
         asks
-          ? forkHtml(view, tree, path, (left - at[0]) / type - 1)
+          ? forkHtml(view, tree, path, widths.forks[path].whole * type <= left - at[0])
           : cellsHtml(view, tree, path, isLeaf, scales),
       );
       const parent = before.get(path.slice(0, -1));
@@ -152,9 +158,32 @@ export class LinePicture {
   }
 }
 
+/** @typedef {ReturnType<typeof textWidths>} TextWidths */
+
+/** Measures the questions and the widest figure, in ems. @param {Tree} tree @param {(text: string) => number} measure */
+function textWidths(tree, measure) {
+  const ofHtml = (html = "") => measure(html.replace(/<[^>]*>/g, ""));
+  const lines = Object.entries(tree.lines.nodes);
+  const forks = lines.map(([path, { question }]) => {
+    const { was } = tree.nodes[path];
+    const text = question ? BOLD * measure(question.name + question.rest) + 1.1 : 2;
+    const more =
+      question && (was || question.facts) ? 0.6 + (was ? measure(was) : ofHtml(question.facts)) : 0;
+    return /** @type {const} */ ([path, { text, whole: text + more }]);
+  });
+  const figures = lines.flatMap(([path, { output, fact }]) =>
+    [output, fact, escape(tree.nodes[path].gist)].map((html) => ofHtml(html)),
+  );
+  return {
+    tree,
+    forks: Object.fromEntries(forks),
+    figure: Math.max(BOLD * Math.max(...figures) + 0.6, measure(tree.lines.headings.output) + 0.5),
+  };
+}
+
 /** Shares the pane among the questions and the columns, by the grown tree, so that nothing moves as it grows.
- * @param {View} view @param {Tree} tree @param {Point} room */
-function sizesOf({ em, manifest, isNarrow }, tree, [whole, height]) {
+ * @param {View} view @param {TextWidths} widths @param {Point} room */
+function sizesOf({ em, manifest, isNarrow }, { tree, forks, figure: figureEms }, [whole, height]) {
   const nodes = Object.entries(tree.lines.nodes);
   const lines = lineCount(tree);
   const type = Math.floor(
@@ -162,20 +191,19 @@ function sizesOf({ em, manifest, isNarrow }, tree, [whole, height]) {
   );
   const hasRows = "rows" in tree.lines.nodes[""];
   const count = hasRows ? Math.max(2.5, 0.6 * manifest.rowCount.toLocaleString("en").length) * type : 0;
-  const figure = Math.max(1.06 * tree.lines.figureWidth + 0.5, 3.4) * type;
+  const figure = Math.min(figureEms * type, 0.3 * whole);
   const bar = (isNarrow ? 1.8 : 3.6) * type;
   const width = whole - MARGIN - 1.7 * type - count - figure - bar;
   const leastAxis = hasRows ? (isNarrow ? 4.4 : 7.5) * type : 0;
   const depth = Math.max(...nodes.map(([, node]) => node.at[0]), 1);
-  const indent = clamp((width - leastAxis - 10.5 * type) / depth, 4, 1.3 * type);
-  const needed = nodes.map(([path, { at, question }]) => {
-    const was = tree.nodes[path].was?.length ?? 0;
-    return (
-      MARGIN +
-      at[0] * indent +
-      (question ? 1.05 * question.width + question.factsWidth + 0.55 * was + 1.4 : 2) * type
-    );
-  });
+  // The indent is as deep as still leaves room for every question's text.
+  const rooms = nodes.map(([path, { at }]) => (width - leastAxis - MARGIN - forks[path].text * type) / at[0]);
+  const indent = clamp(
+    Math.min(...rooms.slice(1)),
+    Math.min(isNarrow ? 4 : 7, width / 4 / depth),
+    1.3 * type,
+  );
+  const needed = nodes.map(([path, { at }]) => MARGIN + at[0] * indent + (forks[path].whole + 0.8) * type);
   const axis = hasRows ? clamp(width - Math.max(...needed), leastAxis, 22 * type) : 0;
   const hasTallHead = axis > 0 && axis < 11 * type;
   const pitch = clamp((height - (hasTallHead ? 2.6 : 1.6) * type) / lines - 0.05, TIGHTEST, 2.8 * type);
@@ -203,18 +231,17 @@ function headHtml({ picture, beat }, { lines: { headings, nodes } }, axis) {
     <div>${hasRows ? low + named(axis?.name ?? headings.classes) + high : ""}</div>${named(last)}`;
 }
 
-/** @param {View} view @param {Tree} tree @param {string} path @param {number} room in ems of the tree's type */
-function forkHtml({ trial, beat, scene }, tree, path, room) {
+/** @param {View} view @param {Tree} tree @param {string} path @param {boolean} hasRoom */
+function forkHtml({ trial, beat, scene }, tree, path, hasRoom) {
   const question = /** @type {NonNullable<TreeLine["question"]>} */ (tree.lines.nodes[path].question);
   if (trial?.path === path) return `<b><span>${escape(trial.cut.question)}</span></b>`;
-  const { was } = tree.nodes[path];
+  const was = tree.nodes[path].question?.isPruned ? null : tree.nodes[path].was;
   const whole = escape(question.name + question.rest);
   // A figure is left out where it does not fit, since one that was cut short would be another number.
-  const facts =
-    beat === null && !was && 1.05 * question.width + question.factsWidth <= room ? question.facts : "";
+  const facts = beat === null && !was && hasRoom ? question.facts : "";
   return [
     `<button type="button" class="cover" aria-label="${whole}" title="${whole}"></button>`,
-    `<b><span>${escape(question.name)}</span><span>${escape(question.rest)}</span></b>`,
+    `<b><span class="${question.name.length > 3 ? "long" : ""}">${escape(question.name)}</span><span>${escape(question.rest)}</span></b>`,
     facts && `<span class="facts">${facts}</span>`,
     was
       ? `<span class="earlier" data-do="changed" data-with="${scene.rows}/${path}">${escape(was)}</span>`

@@ -12,8 +12,8 @@ export class RunningTotal {
     this.element = append(
       pane,
       `<div class="totals"><p class="totals-head"><b></b><span></span></p><div class="totals-body"><span></span>
-        <div class="totals-plot" role="slider" tabindex="0" aria-valuemin="1"><div></div><i hidden></i></div><span></span></div>
-        <p class="totals-foot"></p></div>`,
+        <div class="totals-plot" role="slider" tabindex="0" aria-valuemin="1"><div></div><i hidden></i></div><span></span>
+        <p class="totals-foot"></p></div></div>`,
     );
     const plot = (this.plot = one(this.element, ".totals-plot"));
     const roundAt = (/** @type {MouseEvent} */ { clientX }) => {
@@ -46,6 +46,9 @@ export class RunningTotal {
     if (!totals) return void (this.#round = 0);
     const { heights, earlier = [], changed = [] } = totals;
     const count = this.#count;
+    // With two classes, a bar has the colour of the class that it moves the score towards.
+    const [down, up] = view.manifest.classes.length === 2 ? view.manifest.classes : [];
+    this.plot.style.cssText = up ? `--up:${up.colour};--down:${down.colour}` : "";
     const shown = [...heights, ...earlier.slice(0, count + 1)];
     const [low, high] = [Math.min(...shown), Math.max(...shown)];
     const y = (/** @type {number} */ height) =>

@@ -42,7 +42,7 @@ function thumbnailHtml(view, { round, shape, way, end, output, isChanged }) {
     way && end
       ? `<path class="way" pathLength="1" d="${way}"/><circle cx="${end[0]}" cy="${end[1]}" r="7"/>`
       : "";
-  const picture = `<svg viewBox="-8 -8 116 76" aria-hidden="true"><path d="${shape}"/>${lit}</svg>`;
+  const picture = `<svg viewBox="-8 -8 116 76" aria-hidden="true" style="--edges:${shape.split("M").length - 1}"><path d="${shape}"/>${lit}</svg>`;
   const opener = button("tree", picture, `data-with="${round}" aria-label="${name}" title="${name}"`);
   return `<span class="${classes({ thumbnail: true, changed: isChanged })}">${opener}${output && view.beat === null ? `<b>${output}</b>` : ""}</span>`;
 }

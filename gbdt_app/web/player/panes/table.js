@@ -1,5 +1,6 @@
 // The table pane. Only the rows in sight exist, and only as many columns as fit.
 import { append, button, clamp, classes, escape, hit, one, setHtml } from "../../shared/dom.js";
+import { rulerFor } from "./ruler.js";
 import { PAGER_WIDTH, chooseColumns } from "./columns.js";
 import { factsOf, firstRowOf, idOf, lookOf, markedToken, newTokenHtml, pickedNode } from "./rows.js";
 
@@ -9,7 +10,6 @@ const WIDEST_COLUMN = 8;
 const EARLIER_TYPE = 0.87;
 const HEADER_TYPE = 0.87;
 const chinese = new Intl.Segmenter("zh", { granularity: "word" });
-const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 
 /** @typedef {ReturnType<typeof chooseColumns> & { hasPager: boolean }} Shown */
 
@@ -27,9 +27,8 @@ const headerHtml = (name) =>
   `<span title="${escape(name)}">${wordsOf(name).map(escape).join("<wbr>")}</span>`;
 
 /** Returns a width that fits a column's cells, and its header on two lines.
- * @param {string} header @param {string[]} cells */
-function widthOf(header, cells) {
-  const measure = (/** @type {string} */ text) => ruler.measureText(text.trim()).width / 100;
+ * @param {string} header @param {string[]} cells @param {(text: string) => number} measure */
+function columnWidth(header, cells, measure) {
   const words = wordsOf(header);
   const broken = words.map((_, at) =>
     Math.max(measure(words.slice(0, at).join("")), measure(words.slice(at).join(""))),
@@ -121,7 +120,9 @@ export class TablePane {
   #measure({ manifest, scene, part }) {
     const cells = /** @type {RowCells[]} */ (part("cells/0"));
     if (this.#measured?.from[0] === cells && this.#measured.from[1] === scene) return this.#measured.widths;
-    ruler.font = `100px ${getComputedStyle(this.element).fontFamily}`;
+    const measure = rulerFor(this.element);
+    /** @type {(header: string, texts: string[]) => number} */
+    const widthOf = (header, texts) => columnWidth(header, texts, measure);
     const worked = Object.entries(/** @type {RowFigures} */ (part(`rows/${scene.rows}/0`)).columns);
     const names = manifest.hasClasses
       ? manifest.classes.map(({ name }) => name)

@@ -3,8 +3,10 @@
 const TREE_TYPE = 15; // the pixels of type that the boxes were measured with
 const [ACROSS, DOWN] = [16, 15]; // margins
 
-/** Type is never under 13 pixels, and on a large screen it keeps up with the rest. @param {number} em */
-export const leastScale = (em) => Math.max(13, 0.75 * em) / TREE_TYPE;
+/** Type may go a pixel smaller on a phone, and for a change's sake. On a large screen it keeps up with the rest.
+ * @param {View} view */
+export const leastScale = ({ em, isNarrow, change }) =>
+  Math.max(isNarrow || change ? 13 : 14, 0.75 * em) / TREE_TYPE;
 
 /** @param {BoxTree} tree @param {number} scale @returns {Point} */
 export const roomFor = ({ size }, scale) => [size[0] * scale + ACROSS + 1, size[1] * scale + DOWN + 1];

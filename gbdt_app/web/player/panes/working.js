@@ -46,7 +46,10 @@ export class WorkingPane {
     setHtml(this.tools, back + (trail.length || view.why ? button("close", "✕", named("close")) : ""));
     setHtml(this.offers, this.#offersHtml(view, cuts));
     for (const holder of all(this.body, "[data-chart]")) this.#drawChart(view, holder);
-    if (view.step.place !== this.#grown.place) this.#grow(view.step.place, 0);
+    if (view.step.place !== this.#grown.place) {
+      this.#grow(view.step.place, 0);
+      this.element.parentElement?.classList.remove("has-long-ending");
+    }
     // Measuring waits for the next frame, which has to lay the page out anyway.
     if (!view.why) requestAnimationFrame(() => this.#showResult(view));
   }
@@ -69,7 +72,9 @@ export class WorkingPane {
     // The ending makes room for all that it says, but never scrolls past the advice at its top.
     const isEnding = step.picture.tree === "all";
     const lacking = isEnding ? body.scrollHeight - body.clientHeight : under(result);
-    if (lacking > 0) this.#grow(step.place, Math.min(this.#grown.by + lacking, spare));
+    if (isEnding && this.#grown.by + lacking > spare + 1)
+      this.element.parentElement?.classList.add("has-long-ending");
+    else if (lacking > 0) this.#grow(step.place, Math.min(this.#grown.by + lacking, spare));
     if (this.#isNew && !isEnding && under(result) > 0) body.scrollTop = under(result);
     this.#isNew = false;
   }
