@@ -21,10 +21,9 @@ from gbdt_app.project import costs, editing
 from gbdt_app.project.examples import example
 from gbdt_app.session.actions import edits
 from gbdt_app.session.actions.playground import pinned_runs
-from gbdt_app.session.address import PAGES
+from gbdt_app.session.address import LISTED_PAGES, PAGES
 from gbdt_app.session.open_table import OpenTable
 from gbdt_engine import Settings
-from gbdt_engine._settings import CHOICES, DEFAULTS
 from tests.samples import ARTICLE, PROJECTS, lesson_of
 from tests.sessions import act, session_with
 
@@ -38,7 +37,6 @@ SAYS = {
     ("playground", "challenges"): "challenge.intro",
     ("playground", "compare"): "compare.intro",
     ("practice", ""): "practice.kind.start",
-    ("present", ""): "present.keys",
     ("share", "link"): "share.file_about",
     ("share", "embed"): "embed.snippet",
     ("share", "materials"): "material.pptx.about",
@@ -125,58 +123,9 @@ def test_each_page_has_its_own_words_beside_the_sliders_and_changes_no_project(n
     for (page, view), key in SAYS.items():
         session.choices[f"view-{page}"] = view
         assert fixed_words(session.t, key) in text_of(app.switch_page(f"pages/{page}.py").run()), (page, view)
-        assert len(app.sidebar.select_slider) == 3
-    assert {page for page, _ in SAYS} == set(PAGES[1:])
+        assert any('"learning_rate"' in each.proto.json for each in app.sidebar.get("bidi_component"))
+    assert {page for page, _ in SAYS} == set(LISTED_PAGES[1:])
     assert session.project == PROJECTS[name]
-
-
-@pytest.mark.parametrize("method", CHOICES["method"])
-def test_the_sidebar_has_a_control_for_every_setting_that_applies(method):
-    sidebar = start(
-        session_with(OpenTable(ARTICLE.with_settings(method=method)), choices={"panel-more": True})
-    ).sidebar
-    labels = {control.label for control in [*sidebar.number_input, *sidebar.selectbox]}
-    missing = {name for name in DEFAULTS if Translator()(f"setting.{name}") not in labels}
-    of_xgboost = {"reg_lambda", "gamma", "min_child_weight"}
-    of_gradients = {"loss", "base_prediction", "residual_tol", "subsample", "max_delta_step", *of_xgboost}
-    hidden = {
-        "classic": {"max_features", *of_xgboost},
-        "xgboost": {"max_features", "loss"},
-        "adaboost": {"max_features", *of_gradients},
-        "forest": {"learning_rate", *of_gradients},
-    }
-    assert missing == {"task", "positive_class", "alpha"} | hidden[method]
-    assert len(sidebar.select_slider) == (2 if method == "forest" else 3)
-
-
-def test_adaboosts_extra_decimals_do_not_outlast_it():
-    app = start(current := session_with())
-    for method, arithmetic in (("adaboost", "exact"), ("classic", "by_hand")):
-        app.sidebar.selectbox(key="method-en").set_value(method).run()
-        app.sidebar.segmented_control(key="arithmetic-en").set_value(arithmetic).run()
-    assert current.project == ARTICLE
-
-
-def test_by_hand_can_be_chosen_after_adaboost_on_a_large_table():
-    app = start(current := session_with(OpenTable(PROJECTS["penguins"])))
-    app.sidebar.selectbox(key="method-en").set_value("adaboost").run()
-    app.sidebar.segmented_control(key="arithmetic-en").set_value("by_hand").run()
-    assert current.project.settings.decimals == 5
-
-
-def test_one_click_holds_rows_out_and_another_takes_them_back():
-    app = start(
-        current := session_with(OpenTable(PROJECTS["penguins"].with_settings(validation_fraction=0.0)))
-    )
-    for is_on, share in ((True, 0.25), (False, 0)):
-        app.sidebar.toggle(key="hold-out-en").set_value(is_on).run()
-        assert current.project.settings.validation_fraction == share
-
-
-def test_adaboost_on_a_number_is_refused_and_changes_nothing():
-    app = start(current := session_with(OpenTable(example("weight"))))
-    app.sidebar.selectbox(key="method-en").set_value("adaboost").run()
-    assert "Use gradient boosting" in text_of(app) and current.project == example("weight")
 
 
 @pytest.mark.parametrize(
@@ -225,24 +174,6 @@ def visiting(**query):
     app.query_params.update(query)
     assert not app.run().exception
     return app
-
-
-def test_ones_own_table_stays_in_the_list_beside_the_examples():
-    session = session_with(OpenTable(PROJECTS["messy"]))
-    app = start(session).selectbox("example-en").set_value("xor").run()
-    assert session.project == example("xor")
-    app.selectbox("example-en").set_value(session.tables.listed[0].id).run()
-    assert session.project == PROJECTS["messy"]
-
-
-def test_a_refused_setting_is_named_by_its_label():
-    app = (
-        start(session_with(choices={"panel-more": True}))
-        .number_input("typed-max_depth-en")
-        .set_value(0)
-        .run()
-    )
-    assert "Depth cap must be a whole number x with x ≥ 1, not “0”" in text_of(app)
 
 
 def on_page(app, page):

@@ -38,7 +38,8 @@ FAULTS = """stage => {
         const scale = canvas ? new DOMMatrix(getComputedStyle(canvas).transform).a : 1;
         const size = parseFloat(getComputedStyle(holder).fontSize) * scale;
         const isRoomy = canvas && !stage.matches('.is-narrow, :has([data-change]:not([hidden]))');
-        if (holder.closest('.canvas, .lines') && size < (isRoomy ? 13.99 : 12.99)) faults.push(`small: ${text}`);
+        const least = isRoomy ? 13.99 : 12.99;
+        if (holder.closest('.canvas, .lines') && size < least) faults.push(`small: ${text}`);
         if (holder.closest('.js-plotly-plot')) continue;
         const isWithin = box.left >= room.left - 1 && box.right <= room.right + 1;
         const isUnder = box.bottom > room.bottom + 1 && !holder.closest('.scroller, .body, .chips, .sum');
@@ -306,11 +307,11 @@ class App:
     def select(self, key, text):
         if self.control(key).get_attribute("data-setting"):
             self.control(key).locator("select").select_option(label=text)
-            return self.settle()
-        field = self.control(key).locator("input")
-        field.click()
-        field.fill(text)
-        self.page.get_by_role("option", name=text, exact=True).first.click()
+        else:
+            field = self.control(key).locator("input")
+            field.click()
+            field.fill(text)
+            self.page.get_by_role("option", name=text, exact=True).first.click()
         self.settle()
 
     def type(self, key, text):

@@ -168,13 +168,13 @@ def test_no_button_acts_twice_on_a_double_click(visit):
         ["Age", "Favorite color", "Likes sci-fi"],
         ["12", "44", "19", "32", "14"],
     )
-    picker = app.control("example").locator("input")
+    picker = app.chosen("example")
     double_click(app.control("blank").locator("button:visible"))
-    expect(picker).to_have_value("My table")
+    expect(picker).to_have_text("My table")
     double_click(app.main.get_by_role("button", name="Remove this table"))
-    expect(picker).to_have_value("Edited: Who likes sci-fi?")
+    expect(picker).to_have_text("Edited: Who likes sci-fi?")
     app.main.get_by_role("button", name="Bring back").click()
-    expect(picker).to_have_value("My table")
+    expect(picker).to_have_text("My table")
 
     app = visit("/practice")
     app.main.locator(".stForm input").fill("5")

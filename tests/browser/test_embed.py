@@ -39,16 +39,18 @@ def test_the_qr_code_scans_and_the_snippet_plays_inside_another_site(visit, tmp_
         frame = app.page.frame_locator("iframe")
         stage = StageDriver(frame)
         stage.is_at("residuals-1-0-0")
-        expect(frame.locator(".stSlider")).to_have_count(1)
+        expect(slider := frame.locator(".stage-settings [type=range]")).to_have_count(1)
         expect(frame.locator(".stSidebar, .stAppHeader").locator("visible=true")).to_have_count(0)
         stage.button("Next").click()
         stage.is_at("split-1-0-0")
         expect(stage.root.locator("[data-do=force]")).to_be_hidden()
         stage.button("Update").click()
         expect(stage.sentence).to_contain_text("0.8")
-        frame.locator(".stSlider").click(position={"x": 100, "y": 48})
+        slider.click(position={"x": 50, "y": 8})
         expect(stage.sentence).not_to_contain_text("0.8")
         stage.is_at("update-1-0-0")
+        stage.button("Undo").click()
+        expect(stage.sentence).to_contain_text("0.8")
     assert app.errors == []
 
 

@@ -16,12 +16,12 @@ def table(rows, columns=2):
 
 
 def picker(app):
-    return app.control("example").locator("input")
+    return app.chosen("example")
 
 
 def refresh(app):
     app.page.reload()
-    picker(app).wait_for()
+    app.control("example").wait_for()
     app.settle()
 
 
@@ -43,7 +43,7 @@ def test_a_restart_of_the_server_under_2000_rows(browser):
         refresh(app)
         rows = app.table()
         assert (len(rows), [row[0] for row in rows[1:4]]) == (2001, ["007", "8", "9"])
-        expect(picker(app)).to_have_value("big.csv")
+        expect(picker(app)).to_have_text("big.csv")
 
 
 def test_each_table_keeps_its_name_settings_and_place_through_a_refresh(visit):
@@ -59,16 +59,15 @@ def test_each_table_keeps_its_name_settings_and_place_through_a_refresh(visit):
     app.select("example", "XOR")
     app.segment("arithmetic", "By hand (2 dp)")
     refresh(app)
-    expect(picker(app)).to_have_value("XOR")
+    expect(picker(app)).to_have_text("XOR")
     app.select("example", "Edited: Who likes sci-fi?")
     app.stage.is_at(step)
     expect(app.chosen("arithmetic")).to_have_text("Exact")
     refresh(app)
-    expect(picker(app)).to_have_value("Edited: Who likes sci-fi?")
+    expect(picker(app)).to_have_text("Edited: Who likes sci-fi?")
     app.stage.is_at(step)
-    picker(app).click()
-    expect(app.page.get_by_role("option").nth(0)).to_have_text("Moons")
-    expect(app.page.get_by_role("option").nth(2)).to_have_text("Who likes sci-fi?")
+    expect(app.control("example").locator("option").nth(0)).to_have_text("Moons")
+    expect(app.control("example").locator("option").nth(2)).to_have_text("Who likes sci-fi?")
 
 
 def test_controls_whose_code_arrives_after_the_tabs_tables_change_nothing(visit):
@@ -87,7 +86,7 @@ def test_controls_whose_code_arrives_after_the_tabs_tables_change_nothing(visit)
     address = app.page.url
     app.open_panel("totals")
     assert app.page.url == address
-    expect(app.control("n_estimators")).to_contain_text("5")
+    expect(app.control("n_estimators").locator("[type=text]")).to_have_value("5")
 
 
 def test_a_link_opened_in_the_same_tab_joins_the_list(visit, url):
@@ -95,7 +94,7 @@ def test_a_link_opened_in_the_same_tab_joins_the_list(visit, url):
     app.upload("big.csv", table(2000))
     address = app.page.url
     app.page.goto(f"{url}/data?example=xor")
-    expect(picker(app)).to_have_value("XOR")
+    expect(picker(app)).to_have_text("XOR")
     app.settle()
     app.select("example", "big.csv")
     expect(app.main).to_contain_text("with 2,000 rows")
@@ -151,7 +150,7 @@ def test_a_cell_that_is_still_being_typed_is_not_lost_with_the_tab(browser, url)
     app.pick_cell(0, 1)
     app.keys("13")
     assert asks_before_closing(app)
-    expect(picker(app)).to_have_value("Edited: Who likes sci-fi?")
+    expect(picker(app)).to_have_text("Edited: Who likes sci-fi?")
 
 
 MARKS = "Pupil,Contact,Hours,Passed\n" + "".join(
@@ -181,10 +180,8 @@ def test_the_work_is_there_when_the_browser_is_opened_again_and_never_was_in_an_
         for label in ("Hint", "Show the answer"):
             app.main.get_by_role("button", name=label).click()
         expect(app.main).to_contain_text("Score: 0 of 1")
-        app.go("Present")
-        app.control("view-hide-results").locator("label").click()
-        app.settle()
         app.go("Walkthrough")
+        app.stage.button("Hide results").click()
         app.press("End")
         step = app.stage.root.get_attribute("data-step")
         app.page.evaluate("new Promise(done => setTimeout(done, 500))")  # the tab's own timer keeps the step
@@ -192,12 +189,12 @@ def test_the_work_is_there_when_the_browser_is_opened_again_and_never_was_in_an_
 
     app = start("/")
     with app.context:
-        expect(picker(app)).to_have_value("marks.csv")
+        expect(picker(app)).to_have_text("marks.csv")
         app.stage.is_at(step)
         app.go("Practice")
         expect(app.main).to_contain_text("Score: 0 of 1")
-        app.go("Present")
-        expect(app.control("view-hide-results").locator("input")).to_be_checked()
+        app.go("Walkthrough")
+        expect(app.stage.button("Hide results")).to_have_attribute("aria-pressed", "true")
         app.go("Playground")
         app.segment("view-playground", "Compare runs")
         expect(app.main.locator(".lab-grid tbody tr")).to_have_count(1)
@@ -213,7 +210,7 @@ def test_two_tabs_keep_both_their_edits_until_one_forgets_everything(browser, ur
     first = App(browser, f"{url}/data")
     first.upload("mine.csv", table(8))
     second = App(browser, f"{url}/data", tab=first.context.new_page())
-    expect(picker(second)).to_have_value("mine.csv")
+    expect(picker(second)).to_have_text("mine.csv")
     second.edit_cell(0, 0, "222")
     first.page.bring_to_front()
     first.edit_cell(1, 0, "111")
@@ -229,5 +226,4 @@ def test_two_tabs_keep_both_their_edits_until_one_forgets_everything(browser, ur
         app.page.bring_to_front()
         expect(app.control("messages")).to_contain_text("were deleted from this browser")
         refresh(app)
-        picker(app).click()
-        expect(app.page.get_by_role("option").first).to_have_text("Who likes sci-fi?")
+        expect(app.control("example").locator("option").first).to_have_text("Who likes sci-fi?")

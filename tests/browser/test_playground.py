@@ -9,7 +9,7 @@ def is_at(app, number):
 
 
 def table_name(app):
-    return app.control("example").locator("input")
+    return app.chosen("example")
 
 
 def spot(app, across, up):
@@ -38,11 +38,11 @@ def test_a_newcomer_gets_a_pattern_on_one_screen_and_keeps_the_opening_example(v
     is_at(app, 5)
     app.go("Walkthrough")
     app.stage.is_at("residuals-1-0-0")
-    expect(table_name(app)).to_have_value("Who likes sci-fi?")
+    expect(table_name(app)).to_have_text("Who likes sci-fi?")
     app.go("Playground")
     app.main.get_by_role("button", name="Open this round").click()
     app.stage.is_at("residuals-5-0-0")
-    expect(table_name(app)).to_have_value("Moons")
+    expect(table_name(app)).to_have_text("Moons")
 
 
 def test_every_click_counts_once_on_a_slow_link_and_outlasts_a_refresh(visit, far_url):
@@ -123,7 +123,7 @@ def test_on_a_phone_the_picture_is_clear_of_the_play_bar_and_the_comparison_fits
 
 def test_an_experiment_leaves_the_pins_alone_and_a_refresh_keeps_the_pattern(visit):
     app = visit("/playground?view=compare&example=article")
-    expect(table_name(app)).to_have_value("Who likes sci-fi?")
+    expect(table_name(app)).to_have_text("Who likes sci-fi?")
     app.segment("pattern", "Spiral")
     app.click("pin")
     app.click("pin")

@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 
 from gbdt_app.lesson.outline import Place
 from gbdt_app.project import storage
-from gbdt_app.project.examples import example
 from tests.browser.driver import AXE, ROOT
 from tests.samples import AWKWARD, PROJECTS, awkward, lesson_of
 
@@ -87,24 +86,17 @@ def test_a_table_with_fewer_classes_takes_over_from_a_tree_full_of_tokens(visit)
     assert not app.errors
 
 
-def test_four_leaves_of_penguins_need_no_panning(visit):
-    stage = visit("/?example=penguins&step=outputs").stage
-    expect(stage.tree.locator(".leaf")).to_have_count(4)
-    expect(stage.button("Whole tree")).to_be_hidden()
-
-
-def test_eight_leaves_grow_in_full_view_and_no_question_moves(visit):
-    project = PROJECTS["penguins"].with_settings(n_estimators=1, max_leaf_nodes=8)
-    stage, questions = visit(link(project, "split"), **STILL).stage, {}
+def test_four_leaves_grow_as_boxes_in_full_view_and_no_question_moves(visit):
+    stage, questions = visit("/?example=penguins&step=split", **STILL).stage, {}
     for code in stage.walk():
-        assert not stage.faults() and stage.button("Whole tree").is_hidden(), code
+        assert not stage.faults(), code
         before, questions = questions, stage.tree.locator(".question").evaluate_all(BOXES)
         assert before.items() <= questions.items(), code
         for a, b in combinations(stage.tree.locator(".node").evaluate_all(BOXES).values(), 2):
             assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1], code
         if code.startswith("outputs"):
             break
-    assert len(questions) == 7 and stage.tree.evaluate(ANSWERS_ON_BRANCHES) == []
+    assert len(questions) == 3 and stage.tree.evaluate(ANSWERS_ON_BRANCHES) == []
 
 
 def test_a_long_formula_shows_its_result_and_neither_it_nor_a_why_crops_a_pane(visit):
@@ -113,11 +105,11 @@ def test_a_long_formula_shows_its_result_and_neither_it_nor_a_why_crops_a_pane(v
         stage.node(path).locator(".cover").press("Enter")
         expect(stage.working).to_contain_text("Leaf A" if path == "y" else "Leaf B")
         expect(stage.working.locator(".result:last-child").first).to_be_in_viewport(ratio=1)
-        expect(stage.button("Whole tree")).to_be_hidden()
+        assert stage.faults() == []
     why = stage.working.locator("[data-do=why]").first
     why.click()
     expect(stage.table).to_be_hidden()
-    expect(stage.tree.locator(".viewport:not(.pans)")).to_be_visible()
+    assert stage.faults() == []
     stage.button("Next").click()
     stage.is_at("update-2-0-0")
     before = stage.table.bounding_box(), stage.chart.bounding_box()
@@ -250,22 +242,6 @@ def test_rows_travel_for_at_most_700_ms_and_not_at_all_if_asked(visit):
         for key, path, rows in [("ArrowRight", "y", "4"), ("ArrowLeft", "", "123456")]:
             motions = app.stage.root.evaluate(MOTIONS_AFTER, key)
             assert (len(motions) >= 6 if moves else motions == []) and rows_in(app.stage, path) == list(rows)
-
-
-def test_a_tree_of_32_leaves_pans_to_the_leaf_in_hand_and_stays_readable(visit):
-    project = example("overfit").with_settings(n_estimators=4, max_leaf_nodes=32, validation_fraction=0)
-    stage = visit(link(project, "outputs-4")).stage
-    stage.rest()
-    expect(stage.tree.locator(".in-hand")).to_be_in_viewport(ratio=0.95)
-    assert stage.faults() == []
-    stage.button("Whole tree").click()
-    stage.rest()
-    far = stage.tree.locator(".leaf").last
-    far.click()
-    stage.rest()
-    expect(far).to_be_in_viewport(ratio=0.95)
-    expect(stage.working).to_contain_text("Leaf AF")
-    assert stage.faults() == []
 
 
 def test_users_text_stays_text_in_every_pane(visit):

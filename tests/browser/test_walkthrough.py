@@ -23,9 +23,8 @@ def test_stepping_sliding_and_switching_language_keep_the_readers_place(visit):
     expect(app.stage.node("nn")).to_contain_text("γ = −0.75")
     app.stage.button("Next").click()
     slider = app.control("learning_rate")
-    with app.next_run():
-        slider.click(position={"x": 104, "y": slider.bounding_box()["height"] - 22})
-    rate = slider.get_by_test_id("stSliderThumbValue").inner_text()
+    slider.get_by_role("slider").click(position={"x": 104, "y": 8})
+    rate = slider.locator("[type=text]").input_value()
     assert rate != "0.8"
     expect(app.stage.sentence).to_contain_text(f"learning rate, {rate},")
 
@@ -83,8 +82,8 @@ def test_a_refresh_keeps_the_followed_row_the_open_view_the_threshold_and_plotly
 
     app.go("Predict")
     slider = app.control("threshold")
-    with app.next_run():
-        slider.click(position={"x": 172, "y": slider.bounding_box()["height"] - 22})
+    slider.get_by_role("slider").click(position={"x": 172, "y": 8})
+    app.settle()
     expect(app.main.locator(".verdict").first).to_have_text("Likes sci-fi = No")
     app.page.reload()
     expect(app.main.locator(".verdict").first).to_have_text("Likes sci-fi = No")

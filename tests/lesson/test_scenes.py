@@ -111,30 +111,39 @@ def check_boxes(tree):
         assert is_beside or upper["top"][1] + upper["size"][1] <= lower["top"][1]
 
 
+def check_lines(tree):
+    """Leaves take whole lines with yes above, and each question the half line between its two sides."""
+
+    def in_order(path):
+        return [*in_order(f"{path}y"), path, *in_order(f"{path}n")] if f"{path}y" in tree["nodes"] else [path]
+
+    assert [tree["nodes"][path]["at"] for path in in_order("")] == [
+        (len(path), at / 2) for at, path in enumerate(in_order(""))
+    ]
+    for axis in tree["axes"]:
+        assert all(
+            sum(rows for *_, rows in marks) == tree["nodes"][path]["rows"]
+            for path, marks in axis["marks"].items()
+        )
+        assert all(0 <= at <= axis["positions"] for marks in axis["marks"].values() for _, at, _ in marks)
+
+
 @pytest.mark.parametrize("name", samples())
-def test_a_trees_boxes_never_overlap_and_yes_is_on_the_left(name):
+def test_a_trees_boxes_never_overlap_and_yes_is_on_the_left_or_above(name):
     for tree in filter(None, (scene["tree"] for scene in every_scene(scenes_of(name)))):
-        check_boxes(tree)
+        check_lines(tree["lines"])
+        if len(tree["nodes"]) <= 13:
+            check_boxes(tree["boxes"])
 
 
-@pytest.mark.parametrize("language", ["en", "zh-Hant"])
-def test_eight_leaves_fit_the_room_that_a_projector_has(language):
-    scenes = scenes_of(PROJECTS["penguins"].with_settings(max_leaf_nodes=8), language)
-    trees = [scene["tree"] for scene in every_scene(scenes) if scene["tree"]]
-    assert max(len(tree["nodes"]) for tree in trees) == 15
-    for tree in trees:
-        check_boxes(tree)
-        assert tree["size"][0] <= 680 and tree["size"][1] <= 465
-
-
-def test_64_leaves_do_not_overlap():
+def test_64_leaves_each_have_a_line():
     x = np.random.RandomState(0).normal(size=(300, 3))
     table = Table.of({"a": x[:, 0], "b": x[:, 1], "y": x.sum(axis=1)})
     tree = scenes_of(Project(table, "y", Settings(n_estimators=1, max_leaf_nodes=64))).part("round/1/0")[
         "tree"
     ]
-    assert len(tree["nodes"]) == 127
-    check_boxes(tree)
+    assert len(tree["nodes"]) == 127 and tree["boxes"] is None
+    check_lines(tree["lines"])
 
 
 def test_the_widest_gap_is_among_the_rows_that_the_table_shows_as_drawn():

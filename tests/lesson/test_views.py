@@ -225,7 +225,7 @@ def test_pins_are_told_apart_and_compared_only_when_alike():
     assert "hold out different rows" in pinned({}, {"random_state": 1})[0]
     assert "different scales" in pinned({}, {"loss": "exponential"})[0]
     assert "end level" in pinned({}, {"max_depth": 50})[0]
-    assert "Set “Share held out”" in pinned({}, {"learning_rate": 1}, project=example("penguins"))[0]
+    assert "Raise “Share held out”" in pinned({}, {"learning_rate": 1}, project=example("penguins"))[0]
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -66,7 +66,9 @@ def test_any_methods_address_and_figure_find_their_like_or_nothing(name):
 
 
 def test_a_tokens_area_is_its_weight_and_the_mistakes_swell():
-    first, second = (scenes_of("li-hang-adaboost").part(f"round/{n}/0")["tree"]["tokens"] for n in (1, 2))
+    first, second = (
+        scenes_of("li-hang-adaboost").part(f"round/{n}/0")["tree"]["boxes"]["tokens"] for n in (1, 2)
+    )
     assert [token["own"]["size"] for token in first] == [1] * 10
     assert [token["later"]["size"] ** 2 for token in first] == pytest.approx(
         [1] * 6 + [7 / 3] * 3 + [1], abs=0.02
@@ -75,13 +77,13 @@ def test_a_tokens_area_is_its_weight_and_the_mistakes_swell():
 
 
 def test_dots_stand_for_weight_and_for_draws():
-    by_weight = scenes_of("adaboost-penguins").part("round/2/0")["tree"]["nodes"][0]["leaf"]
+    by_weight = scenes_of("adaboost-penguins").part("round/2/0")["tree"]["boxes"]["nodes"][0]["leaf"]
     weights, classes = (
         lesson_of("adaboost-penguins").trace.weights[1],
         lesson_of("penguins").data.class_of_row,
     )
     assert by_weight["counts"] == pytest.approx(100 * np.bincount(classes, weights), abs=0.001)
-    assert sum(scenes_of("forest-messy").part("round/1/0")["tree"]["nodes"][0]["leaf"]["counts"]) == 64
+    assert sum(scenes_of("forest-messy").part("round/1/0")["tree"]["lines"]["nodes"][""]["amounts"]) == 64
 
 
 def test_it_says_when_the_least_error_would_choose_another_question():

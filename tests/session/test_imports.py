@@ -7,12 +7,13 @@ import pytest
 
 ABSENT = ("pandas", "pygraphviz", "graphviz", "plotly", "multiprocessing", "streamlit", "jinja2")
 TABLE_TO_SCENES = r"""
+import re
 from gbdt_app.session import Host, Session, apply
 from gbdt_app.session.stage import Stage, current_lesson
 from gbdt_engine._inspect import METHODS
 
 def graphviz(dot):
-    nodes = (line.split()[0] for line in dot.splitlines() if "width=" in line)
+    nodes = re.findall(r"\b\w*_\w*", dot)
     return "graph 1 1 1" + "".join(f"\nnode {name} 0 0 1 1" for name in nodes)
 
 session = Session(host=Host(graphviz=graphviz))

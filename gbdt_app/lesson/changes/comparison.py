@@ -75,9 +75,10 @@ class Comparison:
             return outline.nearest(Place("say" if self._labels else "outputs", number, tree))
         if kind == "rounds" and outline.round_count > number:
             return Place("outputs", number + 1)
-        return outline.nearest(
-            Place({"rounds": "model", "nothing": "model", "scores": "update"}.get(kind, "start"))
-        )
+        if kind in ("rounds", "nothing"):
+            leading = self.now.target.leading_output(self.now.new_row.scores(outline.round_count))
+            return Place("model", outline.round_count, leading)
+        return Place("update" if kind == "scores" else "start")
 
     def effect(self) -> list[Parts]:
         """Returns the sentences that say what the change altered first."""
