@@ -48,9 +48,10 @@ DELAY_SECONDS = 0.2
 Times = dict[str, list[float]]
 
 
-def titanic_project(path: Path | None) -> bytes:
+def titanic_project(path: Path | None, leaves: int) -> bytes:
     content = path.read_bytes() if path else titanic_like_table().to_csv(index=False).encode()
-    return storage.to_file(project_from(read_table(content, "titanic.csv").table, Settings(), TARGET))
+    table = read_table(content, "titanic.csv").table
+    return storage.to_file(project_from(table, Settings(max_leaf_nodes=leaves), TARGET))
 
 
 def clicks(app: Any, buttons: list[str], watched: str) -> list[float]:
@@ -65,14 +66,35 @@ def clicks(app: Any, buttons: list[str], watched: str) -> list[float]:
 
 
 def slides(app: Any) -> list[float]:
-    """Times moves of the learning rate's slider, on a step whose figures it changes."""
-    box, mouse, times = app.control("learning_rate").bounding_box(), app.page.mouse, []
+    """Times moves of the learning rate's slider. The line about the change is drawn with the picture."""
+    box, times = app.control("learning_rate").get_by_role("slider").bounding_box(), []
     for across in (100, 160) * 2:
-        app.page.evaluate(WATCH, ["pointerup", "[data-pane=table] tbody"])
-        mouse.click(box["x"] + across, box["y"] + box["height"] - 22)
+        app.page.evaluate(WATCH, ["pointerup", "[data-change]"])
+        app.page.mouse.click(box["x"] + across, box["y"] + box["height"] / 2)
         times.append(app.page.evaluate("window.timed"))
         app.page.wait_for_timeout(1200)
     return times
+
+
+def cell_edits(app: Any) -> list[float]:
+    times = []
+    for age in ("60", "44") * 2:
+        app.stage.table.locator("[data-key='3:1']").dblclick()
+        app.keys(age)
+        app.page.wait_for_timeout(750)
+        app.page.evaluate(WATCH, ["keydown", "[data-change]"])
+        app.page.keyboard.press("Enter")
+        times.append(app.page.evaluate("window.timed"))
+        app.page.wait_for_timeout(1200)
+    return times
+
+
+def titanic_stage(browser: Any, url: str, project: bytes) -> Any:
+    app = App(browser, f"{url}/data?step=residuals")
+    app.upload("titanic.json", project)
+    app.go("Walkthrough")
+    app.press("ArrowRight", 2)
+    return app
 
 
 def cold(browser: Any, url: str) -> float:
@@ -83,16 +105,18 @@ def cold(browser: Any, url: str) -> float:
         return float(page.wait_for_function("window.firstStep").json_value())
 
 
-def measure(browser: Any, urls: dict[str, str], project: bytes, passes: int) -> tuple[Times, Times]:
-    bare, titanic = App(browser, urls["bare"]), App(browser, f"{urls['lab']}/data?step=residuals")
-    titanic.upload("titanic.json", project)
-    titanic.go("Walkthrough")
-    titanic.press("ArrowRight", 2)
+def measure(browser: Any, urls: dict[str, str], table: Path | None, passes: int) -> tuple[Times, Times]:
+    bare = App(browser, urls["bare"])
+    titanic, large = (
+        titanic_stage(browser, urls["lab"], titanic_project(table, leaves)) for leaves in (8, 32)
+    )
+    large.press("ArrowRight", 24)  # its last splits, its outputs and its update have the most to draw
     article, far = (App(browser, f"{urls[name]}/?step=residuals") for name in ("lab", "far"))
-    sliding = App(browser, f"{urls['lab']}/?step=update")
-    for app in (article, far, titanic, sliding):
+    sliding = App(browser, f"{urls['lab']}/?step=outputs-2")
+    for app in (article, far, titanic, large, sliding):
         app.stage.rest()
     stages = {"the article": (article, 4), "the article, 200 ms away": (far, 4), "Titanic": (titanic, 9)}
+    stages["Titanic, 32 leaves"] = large, 9
     times, frames = defaultdict(list), defaultdict(list)
     for number in range(passes + 1):
         times["bare page"] += clicks(bare, [".st-key-next button"] * 8, ".stText")
@@ -105,6 +129,7 @@ def measure(browser: Any, urls: dict[str, str], project: bytes, passes: int) -> 
             assert len(app.sent) == sent or number == 0, "a step inside a round reached the server"
         sliding.page.bring_to_front()
         times["releasing a slider: the article"] += slides(sliding)
+        times["entering a cell: the article"] += cell_edits(sliding)
         if number == 0:  # the first pass loads Plotly, so it does not count
             times.clear()
             frames.clear()
@@ -133,7 +158,7 @@ def main() -> None:
             raise SystemExit(HOW_TO_GET_CHROMIUM)
         with delayed(lab.port, DELAY_SECONDS) as far:
             urls = {"bare": bare.url, "lab": lab.url, "far": far}
-            times, frames = measure(browser, urls, titanic_project(arguments.titanic), arguments.passes)
+            times, frames = measure(browser, urls, arguments.titanic, arguments.passes)
             for context in browser.contexts:
                 context.close()
         report(times, "to the first changed frame", 50, "bare page")

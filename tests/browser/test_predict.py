@@ -1,4 +1,8 @@
+from urllib.parse import urlsplit
+
 from playwright.sync_api import expect
+
+from tests.browser.driver import delayed
 
 TABLE = b"""age,day,lap,port,won
 31.123456789,25/12/2023 08:15:30,3:45.2,Cork,yes
@@ -44,15 +48,22 @@ def test_a_row_is_copied_by_typing_and_clicking_on_a_slow_link(visit, far_url):
         app.settle()
         assert cells(app) == copied
 
-    # The second click leaves before the first is answered, so it carries the old cells.
-    app.type("row-to-copy", "2")
-    button.evaluate(
+
+def test_a_click_that_crosses_a_copy_does_not_bring_the_old_cells_back(visit, url):
+    """The delay is long, so that the copy is made before the second click arrives even on a busy server."""
+    with delayed(urlsplit(url).port, 0.8) as address:
+        app = visit("/predict?row=3", address)
+        cross_a_copy(app)
+        assert cells(app) == ["No", "44", "Blue"]
+
+
+def cross_a_copy(app):
+    app.control("copy-row").locator("button").evaluate(
         """async button => {
             button.click();
-            await new Promise(resume => setTimeout(resume, 100));
+            await new Promise(resume => setTimeout(resume, 600));
             document.querySelector('[class*=st-key-panel-totals] summary').click();
         }"""
     )
     expect(app.main.locator("details[open] table")).to_be_visible()
     app.settle()
-    assert cells(app) == rows[2]

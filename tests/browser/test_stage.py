@@ -212,7 +212,7 @@ def test_a_typed_cut_needs_no_enter_and_can_be_undone(visit):
     stage.button("Use my cut").click()
     expect(stage.sentence).to_contain_text("You chose “Age ≤ 30?”")
     stage.button("Undo my cut").click()
-    expect(stage.node("")).to_have_text("Favorite color = Red?")
+    expect(stage.node("")).to_have_text("Favorite color = Red?was Age ≤ 30?")
 
 
 def test_dots_are_in_true_proportion_to_the_counts_beside_them(visit):

@@ -82,8 +82,8 @@ def test_a_refresh_keeps_the_followed_row_the_open_view_the_threshold_and_plotly
 
     app.go("Predict")
     slider = app.control("threshold")
-    slider.get_by_role("slider").click(position={"x": 172, "y": 8})
-    app.settle()
+    with app.next_run():
+        slider.click(position={"x": 172, "y": slider.bounding_box()["height"] - 22})
     expect(app.main.locator(".verdict").first).to_have_text("Likes sci-fi = No")
     app.page.reload()
     expect(app.main.locator(".verdict").first).to_have_text("Likes sci-fi = No")

@@ -98,7 +98,8 @@ def _start_pages(session: Session, is_new: bool) -> None:
         downloads.tell_if_dropped()
     with scripts:
         browser_storage.send(session, message_number, name)
-        note_table_shown(session)
+        if name not in address.WITH_STAGE:  # those have no widgets, and a slider's code is slow to load
+            note_table_shown(session)
         _page_script(session, name)
     connection().is_stored = not exchange.at_risk(session)
 

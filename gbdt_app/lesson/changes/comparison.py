@@ -170,7 +170,7 @@ class Comparison:
             return "–"
         gain = node.gain(question)
         shown = earlier(gain) if lesson is self.before else gain.shown
-        return Answer(shown.marked) if question == _question_at(node) else _marked(shown)
+        return Answer((_marked(shown),)) if question == _question_at(node) else _marked(shown)
 
     def results(self) -> list[Block]:
         """Compares how well the two models do, on held-out rows if both have some."""

@@ -93,6 +93,6 @@ export function homeOf(manifest, id) {
   const [kind, , column, subject] = id.split(":");
   return {
     row: /^\d+$/.test(subject) ? rowOf(manifest, Number(subject)) : null,
-    column: kind === "cell" ? Number(column) : null,
+    column: kind === "cell" ? Number(column) : kind === "observed" ? manifest.columns.length : null,
   };
 }
