@@ -12,7 +12,9 @@ from PIL import Image
 from tests.browser.driver import HOW_TO_GET_CHROMIUM, App, chromium, server
 
 FILES = {"en": "stage.gif", "zh-Hant": "stage.zh-Hant.gif"}
-STEPS = 10  # from the start to the second update
+CONTROLS = "learning_rate.max_leaf_nodes.n_estimators"  # an embed has its sliders on the stage
+STEPS = 9  # from the start to the second tree's outputs
+RATE_STOPS = 10  # from 0.8 down to 0.3
 FRAME_MS, MOTION_MS, READING_MS = 100, 700, 1500
 # Each motion is paused and wound by hand, so a slow machine records the same frames.
 NEXT_AND_PAUSE = """stage => {
@@ -26,6 +28,11 @@ def frames_of(app: Any) -> list[tuple[Image.Image, int]]:
     def still() -> Image.Image:
         return Image.open(io.BytesIO(app.page.screenshot(clip=app.stage.root.bounding_box()))).convert("RGB")
 
+    def settled() -> Image.Image:
+        app.settle()
+        app.stage.rest()
+        return still()
+
     app.stage.rest()
     frames = [(still(), READING_MS)]
     for _ in range(STEPS):
@@ -36,7 +43,16 @@ def frames_of(app: Any) -> list[tuple[Image.Image, int]]:
         app.page.evaluate("motions.forEach(motion => motion.finish())")
         app.stage.rest()
         frames.append((still(), READING_MS))
-    return frames
+    slider = app.stage.root.locator("[data-setting=learning_rate] [type=range]")
+    for _ in range(RATE_STOPS // 2):  # The slider sends nothing until its `change` event.
+        slider.evaluate("slider => (slider.stepDown(2), slider.dispatchEvent(new Event('input')))")
+        frames.append((still(), 2 * FRAME_MS))
+    slider.dispatch_event("change")
+    frames.append((settled(), 2 * READING_MS))
+    for control in ("[data-with=before]", "[data-with=after]", "p button"):
+        app.stage.root.locator(f"[data-change] {control}").click()
+        frames.append((settled(), READING_MS))
+    return [*frames, (still(), 2 * READING_MS)]
 
 
 def main() -> None:
@@ -44,7 +60,7 @@ def main() -> None:
         if browser is None:
             raise SystemExit(HOW_TO_GET_CHROMIUM)
         for language, name in FILES.items():
-            app = App(browser, f"{running.url}/?lang={language}")
+            app = App(browser, f"{running.url}/?lang={language}&controls={CONTROLS}", size=(1024, 660))
             app.press("ArrowRight")
             pictures, durations = zip(*frames_of(app), strict=True)
             # With one palette for all, a frame stores only what changed.

@@ -1,6 +1,7 @@
 """What surrounds every page: navigation, styles, the sidebar and messages."""
 
 import json
+import time
 from collections.abc import Callable
 from contextvars import ContextVar
 from functools import cache
@@ -40,6 +41,7 @@ _PAGE_SCRIPTS = (
     "typed_first",
 )
 _SCRIPT = "".join(web_files.read(f"page/{name}.js") for name in _PAGE_SCRIPTS)
+_HEAD_START_SECONDS = 0.3
 _is_inside_shell = ContextVar("is_inside_shell", default=False)
 
 
@@ -85,8 +87,11 @@ def _start_pages(session: Session, is_new: bool) -> None:
         st.rerun()
     apply(session, {"do": "enter_page", "page": name})
     messages = _watch_pending(session)
-    with controls:
-        sidebar.show(session)
+    # A newcomer's first picture should not wait behind the sidebar's code.
+    is_page_first = is_new and name in address.WITH_STAGE
+    if not is_page_first:
+        with controls:
+            sidebar.show(session)
     with messages:
         _messages(session)
     token = _is_inside_shell.set(True)
@@ -94,6 +99,10 @@ def _start_pages(session: Session, is_new: bool) -> None:
         page.run()
     finally:
         _is_inside_shell.reset(token)
+    if is_page_first:
+        time.sleep(_HEAD_START_SECONDS)
+        with controls:
+            sidebar.show(session)
     with messages:
         downloads.tell_if_dropped()
     with scripts:
