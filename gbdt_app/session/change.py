@@ -5,9 +5,12 @@ from secrets import token_hex
 from typing import Any, NamedTuple
 
 from gbdt_app.project import Project
+from gbdt_app.session import memory
 from gbdt_app.session.open_table import OpenTable
 from gbdt_engine import InputError
 from gbdt_engine._inspect import Trace
+
+_MOST_OLDER, _SMALL_MODEL_BYTES = 8, 2**20
 
 
 class Version(NamedTuple):
@@ -22,19 +25,35 @@ class Change:
     table: OpenTable
     shown: Version | None = None
     before: Version | None = None
+    older: list[Version] = field(default_factory=list)  # the versions before that, the oldest first
     last_edit: dict[str, Any] | None = None  # the table's last edit, if it was made on the stage
     refusal: InputError | None = None  # why that edit was not made
     id: str = field(default_factory=token_hex)  # is new whenever `shown` or `before` is
 
     def show(self, version: Version) -> None:
         if self.shown is None or self.shown.project != version.project:
+            self.set_aside()
             self.before, self.id = self.shown, token_hex()
         self.shown = version
+
+    def set_aside(self) -> None:
+        """Stops showing the difference, but keeps a small model so that Undo can come back to it."""
+        if self.before:
+            is_small = memory.of_model(self.before.trace) <= _SMALL_MODEL_BYTES
+            self.older = [*self.older, self.before][-_MOST_OLDER:] if is_small else []
+            self.before, self.id = None, token_hex()
+
+    def go_back_to(self, version: Version) -> None:
+        """Shows a version that Undo has restored, with the change that had led to it."""
+        if version is self.before or self.before is None:
+            self.before = self.older.pop() if self.older else None
+        self.shown, self.id = version, token_hex()
+        self.last_edit = self.refusal = None
 
     def previous(self, project: Project) -> Version | None:
         """Returns the last picture's version if the project has left it, and otherwise the one before."""
         return self.shown if self.shown and self.shown.project != project else self.before
 
     def dismiss(self) -> None:
-        if self.before:
-            self.before, self.id = None, token_hex()
+        self.set_aside()
+        self.older.clear()

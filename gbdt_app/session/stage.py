@@ -70,7 +70,7 @@ class Stage:
         self.is_stale, change, comparison = lesson is None, session.change, None
         if lesson is None:
             assert change.shown is not None
-            change.dismiss()
+            change.set_aside()
             self.project, lesson = change.shown.project, _lesson(session, change.shown)
         elif self._is_main:
             change.show(Version(self.project, lesson.trace))

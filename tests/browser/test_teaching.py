@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from gbdt_app.exports import export
 from gbdt_app.exports.request import ExportRequest
 from gbdt_app.locales import Translator
+from gbdt_app.project.examples import example
 from tests.browser.driver import StageDriver
 from tests.samples import ARTICLE, PROJECTS
 
@@ -65,6 +66,17 @@ def test_slides_hold_the_rows_that_each_step_and_each_leaf_turns_the_table_to(op
                 leaf.press("Enter")
             assert stage.lit_rows(), code
             assert stage.table.locator("tr.aside:not([data-row])").count() == 0, code
+
+
+def test_slides_turn_the_table_back_from_rows_that_the_next_scene_lacks(open_file):
+    stage = StageDriver(page := open_file("slides", example("penguins"), still=True, written_rounds="2"))
+    for code in stage.walk():
+        if code.startswith("outputs"):
+            break
+    stage.tree.locator(".leaf .cover").last.press("Enter")
+    assert int(stage.lit_rows()[0]) > 90
+    page.keyboard.press("End")
+    expect(stage.table.locator("tbody tr[data-row='1']")).to_be_in_viewport()
 
 
 def test_slides_answer_clicks_and_offer_nothing_that_needs_the_app(open_file):

@@ -130,7 +130,7 @@ def test_rows_are_added_and_removed_and_cells_reached_by_keyboard(visit):
     app = visit("/?step=residuals", **STILL)
     app.stage.button("+ Row").dblclick()
     expect(app.stage.root.locator(".cell-editor input")).to_be_focused()
-    expect(line(app)).to_contain_text("Row 7 added.")
+    expect(line(app)).to_contain_text("Row 7 added as a copy.")
     app.keys("Yes\n")
     expect(line(app)).to_contain_text("Row 7, Likes popcorn: No → Yes.")
     app.stage.button("Remove it").dblclick()

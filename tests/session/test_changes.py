@@ -7,6 +7,7 @@ from gbdt_app.project.examples import example
 from gbdt_app.session.open_table import OpenTable
 from gbdt_app.session.stage import Stage, current_lesson, training_refusal
 from gbdt_app.tables import read_table
+from tests.lesson.test_scenes import text
 from tests.samples import ARTICLE
 from tests.sessions import act, session_with
 
@@ -47,6 +48,19 @@ def test_a_change_is_compared_with_the_last_picture_until_it_is_dismissed(sessio
     assert cause(session) is None and session.change.before is None
 
 
+def test_undo_goes_back_through_several_changes(session):
+    for change in (
+        lambda: write(session, 1, 1, "abc"),
+        lambda: act(session, "set", name="n_estimators", value=3),
+    ):
+        change()
+        look(session)
+    act(session, "undo_change")
+    assert cause(session) == "Row 1, Age: 12 → “abc”, which is read as blank."
+    act(session, "undo_change")
+    assert (session.project, cause(session)) == (ARTICLE, None)
+
+
 def test_another_table_or_language_is_no_change(session):
     act(session, "set_language", language="zh-Hant")
     assert cause(session) is None
@@ -69,7 +83,6 @@ def test_undo_restores_the_example_and_the_data_page_can_redo_it(session):
 
 
 def test_undo_takes_back_a_cut_and_an_undo_made_on_the_data_page(session):
-    act(session, "follow", row=None)
     session.table.set_bookmark({"step": "split"})
     act(session, "force", column=1, test="at_most", value=20.0, blank_is_yes=False)
     assert cause(session) == "Your cut on Age in round 1."
@@ -77,7 +90,7 @@ def test_undo_takes_back_a_cut_and_an_undo_made_on_the_data_page(session):
     send(session, "undo")
     assert cause(session) == "Your cut undone."
     act(session, "undo_change")
-    assert session.project == forced
+    assert session.project == forced and cause(session) == "Your cut on Age in round 1."
 
 
 def test_an_edit_that_stops_training_keeps_the_picture_and_can_be_undone_or_mended(session):
@@ -107,7 +120,9 @@ def test_a_cell_of_the_new_row_is_a_change_too(session):
     send(session, "newCell", column=1, text="old")
     assert "“old”" in look(session)["state"]["problem"]["text"]
     send(session, "newCell", column=1, text="70")
-    assert cause(session) == "New row, Age: 25 → 70."
+    change = look(session)["parts"]["manifest"]["change"]
+    assert change["cause"] == "New row, Age: 25 → 70."
+    assert text(change["effect"]) == "The model is the same. For the new row, p(Yes) is now 0.8, not 0.9."
     act(session, "undo_change")
     assert session.project == ARTICLE
 

@@ -10,7 +10,7 @@ from gbdt_app.locales import Translator
 from gbdt_app.locales.names import short_name, short_names
 from gbdt_app.project import Cell, Project
 from gbdt_app.tables import Table
-from gbdt_app.tables.cells import as_text
+from gbdt_app.tables.cells import as_text, excerpt
 from gbdt_app.tables.values import ValueArray, array_of, cells_of, is_blank
 from gbdt_engine._inspect import CHOICES, DEFAULTS, RANGES, Indices, Mask, applies, label_text
 
@@ -55,6 +55,11 @@ def _unequal_rows(before: Table, old: slice, now: Table, new: slice) -> Mask:
     return differs
 
 
+def _is_a_copy(table: Table, row: int) -> bool:
+    unlike = [_unequal(column, column[[row]]) for column in table.values.values()]
+    return int(np.count_nonzero(~np.any(unlike, axis=0))) > 1
+
+
 def _cell_text(cell: ValueArray, t: Translator) -> str:
     return short_name(as_text(cells_of(cell)[0])) or t("blank")
 
@@ -67,7 +72,8 @@ def _rows(before: Table, now: Table, t: Translator) -> Iterator[str]:
             yield t("cause.row_count", before=len(before), now=len(now))
         else:
             first = int(np.append(rows != np.arange(len(rows)), True).argmax())
-            yield t("cause.row_added" if added > 0 else "cause.row_removed", row=first + 1)
+            key = "row_removed" if added < 0 else "row_copied" if _is_a_copy(now, first) else "row_added"
+            yield t(f"cause.{key}", row=first + 1)
         return
     changed = {
         name: np.flatnonzero(_unequal(before.values[name], now.values[name]))
@@ -78,6 +84,12 @@ def _rows(before: Table, now: Table, t: Translator) -> Iterator[str]:
         return
     for name, row in ((name, row) for name, rows in changed.items() for row in rows):
         old, new = (_cell_text(table.values[name][[row]], t) for table in (before, now))
+        if (
+            name in now.known
+            and is_blank(now.values[name][[row]])[0]
+            and (typed := now.known[name].cells[row])
+        ):
+            new = t("cause.unread", text=excerpt(typed))
         yield t("cause.cell", row=row + 1, column=short_name(name), before=old, now=new)
 
 

@@ -100,6 +100,10 @@ class Comparison:
                 now.say(f"change.same_{unit}", count=number),
                 now.say(f"change.{way}_{unit}", count=added),
             ]
+        if kind == "nothing":
+            name, old, new = self._new_row_predictions()
+            if old.shown != new.shown:
+                return [now.say("change.new_row", name=name, **_apart(old, new))]
         if kind not in ("question", "output"):
             return [now.say(f"change.{kind}")]
         tree = now.t(
@@ -107,6 +111,12 @@ class Comparison:
         )
         same = [now.say(f"change.same_{unit}", count=number - 1)] if number > 1 else []
         return [*same, (self._other_question if kind == "question" else self._other_output)(tree)]
+
+    def _new_row_predictions(self) -> tuple[str, Figure, Figure]:
+        """Returns the name of what the ending predicts, with its figure before and now."""
+        k = self.now.target.leading_output(self.now.new_row.scores(self.now.outline.round_count))
+        old, new = (each.new_row.prediction(each.outline.round_count, k) for each in (self.before, self.now))
+        return self.now.target.axis(k), old, new
 
     def _other_question(self, tree: str) -> Parts:
         _, number, k, path = self.first
@@ -199,6 +209,8 @@ class Comparison:
                 GridRow([old_name, _marked(earlier(old)), "–"]),
                 GridRow([new_name, "–", _marked(new.shown)]),
             ]
+        name, old, new = self._new_row_predictions()
+        rows.append(GridRow([t("change.of_new_row", name=name), _marked(earlier(old)), _marked(new.shown)]))
         which = t("change.held_out_rows" if are_held_out else "change.training_rows")
         blocks: list[Block] = [Grid([which, t("player.before"), t("player.after")], rows, text_columns=(0,))]
         if not self._have_same_rows(are_held_out):

@@ -29,6 +29,4 @@ def undo_change(session: Session) -> None:
     if not has_goals_edits(table.project):
         session.edit(goal.project)
     table.project = goal.project
-    change.show(goal)
-    change.dismiss()
-    change.last_edit = change.refusal = None
+    change.go_back_to(goal)

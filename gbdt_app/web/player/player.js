@@ -329,7 +329,9 @@ export class Player {
     const isInSight = view.why
       ? root.dataset.why === "node"
       : view.picture.tree !== "none" || (view.beat !== null && !this.hidesResults);
-    const isLarge = Boolean(form?.isLarge) && isInSight;
+    // A deck's opening needs the working's room, to say how much of the table the file holds.
+    const keepsWorking = view.beat !== null && this.host.note && !form?.boxes;
+    const isLarge = Boolean(form?.isLarge) && isInSight && !keepsWorking;
     view.boxes = form?.boxes ?? null;
     if (!form) view.spare = usual[1] - ENDING_SUM * view.em;
     else if (!isLarge && isInSight) view.spare = Math.min(view.spare, usual[1] - form.size[1]);

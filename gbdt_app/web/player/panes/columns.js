@@ -55,18 +55,30 @@ export function chooseColumns(view, widths, room, skipped) {
 
   const [way, wanted] = [askedOnTheWay(view), view.shown.column ?? picture.asked];
   const isAboutTree = view.step.stress === "tree" || pickedNode(view) !== undefined;
-  // A token shows its row's class, so at a step about the tree the target can give way to the questions.
-  const first = [
-    ...new Set([
-      ...(wanted === null ? [] : [wanted]),
-      ...(isAboutTree ? [...way.toReversed(), target] : [target, ...way.toReversed()]),
-    ]),
+  // A token shows its row's class, so the target gives way to the questions once the tree has any.
+  const isTargetLast = isAboutTree || (way.length > 0 && view.manifest.hasClasses);
+  const nearestFirst = [
+    ...(wanted === null ? [] : [wanted]),
+    ...(isTargetLast ? [] : [target]),
+    ...way.toReversed(),
   ];
-  const needed = ofCells(first.filter((column) => column !== target));
-  const isCrowded = isAboutTree && needed + ofFigures(picture.columns) + PAGER_WIDTH > room;
-  const figures = isCrowded ? picture.columns.slice(-1) : picture.columns;
+  const first = [...new Set([...nearestFirst, target])];
+  const lacksRoomFor = (/** @type {number[]} */ columns) =>
+    ofCells([...new Set(columns)]) + ofFigures(picture.columns) + PAGER_WIDTH > room;
+  // The earliest figures give way too: to the whole path at a step about the tree, and otherwise to two columns.
+  const kept = isAboutTree
+    ? lacksRoomFor(nearestFirst)
+      ? 1
+      : Infinity
+    : way.length && lacksRoomFor(first.slice(0, 2))
+      ? 2
+      : Infinity;
+  const figures = picture.columns.slice(-kept);
   let left = room - PAGER_WIDTH - ofFigures(figures);
-  const [withEarlier, taken] = earlierThatFit(figures.slice(-1), left - ofCells(first));
+  const [withEarlier, taken] = earlierThatFit(
+    picture.showsNewRow ? [] : figures.slice(-1),
+    left - ofCells(first),
+  );
   left -= taken;
   const order = [...new Set([...first, ...every])];
   const turned = order.map((_, at) => order[(skipped + at) % order.length]);

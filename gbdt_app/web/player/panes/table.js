@@ -156,7 +156,18 @@ export class TablePane {
     const row = view.trail.length === 1 && pickedNode(view) !== undefined ? null : view.shown.row;
     const isOutOfSight = isNew && row !== null && (row < top - 0.3 || row + 0.7 > top + inSight);
     const lit = isNew && row === null ? rowToLight(view, top, inSight) : null;
-    const start = isOutOfSight ? row - Math.floor(inSight / 2) : lit;
+    // Slides hold only some pages of each scene, so a page that the last step had may not be there.
+    const isGone =
+      isNew &&
+      [top, top + inSight].some(
+        (at) =>
+          view.part(
+            `rows/${view.scene.rows}/${Math.floor(clamp(at, 0, rowCount - 1) / view.manifest.pageSize)}`,
+          ) === null,
+      );
+    const start = isOutOfSight
+      ? row - Math.floor(inSight / 2)
+      : (lit ?? (isGone ? Math.max((row ?? 0) - Math.floor(inSight / 2), 0) : null));
     if (start !== null) top = clamp(start, 0, rowCount - inSight);
     const first = hasTokens ? 0 : clamp(Math.floor(top) - 1, 0, rowCount - 1);
     const end = hasTokens ? rowCount : Math.min(Math.ceil(top + inSight) + 1, rowCount);
@@ -288,7 +299,7 @@ function legendHtml(view) {
     picture.marksWrong ? entry(`<i class="wrong-mark"></i>`, say("wrong")) : "",
     picture.showsNewRow ? entry(newTokenHtml(view), say("new_row")) : "",
     view.editing
-      ? `<span class="edit-hint">${following ? "" : escape(say("edit_hint"))}</span>${button("add_row", escape(say("add_row")), `title="${escape(copied)}"`)}`
+      ? `<span class="edit-hint">${following ? "" : escape(say(matchMedia("(pointer: coarse)").matches ? "tap_hint" : "edit_hint"))}</span>${button("add_row", escape(say("add_row")), `title="${escape(copied)}"`)}`
       : "",
   ].join("");
 }
