@@ -1,8 +1,13 @@
 """Headers, names, separators and rows of the wrong length."""
 
+import csv
+import io
+import random
+
 import pytest
 
 from gbdt_app.tables import ReadOptions, read_table
+from gbdt_app.tables.files.delimited import read_text
 from gbdt_engine._errors import InputError
 from tests.frames import frame_of
 
@@ -70,6 +75,26 @@ def test_the_header_and_separator_can_be_chosen():
     assert read("1,2\n3,4\n", header=True).table.names == ("1", "2")
     assert len(read("a,b\nc,d\n", header=False).table) == 2
     assert read("a;b,c\n1;2,3\n", separator="comma").table.names == ("a;b", "c")
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize("quote", "\"'")
+def test_the_separator_is_found_among_cells_that_hold_other_separators_and_quotes(separator, quote):
+    kinds = [
+        ["7", "12"],
+        ["1,5", "22,25"],
+        ["New York", "San Jose"],
+        ["Smith, John", "Lee, Ann"],
+        ["a;b", "c"],
+    ]
+    kinds += [["5'10\"", "rock 'n' roll", "'90s"]] if quote == '"' else []
+    draw = random.Random(0)
+    for _ in range(100):
+        columns = draw.choices(kinds, k=draw.randint(2, 5))
+        rows = [[f"Body mass {at}" for at in range(len(columns))]]
+        rows += [[*map(draw.choice, columns)] for _ in range(draw.randint(3, 20))]
+        csv.writer(text := io.StringIO(), delimiter=separator, quotechar=quote).writerows(rows)
+        assert [list(row.cells) for row in read_text(text.getvalue().encode(), ReadOptions()).rows] == rows
 
 
 def test_short_rows_are_padded_with_a_warning():

@@ -4,7 +4,6 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 from typing import NamedTuple
@@ -19,11 +18,13 @@ from gbdt_app.tables.size import SHEET_COLUMNS, SHEET_ROWS
 from gbdt_engine import InputError
 from gbdt_engine._inspect import Note
 
+# If two marks cut the rows equally well, the earlier wins, since cells often hold commas and spaces.
 # Two spaces stand for aligned columns, whose cells may hold single spaces.
-_NAMES = {",": "comma", "，": "comma", ";": "semicolon", "；": "semicolon", "\t": "tab", "|": "pipe"}
+_NAMES = {"\t": "tab", "|": "pipe", ";": "semicolon", "；": "semicolon", ",": "comma", "，": "comma"}
 _NAMES |= {" ": "spaces", "  ": "spaces"}
 _SAMPLE_LINES = 60
 _SAMPLE_CHARACTERS = 10_000
+_LEAST_EVENNESS = 0.6
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
 # A code fence, or a line ruled across a printed table.
 _DECORATION = re.compile(r"\s*```\w*\s*| *\+?[-=]{3}[-=+ ]*")
@@ -153,31 +154,53 @@ def _records(lines: Sequence[str], dialect: _Dialect) -> Records:
 
 
 def _dialect(sample: Sequence[str], chosen: str | None) -> _Dialect:
-    """CleverCSV finds a separator and its quote, but not columns that are lined up with spaces."""
-    from clevercsv import Detector, Error
+    """Returns the dialect that cuts the most rows alike.
 
-    marks = [mark for mark, name in _NAMES.items() if chosen in (None, name) and len(mark) == 1]
-    text, found = re.sub(" +", " ", "\n".join(line.strip(" ") for line in sample)[:_SAMPLE_CHARACTERS]), None
-    with suppress(Error):
-        found = Detector().detect(text, delimiters=marks)
-    quote = "'" if found and found.quotechar == "'" else '"'
-    mark = (found and found.delimiter) or ""
-    is_spaced = not chosen and _SPACED_NUMBERS.search(sample[-1])
-    if mark.strip(" ") and not is_spaced:
-        return _Dialect(mark, quote)
-    marks = [each for each in _NAMES if chosen in (None, _NAMES[each]) and each in "".join(sample)] or marks
-    evenness = {each: _evenness(sample, _Dialect(each, quote)) for each in marks}
+    No library does this for us: CleverCSV cannot run in a browser, and `csv.Sniffer` takes decimal commas
+    for separators and apostrophes for quotes.
+    """
+    text, marks = "\n".join(sample), [mark for mark, name in _NAMES.items() if chosen in (None, name)]
     # Numbers with spaces between them are columns, even where one tab also cuts every line alike.
-    best = max(marks, key=lambda each: (evenness[each], bool(is_spaced) and _NAMES[each] == "spaces"))
-    return _Dialect(best, quote) if chosen or evenness[best] >= 0.6 else _ONE_COLUMN
+    is_spaced = bool(_SPACED_NUMBERS.search(sample[-1]))
+    dialects = [_Dialect(mark, _quote(text, mark)) for mark in marks if mark in text] or [_Dialect(marks[0])]
+    fits = {dialect: _evenness(sample, dialect) for dialect in dialects}
+
+    def merit(dialect: _Dialect) -> tuple[float, ...]:
+        evenness, width = fits[dialect]
+        # Where no mark is perfect, one that makes many columns is less likely to be even by chance.
+        score = 1 if evenness == 1 else evenness * (1 - 1 / width)
+        is_likely = is_spaced or dialect.delimiter != " "
+        return evenness >= _LEAST_EVENNESS, is_likely, score, is_spaced and " " in dialect.delimiter
+
+    best = max(dialects, key=merit)
+    return best if chosen or fits[best][0] >= _LEAST_EVENNESS else _ONE_COLUMN
 
 
-def _evenness(sample: Sequence[str], dialect: _Dialect) -> float:
-    """Returns the share of rows that have the usual number of cells, if that is more than one."""
-    with suppress(InputError):
-        widths = [len(cells) for _, cells in _records(sample, dialect)]
-        return max(widths.count(width) if width > 1 else 0 for width in widths) / len(widths)
-    return 0
+def _quote(text: str, mark: str) -> str:
+    """An apostrophe is the quote only if it encloses more whole cells than the double quote does."""
+    edge = re.escape(mark[0])
+    cell = rf"(?m)(?:^|{edge}) *{{0}}(?:[^{{0}}\n]|{{0}}{{0}})*{{0}}(?= *{edge}|$)"
+    return max("\"'", key=lambda quote: len(re.findall(cell.format(quote), text)))
+
+
+def _evenness(sample: Sequence[str], dialect: _Dialect) -> tuple[float, int]:
+    """Returns the share of rows that have the usual number of cells, if that is more than one, and the number.
+
+    A row that is cut into another number counts for half, since blanks at a row's end are often left off.
+    That does not hold for spaces, which cut any sentence.
+    """
+    widths: list[int] = []
+    try:
+        widths.extend(len(cells) for _, cells in _records(sample, dialect))
+    except InputError as error:  # the sample may end inside a quote, and a real fault is named later
+        if error.code == "too_many_columns":
+            return _LEAST_EVENNESS, SHEET_COLUMNS
+        widths.append(0)
+    if not (cut := [width for width in widths if width > 1]):
+        return 0, 1
+    [(usual, count)] = Counter(cut).most_common(1)
+    others = 0 if " " in dialect.delimiter else len(cut) - count + widths.count(0)
+    return (count + others / 2) / len(widths), usual
 
 
 def _swallowed_rows(rows: Sequence[Row], dialect: _Dialect) -> list[Note]:
