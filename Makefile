@@ -3,10 +3,17 @@ BIN := .venv/bin
 IS_NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run quick floors test lint benchmarks anew
+.PHONY: run site quick floors test lint benchmarks anew
 
 run: .venv/run-ready
 	$(BIN)/gbdt-lab
+
+# The public demo, which opens on the gallery's first example.
+site: .venv/run-ready
+	mkdir -p dist
+	$(BIN)/python -c "import pathlib; from gbdt_app.project import examples, storage; \
+		pathlib.Path('dist/demo.json').write_bytes(storage.to_file(examples.example('article')))"
+	$(BIN)/gbdt-lab export dist/demo.json --format site -o dist/site
 
 quick: .venv/dev-ready
 	$(PYTEST) -m 'not slow'
@@ -25,7 +32,7 @@ lint: .venv/dev-ready node_modules
 	npm run --silent lint
 
 benchmarks: .venv/dev-ready
-	missed=0; for name in click_to_paint classroom_load export_speed fit_speed explain_speed; do \
+	missed=0; for name in click_to_paint classroom_load export_speed fit_speed explain_speed site_speed; do \
 		$(BIN)/python -m benchmarks.$$name || missed=1; done; exit $$missed
 
 node_modules: package.json

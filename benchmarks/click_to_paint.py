@@ -39,7 +39,7 @@ FRAMES = """(button) => new Promise((done) => {
     requestAnimationFrame(tick);
 })"""
 FIRST_STEP = """new MutationObserver((_, observer) => {
-    if (!document.querySelector('.stMain .lab-heading h2')?.textContent) return;
+    if (!document.querySelector(':is(.stMain, main) .lab-heading h2')?.textContent) return;
     observer.disconnect();
     requestAnimationFrame(() => setTimeout(() => (window.firstStep = performance.now())));
 }).observe(document, {subtree: true, childList: true})"""
@@ -65,14 +65,14 @@ def clicks(app: Any, buttons: list[str], watched: str) -> list[float]:
     return times
 
 
-def slides(app: Any) -> list[float]:
+def slides(page: Any, event: str = "pointerup") -> list[float]:
     """Times moves of the learning rate's slider. The line about the change is drawn with the picture."""
-    box, times = app.control("learning_rate").get_by_role("slider").bounding_box(), []
+    box, times = page.locator("[data-setting=learning_rate] [type=range]:visible").bounding_box(), []
     for across in (100, 160) * 2:
-        app.page.evaluate(WATCH, ["pointerup", "[data-change]"])
-        app.page.mouse.click(box["x"] + across, box["y"] + box["height"] / 2)
-        times.append(app.page.evaluate("window.timed"))
-        app.page.wait_for_timeout(1200)
+        page.evaluate(WATCH, [event, "[data-change]"])
+        page.mouse.click(box["x"] + across, box["y"] + box["height"] / 2)
+        times.append(page.evaluate("window.timed"))
+        page.wait_for_timeout(1200)
     return times
 
 
@@ -102,7 +102,7 @@ def cold(browser: Any, url: str) -> float:
     with browser.new_context() as context:
         context.add_init_script(FIRST_STEP)
         (page := context.new_page()).goto(url)
-        return float(page.wait_for_function("window.firstStep").json_value())
+        return float(page.wait_for_function("() => window.firstStep").json_value())
 
 
 def measure(browser: Any, urls: dict[str, str], table: Path | None, passes: int) -> tuple[Times, Times]:
@@ -128,7 +128,7 @@ def measure(browser: Any, urls: dict[str, str], table: Path | None, passes: int)
                 frames[name] += app.page.evaluate(FRAMES, button)
             assert len(app.sent) == sent or number == 0, "a step inside a round reached the server"
         sliding.page.bring_to_front()
-        times["releasing a slider: the article"] += slides(sliding)
+        times["releasing a slider: the article"] += slides(sliding.page)
         times["entering a cell: the article"] += cell_edits(sliding)
         if number == 0:  # the first pass loads Plotly, so it does not count
             times.clear()

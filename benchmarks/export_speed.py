@@ -26,8 +26,8 @@ COMMAND = Path(sys.executable).with_name("gbdt-lab")
 FLAGS = {name: ["--format", each.format] for name, each in EXPORTS.items()}
 FLAGS["worksheet"].append("--worksheet")
 FLAGS["sixty"] = [*FLAGS["class_set"], "--students", "60"]
-TIMED = [name for name in EXPORTS if name != "project"]
-TIMED_TWICE = ["project", *(name for name, each in EXPORTS.items() if each.is_slow)]  # the faster run counts
+TIMED = [name for name in EXPORTS if name not in ("project", "site")]  # a site builds its lesson three times
+TIMED_TWICE = ["project", *(name for name in TIMED if EXPORTS[name].is_slow)]  # the faster run counts
 
 
 def tables() -> Iterator[tuple[str, str, bytes]]:

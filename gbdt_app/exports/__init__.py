@@ -32,6 +32,7 @@ EXPORTS = {
     "workbook": Export("xlsx", "gbdt-workbook.xlsx", _XLSX, (), True),
     "script": Export("python", "gbdt_check.py", "text/x-python"),
     "lab": Export("notebook", "gbdt-lab.ipynb", "application/x-ipynb+json", ("solutions",)),
+    "site": Export("site", "gbdt-site.zip", "application/zip", (), True),
     "project": Export("project", "gbdt-project.json", "application/json"),
 }
 

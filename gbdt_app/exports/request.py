@@ -25,6 +25,7 @@ class ExportRequest:
     students: int | None = None
     names: str = ""  # the students' names, one on each line
     address: str = ""  # the URL of the server that links lead to
+    follows_browser: bool = False  # a site opens in its reader's language, and not in `t`'s
 
     @cached_property
     def lesson(self) -> Lesson:

@@ -1,5 +1,6 @@
 """How wide text is in Arial, for layouts made where the reader's fonts cannot be asked."""
 
+import math
 import re
 import unicodedata
 from functools import lru_cache
@@ -10,7 +11,7 @@ _NOT_IN_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 @lru_cache(maxsize=4096)
 def em_width(text: str) -> float:
-    return sum(map(_character_width, text))
+    return math.fsum(map(_character_width, text))  # `sum` rounds differently from Python 3.12 on
 
 
 @lru_cache(maxsize=4096)

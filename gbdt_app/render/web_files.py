@@ -2,9 +2,9 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Literal
 
 WEB = Path(__file__).parents[1] / "web"
+FOLDERS = ("player", "editor", "playground", "settings", "storage", "site")  # each is one component
 
 
 @cache
@@ -18,17 +18,21 @@ def loader() -> str:
 
 
 @cache
-def sources(folder: Literal["player", "editor", "playground", "settings"]) -> dict[str, str]:
+def sources(folder: str) -> dict[str, str]:
     """Returns a component's modules by their file names, which must differ, and all its CSS as "styles"."""
     modules = [*sorted((WEB / folder).rglob("*.js")), WEB / "shared/dom.js"]
     styles = sorted((WEB / folder).rglob("*.css"))
     if folder == "player":  # its working pane shows blocks, and its bar the settings
         modules.append(WEB / "settings/panel.js")
         styles = [WEB / "shared/blocks.css", WEB / "settings/settings.css", *styles]
+    if folder == "site":  # its pages show blocks before the player is loaded
+        styles.insert(0, WEB / "shared/blocks.css")
     css = "".join(file.read_text("utf-8") for file in styles)
     return {file.name: file.read_text("utf-8") for file in modules} | {"styles": css}
 
 
 def storage_script() -> str:
     """Returns sync.js with store.js inlined, because Streamlit takes a component as one module."""
-    return read("storage/sync.js").replace('import { Store } from "./store.js";', read("storage/store.js"))
+    return read("storage/sync.js").replace(
+        'import { SITE, Store } from "./store.js";', read("storage/store.js")
+    )

@@ -7,20 +7,21 @@ reader's own is named there by an id that means nothing elsewhere. Only a link t
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from gbdt_app.lesson.outline import OPENING, Place
 from gbdt_app.locales import LANGUAGES, Translator, language_for
 from gbdt_app.project import storage
-from gbdt_app.project.examples import example_with, opening_example
+from gbdt_app.project.examples import example_with
 from gbdt_app.session.actions.tables import open_example
 from gbdt_app.session.open_table import OpenTable
-from gbdt_app.session.state import Arrival, Session
+from gbdt_app.session.state import SITE_ADDRESS, Arrival, Session
 from gbdt_engine import InputError
 
 LISTED_PAGES = ("walkthrough", "data", "convergence", "predict", "playground", "practice", "share")
 PAGES = (*LISTED_PAGES, "present")  # released links name /present, which opens the walkthrough
 WITH_STAGE = ("walkthrough", "present")
+SITE_PAGES = ("walkthrough", "data", "playground", "share")
 _LONGEST_VIEW = {
     "step": Place("residuals", 1000, 19, 62).code,
     "row": "50000",
@@ -36,8 +37,8 @@ def open_link(session: Session, query: Mapping[str, str], locale: str | None = N
     project = None
     language = query.get("lang", "")
     session.t = Translator(language if language in LANGUAGES else language_for(locale))
-    # A link with a step but no table means the article's example in English, whatever the language.
-    open_example(session, "article" if "step" in query else opening_example(session.t.language))
+    # In the app, a link with a step but no table means the article's example in English, in any language.
+    open_example(session, "article" if "step" in query and not session.host.site_lesson else session.opening)
     session.embed_controls = tuple(query["controls"].split(".")) if "controls" in query else None
     session.browser.is_awaited = "table" in query and session.embed_controls is None
     try:
@@ -101,18 +102,36 @@ def _embed_query(controls: Sequence[str] | None) -> dict[str, str]:
 
 def link(session: Session, page: str, controls: Sequence[str] | None = None) -> str | None:
     """Returns a share link, or None if it would be too long. With `controls`, it opens the stage alone."""
-    query = project_query(session)
-    written = query and _url(session, page, query | _view(session, page) | _embed_query(controls))
-    return written if written and len(written) <= storage.MAX_LINK_CHARS else None
+    query = {} if session.is_at_site_lesson else project_query(session)
+    if query is None:
+        return None
+    written = _url(session, page, query | _view(session, page) | _embed_query(controls))
+    return written if len(written) <= storage.MAX_LINK_CHARS else None
+
+
+def site_of(session: Session) -> str:
+    """Returns the address of the static site that links lead to. It is empty if they lead to this app."""
+    return session.host.home() if session.host.site_lesson else str(session.choices.get(SITE_ADDRESS, ""))
+
+
+def is_local(link: str) -> bool:
+    """Says whether a link leads to the computer that opens it, so that nobody else can use it."""
+    return bool(
+        re.fullmatch(r"(.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?", urlsplit(link).hostname or "")
+    )
 
 
 def _url(session: Session, page: str, query: dict[str, str]) -> str:
+    """A site's parameters come after #, which a browser never sends to the server."""
+    if site := site_of(session):
+        fields = ({} if page == PAGES[0] else {"page": page}) | query
+        return f"{site}#{urlencode({name: value for name, value in fields.items() if name != 'embed'})}"
     return f"{session.host.home()}/{'' if page == PAGES[0] else page}?{urlencode(query)}"
 
 
 def for_browser(session: Session, page: str) -> dict[str, Any]:
     """Returns what the browser should write in its address bar."""
-    query = carried(session) or {"table": session.table.id}
+    query = {} if session.is_at_site_lesson else carried(session) or {"table": session.table.id}
     return {
         "query": query | _view(session, page) | _embed_query(session.embed_controls),
         "hasStage": page in WITH_STAGE,

@@ -28,13 +28,21 @@ class Change:
     older: list[Version] = field(default_factory=list)  # the versions before that, the oldest first
     last_edit: dict[str, Any] | None = None  # the table's last edit, if it was made on the stage
     refusal: InputError | None = None  # why that edit was not made
+    drag: str | None = None  # the drag of a slider that has changed the project since the last picture
+    shown_drag: str | None = None  # the drag that led to `shown`
     id: str = field(default_factory=token_hex)  # is new whenever `shown` or `before` is
 
     def show(self, version: Version) -> None:
-        if self.shown is None or self.shown.project != version.project:
+        drag, self.drag = self.drag, None
+        if self.shown and self.shown.project == version.project:
+            self.shown = version
+        elif not (drag and drag == self.shown_drag and self.before):
             self.set_aside()
-            self.before, self.id = self.shown, token_hex()
-        self.shown = version
+            self.before, self.shown, self.shown_drag, self.id = self.shown, version, drag, token_hex()
+        elif version.project == self.before.project:  # the slider is back where it began
+            self.go_back_to(self.before)
+        else:
+            self.shown, self.id = version, token_hex()
 
     def set_aside(self) -> None:
         """Stops showing the difference, but keeps a small model so that Undo can come back to it."""
@@ -48,7 +56,7 @@ class Change:
         if version is self.before or self.before is None:
             self.before = self.older.pop() if self.older else None
         self.shown, self.id = version, token_hex()
-        self.last_edit = self.refusal = None
+        self.last_edit = self.refusal = self.shown_drag = None
 
     def previous(self, project: Project) -> Version | None:
         """Returns the last picture's version if the project has left it, and otherwise the one before."""

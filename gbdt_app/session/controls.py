@@ -8,6 +8,7 @@ from gbdt_app.lesson.chapters import chapter_of
 from gbdt_app.locales import LANGUAGES
 from gbdt_app.project import limits
 from gbdt_app.project.examples import EXAMPLES, examples_for
+from gbdt_app.session.open_table import SITE_LESSON
 from gbdt_app.session.state import Session
 from gbdt_app.session.table_list import name_of
 from gbdt_engine import InputError
@@ -40,8 +41,13 @@ def controls_view(session: Session, only: Collection[str] | None = None) -> Json
         name, error = session.control_refusal
         for control in controls:
             control["refusal"] = session.t.explain(error) if control["name"] == name else ""
-    words = session.t.section("controls")
-    return {"controls": controls, "words": words, "applied": session.applied_edit, "table": session.table.id}
+    return {
+        "controls": controls,
+        "words": session.t.section("controls"),
+        "applied": session.applied_edit,
+        "table": session.table.id,
+        "followsDrag": session.host.site_lesson is not None,  # there a fit costs nobody else any time
+    }
 
 
 def decimals_by_hand(session: Session, method: str) -> int:
@@ -108,10 +114,12 @@ def default_loss(session: Session) -> str:
 def _table_picker(session: Session) -> Json:
     """Lists the reader's own tables, the newest first, and then the examples."""
     t, opened = session.t, session.table
-    own = {each.id: each.name for each in reversed(session.tables.listed) if each.origin not in EXAMPLES}
-    examples = {name: t(f"example.{name}.name") for name in examples_for(t.language)}
-    shown = opened.origin if opened.origin in EXAMPLES else opened.id
-    return _choice("example", t("controls.table"), shown, own | examples | {shown: name_of(opened, t)})
+    given = {SITE_LESSON: t("shelf.site_lesson")} if session.opening == SITE_LESSON else {}
+    given |= {name: t(f"example.{name}.name") for name in examples_for(t.language)}
+    is_given = (*EXAMPLES, SITE_LESSON).__contains__
+    own = {each.id: each.name for each in reversed(session.tables.listed) if not is_given(each.origin)}
+    shown = opened.origin if is_given(opened.origin) else opened.id
+    return _choice("example", t("controls.table"), shown, own | given | {shown: name_of(opened, t)})
 
 
 def _arithmetic(session: Session) -> Json:

@@ -23,6 +23,7 @@ class Host(NamedTuple):
     home: Callable[[], str] = lambda: "http://localhost:8501"  # gives the address that links begin with
     computing: Callable[[], AbstractContextManager[object]] = nullcontext  # wraps each instant job
     on_free: Callable[[], None] = lambda: None  # is called when a large table or model has been dropped
+    site_lesson: Project | None = None  # only a static site has one: the project that it was exported with
 
 
 class Job(NamedTuple, Generic[Value]):

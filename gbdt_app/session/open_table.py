@@ -16,6 +16,7 @@ from gbdt_app.tables import Reading, ReadOptions, Table
 from gbdt_engine import Settings
 
 MOST_UNDOS = 100
+SITE_LESSON = "site"  # the origin of the table that a static site was exported with
 _TARGET_SETTINGS = ("task", "positive_class", "base_prediction", "loss")
 
 
@@ -42,7 +43,7 @@ class _UndoStep(NamedTuple):
 class OpenTable:
     project: Project
     name: str = ""
-    origin: str = ""  # a gallery example's name, "pattern", "challenge" or "exercise", until it is edited
+    origin: str = ""  # until it is edited: an example's name, "pattern", "challenge", "exercise" or "site"
     upload: Upload | None = None
     is_target_open: bool = False  # the target is still the app's guess, so the Data page asks
     place: Place = OPENING  # the step that was asked for; the model may have only a nearby one

@@ -1,6 +1,6 @@
 """Answers the player's requests for the parts of a lesson."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from secrets import token_hex
 from typing import Any
 
@@ -18,6 +18,8 @@ from gbdt_engine import InputError
 
 Json = dict[str, Any]
 _MOST_PARTS_A_REQUEST = 40
+_ACTIONS_OFFERED = ("remedy", "force", "unforce")
+_PAGES_OFFERED = ("practice", "data", "predict")
 
 
 def current_lesson(session: Session) -> Lesson:
@@ -88,10 +90,21 @@ class Stage:
     @property
     def model(self) -> str:
         """Returns an id for the model. One that comes back gets a new id, as the player dropped its parts."""
+        return self.model_id(token_hex)
+
+    def model_id(self, make: Callable[[], str]) -> str:
+        """Returns the model's id, which `make` gives if it has none yet."""
         # Only the lesson's ending mentions the threshold, and a stage with its own playlist has no ending.
         threshold = self.scenes.lesson.threshold if self._is_main else None
         inputs = (self._version, self.session.t.language, self.scenes.playlist, threshold)
-        return self.session.cache.get(f"model-{self._name}", inputs, token_hex)
+        return self.session.cache.get(f"model-{self._name}", inputs, make)
+
+    @property
+    def pages(self) -> tuple[str, ...]:
+        """Returns the pages that the lesson's ending offers."""
+        if self.session.embed_controls is not None:
+            return ()
+        return ("data",) if self.session.host.site_lesson else _PAGES_OFFERED
 
     def answer(self, request: Mapping[str, Any]) -> Json:
         """Returns the parts that were asked for, or a first picture if the player has another model's."""
@@ -111,10 +124,10 @@ class Stage:
             "parts": parts,
             "jumps": session.jumps,
             "bookmark": bookmark,
-            "state": self._state(),
+            "state": self.state(),
         }
 
-    def _state(self) -> Json:
+    def state(self) -> Json:
         """Returns what can change while the model stays. `StageState` in the player's types describes it."""
         session, change, t = self.session, self.session.change, self.session.t
         untrainable = training_refusal(session) if self.is_stale else None
@@ -127,6 +140,8 @@ class Stage:
             "settings": controls_view(session, session.embed_controls if self._is_main else ()),
             "isMain": self._is_main,
             "isEmbed": session.embed_controls is not None,
+            "pages": self.pages,
+            "mayEdit": self._allows("example"),
             "mayCut": self._allows("splits"),
             "hidesResults": self._is_main and session.choices.get(HIDE_RESULTS, False),
             "stale": stale,
@@ -146,6 +161,10 @@ class Stage:
         The second click of a double click finds that the first has changed the project, and is not accepted.
         """
         is_current = click["model"] == self.model and self.session.project is self.project
+        action = click["action"]
+        is_offered = (
+            action["name"] in self.pages if action["do"] == "page" else action["do"] in _ACTIONS_OFFERED
+        )
         if is_current:
             self.session.table.set_bookmark(click["bookmark"])
-        return bool(is_current)
+        return bool(is_current and is_offered)

@@ -6,14 +6,14 @@ from secrets import token_hex
 from typing import Any, NamedTuple, TypeVar
 
 from gbdt_app.lesson.outline import Place
-from gbdt_app.locales import Translator
+from gbdt_app.locales import LANGUAGES, Translator
 from gbdt_app.project import Project
-from gbdt_app.project.examples import example
+from gbdt_app.project.examples import example, opening_example
 from gbdt_app.session.cache import Cache
 from gbdt_app.session.change import Change
 from gbdt_app.session.host import Host, Job, PendingAction
 from gbdt_app.session.models import ModelCache
-from gbdt_app.session.open_table import OpenTable, Upload
+from gbdt_app.session.open_table import SITE_LESSON, OpenTable, Upload
 from gbdt_app.session.pins import Pins
 from gbdt_app.session.scores import PracticeScores
 from gbdt_app.session.table_list import TableList
@@ -23,6 +23,7 @@ from gbdt_engine._inspect import Note, Trace
 Value = TypeVar("Value")
 _LASTING_CHOICES = ("view-", "count-")  # a choice with any other name belongs to the open table
 HIDE_RESULTS = "view-hide-results"
+SITE_ADDRESS = "view-site-address"  # with this choice, the app's links lead to a static site
 
 
 class Arrival(NamedTuple):
@@ -78,6 +79,20 @@ class Session:
     @property
     def project(self) -> Project:
         return self.table.project
+
+    @property
+    def opening(self) -> str:
+        """Returns the origin of the table that a reader first sees. The article's follows their language."""
+        lesson = self.host.site_lesson
+        is_article = lesson is None or any(lesson == example(opening_example(each)) for each in LANGUAGES)
+        return opening_example(self.t.language) if is_article else SITE_LESSON
+
+    @property
+    def is_at_site_lesson(self) -> bool:
+        """Says whether a static site shows the very project that it opens with."""
+        if self.host.site_lesson is None or self.table.origin != (origin := self.opening):
+            return False
+        return self.project == (self.host.site_lesson if origin == SITE_LESSON else example(origin))
 
     @property
     def change(self) -> Change:

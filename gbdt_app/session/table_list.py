@@ -8,7 +8,7 @@ from gbdt_app.locales import Translator, catalogue
 from gbdt_app.project import Project
 from gbdt_app.project.examples import EXAMPLES, example
 from gbdt_app.session import memory
-from gbdt_app.session.open_table import OpenTable
+from gbdt_app.session.open_table import SITE_LESSON, OpenTable
 from gbdt_app.tables.cells import clean, single_spaced
 from gbdt_app.tables.files.layout import unique_names
 from gbdt_engine import InputError
@@ -77,7 +77,7 @@ class TableList:
                 self.rename(old, name, t)
             else:
                 self.listed.remove(old)
-        if self.current.origin not in EXAMPLES:
+        if self.current.origin not in (*EXAMPLES, SITE_LESSON):
             self.rename(self.current, self.current.name, t)
 
     @property
@@ -118,6 +118,8 @@ class TableList:
 
 def name_of(table: OpenTable, t: Translator) -> str:
     """Returns a table's name. An example that is named after its method or loss drops that if they change."""
+    if table.origin == SITE_LESSON:
+        return t("shelf.site_lesson")
     if table.origin not in EXAMPLES:
         return table.name
     now, first = table.project.settings, example(table.origin).settings

@@ -38,6 +38,7 @@ SAYS = {
     ("playground", "compare"): "compare.intro",
     ("practice", ""): "practice.kind.start",
     ("share", "link"): "share.file_about",
+    ("share", "site"): "material.site.about",
     ("share", "embed"): "embed.snippet",
     ("share", "materials"): "material.pptx.about",
     ("share", "sheets"): "material.class_set.about",

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from gbdt_app import progress
-from gbdt_app.exports import EXPORTS, check_export, export
+from gbdt_app.exports import check_export, export
 from gbdt_app.exports.request import ExportRequest
 from gbdt_app.hosts.streamlit import waiting
 from gbdt_app.hosts.streamlit.pages import predict
@@ -30,6 +30,7 @@ from tests.app.test_pages import delivery, start, text_of, visiting
 from tests.frames import frame_of
 from tests.samples import ARTICLE
 from tests.sessions import act, session_with
+from tests.site_parts import EXPORT_NAMES
 
 LARGEST = example("penguins").with_settings(n_estimators=1000, max_leaf_nodes=64)
 
@@ -199,7 +200,7 @@ def test_a_cancelled_edit_is_answered_and_changes_nothing(all_is_slow, monkeypat
     assert (session.applied_edit, session.project) == (1, ARTICLE)
 
 
-@pytest.mark.parametrize("name", EXPORTS)
+@pytest.mark.parametrize("name", EXPORT_NAMES)
 def test_an_export_that_has_been_checked_can_still_travel(name):
     check_export(name, job := ExportRequest(ARTICLE, Translator(), ARTICLE.train(), students=2))
     assert export(name, pickle.loads(pickle.dumps(job)))

@@ -28,10 +28,13 @@ def test_the_qr_code_scans_and_the_snippet_plays_inside_another_site(visit, tmp_
     for label in ("Leaf cap", "Number of trees"):
         app.segment("view-embed-controls", label)
     snippet, link = app.main.locator(".stCode code").all_inner_texts()
+    assert "controls=learning_rate&" in link
+    app.type("site-address", "example.org/week-1/")
     app.main.locator(".lab-qr").click()
     app.page.wait_for_function("() => document.fullscreenElement?.offsetHeight === innerHeight")
     [scanned] = zxingcpp.read_barcodes(Image.open(io.BytesIO(app.page.screenshot())))
-    assert scanned.text == link and "controls=learning_rate&" in link
+    query = link.partition("?")[2].removesuffix("&embed=true")
+    assert scanned.text == f"https://example.org/week-1/#{query}"
 
     with course_page(tmp_path, snippet) as address:
         app.page.goto(address)

@@ -1,4 +1,4 @@
-"""The stage and the editor in WebKit, the engine of Safari and of every browser on an iPhone."""
+"""The app and a site in WebKit, the engine of Safari and of every browser on an iPhone."""
 
 import os
 import shutil
@@ -13,7 +13,12 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.remote.client_config import ClientConfig
 from selenium.webdriver.support.wait import WebDriverWait
 
+from gbdt_app.session import address
 from tests.browser.driver import server
+from tests.browser.site import static_host, write_site
+from tests.samples import ARTICLE
+from tests.sessions import act, session_with
+from tests.site_parts import NEEDS_NPM
 
 pytestmark = pytest.mark.slow
 PATIENCE = 120  # seconds
@@ -47,21 +52,25 @@ def webkit():
         yield browser
 
 
+def wait_for(webkit, selector, condition=bool):
+    """The first such element, once there is one."""
+    wait = WebDriverWait(webkit, PATIENCE, 0.2, [StaleElementReferenceException])
+    return wait.until(
+        lambda _: next(filter(condition, webkit.find_elements(By.CSS_SELECTOR, selector)), None), selector
+    )
+
+
+def call_on(webkit, method, selector):
+    """The page may still be moving or replacing the element, so a click by position could miss it."""
+    wait_for(webkit, selector, partial(webkit.execute_script, f"arguments[0].{method}(); return true"))
+
+
+def saying(text):
+    return lambda element: text in element.get_property("textContent")
+
+
 def test_a_reader_steps_through_a_lesson_and_edits_its_table(webkit):
-    def until(selector, condition=bool):
-        """The first such element, once there is one."""
-        wait = WebDriverWait(webkit, PATIENCE, 0.2, [StaleElementReferenceException])
-        return wait.until(
-            lambda _: next(filter(condition, webkit.find_elements(By.CSS_SELECTOR, selector)), None), selector
-        )
-
-    def call(method, selector):
-        """Streamlit may still be moving or replacing the element, so a click by position could miss it."""
-        until(selector, partial(webkit.execute_script, f"arguments[0].{method}(); return true"))
-
-    def is_edited(cell):
-        return cell.get_property("textContent") == "137"
-
+    until, call, is_edited = partial(wait_for, webkit), partial(call_on, webkit), saying("137")
     with server() as running:
         webkit.get(f"{running.url}/data")
         until(".stApp[data-test-script-state=notRunning] .lab-sheet [role=cell]")
@@ -84,3 +93,40 @@ def test_a_reader_steps_through_a_lesson_and_edits_its_table(webkit):
         until(".lab-stage[data-step]", lambda stage: stage.get_attribute("data-step") != first)
         until(".lab-stage .thumbnail svg")
         assert webkit.find_elements(By.CSS_SELECTOR, ".stException") == []
+
+
+@NEEDS_NPM
+def test_a_site_opens_the_apps_link_plays_in_another_page_and_is_edited_with_no_network(webkit, tmp_path):
+    until, call = partial(wait_for, webkit), partial(call_on, webkit)
+
+    def enter(selector, text):
+        call("focus", selector)
+        ActionChains(webkit).send_keys(text, Keys.ENTER).perform()
+
+    write_site(ARTICLE, tmp_path / "site")
+    with static_host(tmp_path) as host, static_host(tmp_path) as course:
+        act(session := session_with(), "open_example", name="penguins")
+        act(session, "set", name="max_leaf_nodes", value=64)
+        act(session, "set_site_address", typed=f"{host.url}/site/")
+        webkit.get(address.link(session, "walkthrough"))
+        until(".lab-stage h2", saying("species"))
+        enter(".lab-sidebar [data-setting=n_estimators] [type=text]", "1000")
+        until(".lab-waiting.is-job progress", lambda bar: bar.get_property("value") > 0)
+        call("click", ".lab-waiting button")
+        until("main", saying("Cancelled"))
+        assert webkit.execute_async_script("navigator.serviceWorker.ready.then(() => arguments[0](true))")
+
+        embed = f"{host.url}/site/#controls=learning_rate&step=update-1-0-0"
+        (tmp_path / "index.html").write_text(f'<iframe src="{embed}" width="1200" height="700"></iframe>')
+        webkit.get(course.url)
+        webkit.switch_to.frame(until("iframe"))
+        until(".lab-stage[data-step=update-1-0-0] .scatterlayer path")
+        until(".stage-settings [type=range]").click()  # WebKit lets no script take the focus into a frame
+        until("[data-change]", saying("0.8 →"))
+        webkit.switch_to.default_content()
+
+        host.is_down = True
+        webkit.get(f"{host.url}/site/#step=residuals-1-0-0")
+        enter("td[data-key='3:1']", "")
+        ActionChains(webkit).send_keys("60", Keys.ENTER).perform()
+        until("[data-change]", saying("44 → 60"))

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import pytest
 
-from gbdt_app.exports import EXPORTS, export
+from gbdt_app.exports import export
 from gbdt_app.exports.request import ExportRequest
 from gbdt_app.locales import Translator, catalogue
 from gbdt_app.project import editing, storage
@@ -18,6 +18,7 @@ from gbdt_app.tables import read_table
 from gbdt_engine import Settings
 from gbdt_engine._inspect import ForcedSplit
 from tests.frames import frame_of
+from tests.site_parts import EXPORT_NAMES
 
 
 def marks(count=10):
@@ -31,6 +32,8 @@ def marks(count=10):
 
 def text_of(content):
     """Returns all of a file's text, including that in zip archives and in the slides' compressed parts."""
+    if content.startswith(b"\x1f\x8b"):
+        return text_of(gzip.decompress(content))
     if content.startswith(b"PK"):
         archive = zipfile.ZipFile(io.BytesIO(content))
         return "".join(text_of(archive.read(name)) for name in archive.namelist())
@@ -49,7 +52,7 @@ def test_a_link_holds_only_the_target_and_the_columns_in_use():
     assert linked.train().scores[-1].tolist() == project.train().scores[-1].tolist()
 
 
-@pytest.mark.parametrize("name", EXPORTS)
+@pytest.mark.parametrize("name", EXPORT_NAMES)
 def test_only_the_project_file_holds_names_and_addresses(name):
     request = ExportRequest(
         marks(), Translator(), address="https://example.org", students=3, extras=("new_row",)

@@ -24,6 +24,7 @@ from gbdt_app.project import Project
 from gbdt_app.project.examples import example
 from gbdt_app.render.scenes.bundle import FEW_FIGURES
 from gbdt_app.tables import Table
+from tests.site_parts import EXPORT_NAMES
 
 EN = Translator()
 
@@ -105,7 +106,7 @@ def test_every_shape_of_a_slide_has_its_own_id():
         assert len(ids) == len(set(ids)) > 1
 
 
-@pytest.mark.parametrize("name", [name for name, each in EXPORTS.items() if each.is_slow])
+@pytest.mark.parametrize("name", [each for each in EXPORT_NAMES if EXPORTS[each.values[0]].is_slow])
 @pytest.mark.parametrize(("rows", "classes"), [(300, 2), (1000, 3)])
 def test_a_slow_export_reports_its_progress_in_small_steps(name, rows, classes):
     asked, shares = (

@@ -121,7 +121,7 @@ def test_the_stage_gives_a_first_picture_until_the_player_names_its_model():
     act(session, "set", name="learning_rate", value=0.3)
     again = Stage(session, current_lesson(session)).answer(request)
     assert again["model"] != first["model"] and {"manifest", "round/2/0"} <= again["parts"].keys()
-    assert not stage.accepts(request)
+    assert not stage.accepts(request | {"action": {"do": "unforce"}})
 
 
 def test_a_request_from_before_a_jump_does_not_move_the_reader_back():

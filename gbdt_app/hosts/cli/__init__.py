@@ -93,11 +93,16 @@ def _export(arguments: Namespace, t: Translator) -> None:
     if arguments.names:
         own["names"], _, read = decode(_bytes(arguments.names), None)
         notes += read
-    request = ExportRequest(project, t, None, arguments.rounds, **own)
+    request = ExportRequest(project, t, None, arguments.rounds, follows_browser=not arguments.lang, **own)
     with _stderr_silenced(), _progress_shown():
         content = export(name, request)
     try:
-        output.write_bytes(content)
+        if name == "site" and output.suffix.lower() != ".zip":
+            from gbdt_app.exports.site.folder import unpack  # that package is slow to import
+
+            unpack(content, output)
+        else:
+            output.write_bytes(content)
     except OSError as error:
         raise InputError("cannot_write", path=arguments.output, reason=error.strerror) from None
     for note in notes:

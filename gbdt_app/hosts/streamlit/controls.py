@@ -10,7 +10,6 @@ from streamlit.delta_generator import DeltaGenerator
 
 from gbdt_app.hosts.streamlit.connection import act, connection, current_session
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.locales.names import short_name
 from gbdt_app.render.plain import one_line
 from gbdt_app.session.state import Session
 
@@ -18,9 +17,8 @@ Option = TypeVar("Option")
 _JUMPS_SHOWN, _MOST_JUMPS = "jumps-shown", 10**9
 
 
-def as_typed(text: str) -> str:
-    """Quotes a user's text for a label. Labels parse Markdown everywhere but in a code span."""
-    text = short_name(text)
+def as_code(text: str) -> str:
+    """Quotes a label that holds users' text. Labels parse Markdown everywhere but in a code span."""
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     return f"{fence} {one_line(text)} {fence}"
 

@@ -6,23 +6,21 @@ from itertools import count, groupby
 
 import streamlit as st
 
-from gbdt_app.hosts.streamlit import waiting
+from gbdt_app.hosts.streamlit import waiting, widgets
 from gbdt_app.hosts.streamlit.connection import current_session
-from gbdt_app.hosts.streamlit.controls import click
 from gbdt_app.hosts.streamlit.ready_figure import ReadyFigure
 from gbdt_app.lesson.blocks import Beside, Block, Chart, Diagram, Text
 from gbdt_app.lesson.lesson import Lesson
-from gbdt_app.project import costs
 from gbdt_app.render import charts
 from gbdt_app.render.drawing import image_html
 from gbdt_app.render.markup import blocks_html, heading_html
 from gbdt_app.session.host import fit_job
+from gbdt_app.session.pages import frame
+from gbdt_app.session.pages.widgets import notes
 from gbdt_app.session.stage import current_lesson
 from gbdt_app.session.state import Session
 from gbdt_engine import InputError
 from gbdt_engine._inspect import Note, Trace
-
-_FEWER_TREES = (100, 50, 20, 10, 5, 2, 1)
 
 
 def heading(title: str, *sentences: str, kicker: str = "") -> None:
@@ -33,12 +31,8 @@ def caption(text: str) -> None:
     show([Text(text, "caption")])
 
 
-def show_notes(notes: Iterable[Note | InputError], *overrides: str) -> None:
-    t, blocks = replace(current_session().t, overrides=overrides), []
-    for note in notes:
-        is_warning = isinstance(note, InputError) or note.warning
-        blocks.append(Text(t.explain(note), "warning" if is_warning else "note"))
-    show(blocks)
+def show_notes(messages: Iterable[Note | InputError], *overrides: str) -> None:
+    show(notes(replace(current_session().t, overrides=overrides), messages))
 
 
 def show(blocks: Sequence[Block], name: str = "") -> None:
@@ -81,11 +75,7 @@ def current_trace() -> Trace | None:
     try:
         return _model(session)
     except InputError as error:
-        heading(session.t("untrainable"))
-        show_notes([error])
-        if error.code == "too_much_work":
-            _offer_trees(session, error.details["limit"])
-        st.page_link("pages/data.py", label=session.t("go_to_data"), icon=":material/table:")
+        widgets.draw(frame.untrainable(session, error))
         return None
 
 
@@ -95,20 +85,11 @@ def lesson_or_reason() -> Lesson | None:
 
 
 def _model(session: Session) -> Trace | None:
-    project, count = session.project, session.project.settings.n_estimators
+    project = session.project
     if trace := session.models.get(project):
         return trace
-    fit = fit_job(project)
-
-    def offer_fewer() -> None:
-        if fewer := next((n for n in _FEWER_TREES if n < count and fit.seconds * n / count < costs.LONG), 0):
-            _offer_trees(session, fewer)
-
-    if trace := waiting.result("fit", project, fit, offer_fewer):
+    if trace := waiting.result(
+        "fit", project, fit_job(project), lambda: widgets.draw(frame.fewer_trees(session))
+    ):
         session.keep_model(project, trace)
     return trace
-
-
-def _offer_trees(session: Session, count: int) -> None:
-    label = session.t("waiting.fewer", count=count)
-    st.button(label, "fewer-trees", on_click=click("set_unchecked", n_estimators=count))

@@ -13,20 +13,21 @@ from streamlit.delta_generator import DeltaGenerator
 from gbdt_app.hosts.streamlit import (
     browser_storage,
     cleanup,
-    display,
     downloads,
     embed,
     sidebar,
     stage,
     waiting,
+    widgets,
 )
 from gbdt_app.hosts.streamlit.connection import connection, current_session, is_connected
-from gbdt_app.hosts.streamlit.controls import click, note_table_shown, row
+from gbdt_app.hosts.streamlit.controls import note_table_shown
 from gbdt_app.hosts.streamlit.pages import walkthrough
 from gbdt_app.hosts.streamlit.server import garbage
 from gbdt_app.locales import Translator
 from gbdt_app.render import web_files
 from gbdt_app.session import address, apply
+from gbdt_app.session.pages import frame
 from gbdt_app.session.state import Session
 from gbdt_app.session.storage import exchange
 
@@ -139,11 +140,7 @@ def _watch_pending(session: Session) -> DeltaGenerator:
 
 
 def _messages(session: Session) -> None:
-    display.show_notes(session.messages)
-    if session.notices:
-        with row(vertical_alignment="center", wrap=False):
-            display.show_notes(session.notices)
-            st.button(session.t("data.dismiss"), "dismiss-notices", on_click=click("dismiss", what="notices"))
+    widgets.draw(frame.messages(session))
     session.messages.clear()
 
 

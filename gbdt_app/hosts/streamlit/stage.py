@@ -12,9 +12,6 @@ from gbdt_app.render.scenes.manifest import Playlist
 from gbdt_app.session import apply
 from gbdt_app.session.stage import Stage
 
-_ACTIONS_OFFERED = ("remedy", "force", "unforce")
-_PAGES_OFFERED = ("practice", "data", "predict")
-
 
 def show(lesson: Lesson | None, key: str, playlist: Playlist | None = None) -> None:
     _fragment(Stage(current_session(), lesson, key, playlist), key)
@@ -36,16 +33,16 @@ def _fragment(stage: Stage, key: str) -> None:
     request = st.session_state.get(key, {}).get("request") or {}
     with compute_lock.hold(is_urgent=request.get("model") == stage.model):  # first pictures wait longer
         delivery = stage.answer(request)
-    delivery |= {"plotly": plotly_route.address(), "entry": "streamlit.js"}
+    delivery |= {"plotly": plotly_route.address(), "entry": "live.js"}
     delivery["sources"] = None if request else web_files.sources("player")
 
     def on_click() -> None:
         if not (click := st.session_state[key]["click"]) or not stage.accepts(click):
             return
         action = click["action"]
-        if action["do"] == "page" and action["name"] in _PAGES_OFFERED:
+        if action["do"] == "page":
             connection().widgets["go-to-page"] = action["name"]
-        elif action["do"] in _ACTIONS_OFFERED:
+        else:
             act(**action)
 
     st.components.v2.component("stage", js=web_files.loader(), isolate_styles=False)(

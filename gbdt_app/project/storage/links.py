@@ -28,7 +28,7 @@ _LEAST_BYTES_A_CELL = len("0,")
 def to_query(project: Project, room: int = MAX_LINK_CHARS) -> dict[str, str] | None:
     """Packs only the target and the columns in use. Returns None if that takes over `room` characters."""
     if not example_with(project.table):  # a gallery's table is public, and goes by its name alone
-        project = _in_use(project)
+        project = in_use(project)
     if project.table.cell_count * _LEAST_BYTES_A_CELL > MAX_UNPACKED_LINK_BYTES:
         return None
     # The cells as typed go along if they fit; the model is the same without them.
@@ -58,7 +58,7 @@ def from_query(params: Mapping[str, str]) -> Project | None:
     return example(params["example"]) if "example" in params else None
 
 
-def _in_use(project: Project) -> Project:
+def in_use(project: Project) -> Project:
     """Drops every trace of the left-out columns, even from forced splits and the new row."""
     table = project.table
     names = [name for name in table.names if name == project.target or name not in project.left_out]

@@ -14,9 +14,12 @@ from gbdt_engine import InputError
 from gbdt_engine._inspect import DEFAULTS, RANGES
 
 
-def use_control(session: Session, name: str, value: Any) -> None:
-    """A number may come as the text that was typed. A refusal is shown beside its control."""
-    session.control_refusal = None
+def use_control(session: Session, name: str, value: Any, drag: str | None = None) -> None:
+    """A number may come as the text that was typed. A refusal is shown beside its control.
+
+    The values that a slider passes through have the same `drag`, and make one change together.
+    """
+    session.control_refusal, session.change.drag = None, drag
     try:
         _use(session, name, value)
     except InputError as error:
@@ -28,7 +31,7 @@ def _use(session: Session, name: str, value: Any) -> None:
     if settings.decimals not in (None, decimals_by_hand(session, settings.method)):
         session.choices["last_decimals"] = settings.decimals
     if name == "example":
-        (open_example if value in EXAMPLES else open_table)(session, value)
+        (open_example if value in (*EXAMPLES, session.opening) else open_table)(session, value)
     elif name == "language" and value in LANGUAGES:
         set_language(session, value)
     elif name == "arithmetic":

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from copy import copy
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from gbdt_app.project import Project, costs, editing
 from gbdt_app.project.editing import with_table
@@ -18,6 +18,9 @@ from gbdt_engine import InputError
 from gbdt_engine._inspect import Note
 
 Options = Mapping[str, Any]  # the fields of a `ReadOptions`
+# The file that could not be opened, the open table's, or the Predict page's.
+WhichFile = Literal["failed", "read", "new-rows"]
+NOT_SET = ""  # an option with this value is guessed
 _TEXT_OPTIONS = ("encoding", "separator")
 LAYOUT: tuple[str, ...] = ("sheet", *_TEXT_OPTIONS, "header", "skip_rows")
 SPELLING = ("decimal", "date_order", "blanks")
@@ -101,6 +104,23 @@ def set_spelling(session: Session, options: Options) -> None:
 def open_new_rows(session: Session, name: str, content: bytes, options: Options | None = None) -> None:
     """The Predict page reads the file when it shows it, since the reading depends on the open table."""
     session.new_rows = Upload(name, content[: MAX_FILE_BYTES + 1], _read_options(options), None)
+
+
+def set_read_option(session: Session, file: WhichFile, field: str, value: Any) -> None:
+    """Reads a file again with one option changed."""
+    changes = {field: None if value == NOT_SET else value}
+    if field == "sheet":  # another sheet has its own titles and header
+        changes |= {"header": None, "skip_rows": None}
+    if file == "read" and field in SPELLING:
+        spelling = session.project.table.spelling
+        set_spelling(session, {name: getattr(spelling, name) for name in SPELLING} | changes)
+    elif file == "read" and (upload := session.table.upload):
+        read_again(session, asdict(upload.options) | changes)
+    elif file == "new-rows" and (upload := session.new_rows):
+        open_new_rows(session, upload.name, upload.content, asdict(upload.options) | changes)
+    elif file == "failed" and session.failed_upload:
+        upload, _ = session.failed_upload
+        open_file(session, upload.name, upload.content, asdict(upload.options) | changes)
 
 
 def _read_options(options: Options | None) -> ReadOptions:

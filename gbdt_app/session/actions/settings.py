@@ -43,7 +43,7 @@ def set_unchecked(session: Session, **changes: Any) -> None:
 
 def set_task(session: Session, task: str | None) -> None:
     positive = affirmed_class(session.project.table, session.project.target)
-    set_unchecked(session, task=task, positive_class=positive, loss=None)
+    set_unchecked(session, task=task or None, positive_class=positive, loss=None)
 
 
 def remedy(session: Session, name: str) -> None:

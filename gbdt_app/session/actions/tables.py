@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import cast
 
 from gbdt_app.project import Cell, Project, editing, read_moment
-from gbdt_app.project.examples import example, opening_example
-from gbdt_app.session.open_table import OpenTable
+from gbdt_app.project.examples import example
+from gbdt_app.session.open_table import SITE_LESSON, OpenTable
 from gbdt_app.session.state import Session
 from gbdt_app.session.table_list import MOST_REMOVED
 from gbdt_app.tables import Column, Table
@@ -21,9 +21,10 @@ _COPIED = "copied-row"
 
 
 def open_example(session: Session, name: str, is_fresh: bool = False) -> None:
-    """Opens an example as the reader left it or, with `is_fresh`, as the gallery has it."""
+    """Opens an example, or a site's lesson, as the reader left it or, with `is_fresh`, as it was made."""
     left = (table for table in session.tables.listed if table.origin == name and not is_fresh)
-    session.open(next(left, None) or OpenTable(example(name), origin=name))
+    project = (name == SITE_LESSON and session.host.site_lesson) or example(name)
+    session.open(next(left, None) or OpenTable(project, origin=name))
 
 
 def open_table(session: Session, id: str) -> None:
@@ -41,7 +42,7 @@ def remove_table(session: Session, id: str) -> None:
     if tables.own:
         session.open(tables.own[-1])
     else:
-        open_example(session, opening_example(session.t.language))
+        open_example(session, session.opening)
     tables.removed = [gone, *tables.removed][:MOST_REMOVED]
     tables.trim_history(gone, session.host.on_free)
 

@@ -1,13 +1,17 @@
 """Changes to what the reader sees, which leave their models as they are."""
 
+import re
 from dataclasses import replace
 from typing import Any, Literal
 
 from gbdt_app.locales import Translator
 from gbdt_app.project.examples import example, opening_example
 from gbdt_app.session.stage import current_lesson
-from gbdt_app.session.state import HIDE_RESULTS, Session
+from gbdt_app.session.state import HIDE_RESULTS, SITE_ADDRESS, Session
+from gbdt_app.tables.cells import excerpt
 from gbdt_engine import InputError
+
+_WEB_ADDRESS = re.compile(r"https?://[\w-]+(\.[\w-]+)*(:\d{1,5})?([/?][^\s<>\"]*)?", re.ASCII | re.IGNORECASE)
 
 
 def choose(session: Session, name: str, value: Any) -> None:
@@ -16,6 +20,16 @@ def choose(session: Session, name: str, value: Any) -> None:
 
 def hide_results(session: Session, is_on: bool) -> None:
     session.choices[HIDE_RESULTS] = bool(is_on)
+
+
+def set_site_address(session: Session, typed: str) -> None:
+    """Takes an address as people copy it: perhaps with no https://, or with another link's parameters."""
+    written = typed.strip().partition("#")[0]
+    if written and "://" not in written:
+        written = f"https://{written}"
+    if written and not _WEB_ADDRESS.fullmatch(written):
+        raise InputError("bad_site_address", value=excerpt(typed))
+    session.choices[SITE_ADDRESS] = written
 
 
 def follow(session: Session, row: int | None) -> None:

@@ -14,7 +14,7 @@ from gbdt_app.project.examples.patterns import Recipe
 from gbdt_app.project.storage.kept import MAX_KEPT_CHARS, Blob, pack_table, unpack
 from gbdt_app.project.storage.schema import VERSION
 from gbdt_app.project.storage.writing import choices_of
-from gbdt_app.session.open_table import OpenTable
+from gbdt_app.session.open_table import SITE_LESSON, OpenTable
 from gbdt_app.session.state import HIDE_RESULTS, Session
 from gbdt_app.session.table_list import MOST_TABLES
 
@@ -126,7 +126,8 @@ def _restore_table(found: Restored, key: str, id: str, value: Json, cells: str |
     if value["version"] > VERSION:
         raise ValueError("a later release wrote this record")
     if cells is None and value["origin"] not in EXAMPLES:
-        found.lost.append(str(value["name"]))
+        if value["origin"] != SITE_LESSON:  # the site itself has that table
+            found.lost.append(str(value["name"]))
         return
     table = OpenTable(unpack(value["choices"], cells), str(value["name"]), str(value["origin"]), id=id)
     table.first_table, table.is_target_open = str(value["firstTable"]), bool(value["isTargetOpen"])

@@ -34,7 +34,11 @@ def restore_session(session: Session, message: Json, page: str) -> None:
     arrival = session.arrival or Arrival({}, session.table, session.project)
     tables = [*found.tables.values()]
     own = found.tables.get(tab.get("open", "")) or _renamed(session, tables, tab.get("open"))
-    if not (was_open or session.browser.is_awaited) and _has_begun(session, arrival, message["edits"]):
+    # A site has been playing its lesson since before the session began, and must not jump to another table.
+    is_playing = session.host.site_lesson is not None and "p" not in arrival.query
+    if not (was_open or session.browser.is_awaited) and (
+        is_playing or _has_begun(session, arrival, message["edits"])
+    ):
         session.tables.listed = [*tables, *session.tables.listed]
     else:
         leave_default_pattern(session)
@@ -50,7 +54,7 @@ def restore_session(session: Session, message: Json, page: str) -> None:
                 session.tables.has_chosen or tab["hasChosen"]
             )
         if was_open:
-            _take_view(session, page, dict(parse_qsl(message["search"].removeprefix("?"))))
+            _take_view(session, page, dict(parse_qsl(message["search"][1:])))
         elif chosen and address.names_a_table(arrival.query):
             chosen.set_bookmark(arrival.table.bookmark)
         if session.project != arrival.project:

@@ -184,7 +184,7 @@ def _quote(text: str, mark: str) -> str:
 
 
 def _evenness(sample: Sequence[str], dialect: _Dialect) -> tuple[float, int]:
-    """Returns the share of rows that have the usual number of cells, if that is more than one, and the number.
+    """Returns the share of rows that have the usual number of cells, and that number. One cell is no cut.
 
     A row that is cut into another number counts for half, since blanks at a row's end are often left off.
     That does not hold for spaces, which cut any sentence.

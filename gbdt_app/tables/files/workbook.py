@@ -38,7 +38,8 @@ def read_workbook(data: bytes, options: ReadOptions) -> CellGrid:
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
         raise InputError("damaged_workbook") from None
     check_unpacked(sum(part.file_size for part in parts))
-    found = _read_in_subprocess(data, options.sheet, 2 * limits.MAX_CELLS)
+    read = _read_here if sys.platform == "emscripten" else _read_in_subprocess
+    found = read(data, options.sheet, 2 * limits.MAX_CELLS)
     if "refusal" in found:
         megabytes = limits.MAX_WORKBOOK_MEMORY // MEGABYTE
         raise InputError(found["refusal"], limit=megabytes, seconds=limits.MAX_WORKBOOK_SECONDS)
@@ -72,6 +73,13 @@ def read_workbook(data: bytes, options: ReadOptions) -> CellGrid:
         hidden_lines=frozenset(at + 1 for kind, at in hidden if kind == "row"),
         hidden_columns=frozenset(at for kind, at in hidden if kind == "column"),
     )
+
+
+def _read_here(*request: Any) -> Any:
+    """A browser has no processes. There Python has a worker to itself, which is replaced if it crashes."""
+    from gbdt_app.tables.files.workbook_process import answer
+
+    return answer(*request)
 
 
 def _read_in_subprocess(*request: object) -> Any:

@@ -36,11 +36,10 @@ export function listen(editor, signal) {
     else if (hit(event, ".tools .problem")) editor.make({ do: "dismiss" });
   };
   const startBlank = (/** @type {MouseEvent} */ event) => {
-    if (!hit(event, ".st-key-blank button")) return;
+    if (!hit(event, ".st-key-blank button, [data-key=blank] button")) return;
     event.stopPropagation();
-    editor.startBlank();
+    if (event.detail < 2) editor.startBlank();
   };
-  // This listens on the document, so `page/single_click.js` has already dropped a double click's second click.
   document.addEventListener("click", startBlank, { capture: true, signal });
   const leaveMenu = (/** @type {Event} */ event) =>
     hit(event, ".lab-sheet :is(.menu, [data-heading])") || menu.close();

@@ -98,6 +98,15 @@ export class Player {
     return this.cache.route;
   }
 
+  /** Takes more parts of the same model. A site's full manifest has more rounds than its prebuilt one.
+   * @param {Parts} parts */
+  add(parts) {
+    const [cache, count] = [this.current, this.current.manifest.order.length];
+    if (/** @type {Manifest} */ (Object.assign(cache.parts, parts).manifest).order.length === count) return;
+    this.cache = this.current = new PartCache(cache.parts, false, this.#missing);
+    this.#isSeeking = true;
+  }
+
   /** Switches to another model, at the same step. @param {Parts} parts */
   replace(parts) {
     this.current = new PartCache(parts, false, this.#missing);
@@ -270,7 +279,9 @@ export class Player {
       canAct: Boolean(this.host.act),
       canChange: state !== null && !isBefore && !state.stale,
       mayCut: Boolean(state?.mayCut),
-      editing: manifest.editing,
+      isEmbed: Boolean(state?.isEmbed),
+      pages: state?.pages ?? [],
+      editing: state?.mayEdit ? manifest.editing : undefined,
       unanswered: isBefore ? new Map() : this.editor.unanswered,
       change: this.current.manifest.change,
       isBefore,

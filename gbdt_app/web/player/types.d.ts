@@ -277,6 +277,9 @@ interface StageState {
   settings: SettingsView;
   isMain: boolean;
   isEmbed: boolean;
+  /** The lesson's ending offers these pages. */
+  pages: string[];
+  mayEdit: boolean;
   mayCut: boolean;
   hidesResults: boolean;
   /** Is set while the picture is of an earlier project, because the present one has no model. */
@@ -308,6 +311,8 @@ interface View {
   canAct: boolean;
   /** Is false while the picture is of a model other than the project's own. */
   canChange: boolean;
+  isEmbed: boolean;
+  pages: string[];
   mayCut: boolean;
   editing: Manifest["editing"];
   /** Holds the text of edited cells that the model does not have yet. */
@@ -359,7 +364,7 @@ interface Window {
   gbdtLabHosts?: Record<string, Promise<{ mount(component: Component): () => void }>>;
 }
 
-/** Streamlit hands this to a component. */
+/** Streamlit hands this to a component, and so does a site's page. */
 interface Component {
   parentElement: HTMLElement;
   data: any;

@@ -52,6 +52,8 @@ class Setting {
   /** The reader is typing or dragging, and an answer from the server must not take that away. */
   #isInUse = false;
   #timer = 0;
+  /** Names the drag in progress, whose values make one change together. @type {string | null} */
+  #drag = null;
   /** @type {number[]} */
   #stops = [];
 
@@ -107,7 +109,7 @@ class Setting {
     };
   }
 
-  /** One drag is one change, so nothing is sent until the slider is let go. @param {HTMLInputElement} range */
+  /** One drag is one change. Nothing is sent to a server until the slider is let go. @param {HTMLInputElement} range */
   #listenToRange(range) {
     let isKey = false;
     const commit = () => this.#isInUse && this.#choose(this.#stops[range.valueAsNumber]);
@@ -119,19 +121,30 @@ class Setting {
       this.#showStop(range, range.valueAsNumber);
       if (this.field) this.field.value = `${this.#stops[range.valueAsNumber]}`;
       if (isKey) this.#timer = setTimeout(commit, KEYS_APART_MS);
+      if (this.view.followsDrag) this.#drag ??= `${Math.random()}`;
+      this.#followDrag();
     };
     range.onchange = () => isKey || commit();
     range.onpointerup = range.onblur = commit;
   }
 
+  /** Sends one value at a time, so that the picture skips the values that it has no time for. */
+  #followDrag() {
+    if (this.#drag && this.range && !this.#unanswered) this.#offer(this.#stops[this.range.valueAsNumber]);
+  }
+
+  /** @param {string | number} value */
+  #offer(value) {
+    if (`${value}` === `${this.#value ?? ""}`) return;
+    const serial = this.send({ do: "use_control", name: this.control.name, value, drag: this.#drag });
+    this.#unanswered = { serial, value };
+  }
+
   /** @param {string | number} value */
   #choose(value) {
-    this.#isInUse = false;
     clearTimeout(this.#timer);
-    if (`${value}` !== `${this.#value ?? ""}`) {
-      const serial = this.send({ do: "use_control", name: this.control.name, value });
-      this.#unanswered = { serial, value };
-    }
+    this.#offer(value);
+    [this.#isInUse, this.#drag] = [false, null];
     this.draw(this.control, this.view);
   }
 
@@ -143,12 +156,13 @@ class Setting {
     const say = (key, value) => view.words[key].replace(/\{\w+\}/, () => `${value}`);
     [this.control, this.view] = [control, view];
     if (this.#unanswered && this.#unanswered.serial <= view.applied) this.#unanswered = null;
+    if (control.refusal) this.#drag = null; // a value that was refused is not sent again
     const name = one(element, ".name");
     setHtml(name, `<span>${escape(label)}</span>${code ? `<small>${code}</small>` : ""}`);
     if (control.help) name.title = say("help", label);
     setHtml(one(element, ".help"), `${code ? `<small>${code}</small> ` : ""}${escape(control.help ?? "")}`);
     setHtml(one(element, ".refusal"), escape((!this.#unanswered && control.refusal) || ""));
-    if (this.#isInUse) return;
+    if (this.#isInUse) return this.#followDrag();
     if (control.kind === "choice")
       setHtml(
         one(element, "select"),

@@ -5,6 +5,8 @@ interface SettingsView {
   /** Gives the serial number of the last edit that the server has applied. */
   applied: number;
   table: string;
+  /** Is true where a slider's values are sent during a drag, and not only at its end. */
+  followsDrag: boolean;
 }
 
 interface Control {

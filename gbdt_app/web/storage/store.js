@@ -1,5 +1,7 @@
 // Stores the reader's records in IndexedDB. `session/storage/records.py` says what they hold.
-const [DATABASE, RECORDS] = ["gbdt-lab", "records"];
+// Several sites may share one origin, as on GitHub Pages, so each has its path in the names that it uses.
+export const SITE = document.documentElement.dataset.site ?? "";
+const [DATABASE, RECORDS] = [`gbdt-lab${SITE}`, "records"];
 const OPENING_MS = 5000; // some browsers never answer when storage is blocked
 
 export class Store {

@@ -1,11 +1,16 @@
 // Stores the reader's work in this browser, and their edits until the server has them.
 // `session/storage/exchange.py` is the other half.
-import { Store } from "./store.js";
+import { SITE, Store } from "./store.js";
 
 // These belong to one tab, so they are in its sessionStorage.
-const [TAB, OUTBOX, FORGOTTEN] = ["gbdt-lab-tab", "gbdt-lab-edits", "gbdt-lab-forgotten"];
+const [TAB, OUTBOX, FORGOTTEN] = ["tab", "edits", "forgotten"].map((name) => `gbdt-lab-${name}${SITE}`);
 const RESEND_MS = 1500;
 const PLACE_MS = 400; // how long the stage must rest before its step is stored
+
+const CONNECTION = "data-test-connection-state";
+
+/** A site's Python is in the page, so it has no connection to lose. */
+const isConnected = () => SITE || document.querySelector(".stApp")?.getAttribute(CONNECTION) === "CONNECTED";
 
 /** @param {string} key */
 function readTabItem(key) {
@@ -55,11 +60,11 @@ class StorageSync {
   #isForgetting = false;
 
   constructor() {
-    const app = /** @type {HTMLElement} */ (document.querySelector(".stApp"));
     // Streamlit reconnects in silence. Asking at once finds a lost session before the reader's click does.
     // The delay keeps this message apart from the stage's, which may name a fragment that the server has lost.
-    const ask = () => app.dataset.testConnectionState === "CONNECTED" && setTimeout(() => this.post(), 100);
-    new MutationObserver(ask).observe(app, { attributeFilter: ["data-test-connection-state"] });
+    const watcher = new MutationObserver(() => isConnected() && setTimeout(() => this.post(), 100));
+    for (const app of document.querySelectorAll(".stApp"))
+      watcher.observe(app, { attributeFilter: [CONNECTION] });
     addEventListener("beforeunload", (event) => this.#wouldLoseWork && this.askBeforeLeaving(event));
     addEventListener("lab-bookmark", (event) => this.#savePlace(/** @type {CustomEvent} */ (event).detail));
     this.#channel.onmessage = ({ data }) => this.#startAfresh(data);
@@ -102,14 +107,13 @@ class StorageSync {
   post() {
     clearTimeout(this.#timer);
     this.#timer = 0;
-    const state = document.querySelector(".stApp")?.getAttribute("data-test-connection-state");
-    if (state !== "CONNECTED" || !this.visit) return;
+    if (!isConnected() || !this.visit) return;
     const { visit, edits, have } = this;
     const records = [...this.#store.records.values()].sort((first, second) => first.savedAt - second.savedAt);
     const restoring = this.#isRestoring && {
       kept: { records, tab: this.#tab, wasForgotten: this.#wasForgotten },
       applied: edits.length ? edits[0].serial - 1 : this.#outbox.serial,
-      search: location.search,
+      search: SITE ? location.hash : location.search,
       wasOpen: this.#wasOpen,
     };
     this.#component?.setStateValue("message", {
@@ -200,7 +204,12 @@ class StorageSync {
     this.#isForgetting = true;
     for (const key of [TAB, OUTBOX]) writeTabItem(key, null);
     writeTabItem(FORGOTTEN, isForgotten);
-    location.replace(`${location.pathname}?lang=${document.documentElement.lang}`);
+    history.replaceState(
+      null,
+      "",
+      `${location.pathname}${SITE ? "#" : "?"}lang=${document.documentElement.lang}`,
+    );
+    location.reload();
   }
 }
 

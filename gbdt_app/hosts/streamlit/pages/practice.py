@@ -4,12 +4,13 @@ import streamlit as st
 
 from gbdt_app.hosts.streamlit import display
 from gbdt_app.hosts.streamlit.connection import act, current_session
-from gbdt_app.hosts.streamlit.controls import as_typed, click, row, tabs
+from gbdt_app.hosts.streamlit.controls import as_code, click, row, tabs
 from gbdt_app.lesson.blocks import Block, Text
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.practice.choosing import LEVELS
 from gbdt_app.lesson.practice.marking import Problem
 from gbdt_app.lesson.practice.sheet import Level
+from gbdt_app.locales.names import short_name
 from gbdt_app.session.actions.practice import sheet_for
 from gbdt_app.session.scores import Attempt, PracticeProgress
 from gbdt_engine import InputError
@@ -98,7 +99,7 @@ def _answer_form(
     key = f"answer-{level}-{progress.seed}-{index}-{t.language}"
     with st.form("answer", border=False):
         if problem.choices:
-            labels = [*map(as_typed, problem.choices)]
+            labels = [as_code(short_name(choice)) for choice in problem.choices]
             st.radio(t("practice.answer"), range(len(labels)), None, labels.__getitem__, key, horizontal=True)
         with row():
             if not problem.choices:

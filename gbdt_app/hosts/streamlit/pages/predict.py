@@ -7,25 +7,27 @@ import pandas as pd
 import streamlit as st
 
 from gbdt_app.exports.table_csv import answers_csv
-from gbdt_app.hosts.streamlit import display, stage, waiting
+from gbdt_app.hosts.streamlit import display, stage, waiting, widgets
 from gbdt_app.hosts.streamlit.connection import act, current_session
-from gbdt_app.hosts.streamlit.controls import as_typed, bound, chosen, class_picker, panel, row, tabs
+from gbdt_app.hosts.streamlit.controls import bound, chosen, class_picker, panel, row, tabs
 from gbdt_app.hosts.streamlit.downloads import file_button
-from gbdt_app.hosts.streamlit.uploads import assumptions, option_controls, uploader
+from gbdt_app.hosts.streamlit.uploads import uploader
 from gbdt_app.lesson.advice import memorising
 from gbdt_app.lesson.blocks import Beside, Text
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.views.prediction import Prediction, scores_of, with_answers
 from gbdt_app.lesson.views.why_column import by_column, largest_bar_worked
-from gbdt_app.project import Cell, costs
+from gbdt_app.project import costs
 from gbdt_app.project.opening import new_rows_from
 from gbdt_app.render.scenes.manifest import Playlist
 from gbdt_app.session.actions.files import LAYOUT, REMEDIES, SPELLING
 from gbdt_app.session.actions.tables import copied_row
 from gbdt_app.session.host import Job
+from gbdt_app.session.pages.new_row import cell_controls
+from gbdt_app.session.pages.reading import option_controls, summary
+from gbdt_app.session.pages.widgets import Panel
 from gbdt_app.session.state import Session
 from gbdt_app.tables import ReadOptions, Table
-from gbdt_app.tables.notation.times import time_text
 from gbdt_engine import InputError
 
 _PREVIEW_ROWS = 200
@@ -50,7 +52,7 @@ def _one_row(session: Session, lesson: Lesson, threshold: float) -> None:
     t, prediction = lesson.t, Prediction(lesson, lesson.new_row)
     _copy_controls(session)
     with row():
-        cell_controls(session, session.project.new_cells())
+        widgets.draw(cell_controls(session, session.project.new_cells()))
         output = class_picker(lesson, "predict-class", prediction.leading_output)
 
     inputs = (session.project, t, output)
@@ -105,33 +107,6 @@ def about_row(lesson: Lesson, number: int) -> str:
     return t.sentences([t("copy.truth", row=number, target=target.name, value=target.cell_text(index)), use])
 
 
-def cell_controls(session: Session, cells: dict[str, Cell]) -> None:
-    """Draws an input for each of these cells of the project's new row."""
-    t, table = session.t, session.project.table
-    for name, cell in cells.items():
-        key, label, change = f"cell-{table.names.index(name)}", as_typed(name), partial(_set_cell, name)
-        if table.kind(name) == "number":
-            details = {"value": None, "format": "%g", "step": 1.0, "placeholder": t("blank")}
-            bound(st.number_input, f"{key}-number", label, cell, change, width=160, **details)
-        elif table.kind(name) != "category":
-            text = time_text(cell, in_full=True) if isinstance(cell, float) else cell or ""
-            shown = text.removesuffix("T00:00:00")
-            bound(st.text_input, f"{key}-date", label, shown, change, placeholder=t("blank"), width=160)
-        else:
-            known = table.distinct(name)
-            bound(
-                st.selectbox,
-                key,
-                label,
-                cell or "",
-                change,
-                options=list(dict.fromkeys([*known, cell or "", ""])),
-                format_func=lambda option: option or t("blank"),
-                accept_new_options=True,
-                width=160,
-            )
-
-
 def _from_file(session: Session, lesson: Lesson, threshold: float) -> None:
     t, project = lesson.t, session.project
 
@@ -140,7 +115,6 @@ def _from_file(session: Session, lesson: Lesson, threshold: float) -> None:
         return
     name, content, options, _ = session.new_rows
     display.heading(name)
-    read_again = partial(act, "open_new_rows", name=name, content=content)
     reading, fields, typed = None, LAYOUT + SPELLING, project.table.typed
     like_table = ReadOptions(decimal=typed.decimal, date_order=typed.date_order)
     read = partial(new_rows_from, content, name, project, options, like_table)
@@ -154,10 +128,10 @@ def _from_file(session: Session, lesson: Lesson, threshold: float) -> None:
     except InputError as error:
         display.show_notes([error])
         fields = LAYOUT if error.code == "new_rows_lack_columns" else REMEDIES.get(error.code, ())
-        option_controls("new-rows", options, reading, read_again, fields)
+        widgets.draw(option_controls(t, "new-rows", options, reading, fields))
     else:
-        controls = partial(option_controls, "new-rows", options, reading, read_again, fields)
-        panel("new-rows", t("panel.reading", facts=assumptions(reading)), controls, "description")
+        controls = partial(option_controls, t, "new-rows", options, reading, fields)
+        widgets.draw([Panel("new-rows", summary(t, reading), controls, "description")])
 
 
 def _answers(lesson: Lesson, rows: Table, threshold: float, inputs: tuple[Hashable, ...]) -> None:
@@ -174,7 +148,3 @@ def _answers(lesson: Lesson, rows: Table, threshold: float, inputs: tuple[Hashab
     file = Job(partial(answers_csv, lesson, rows, scores, threshold), costs.of_cells(cells))
     label = lesson.t("predict.download", count=len(rows))
     file_button("predictions", label, file, (*inputs, lesson.t, threshold), "predictions.csv", "text/csv")
-
-
-def _set_cell(name: str, cell: Cell) -> None:
-    act("set_new_cell", name=name, cell=cell)

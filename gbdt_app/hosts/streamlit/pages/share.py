@@ -1,44 +1,51 @@
 """The Share page: a link, the project file, and everything to take away."""
 
-from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from html import escape
 
 import streamlit as st
 
-from gbdt_app.hosts.streamlit import display, embed
+from gbdt_app.hosts.streamlit import display, widgets
 from gbdt_app.hosts.streamlit.connection import act, current_session
 from gbdt_app.hosts.streamlit.controls import class_picker, pick, row, tabs, ticks
 from gbdt_app.hosts.streamlit.downloads import download, file_button
 from gbdt_app.hosts.streamlit.pages import materials
-from gbdt_app.hosts.streamlit.uploads import refusal, uploader
+from gbdt_app.hosts.streamlit.uploads import uploader
 from gbdt_app.lesson.blocks import Block, Text
 from gbdt_app.lesson.lesson import Lesson
 from gbdt_app.lesson.outline import Place
 from gbdt_app.lesson.panes.diagrams import tree_diagram
-from gbdt_app.locales.names import short_names
 from gbdt_app.project import costs
-from gbdt_app.project.storage import MAX_LINK_CHARS
 from gbdt_app.render import drawing
 from gbdt_app.render.qr import qr_code
 from gbdt_app.session import address
 from gbdt_app.session.controls import THREE_SLIDERS
-from gbdt_app.session.host import Job, fit_job
+from gbdt_app.session.host import Job
+from gbdt_app.session.pages import reading
+from gbdt_app.session.pages.share import about_link
+from gbdt_app.session.pages.widgets import Input
 from gbdt_app.session.state import Session
-from gbdt_engine import InputError
 
 _PICTURE_TYPES = {"svg": "image/svg+xml", "png": "image/png", "dot": "text/vnd.graphviz"}
+# Links contain these names, so none may be renamed or removed.
+_EMBED_CONTROLS = {
+    "example": "embed.control.example",
+    **{name: f"setting.{name}" for name in ("method", *THREE_SLIDERS)},
+    **{name: f"controls.{name}" for name in ("arithmetic", "language")},
+    "splits": "embed.control.splits",
+}
 
 
 def page() -> None:
     session = current_session()
     display.heading(session.t("share.title"))
-    view = tabs("share", ["link", "embed", *materials.GROUPS, "pictures"], "share.view")
-    if view in ("link", "embed"):
+    view = tabs("share", ["link", "site", "embed", *materials.GROUPS, "pictures"], "share.view")
+    if with_link := {"link": _link_and_file, "site": _site, "embed": _embed}.get(view):
         words, code = st.columns([0.58, 0.42], gap="large")
         with words:
-            link = (_link_and_file if view == "link" else _embed)(session)
-        if link is not None:
+            link = with_link(session)
+        if link is not None and not address.is_local(link):
             with code:
                 _qr_code(session, link)
     elif (lesson := display.lesson_or_reason()) is not None:
@@ -47,41 +54,57 @@ def page() -> None:
 
 def _link_and_file(session: Session) -> str | None:
     t = session.t
-    label = t("share.opens_on")
-    page_name = pick("link-page", label, address.LISTED_PAGES, lambda name: t(f"page.{name}"), width=220)
+    pages = address.SITE_PAGES if address.site_of(session) else address.LISTED_PAGES
+    with row():
+        page_name = pick("link-page", t("share.opens_on"), pages, lambda name: t(f"page.{name}"), width=170)
+        _site_address(session)
     _show_link(session, link := address.link(session, page_name))
     display.show([Text(t("share.file"), "heading"), Text(t("share.file_about"))])
     download("project", "project", t("share.save"))
     uploader("open-project", t("share.open"), partial(act, "open_file", announces=True))
-    refusal(session)
+    widgets.draw(reading.refusal(session))
     return link
 
 
 def _show_link(session: Session, link: str | None) -> None:
+    if link:
+        st.code(link, language=None)
+    widgets.draw(about_link(session, link))
+
+
+def _site_address(session: Session) -> None:
+    t, action = session.t, {"do": "set_site_address"}
+    control = Input(
+        "text", "site-address", t("share.site_address"), address.site_of(session), action, "typed"
+    )
+    widgets.draw([replace(control, placeholder="https://…", help=t("share.site_address_help"), width=320)])
+
+
+def _site(session: Session) -> str | None:
+    """Returns the site's own address, which opens its lesson however large the table is."""
+    if (lesson := display.lesson_or_reason()) is None:
+        return None
     t = session.t
-    if link is None:
-        display.show([Text(t("share.too_big", limit=MAX_LINK_CHARS), "warning")])
-        return
-    st.code(link, language=None)
-    is_local = any(f"//{host}" in link for host in ("localhost", "127.0.0.1"))
-    project = session.project
-    said = [t("share.contains_data", columns=short_names([*project.features, project.target]))]
-    if unused := [name for name in project.table.names if name in project.left_out]:
-        said.append(t("share.link_leaves_out", columns=short_names(unused)))
-    display.show([Text(t.sentences(said), "note")])
-    if is_local:
-        display.caption(t("share.local"))
-    with suppress(InputError):  # a table that cannot be trained can still be shared
-        if fit_job(session.project).seconds > costs.LONG:
-            display.show([Text(t("share.slow"), "warning")])
+    display.show([Text(t("material.site.about")), Text(t("material.site.holds"), "caption")])
+    download("site", "site", t("material.site.download"), lesson.trace)
+    display.show([Text(t("share.site_steps"))])
+    _site_address(session)
+    if link := address.site_of(session):
+        st.code(link, language=None)
+        if address.is_local(link):
+            display.caption(t("share.local"))
+    return link or None
 
 
 def _embed(session: Session) -> str | None:
-    t, labels = session.t, embed.labels(session)
+    t, labels = session.t, {name: session.t(key) for name, key in _EMBED_CONTROLS.items()}
     controls = ticks("view-embed-controls", t("embed.controls"), labels, THREE_SLIDERS)
+    _site_address(session)
     if link := address.link(session, address.PAGES[0], controls):
         display.show([Text(t("embed.snippet"))])
-        st.code(embed.snippet(link, t), language=None, wrap_lines=True, height=130)
+        look = 'style="width:100%;height:720px;border:0" allow="fullscreen" loading="lazy"'
+        snippet = f'<iframe src="{escape(link)}" title="{escape(t("app_name"))}" {look}></iframe>'
+        st.code(snippet, language=None, wrap_lines=True, height=130)
         display.show([Text(t("embed.link"))])
     _show_link(session, link)
     return link

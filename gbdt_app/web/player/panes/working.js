@@ -111,17 +111,17 @@ export class WorkingPane {
 
   /** @param {View} view @param {boolean} cuts */
   #offersHtml(view, cuts) {
-    const { step, say, canAct, canChange, scene, picture } = view;
+    const { step, say, canChange, scene, picture } = view;
     if (view.beat !== null) return button("next", escape(say("begin")), 'class="primary"');
     if (view.isGuessing) return "";
     /** @type {(action: string, name: string, label: string, more?: string) => Html} */
     const offer = (action, name, label, more = "") =>
       button(action, escape(label), `data-with="${name}" ${more}`);
-    const pages = canAct && step.stage === "model" && !view.why ? ["practice", "data", "predict"] : [];
+    const pages = step.stage === "model" && !view.why ? view.pages : [];
     const whyRemedies = step.whys.find(({ name }) => name === view.why)?.remedies ?? [];
     const canCut = canChange && view.mayCut;
     const changed = step.stress === "tree" && !picture.showsNewRow && changedInSight(view);
-    const remedies = canChange ? whyRemedies.concat(step.remedies) : [];
+    const remedies = canChange && !view.isEmbed ? whyRemedies.concat(step.remedies) : [];
     const hints = !cuts && !view.why && !pages.length && step.whys.length < 2 && changed === false;
     return [
       cuts && canCut

@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from gbdt_app.hosts.streamlit import display
+from gbdt_app.hosts.streamlit import display, widgets
 from gbdt_app.hosts.streamlit.connection import current_session
 from gbdt_app.hosts.streamlit.controls import row, tabs
-from gbdt_app.hosts.streamlit.pages.playground import challenges, compare, patterns, rivals, rounds
+from gbdt_app.hosts.streamlit.pages.playground import challenges, compare, rivals, rounds
 from gbdt_app.render import web_files
+from gbdt_app.session.pages.playground import pattern_picker
 from gbdt_engine import InputError
 
 # Addresses contain these names, so none may be renamed or removed.
@@ -23,7 +24,10 @@ def page() -> None:
     st.html(f"<style>{web_files.read('playground/page.css')}</style>")
     with row("playground-bar", vertical_alignment="center"):
         view = tabs("playground", list(_VIEWS), "playground.view")
-        (challenges.picker if view == "challenges" else patterns.picker)(session)
+        if view == "challenges":
+            challenges.picker(session)
+        else:
+            widgets.draw(pattern_picker(session))
     try:
         _VIEWS[view](session)
     except InputError as error:  # such as a method that has no `playground.py`, or a fit that is too large

@@ -1,17 +1,18 @@
-// Hosts the player in the app. The browser owns the reader's place, and asks the server only for parts.
+// Hosts the player in the app and in a site. The browser owns the reader's place, and asks Python only for parts.
 import { all } from "../shared/dom.js";
 import { Player } from "./player.js";
 
 const RESEND_MS = 4000;
 
 /**
- * @typedef {object} Delivery `hosts/streamlit/stage.py` sends this.
+ * @typedef {object} Delivery `session/stage.py` makes this.
  * @property {string} model
  * @property {Parts} parts
  * @property {number} jumps changes when the server moves the reader
  * @property {Bookmark} bookmark
  * @property {StageState} state
- * @property {string} plotly is the address of plotly.js
+ * @property {string | (() => Promise<string>)} plotly gives the address of plotly.js
+ * @property {boolean} [isWhole] is true if no Python will answer, so that nothing can be changed
  */
 
 /** @type {WeakMap<HTMLElement, ServerLink>} */
@@ -30,16 +31,17 @@ export function mount(component) {
   };
 }
 
-/** @param {string} address @returns {Promise<Plotter>} */
+/** @param {Delivery["plotly"]} address @returns {Promise<Plotter>} */
 function loadPlotly(address) {
-  return (plotly ??= new Promise((resolve) => {
-    if (window.Plotly) return resolve(window.Plotly); // Streamlit loads it for a page with a chart
-    const script = Object.assign(document.createElement("script"), {
-      src: address,
-      onload: () => resolve(window.Plotly),
-    });
-    document.head.append(script);
-  }));
+  const load = async () => {
+    if (window.Plotly) return window.Plotly; // Streamlit loads it for a page with a chart
+    const src = typeof address === "string" ? address : await address();
+    await new Promise((onload) =>
+      document.head.append(Object.assign(document.createElement("script"), { src, onload })),
+    );
+    return window.Plotly;
+  };
+  return (plotly ??= load());
 }
 
 class ServerLink {
@@ -66,7 +68,13 @@ class ServerLink {
     };
     for (const type of ["pointerover", "pointerdown", "focusin"])
       addEventListener(type, report, { capture: true, signal });
-    const app = /** @type {HTMLElement} */ (document.querySelector(".stApp"));
+    const app = document.querySelector(".stApp");
+    if (app instanceof HTMLElement) this.#watchConnection(app); // a site has no connection to lose
+  }
+
+  /** @param {HTMLElement} app */
+  #watchConnection(app) {
+    const { signal } = this.#lifetime;
     const connection = new MutationObserver(() => {
       if (!this.#player) return;
       this.#player.isOnline = app.dataset.testConnectionState === "CONNECTED";
@@ -90,7 +98,7 @@ class ServerLink {
     [this.component, this.delivery, this.#askedAt] = [component, delivery, -Infinity];
     const player = this.#player;
     if (!player) return this.#start(delivery);
-    if (delivery.model === before.model) Object.assign(player.current.parts, delivery.parts);
+    if (delivery.model === before.model) player.add(delivery.parts);
     else player.replace(delivery.parts);
     player.receive(delivery.state);
     if (delivery.jumps === before.jumps) player.draw();
@@ -107,8 +115,17 @@ class ServerLink {
   #start(delivery) {
     if (!delivery.parts.manifest) return this.#send([], ""); // mounted again: asks for a first delivery
     /** @type {Host} */
-    const host = {
+    const playing = {
       plotly: () => loadPlotly(delivery.plotly),
+      moved: (bookmark) => {
+        this.bookmark = bookmark;
+        dispatchEvent(new CustomEvent("lab-bookmark", { detail: bookmark })); // for the address and storage
+      },
+      hidesResults: delivery.state.hidesResults,
+    };
+    /** @type {Host} */
+    const host = {
+      ...playing,
       ask: (keys) => this.#ask(keys),
       act: (action) => {
         if (!this.#player?.isOnline) return;
@@ -119,20 +136,13 @@ class ServerLink {
           bookmark: this.bookmark,
         });
       },
-      moved: (bookmark) => {
-        this.bookmark = bookmark;
-        dispatchEvent(new CustomEvent("lab-bookmark", { detail: bookmark })); // for the address and storage
-      },
       send: (edit) => this.#queue(edit),
-      hidesResults: delivery.state.hidesResults,
     };
-    this.#player = new Player(
-      this.component.parentElement,
-      host,
-      delivery.parts,
-      delivery.bookmark,
-      delivery.state,
-    );
+    const { parts, bookmark, state, isWhole } = delivery;
+    const parent = this.component.parentElement;
+    this.#player = isWhole
+      ? new Player(parent, playing, parts, bookmark)
+      : new Player(parent, host, parts, bookmark, state);
   }
 
   /** An embed has no browser storage, so it keeps a queue of its own. @param {Json} edit */
