@@ -17,6 +17,11 @@ from tests.site_parts import NEEDS_PARTS
 
 pytestmark = NEEDS_PARTS
 LESSON = ARTICLE.with_settings(n_estimators=6)  # its rounds 4 and 5 are not prebuilt
+CRASH_ON_A_FILE = """Worker = class extends Worker {
+    postMessage(message) {
+        message.files?.length ? setTimeout(() => this.onerror()) : super.postMessage(message);
+    }
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -175,6 +180,15 @@ def test_a_pasted_table_is_edited_drawn_and_saved_in_chinese(browser, host):
     tab.stage.is_at("residuals-1-0-0")
     tab.page.go_back()
     expect(tab.main.locator(".lab-playground")).to_be_visible()
+
+
+def test_a_file_that_ends_python_costs_no_table(browser, host):
+    (context := browser.new_context()).add_init_script(CRASH_ON_A_FILE)
+    tab = SiteTab(browser, f"{host.site}#step=residuals-1-0-0", context=context).settle()
+    tab.edit_cell("3:1", "60")
+    tab.settle().go("data").upload("huge.xlsx", b"PK")
+    expect(tab.page.locator(".messages")).to_contain_text("could not be read in this browser")
+    expect(age_of_row_3(tab.go("walkthrough").stage)).to_contain_text("60")
 
 
 @pytest.mark.parametrize("cause", ["could not be downloaded", "could not run"])

@@ -79,7 +79,10 @@ def _read_here(*request: Any) -> Any:
     """A browser has no processes. There Python has a worker to itself, which is replaced if it crashes."""
     from gbdt_app.tables.files.workbook_process import answer
 
-    return answer(*request)
+    try:
+        return answer(*request)
+    except Exception as error:
+        raise InputError("workbook_reader_failed", reason=type(error).__name__) from None
 
 
 def _read_in_subprocess(*request: object) -> Any:
