@@ -14,8 +14,9 @@ from gbdt_app.locales import LANGUAGES, Translator, language_for
 from gbdt_app.project import storage
 from gbdt_app.project.examples import example_with
 from gbdt_app.session.actions.tables import open_example
-from gbdt_app.session.open_table import OpenTable
+from gbdt_app.session.open_table import SITE_LESSON, OpenTable
 from gbdt_app.session.state import SITE_ADDRESS, Arrival, Session
+from gbdt_app.tables import Table
 from gbdt_engine import InputError
 
 LISTED_PAGES = ("walkthrough", "data", "convergence", "predict", "playground", "practice", "share")
@@ -42,8 +43,9 @@ def open_link(session: Session, query: Mapping[str, str], locale: str | None = N
     session.embed_controls = tuple(query["controls"].split(".")) if "controls" in query else None
     session.browser.is_awaited = "table" in query and session.embed_controls is None
     try:
-        if project := storage.from_query(query):
+        if project := storage.from_query(query, site_table := _site_table(session)):
             origin = "" if project.table.known else example_with(project.table) or ""
+            origin = SITE_LESSON if project.table is site_table else origin
             session.open(OpenTable(project, session.t("shelf.from_link"), origin))
     except InputError as error:
         session.notices.append(error)
@@ -52,6 +54,10 @@ def open_link(session: Session, query: Mapping[str, str], locale: str | None = N
     session.tables.listed, session.tables.has_chosen = [session.table], False
     session.arrival = Arrival(query, session.table, session.project)
     return project is not None
+
+
+def _site_table(session: Session) -> Table | None:
+    return session.host.site_lesson.table if session.host.site_lesson else None
 
 
 def names_a_table(query: Mapping[str, str]) -> bool:
@@ -70,6 +76,8 @@ def open_view(session: Session, page: str, query: Mapping[str, str]) -> None:
 
 def project_query(session: Session) -> dict[str, str] | None:
     """Returns the project as a link's parameters, or None if it is too big for a link."""
+    if session.table.origin == SITE_LESSON and session.project.table == _site_table(session):
+        return storage.to_site_query(session.project)
     # The room allows for the longest page and view, so that a link does not come and go as the reader moves.
     room = storage.MAX_LINK_CHARS - len(_url(session, "convergence", {"p": ""} | _LONGEST_VIEW))
     project = session.project
@@ -107,6 +115,11 @@ def link(session: Session, page: str, controls: Sequence[str] | None = None) -> 
         return None
     written = _url(session, page, query | _view(session, page) | _embed_query(controls))
     return written if len(written) <= storage.MAX_LINK_CHARS else None
+
+
+def to_site_lesson(session: Session, controls: Sequence[str]) -> str:
+    """Returns the link of an embed for a site that was exported with the open project, and so needs none."""
+    return _url(session, PAGES[0], _view(session, PAGES[0]) | _embed_query(controls))
 
 
 def site_of(session: Session) -> str:

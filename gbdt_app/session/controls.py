@@ -8,7 +8,7 @@ from gbdt_app.lesson.chapters import chapter_of
 from gbdt_app.locales import LANGUAGES
 from gbdt_app.project import limits
 from gbdt_app.project.examples import EXAMPLES, examples_for
-from gbdt_app.session.open_table import SITE_LESSON
+from gbdt_app.session.open_table import SITE_LESSON, OpenTable
 from gbdt_app.session.state import Session
 from gbdt_app.session.table_list import name_of
 from gbdt_engine import InputError
@@ -114,7 +114,8 @@ def default_loss(session: Session) -> str:
 def _table_picker(session: Session) -> Json:
     """Lists the reader's own tables, the newest first, and then the examples."""
     t, opened = session.t, session.table
-    given = {SITE_LESSON: t("shelf.site_lesson")} if session.opening == SITE_LESSON else {}
+    lesson = session.host.site_lesson if session.opening == SITE_LESSON else None
+    given = {SITE_LESSON: name_of(OpenTable(lesson, origin=SITE_LESSON), t)} if lesson else {}
     given |= {name: t(f"example.{name}.name") for name in examples_for(t.language)}
     is_given = (*EXAMPLES, SITE_LESSON).__contains__
     own = {each.id: each.name for each in reversed(session.tables.listed) if not is_given(each.origin)}

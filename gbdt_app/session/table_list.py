@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gbdt_app.locales import Translator, catalogue
+from gbdt_app.locales.names import short_name
 from gbdt_app.project import Project
 from gbdt_app.project.examples import EXAMPLES, example
 from gbdt_app.session import memory
@@ -119,7 +120,7 @@ class TableList:
 def name_of(table: OpenTable, t: Translator) -> str:
     """Returns a table's name. An example that is named after its method or loss drops that if they change."""
     if table.origin == SITE_LESSON:
-        return t("shelf.site_lesson")
+        return t("shelf.site_lesson", target=short_name(table.project.target))
     if table.origin not in EXAMPLES:
         return table.name
     now, first = table.project.settings, example(table.origin).settings

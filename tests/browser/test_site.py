@@ -88,8 +88,9 @@ def test_after_one_visit_a_cell_is_edited_with_no_network_and_a_new_export_repla
         host.is_down, host.asked = False, []
         tab = SiteTab(browser, host.url, context=first.context)
         expect(tab.stage.root.locator("h2")).to_contain_text("Weight")
-        tab.settle().widget("go-on").click()
-        expect(age_of_row_3(tab.stage)).to_contain_text("60")
+        with tab.page.expect_event("load"):
+            tab.page.get_by_text("Back to your last work").click()
+        expect(age_of_row_3(tab.settle().stage)).to_contain_text("60")
         cached = "async () => (await (await caches.open('gbdt-lab /')).keys()).map(({url}) => url)"
         expected = {
             f"{host.url}/{name}"
@@ -107,6 +108,9 @@ def test_the_app_makes_the_site_and_a_link_whose_table_no_server_sees(browser, v
     zipfile.ZipFile(io.BytesIO(app.download("site"))).extractall(tmp_path)
     with static_host(tmp_path) as host:
         app.type("site-address", f"{host.url}/")
+        expect(app.main.locator(".stCode").last).to_contain_text(
+            f'src="{host.url}/#lang=en&amp;controls=learning_rate'
+        )
         app.go("Data")
         app.upload("pupils.csv", b"Hours,Passed\n1,no\n2,no\n7,yes\n9,yes\n")
         app.go("Share")
@@ -180,6 +184,11 @@ def test_a_pasted_table_is_edited_drawn_and_saved_in_chinese(browser, host):
     tab.stage.is_at("residuals-1-0-0")
     tab.page.go_back()
     expect(tab.main.locator(".lab-playground")).to_be_visible()
+    tab.go("data").widget("forget").locator("summary").click()
+    with tab.page.expect_event("load"):
+        tab.widget("forget-now").click()
+    expect(tab.settle().page.locator(".messages")).to_contain_text("刪除")
+    assert tab.page.evaluate("localStorage.length") == 0 and tab.page.get_by_text("Mine").count() == 0
 
 
 def test_a_file_that_ends_python_costs_no_table(browser, host):

@@ -303,3 +303,12 @@ def test_tokens_hide_neither_each_other_in_the_cut_nor_the_charts_labels(visit):
     for code in stage.walk():
         labels, rows = (stage.chart.locator(name).evaluate_all(boxes) for name in (".goals span", ".token"))
         assert not any(meet(label, row) for label in labels for row in rows), code
+
+
+def test_on_a_phone_a_tree_on_its_side_keeps_its_height_beside_a_why_view(visit):
+    app = visit("/?example=overfit&step=split-1-0-1", **PHONE, **STILL)
+    expect(app.stage.tree).to_have_attribute("data-form", "lines")
+    height = app.stage.tree.bounding_box()["height"]
+    app.stage.button("Why this split?").tap()
+    expect(app.stage.working).to_contain_text("Gain")
+    assert app.stage.tree.bounding_box()["height"] == height

@@ -11,12 +11,14 @@ import pytest
 from gbdt_app.lesson.changes.causes import cause_text, earlier_rows
 from gbdt_app.lesson.changes.comparison import Comparison
 from gbdt_app.lesson.changes.first import TwoFits
+from gbdt_app.lesson.outline import Place
 from gbdt_app.locales import LANGUAGES, Translator
 from gbdt_app.project import Project, editing
 from gbdt_app.project.examples import example
 from gbdt_app.render import drawing
 from gbdt_app.render.scenes import Scenes
 from gbdt_app.render.scenes.manifest import Playlist
+from gbdt_app.render.scenes.tree import tree_part
 from gbdt_app.tables import Table
 from gbdt_engine import InputError, Settings
 from gbdt_engine._forced import ForcedSplit
@@ -254,6 +256,17 @@ def test_why_it_changed_gives_both_gains_in_both_models():
     tree, trees = (scenes.part("round/2/0")[key] for key in ("tree", "sum"))
     assert tree["nodes"][""]["was"] == "was Age ≤ 65.5?"
     assert [each["isChanged"] for each in trees["trees"]] == [False, True]
+    for cut, was in (
+        (("Age", "at_most", 20.0), "was ≤ 65.5?"),
+        (("Favorite color", "equals", "Red"), "was Age ≤ 65.5?"),
+    ):
+        lesson = lesson_of(replace(ARTICLE, forced=(ForcedSplit(1, None, "", *cut),)))
+        assert (
+            tree_part(lesson, Place("outputs", 1), drawing.layout, False, {"": "was Age ≤ 65.5?"})["nodes"][
+                ""
+            ]["was"]
+            == was
+        )
 
 
 @pytest.mark.parametrize(

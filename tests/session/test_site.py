@@ -9,7 +9,10 @@ from gbdt_app.hosts.site import jobs
 from gbdt_app.locales import LANGUAGES, Translator
 from gbdt_app.project import storage
 from gbdt_app.project.examples import example
+from gbdt_app.project.opening import project_from
 from gbdt_app.session import address
+from gbdt_app.tables import read_table
+from gbdt_engine import Settings
 from tests.samples import ARTICLE, PROJECTS, samples
 from tests.sessions import act, session_with
 from tests.site_reader import HOME, Reader, native_tab
@@ -75,17 +78,29 @@ def test_changes_made_before_python_started_are_applied_and_compared_with_the_le
     assert session.change.before.project == ARTICLE and reader.seen["stage"]["parts"]["manifest"]["change"]
 
 
-def test_a_reader_who_comes_back_sees_the_lesson_and_the_way_to_their_own_table():
+def test_a_reader_who_comes_back_sees_the_lesson_and_still_has_their_own_table():
     first, reader = opened()
     reader.edit(do="write", row=0, column=0, block=[["1.9"]], height=6)
     session, again = opened(records=reader.records)
     assert session.project == LESSON
-    [offer] = again.seen["frame"]["offer"]
-    again.send({"kind": "action", "action": offer["action"]})
+    again.set("example", first.table.id)
     assert session.project == first.project != LESSON
     again.set("example", "site")
     assert session.project == LESSON
     assert opened(query=reader.seen["address"]["query"], records=reader.records)[0].project == first.project
+
+
+def test_a_link_to_the_lesson_with_other_settings_names_its_table_however_large():
+    rows = "".join(f"{n * 0.7919**0.5},{n % 2}\n" for n in range(1500))
+    lesson = project_from(read_table(f"x,y\n{rows}".encode()).table, Settings(n_estimators=2))
+    first, reader = opened(lesson)
+    reader.set("learning_rate", 0.45)
+    assert len(address.link(first, "walkthrough")) < 100
+    session, _ = opened(lesson, reader.seen["address"]["query"])
+    assert (session.project, session.table.origin) == (first.project, "site")
+    assert [error.code for error in opened(LESSON, reader.seen["address"]["query"])[0].notices] == [
+        "project_unknown_target"
+    ]
 
 
 def test_one_drag_is_one_change():
@@ -140,7 +155,7 @@ def test_an_embed_stores_nothing_and_has_only_its_controls():
     assert not (state["mayEdit"] or state["pages"] or reader.seen.keys() & {"greeting", "index"})
 
 
-@pytest.mark.parametrize("typed", [HOME, " example.org/week-1/ ", f"{HOME}#step=end"])
+@pytest.mark.parametrize("typed", [HOME, " example.org/week-1 ", f"{HOME}#step=end"])
 def test_the_apps_link_for_a_site_has_everything_after_the_hash(typed):
     session = session_with()
     act(session, "set", name="learning_rate", value=0.3)

@@ -4,7 +4,7 @@
 """
 
 from gbdt_app.project.storage.files import MAX_PROJECT_BYTES, from_file, looks_like_project, to_file
-from gbdt_app.project.storage.links import MAX_LINK_CHARS, from_query, to_query
+from gbdt_app.project.storage.links import MAX_LINK_CHARS, from_query, to_query, to_site_query
 
 __all__ = [
     "MAX_LINK_CHARS",
@@ -14,4 +14,5 @@ __all__ = [
     "looks_like_project",
     "to_file",
     "to_query",
+    "to_site_query",
 ]

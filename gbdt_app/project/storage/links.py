@@ -10,7 +10,7 @@ from typing import Any
 from gbdt_app.project import Project
 from gbdt_app.project.examples import example, example_with
 from gbdt_app.project.storage.parsing import parse
-from gbdt_app.project.storage.schema import LINK_DICTIONARY, VERSION
+from gbdt_app.project.storage.schema import LINK_DICTIONARY, SITE_TABLE, VERSION
 from gbdt_app.project.storage.writing import as_json, changed_settings, choices_of, columns_of, table_of
 from gbdt_app.tables.table import Table
 from gbdt_engine import InputError
@@ -49,12 +49,17 @@ def to_query(project: Project, room: int = MAX_LINK_CHARS) -> dict[str, str] | N
     return None
 
 
-def from_query(params: Mapping[str, str]) -> Project | None:
+def to_site_query(project: Project) -> dict[str, str]:
+    """Packs a project whose table is a static site's own. The site has that table, so the link names it."""
+    return {"p": _pack(as_json(_shortest_choices(project) | {"table": SITE_TABLE}))}
+
+
+def from_query(params: Mapping[str, str], site_table: Table | None = None) -> Project | None:
     """Returns None when the link carries no project."""
     if "p" in params:
         from gbdt_app.project.storage.reading import project_from  # pydantic is slow to import
 
-        return project_from(parse(_unpack(params["p"])))
+        return project_from(parse(_unpack(params["p"])), site_table)
     return example(params["example"]) if "example" in params else None
 
 

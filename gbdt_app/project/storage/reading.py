@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, FailFast, Field, Typ
 
 from gbdt_app.project import Cell, Project
 from gbdt_app.project.examples import example
-from gbdt_app.project.storage.schema import DEFAULT_SETTINGS
+from gbdt_app.project.storage.schema import DEFAULT_SETTINGS, SITE_TABLE
 from gbdt_app.tables.cells import excerpt
 from gbdt_app.tables.column import Column
 from gbdt_app.tables.notation.spelling import BLANKS, Spelling
@@ -69,9 +69,12 @@ class _Document(_Part):
     new_row: dict[str, Cell] = {}
 
 
-def project_from(written: Any) -> Project:
+def project_from(written: Any, site_table: Table | None = None) -> Project:
     document = _read(_Document, written)
-    table = example(document.table).table if isinstance(document.table, str) else _table(document)
+    if site_table is not None and document.table == SITE_TABLE:
+        table = site_table
+    else:
+        table = example(document.table).table if isinstance(document.table, str) else _table(document)
     if document.target not in table.names:
         raise InputError("project_unknown_target", column=excerpt(document.target))
     forced = tuple(ForcedSplit(**dict(split)) for split in document.forced_splits)

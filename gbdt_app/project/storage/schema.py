@@ -4,6 +4,7 @@ from typing import Any
 
 FORMAT = "gbdt-lab"
 VERSION = 2
+SITE_TABLE = "site"  # in a link to a static site, the name of the table that it was exported with
 
 # What a setting means when a document leaves it out, whatever the engine's defaults become.
 # A later setting is not added here: left out, it takes its default, which must do what version 1 did.

@@ -33,7 +33,15 @@ def tree_part(
         first_row = None if is_brief or not len(figures.rows) else int(figures.rows[0])
         gist = lesson.chapter.leaf_word(lesson, figures) if node.letter and place.round == 1 else ""
         own = {"number": figures.node, "firstRow": first_row, "letter": node.letter, "gist": gist}
-        return own | {"question": question, "was": was.get(path)}
+        return own | {"question": question, "was": briefly(was.get(path), question)}
+
+    def briefly(text: str | None, question: Json | None) -> str | None:
+        """A line has little room, so a column that has not changed is not named a second time."""
+        if not (text and question):
+            return text
+        named = lesson.t("change.was", question=lesson.rules.column_name(question["column"]))
+        is_same_column = text.startswith((f"{named} = ", f"{named} ≤ "))
+        return lesson.t("change.was", question=text[len(named) + 1 :]) if is_same_column else text
 
     return {
         "nodes": {path: shared(path, node) for path, node in nodes.items()},

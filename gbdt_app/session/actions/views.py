@@ -29,7 +29,9 @@ def set_site_address(session: Session, typed: str) -> None:
         written = f"https://{written}"
     if written and not _WEB_ADDRESS.fullmatch(written):
         raise InputError("bad_site_address", value=excerpt(typed))
-    session.choices[SITE_ADDRESS] = written
+    # Offline, a site opens only at its folder's full address, since no server is there to add the slash.
+    is_folder = written and not re.search(r"/$|\?|\.html?$", written, re.IGNORECASE)
+    session.choices[SITE_ADDRESS] = f"{written}/" if is_folder else written
 
 
 def follow(session: Session, row: int | None) -> None:

@@ -5,7 +5,6 @@ from typing import Any
 
 from gbdt_app.lesson.advice import forced_split_problem
 from gbdt_app.lesson.blocks import Text
-from gbdt_app.locales.names import short_name
 from gbdt_app.project import costs
 from gbdt_app.project.examples import EXAMPLES, example
 from gbdt_app.project.storage.kept import MAX_KEPT_CELLS
@@ -73,15 +72,9 @@ def broken_splits(session: Session, trace: Trace) -> Iterator[Widget]:
 
 def site_frame(session: Session) -> dict[str, Any]:
     """Returns what stands around a static site's page. `Frame` in `web/site/types.d.ts` describes it."""
-    t, own, offer = session.t, session.tables.own, list[Widget]()
-    # A site always opens on its lesson, so a reader who comes back is shown the way to their own work.
-    if own and session.is_at_site_lesson:
-        label = t("site.go_on", name=short_name(own[-1].name))
-        offer.append(Button("go-on", label, {"do": "open_table", "id": own[-1].id}))
     return {
-        "language": t.language,
+        "language": session.t.language,
         "settings": controls_view(session),
         "underSettings": as_json(under_settings(session)),
         "messages": as_json(messages(session)),
-        "offer": as_json(offer),
     }

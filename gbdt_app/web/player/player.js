@@ -337,9 +337,11 @@ export class Player {
     const { tree } = view.scene;
     const [usual, large] = this.rooms.map(view.sizeOf);
     const form = tree && formOf(tree, view, usual, large);
-    const isInSight = view.why
-      ? root.dataset.why === "node"
-      : view.picture.tree !== "none" || (view.beat !== null && !this.hidesResults);
+    // On a phone a "why" view covers no pane.
+    const isInSight =
+      view.why && !view.isNarrow
+        ? root.dataset.why === "node"
+        : view.picture.tree !== "none" || (view.beat !== null && !this.hidesResults);
     // A deck's opening needs the working's room, to say how much of the table the file holds.
     const keepsWorking = view.beat !== null && this.host.note && !form?.boxes;
     const isLarge = Boolean(form?.isLarge) && isInSight && !keepsWorking;

@@ -3,11 +3,27 @@ const APART_MS = 150; // browsers refuse a flood of changes
 const OPENING = "story-1-0-0";
 // An entry in the browser's history with another mark was written by someone else, or for another session.
 const MARK = Math.random();
+const LAST = `gbdt-lab-last${new URL(".", location.href).pathname}`;
+
+/** @type {(query: Query) => boolean} */
+const namesWork = (query) => Boolean(query.p || query.table || query.example) && !query.controls;
+
+/** @param {(storage: Storage) => string | null | void} use */
+function withStorage(use) {
+  try {
+    return use(localStorage) ?? "";
+  } catch {
+    return ""; // the browser refuses storage
+  }
+}
 
 export class Address {
   /** @type {Query} */
   query = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  /** A site opens on its lesson, so a reader who comes back is offered the address that they last worked at. */
+  lastWork = namesWork(this.query) ? "" : withStorage((storage) => storage.getItem(LAST));
   #due = 0;
+  #isForgetting = false;
 
   /** @param {string[]} pages @param {(page: string) => void} onBack is called when Back or Forward leads to a page */
   constructor(pages, onBack) {
@@ -52,11 +68,19 @@ export class Address {
     this.#due ||= setTimeout(() => this.#write(), APART_MS);
   }
 
+  /** An address can hold a table, so it is deleted with the reader's tables. */
+  forget() {
+    this.#isForgetting = true;
+    withStorage((storage) => storage.removeItem(LAST));
+  }
+
   #write() {
+    if (this.#isForgetting) return;
     this.#due = 0;
     const fields = Object.entries({ ...this.query, page: this.page, embed: "" });
     const given = fields.filter(([, value]) => value && value !== OPENING && value !== this.home);
     const written = `${new URLSearchParams(given)}`;
     if (written !== location.hash.slice(1)) history.replaceState(history.state, "", `#${written}`);
+    if (namesWork(this.query)) withStorage((storage) => storage.setItem(LAST, `#${written}`));
   }
 }

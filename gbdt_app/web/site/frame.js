@@ -16,7 +16,7 @@ export class PageFrame {
     );
     const rest = append(
       document.body,
-      `<div class="lab-site"><header><button type="button" class="menu">☰</button><nav></nav><div class="widget-row"></div></header>
+      `<div class="lab-site"><header><button type="button" class="menu">☰</button><nav></nav><a class="last-work" hidden></a></header>
         <div class="messages widget-column" role="alert"></div><main class="widget-column"></main></div>`,
     );
     this.header = one(rest, "header");
@@ -41,8 +41,11 @@ export class PageFrame {
     });
   }
 
-  /** @param {(key: string) => string} say @param {string} shown */
-  drawWords(say, shown) {
+  /** @param {(key: string) => string} say @param {string} shown @param {string} lastWork is an address, or empty */
+  drawWords(say, shown, lastWork) {
+    const offer = one(this.header, ".last-work");
+    Object.assign(offer, { href: lastWork, hidden: !lastWork });
+    setHtml(offer, escape(say("go_on")));
     document.title = say("app_name");
     this.main.dataset.page = shown;
     this.menu.ariaLabel = this.menu.title = say("controls.settings");
@@ -53,9 +56,8 @@ export class PageFrame {
   }
 
   /** @param {Frame} frame */
-  draw({ underSettings, messages, offer }) {
+  draw({ underSettings, messages }) {
     drawWidgets(one(this.sidebar, ".widget-column"), underSettings, this.actions);
-    drawWidgets(one(this.header, ".widget-row"), offer, this.actions);
     drawWidgets(this.messages, messages, this.actions);
   }
 

@@ -124,6 +124,7 @@ class SitePage {
   /** @param {SiteDelivery} delivery */
   #receive(delivery) {
     const { greeting, blobs, index, download, address, frame } = delivery;
+    if (greeting?.forget) this.address.forget();
     if (greeting) this.components.deliver("storage", document.body, { greeting });
     if (index) this.components.deliver("storage", document.body, { blobs, index });
     if (download) save(download);
@@ -141,7 +142,7 @@ class SitePage {
     const { main } = this.frame;
     this.language = frame?.language ?? this.language;
     if (document.documentElement.lang !== this.language) document.documentElement.lang = this.language;
-    this.frame.drawWords(this.#say, this.address.page);
+    this.frame.drawWords(this.#say, this.address.page, this.#isOff ? "" : this.address.lastWork);
     if (frame && !this.#isOff) this.frame.draw(frame);
     if (frame && !this.prebuilt.controls) this.components.deliver("settings", this.frame.settings, frame);
     this.#slots = slots ?? this.#slots;

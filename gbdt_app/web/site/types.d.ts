@@ -50,8 +50,6 @@ interface Frame {
   settings: SettingsView;
   underSettings: Widget[];
   messages: Widget[];
-  /** Leads a reader who has come back to their own table. */
-  offer: Widget[];
 }
 
 /** Each field is missing if that part of the page stays as it is. */

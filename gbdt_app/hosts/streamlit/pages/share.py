@@ -93,21 +93,30 @@ def _site(session: Session) -> str | None:
         st.code(link, language=None)
         if address.is_local(link):
             display.caption(t("share.local"))
+        _snippet(session, address.to_site_lesson(session, _embed_controls(session)))
     return link or None
 
 
 def _embed(session: Session) -> str | None:
-    t, labels = session.t, {name: session.t(key) for name, key in _EMBED_CONTROLS.items()}
-    controls = ticks("view-embed-controls", t("embed.controls"), labels, THREE_SLIDERS)
+    t, controls = session.t, _embed_controls(session)
     _site_address(session)
     if link := address.link(session, address.PAGES[0], controls):
-        display.show([Text(t("embed.snippet"))])
-        look = 'style="width:100%;height:720px;border:0" allow="fullscreen" loading="lazy"'
-        snippet = f'<iframe src="{escape(link)}" title="{escape(t("app_name"))}" {look}></iframe>'
-        st.code(snippet, language=None, wrap_lines=True, height=130)
+        _snippet(session, link)
         display.show([Text(t("embed.link"))])
     _show_link(session, link)
     return link
+
+
+def _embed_controls(session: Session) -> tuple[str, ...]:
+    labels = {name: session.t(key) for name, key in _EMBED_CONTROLS.items()}
+    return ticks("view-embed-controls", session.t("embed.controls"), labels, THREE_SLIDERS)
+
+
+def _snippet(session: Session, link: str) -> None:
+    look = 'style="width:100%;height:720px;border:0" allow="fullscreen" loading="lazy"'
+    display.show([Text(session.t("embed.snippet"))])
+    snippet = f'<iframe src="{escape(link)}" title="{escape(session.t("app_name"))}" {look}></iframe>'
+    st.code(snippet, language=None, wrap_lines=True, height=130)
 
 
 def _qr_code(session: Session, link: str) -> None:
