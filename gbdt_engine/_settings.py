@@ -11,6 +11,7 @@ from gbdt_engine._errors import InputError
 
 TaskName = Literal["binary", "multiclass", "regression"]
 LossName = Literal["log_loss", "exponential", "squared_error", "absolute_error", "huber", "quantile"]
+CriterionName = Literal["gini", "error"]
 Label = str | int | float | bool
 
 # Squares of numbers up to this size can be summed without overflow.
@@ -39,7 +40,7 @@ _OF_GRADIENT_BOOSTING = ("learning_rate", "base_prediction", "residual_tol", "su
 METHODS = {
     "classic": Registration("boosting", (*_OF_GRADIENT_BOOSTING, "loss")),
     "xgboost": Registration("xgboost", (*_OF_GRADIENT_BOOSTING, "reg_lambda", "gamma", "min_child_weight")),
-    "adaboost": Registration("adaboost", ("learning_rate",)),
+    "adaboost": Registration("adaboost", ("learning_rate", "criterion")),
     "forest": Registration("forest", ("max_features",)),
 }
 
@@ -75,6 +76,7 @@ class Settings:
     loss: LossName | None = _setting(None, get_args(LossName))
     alpha: float = _setting(0.9, Range(float, "0 < x < 1", lambda x: 0 < x < 1), loss=("huber", "quantile"))
     max_features: int | None = _setting(None, _AT_LEAST_ONE)
+    criterion: CriterionName = _setting("gini", get_args(CriterionName))
 
     def __post_init__(self) -> None:
         for name, default in DEFAULTS.items():
@@ -105,7 +107,14 @@ def _conditions(setting: Field[Any]) -> dict[str, tuple[str, ...]]:
 # For each setting that does not always matter, this gives the values that other settings must have.
 ONLY_FOR = {each.name: _conditions(each) for each in fields(Settings) if _conditions(each)}
 # These are refused where they do not apply. The other settings merely have no effect there.
-REFUSED_ELSEWHERE = ("base_prediction", "residual_tol", "subsample", "max_delta_step", "max_features")
+REFUSED_ELSEWHERE = (
+    "base_prediction",
+    "residual_tol",
+    "subsample",
+    "max_delta_step",
+    "max_features",
+    "criterion",
+)
 
 
 def applies(name: str, settings: Settings) -> bool:

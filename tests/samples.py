@@ -79,6 +79,10 @@ PROJECTS = {name: example(name) for name in EXAMPLES} | {
     "adaboost-perfect": ARTICLE.with_settings(
         method="adaboost", decimals=None, n_estimators=9, learning_rate=1
     ),
+    "adaboost-least-error": example("li-hang-adaboost").with_settings(criterion="error"),
+    "adaboost-least-error-three-classes": _two_columns(
+        range(9), list("aabcbcaab"), method="adaboost", criterion="error", n_estimators=3, max_leaf_nodes=4
+    ),
     "adaboost-chance": example("xor").with_settings(method="adaboost", max_leaf_nodes=2),
     "forest": ARTICLE.with_settings(method="forest", n_estimators=3, decimals=2),
     "forest-numbers": example("weight").with_settings(

@@ -6,12 +6,12 @@ import os
 from gbdt_app.tables.limits import MAX_CLASSES
 from gbdt_app.tables.values import ValueArray, filled
 from gbdt_engine import InputError, Settings
-from gbdt_engine._inspect import Dataset, PlainGroup, method_class
+from gbdt_engine._inspect import Dataset, method_class
 
 MAX_TREES = 1_000
 MAX_LEAVES = 64
 MAX_WORK = 1_500_000_000
-_OWN_SEARCH_COST = 25  # a method with its own split search cannot use the fast ones
+_OWN_SEARCH_COST = 25  # of a tree that cannot use the fast split searches
 WORK_VARIABLE = "GBDT_LAB_MAX_WORK"
 
 
@@ -36,8 +36,10 @@ def work_of_round(rows: int, columns: int, outputs: int, leaves: int) -> int:
 def work_a_round(data: Dataset, settings: Settings) -> int:
     rows, outputs = data.observed.shape
     method = method_class(settings.method)
-    work = work_of_round(rows, len(data.features), max(outputs, method.least_cost), settings.max_leaf_nodes)
-    return work if method.split_search is PlainGroup else _OWN_SEARCH_COST * work
+    trees = (
+        max(outputs, method.least_cost) if method.has_fast_search(settings) else _OWN_SEARCH_COST * outputs
+    )
+    return work_of_round(rows, len(data.features), trees, settings.max_leaf_nodes)
 
 
 def check_classes(name: str, target: ValueArray, settings: Settings) -> None:

@@ -9,11 +9,11 @@ import numpy as np
 
 from gbdt_engine._arrays import Floats, Indices, Mask
 from gbdt_engine._errors import InputError
-from gbdt_engine._growth.criteria import TIE_TOLERANCE, Gini
+from gbdt_engine._growth.criteria import TIE_TOLERANCE, Gini, LeastError
 from gbdt_engine._losses import Loss, Standing
 from gbdt_engine._losses.exponential import Exponential, SoftmaxExponential
 from gbdt_engine._methods.method import Draw, Method, Round
-from gbdt_engine._settings import TaskName
+from gbdt_engine._settings import Settings, TaskName
 from gbdt_engine._stopping import StopCause
 from gbdt_engine._tree import Leaves, Tree
 
@@ -80,7 +80,12 @@ class AdaBoost(Method):
 
     def criterion(self, now: Standing, k: int, rows: Mask | Floats) -> Gini:
         assert now.weights is not None
-        return Gini(now.observed, now.weights, rows > 0)
+        kind = LeastError if self.settings.criterion == "error" else Gini
+        return kind(now.observed, now.weights, rows > 0)
+
+    @classmethod
+    def has_fast_search(cls, settings: Settings) -> bool:
+        return settings.criterion == "gini" and super().has_fast_search(settings)
 
 
 def _heaviest(leaves: Leaves, class_columns: Floats) -> Indices:

@@ -53,6 +53,11 @@ class Method(ABC):
     def takes(cls, loss: LossName, is_default: bool) -> bool:
         return False
 
+    @classmethod
+    def has_fast_search(cls, settings: Settings) -> bool:
+        """The fast searches find what `PlainGroup` finds by least squares, and stand in for nothing else."""
+        return cls.split_search is PlainGroup
+
     def owners(self, data: Dataset) -> list[str | None]:
         """Returns, for each tree of a round, the class that it belongs to, or None if classes share it."""
         return data.owner_names if self.fits_gradients else [None]
@@ -75,11 +80,8 @@ class Method(ABC):
         return self.split_search(data, self.settings, round_number, criterion, rows, columns)
 
     def search_for_fit(self, data: Dataset) -> Callable[[Criterion, int], Group]:
-        """Returns a function that starts the search at a tree's root, given its criterion and its round.
-
-        The fast searches find what `PlainGroup` finds, so they stand in for that search and for no other.
-        """
-        if self.split_search is not PlainGroup:
+        """Returns a function that starts the search at a tree's root, given its criterion and its round."""
+        if not self.has_fast_search(self.settings):
             return lambda criterion, number: self.search(data, criterion, number, criterion.rows)
         fast = fastest_search(data, self.settings)
         return lambda criterion, _: fast(criterion)

@@ -33,6 +33,31 @@ def test_by_hand_the_weights_the_error_and_the_say_are_rounded():
     assert [(tree.error, tree.say) for tree in trees(trace)] == [(0.3, 0.42), (0.21, 0.66)]
 
 
+@pytest.mark.parametrize("classes", [2, 3])
+def test_by_error_each_stump_is_the_least_wrong_of_all(classes):
+    random = np.random.RandomState(0)
+    x, y = random.randint(12, size=(60, 3)), random.randint(classes, size=60)
+    table = {**{f"x{at}": column for at, column in enumerate(x.T)}, "y": y.astype(str)}
+    trace = train(table, **STUMPS, n_estimators=8, criterion="error")
+
+    def wrong(weights, side):
+        return weights[side].sum() - np.bincount(y[side], weights[side], classes).max()
+
+    for tree, weights in zip(trees(trace), trace.weights, strict=False):
+        sides = [column <= cut for column in x.T for cut in range(11)]
+        assert tree.error == pytest.approx(
+            min(wrong(weights, yes) + wrong(weights, ~yes) for yes in sides), abs=1e-12
+        )
+    by_gini = train(table, **STUMPS, n_estimators=8)
+    assert [questions(trace, n) for n in range(1, 9)] != [questions(by_gini, n) for n in range(1, 9)]
+
+
+def test_only_adaboost_splits_by_error():
+    with pytest.raises(InputError) as refusal:
+        fit(ARTICLE, "Likes sci-fi", Settings(method="forest", criterion="error"))
+    assert refusal.value.code == "not_for_method"
+
+
 @pytest.mark.parametrize(("classes", "rate", "leaves"), [(2, 1, 2), (2, 0.3, 4), (3, 1, 2), (5, 0.5, 5)])
 @pytest.mark.parametrize("seed", range(3))
 def test_every_round_is_scikit_learns(seed, classes, rate, leaves):

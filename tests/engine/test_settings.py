@@ -41,6 +41,7 @@ def test_defaults():
         "gamma": 0,
         "min_child_weight": 0,
         "alpha": 0.9,
+        "criterion": "gini",
     }
 
 

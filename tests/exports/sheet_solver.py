@@ -88,10 +88,15 @@ class BoostingSolver(Solver):
 
 
 class WeightedSolver(Solver):
-    def stump(self, weights):
-        """Returns a split and the weighted mean of each row's leaf. For classes, this gain is Gini's."""
+    def stump(self, weights, is_by_error=False):
+        """Returns a split and the weighted mean of each row's leaf. For classes, the usual gain is Gini's."""
         y = self.y
-        text, yes = self.best(lambda side: ((weights[side] @ y[side]) ** 2).sum() / weights[side].sum())
+
+        def score(side):
+            sums, total = weights[side] @ y[side], weights[side].sum()
+            return max(*sums, total - sums.sum()) if is_by_error else (sums**2).sum() / total
+
+        text, yes = self.best(score)
         means = [np.average(y[side], 0, weights[side]) for side in (yes, ~yes)]
         return text, np.where(yes[:, None], *means)
 
@@ -102,7 +107,7 @@ class AdaBoostSolver(WeightedSolver):
     def work(self, table, intro):
         count, weights, scores = max(2, len(self.classes)), np.full(len(self.y), 1 / len(self.y)), 0
         for _ in range(2):
-            text, shares = self.stump(weights)
+            text, shares = self.stump(weights, "leaves the least weight wrong" in intro)
             votes = shares > 0.5 if count == 2 else shares == shares.max(axis=1, keepdims=True)
             is_wrong = (votes != self.y).any(axis=1)
             error = weights[is_wrong].sum()

@@ -38,6 +38,7 @@ OTHERS = [
     "three-classes-xgboost",
     "li-hang-adaboost",
 ]
+OTHERS += ["adaboost-least-error", "adaboost-least-error-three-classes"]
 OTHERS += ["adaboost-penguins", "forest", "forest-numbers", "forest-three-classes"]
 
 
@@ -84,6 +85,11 @@ def test_a_worksheet_without_the_first_round_begins_at_the_second():
 def test_an_adaboost_sheet_defines_the_first_weights_and_z():
     page = plain(class_set(PROJECTS["li-hang-adaboost"], students=1)[0]["sheets/1.html"])
     assert re.search(r"starts with the weight w = 1 ÷ \d", page) and "Z, the sum of these products" in page
+
+
+def test_a_sheet_keeps_adaboosts_criterion():
+    page = plain(class_set(PROJECTS["adaboost-least-error"], students=1)[0]["sheets/1.html"])
+    assert "leaves the least weight wrong" in page and "Gini" not in page
 
 
 def test_one_seed_gives_one_file_and_progress_is_told():

@@ -5,7 +5,7 @@ import re
 import zlib
 from base64 import b64decode
 from dataclasses import replace
-from itertools import combinations, cycle, product
+from itertools import cycle, product
 from pathlib import Path
 
 import numpy as np
@@ -191,20 +191,20 @@ def test_the_rivals_verdict_names_the_extremes_of_figures_worked_out_again(patte
     frame, data = frame_of(project.table), project.dataset()
     view = rivals_view(data, range(len(data.features)), project.settings, None, T)
     shown = percent if data.classes else lambda value: short(value).about
-    wobbles, errors = {}, {}
+    variances, errors = {}, {}
     for rival, settings in zip(view.rivals, contenders(data, project.settings).values(), strict=True):
         models = [fit(frame, "y", replace(settings, random_state=seed)) for seed in range(SAMPLES)]
         answers = [np.asarray(model.predict(frame), float) for model in models]
         misses = [
             np.abs(each - frame.y)[~drawn].mean() for each, drawn in zip(answers, view.drawn, strict=True)
         ]
-        wobbles[rival.name] = np.mean([np.abs(a - b).mean() for a, b in combinations(answers, 2)])
+        variances[rival.name] = np.var(answers, axis=0, ddof=1).mean()
         errors[rival.name] = np.mean(misses)
-        assert rival.wobble.endswith(shown(wobbles[rival.name])) and rival.error.endswith(
+        assert rival.variance.endswith(short(variances[rival.name]).about) and rival.error.endswith(
             shown(np.mean(misses))
         )
     most, least = view.verdict.split(" Least ")
-    assert max(wobbles, key=wobbles.get) in most and min(wobbles, key=wobbles.get) not in most
+    assert max(variances, key=variances.get) in most and min(variances, key=variances.get) not in most
     assert min(errors, key=errors.get) in least and max(errors, key=errors.get) not in least
     assert len(view.rivals) == (4 if data.classes else 3)
 

@@ -27,10 +27,10 @@ def use(session, **values):
 @pytest.mark.parametrize(
     ("method", "hidden"),
     [
-        ("classic", {"max_features", *OF_XGBOOST}),
-        ("xgboost", {"max_features", "loss"}),
+        ("classic", {"max_features", "criterion", *OF_XGBOOST}),
+        ("xgboost", {"max_features", "criterion", "loss"}),
         ("adaboost", {"max_features", *OF_GRADIENTS}),
-        ("forest", {"learning_rate", *OF_GRADIENTS}),
+        ("forest", {"learning_rate", "criterion", *OF_GRADIENTS}),
     ],
 )
 def test_every_setting_that_applies_has_one_control(method, hidden):

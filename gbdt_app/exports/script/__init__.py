@@ -30,6 +30,8 @@ def check(request: ExportRequest) -> None:
         raise InputError("script_too_many_categories", column=widest.name, count=len(widest.categories))
     if max(np.abs(data.observed).max(), np.abs(request.lesson.trace.start).max()) > limit:
         raise InputError("script_target_too_large", column=data.target, limit=limit)
+    if request.lesson.settings.criterion == "error":
+        raise InputError("no_script_for_least_error")
     if request.lesson.trace.stopped_by == "chance" and request.lesson.outline.round_count == 1:
         raise InputError("script_no_better_than_chance")
 

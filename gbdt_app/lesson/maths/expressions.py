@@ -230,7 +230,7 @@ def checked(
     """Returns a figure that prints exact arithmetic on exact inputs, as squares outgrow a float's digits."""
 
     def opened(figure: Figure) -> Expression:
-        return figure.expression if figure.id.kind in ("similarity", "gini") else figure
+        return figure.expression if figure.id.kind in ("similarity", "gini", "misclassified") else figure
 
     def write(value: float) -> Shown:
         return short(value, noise=noise, truly=exactly(substituted(derive(), opened)))

@@ -1,6 +1,6 @@
 """Why not one big tree? Four methods, each fitted to the same few samples of the rows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple
@@ -31,9 +31,9 @@ class Rival(NamedTuple):
     about: str
     cells: list[Indices]  # by sample
     curves: list[Floats]  # by sample, for a number over one column
-    wobble_cells: Indices
-    wobble_dots: Floats  # from 0 to 1
-    wobble: str
+    variance_cells: Indices
+    variance_dots: Floats  # from 0 to 1
+    variance: str
     error: str
 
 
@@ -45,7 +45,7 @@ class Rivals:
     edges: tuple[Floats, Floats]
     dots: Dots
     dot_shades: Indices
-    wobble_shade: int
+    variance_shade: int
     drawn: list[Mask]  # by sample
     keys: list[Key]
     rivals: list[Rival]
@@ -102,6 +102,14 @@ def _changes(data: Dataset, by_sample: Sequence[Floats]) -> Floats:
     return np.asarray(np.mean([_apart(data, *pair) for pair in combinations(by_sample, 2)], axis=0))
 
 
+def _variance(data: Dataset, by_sample: Sequence[Floats]) -> float:
+    """Returns the variance of a row's prediction across the samples, averaged over the rows.
+
+    It is half the mean squared difference between two samples. Two different classes count as 1 apart.
+    """
+    return float(np.mean([_apart(data, *pair) ** 2 for pair in combinations(by_sample, 2)])) / 2
+
+
 def seconds_for(whole: Dataset, columns: Sequence[int], chosen: Settings) -> float:
     data = _narrowed(whole, columns)
     return SAMPLES * sum(costs.of_fit(data, each) for each in contenders(data, chosen).values())
@@ -128,11 +136,10 @@ def rivals_view(
         name: [_answers(fit, fit.ensemble.final_scores(mesh.values)) for fit in each]
         for name, each in fits.items()
     }
-    # Wobble is taken at the rows: the picture's empty corners matter to no prediction.
-    at_rows = {
-        name: _changes(data, [_answers(fit, fit.scores[-1]) for fit in each]) for name, each in fits.items()
-    }
-    wobbles = {name: float(each.mean()) for name, each in at_rows.items()}
+    # Variance is taken at the rows: the picture's empty corners matter to no prediction.
+    answers = {name: [_answers(fit, fit.scores[-1]) for fit in each] for name, each in fits.items()}
+    at_rows = {name: _changes(data, each) for name, each in answers.items()}
+    variances = {name: _variance(data, each) for name, each in answers.items()}
     errors = {name: float(np.mean([*map(_error, each)])) for name, each in fits.items()}
     reach = max(each.max() for each in at_rows.values()) or 1
 
@@ -150,20 +157,20 @@ def rivals_view(
             [up.place(each) for each in pictured[name] if is_line],
             shade(shades.accent, _FLAT * _changes(data, pictured[name]) / reach)[: 0 if is_line else None],
             (at_rows[name][dots.rows] / reach * (not is_line)).round(2),
-            t("rivals.wobble", amount=figure(wobbles[name])),
+            t("rivals.variance", amount=short(variances[name]).about),
             t(f"rivals.error.{target.kind}", amount=figure(errors[name])),
         )
 
-    def leader(key: str, amounts: dict[str, float], extreme: float) -> str:
+    def leader(key: str, amounts: dict[str, float], extreme: float, write: Callable[[float], str]) -> str:
         """Names the methods at an extreme. Those whose figures print alike share the place."""
-        names = [name for name, amount in amounts.items() if figure(amount) == figure(extreme)]
+        names = [name for name, amount in amounts.items() if write(amount) == write(extreme)]
         if len(names) == len(amounts):
             return t(f"{key}_level")
-        return t(key, names=[t(f"rivals.name.{name}") for name in names], amount=figure(extreme))
+        return t(key, names=[t(f"rivals.name.{name}") for name in names], amount=write(extreme))
 
     verdict = [
-        leader("rivals.wobbles_most", wobbles, max(wobbles.values())),
-        leader("rivals.predicts_best", errors, min(errors.values())),
+        leader("rivals.varies_most", variances, max(variances.values()), lambda value: short(value).about),
+        leader("rivals.predicts_best", errors, min(errors.values()), figure),
     ]
     drawn = [~fit.held_out for fit in fits["tree"]]
     caption = [

@@ -32,6 +32,7 @@ def exercise(seed: int, task: TaskName, like: Settings, t: Translator) -> Projec
         "method": like.method,
         "loss": like.loss,
         "alpha": like.alpha,
+        "criterion": like.criterion,
     }
     shared |= own.get(task, {}) | dict(maker_of(like.method).exercise_settings)
     settings = Settings(**shared, reg_lambda=int(applies("reg_lambda", like)))

@@ -23,7 +23,7 @@ from gbdt_engine._inspect import Question, Trace, applies, train
 # The steps of round 1, the steps of round 2, or the steps of round 1 and then a whole round unaided.
 Level = Literal["first", "later", "alone"]
 
-_CARRIED = ("method", "learning_rate", "loss", "alpha", "reg_lambda", "positive_class")
+_CARRIED = ("method", "learning_rate", "loss", "alpha", "reg_lambda", "criterion", "positive_class")
 _CHOICES = 4
 _CLEAR_LEAD = 1.02  # of the best gain over the next, so that a calculator's rounding cannot swap them
 

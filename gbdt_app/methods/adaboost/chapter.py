@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from gbdt_app.lesson.lesson import ConvergenceView, Lesson, StepKind, WhyView
 from gbdt_app.lesson.maths.arithmetic import stated_parts
+from gbdt_app.lesson.maths.expressions import Figure
 from gbdt_app.lesson.maths.figures import NodeFigures
 from gbdt_app.lesson.maths.losses.formulas import Formulas
 from gbdt_app.lesson.maths.printing import Parts
@@ -15,7 +16,7 @@ from gbdt_app.lesson.views.convergence import convergence_views
 from gbdt_app.lesson.views.whys import WHY_COLUMN, WHY_LOSS, WHY_SPLIT
 from gbdt_app.methods.adaboost import steps, workings
 from gbdt_app.methods.adaboost.convergence import weights_view
-from gbdt_app.methods.adaboost.figures import AdaBoostFigures, VotingNode, adaboost_figures
+from gbdt_app.methods.adaboost.figures import AdaBoostFigures, VotingNode, adaboost_figures, splits_by_error
 from gbdt_app.methods.adaboost.formulas import SoftmaxVoteFormulas, VoteFormulas
 from gbdt_app.methods.adaboost.least_error import least_error
 from gbdt_app.methods.adaboost.why_exponential import why_exponential
@@ -62,7 +63,15 @@ class AdaBoostChapter(WeightedChapter):
         return len(str(row_count)) + 2
 
     def overrides(self, trace: Trace) -> tuple[str, ...]:
-        return "of_adaboost", "of_gini"
+        shared = "of_adaboost", "of_gini"
+        return ("of_least_error", *shared) if splits_by_error(trace) else shared
+
+    def leaf_facts(self, leaf: NodeFigures) -> dict[str, Figure]:
+        return (
+            {"least_error.header": leaf.summary}
+            if splits_by_error(leaf.figures.trace)
+            else super().leaf_facts(leaf)
+        )
 
     def columns(self, lesson: Lesson, place: Place) -> list[FigureColumn]:
         return [*super().columns(lesson, place), FigureColumn("weight", place.round, 0)]

@@ -15,6 +15,10 @@ from gbdt_engine._inspect import Floats, Indices, Mask, Question, Trace, VotingT
 _ZERO, _ONE = Constant("0"), Constant("1")
 
 
+def splits_by_error(trace: Trace) -> bool:
+    return trace.settings.criterion == "error"
+
+
 class VotingRow(WeightedRow):
     figures: "AdaBoostFigures"
 
@@ -63,6 +67,21 @@ class VotingNode(WeightedNode):
     def later_caption(self, row: int) -> Figure:
         return self.figures.row(row).weight(self.number)
 
+    @property
+    def misclassified(self) -> Figure:
+        """The weight that would be wrong if this node were a leaf, and voted for its heaviest class."""
+        whole, most = self.weight_sum, max(self.class_weights, key=lambda each: each.value)
+        value, noise = whole.value - most.value, 1e-14 * whole.value
+        return checked(self.id("misclassified"), "E", value, lambda: whole - most, noise)
+
+    @property
+    def summary(self) -> Figure:
+        return self.misclassified if splits_by_error(self.figures.trace) else super().summary
+
+    @property
+    def impurity(self) -> Expression:
+        return self.misclassified if splits_by_error(self.figures.trace) else super().impurity
+
     def wrong_weight(self, question: Question) -> Figure:
         """Returns the weight that would be misclassified if each side voted for its heaviest class."""
         yes, no = (max(side.class_weights, key=lambda each: each.value) for side in self.sides(question))
@@ -79,6 +98,7 @@ class AdaBoostFigures(Figures):
         super().__init__(trace, formulas)
         self.kinds = weighted_kinds(trace) | dict.fromkeys(["error", "right_weight", "normaliser"], OF_FIT)
         self.kinds |= {"say": FigureKind("fit", shows_letters=True), "wrong_weight": FigureKind("question")}
+        self.kinds["misclassified"] = FigureKind("node", shows_letters=True)
 
     def row(self, row: int) -> VotingRow:
         return VotingRow(self, self.trace.data.values[:, row : row + 1], row)

@@ -1,8 +1,8 @@
-"""Many textbooks take the question with the least weighted error, where Gini impurity decides here."""
+"""Many textbooks take the question with the least weighted error, where Gini impurity decides by default."""
 
 from gbdt_app.lesson.lesson import Lesson, OtherCriterion
 from gbdt_app.lesson.outline import Place
-from gbdt_app.methods.adaboost.figures import adaboost_figures
+from gbdt_app.methods.adaboost.figures import adaboost_figures, splits_by_error
 from gbdt_engine._inspect import LeastError, Question
 
 
@@ -18,7 +18,9 @@ def less_wrong(lesson: Lesson, place: Place, question: Question) -> Question | N
     return next((each.question for each in best if each.gain > own + criterion.tolerance), None)
 
 
-def least_error(lesson: Lesson, place: Place, winner: Question) -> OtherCriterion:
+def least_error(lesson: Lesson, place: Place, winner: Question) -> OtherCriterion | None:
+    if splits_by_error(lesson.trace):
+        return None
     t, other = lesson.t, less_wrong(lesson, place, winner) or winner
     node = adaboost_figures(lesson).node(place.round, 0, lesson.replay(place).tree.splits[place.split].node)
     facts = {

@@ -13,7 +13,7 @@ from gbdt_app.lesson.panes import grids
 from gbdt_app.lesson.panes.grids import GridColumn, column_grid, figure_column
 from gbdt_app.lesson.practice.marking import Problem
 from gbdt_app.lesson.views.prediction import Prediction
-from gbdt_app.methods.adaboost.figures import adaboost_figures
+from gbdt_app.methods.adaboost.figures import adaboost_figures, splits_by_error
 from gbdt_app.methods.weighted.practice import WeightedMaker
 from gbdt_engine._inspect import Indices
 
@@ -39,7 +39,8 @@ class AdaBoostMaker(WeightedMaker):
         return {self.t("sheet.weight_after"): weight.value}
 
     def conventions(self) -> list[str]:
-        return [self.t("sheet.first_weights", count=self.lesson.rows.count)] if self.round == 1 else []
+        first = [self.t("sheet.first_weights", count=self.lesson.rows.count)] if self.round == 1 else []
+        return [*first, self.t("least_error.convention")] if splits_by_error(self.trace) else first
 
     def has_surprise(self) -> bool:
         """Returns whether a tree is perfect or no better than chance, or a leaf's vote is nearly tied."""

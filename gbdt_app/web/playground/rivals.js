@@ -20,8 +20,8 @@ export class RivalsView {
   receive(scene, { words }) {
     const panes = scene.rivals.map(
       (rival) => `<section><h3>${escape(rival.name)}</h3><p class="note">${escape(rival.about)}</p>
-        <div class="plot fit"></div><div class="plot wobble"></div>
-        <p><b>${escape(rival.wobble)}</b></p><p>${escape(rival.error)}</p></section>`,
+        <div class="plot fit"></div><div class="plot variance"></div>
+        <p><b>${escape(rival.variance)}</b></p><p>${escape(rival.error)}</p></section>`,
     );
     const keys = scene.keys.map((key) => `<span>${keyHtml(scene, key)}</span>`);
     setHtml(
@@ -31,18 +31,18 @@ export class RivalsView {
         <div class="keys">${keys.join("")}</div></div>
       <div class="panes">${panes.join("")}</div><p class="note">${escape(scene.caption)}</p>`,
     );
-    const [fits, wobbles] = [".fit", ".wobble"].map((kind) =>
+    const [fits, variances] = [".fit", ".variance"].map((kind) =>
       all(this.root, kind).map((each) => new Plot(each)),
     );
-    scene.rivals.forEach(({ wobbleCells, wobbleDots, curves }, at) => {
+    scene.rivals.forEach(({ varianceCells, varianceDots, curves }, at) => {
       const dots = rowDots(scene).map((dot, row) => ({
         ...dot,
-        shade: scene.wobbleShade,
-        size: Math.sqrt(wobbleDots[row]),
+        shade: scene.varianceShade,
+        size: Math.sqrt(varianceDots[row]),
       }));
-      wobbles[at].dots(scene, dots);
-      wobbles[at].cells(scene, wobbleCells);
-      wobbles[at].lines(curves.map((curve) => steps(scene.edges[0], curve, "curve among")).join(""));
+      variances[at].dots(scene, dots);
+      variances[at].cells(scene, varianceCells);
+      variances[at].lines(curves.map((curve) => steps(scene.edges[0], curve, "curve among")).join(""));
     });
     this.#draw = () => {
       const sample = this.#sample % scene.drawn.length;

@@ -51,7 +51,7 @@ interface RoundsScene extends PlaneScene {
 }
 
 interface RivalsScene extends PlaneScene {
-  wobbleShade: number;
+  varianceShade: number;
   drawn: boolean[][];
   verdict: string;
   rivals: {
@@ -59,9 +59,9 @@ interface RivalsScene extends PlaneScene {
     about: string;
     cells: number[][];
     curves: number[][];
-    wobbleCells: number[];
-    wobbleDots: number[];
-    wobble: string;
+    varianceCells: number[];
+    varianceDots: number[];
+    variance: string;
     error: string;
   }[];
 }
