@@ -8,6 +8,7 @@ from typing import Any
 from gbdt_app.lesson.practice.marking import RIGHT, Problem, read_numbers
 from gbdt_app.locales import catalogue
 from gbdt_app.project import Project
+from gbdt_app.project.storage.writing import changed_settings
 
 MOST_PRACTICE_SETS = 16
 _FREE_VERDICTS = {*RIGHT, "unreadable", "too_short"}  # verdicts that use no try
@@ -60,7 +61,13 @@ class PracticeScores:
         self._sets: dict[str, PracticeProgress] = {}  # the oldest first
 
     def of(self, project: Project, level: str) -> PracticeProgress:
-        model = (project.table.fingerprint, project.target, project.settings, project.left_out)
+        # Only changed settings are in the key, so that a release with a new setting finds the stored scores.
+        model = (
+            project.table.fingerprint,
+            project.target,
+            changed_settings(project.settings),
+            project.left_out,
+        )
         text = json.dumps([level, *model, project.forced], default=repr)
         key = hashlib.sha256(text.encode()).hexdigest()[:16]
         self._sets[key] = progress = self._sets.pop(key, None) or PracticeProgress()

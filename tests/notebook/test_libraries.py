@@ -152,11 +152,9 @@ def test_a_few_other_rows_leave_leaves_empty_and_the_whole_lesson_still_opens(ki
         and cause in said
     )
     assert not [key for key, part in parts.items() if part is None]
-    assert (
-        not re.search(r"\b(nan|inf)\b", said)
-        and ("colour ∈ {" in said)
-        and (" < " in said.replace("&lt;", "<")) == (kind == "xgboost")
-    )
+    assert not re.search(r"\b(nan|inf)\b", said) and "colour ∈ {" in said
+    # Only xgboost asks whether a column is below a number. Either may have a range, such as 1 < x ≤ 2.
+    assert bool(re.search(r" < −?\d", said.replace("&lt;", "<"))) == (kind == "xgboost")
 
 
 def test_contributions_are_lightgbms_own():
